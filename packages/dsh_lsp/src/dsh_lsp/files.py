@@ -1,0 +1,32 @@
+"""Reading a file that may be anything: a FIFO, a device, or far too large."""
+
+import errno
+import os
+import stat
+from os import PathLike
+
+
+def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
+    """The bytes of a regular file of at most `limit` bytes. Otherwise `OSError`, its `strerror` the cause."""
+    # Without O_NONBLOCK, opening a FIFO waits for a writer.
+    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
+    try:
+        status = os.fstat(descriptor)
+        if stat.S_ISDIR(status.st_mode):
+            raise OSError(errno.EISDIR, "it is a folder, not a regular file")
+        if not stat.S_ISREG(status.st_mode):
+            raise OSError(errno.EINVAL, "it is not a regular file")
+        if status.st_size > limit:
+            raise OSError(errno.EFBIG, f"it is too large: {status.st_size} bytes, over the limit of {limit}")
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:
+            return file.readall()
+    finally:
+        os.close(descriptor)
+
+
+def peek(path: str | PathLike[str], limit: int = 64 << 20) -> str | None:
+    """A file's text as far as it can be decoded, without a byte order mark; None if it cannot be read."""
+    try:
+        return read_bytes(path, limit).decode("utf-8-sig", "replace")
+    except OSError:
+        return None
