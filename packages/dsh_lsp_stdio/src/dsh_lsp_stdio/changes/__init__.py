@@ -1,0 +1,1 @@
+"""Noticing every change on disk that finished before a query was asked."""

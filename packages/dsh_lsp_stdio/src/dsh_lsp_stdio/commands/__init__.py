@@ -1,0 +1,1 @@
+"""The commands that the stdio host adds to `dsh-lsp`."""

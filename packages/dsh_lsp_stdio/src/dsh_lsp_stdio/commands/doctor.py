@@ -1,0 +1,202 @@
+"""`dsh-lsp doctor`: start each server, ask it something real, and report every problem with its cure."""
+
+import logging
+import re
+import shlex
+import time
+from argparse import Namespace
+from collections.abc import Iterator
+from itertools import islice
+
+from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Position, Server, Source
+from dsh_lsp.commands import Command
+from dsh_lsp.config import Config, load_config
+from dsh_lsp.progress import status_line
+from dsh_lsp.router import NO_SERVER, extension_of
+from dsh_lsp.runtime import mount_config
+from dsh_lsp.text import counted, printable, split_lines, utf16_length
+from dsh_lsp.workspace import find_workspace
+from dsh_lsp_stdio.commands.catalogue import LANGUAGES, cure_for, install_command
+from dsh_lsp_stdio.commands.survey import handshake, output_of, project_files
+from dsh_lsp_stdio.launch import Launch, find_program
+from dsh_lsp_stdio.plugin import StdioProvider
+from dsh_lsp_stdio.profiles import profile_for
+from dsh_lsp_stdio.session import Session
+
+# A name that is declared or called, on a line that is no comment.
+_NAME = re.compile(
+    r"(?!\s*(?:[#*]|/[/*])).*?\b(?:(?:def|class|func|fn|function|struct|const|let|var|type)\s+(?=[A-Za-z_])"
+    r"|(?=(?!(?:if|for|while|switch|return|sizeof|func|import|pub|derive)\b)[A-Za-z_]\w*\())"
+)
+_SELF_DESCRIPTIONS = {
+    "pyright": r"(?i)pyright",
+    "typescript": r"Using Typescript version|typescript-language-server",
+    "gopls": r"^gopls\b",
+    "rust-analyzer": r"^rust-analyzer\b",
+    "clangd": r"^clangd\b",
+}
+_MAX_QUESTIONS = 5
+
+
+class _Report(logging.Handler):
+    """Prints findings as they come, the seam's warnings among them."""
+
+    def __init__(self) -> None:
+        super().__init__(logging.WARNING)
+        self.problems = 0
+        self.warnings = 0
+        self._indent = ""
+
+    def heading(self, text: str) -> None:
+        print(f"\n{printable(text)}", flush=True)
+        self._indent = "  "
+
+    def fact(self, name: str, text: str) -> None:
+        print(f"{self._indent}{name}: " + "\n    | ".join(map(printable, split_lines(text))), flush=True)
+
+    def warn(self, text: str) -> None:
+        self.warnings += 1
+        self.fact("warning", text)
+
+    def problem(self, text: str, cure: str | None = None) -> None:
+        self.problems += 1
+        self.fact("problem", text)
+        if cure:
+            self.fact("cure", cure)
+
+    def fail(self, error: LspError, cure: str | None = None) -> None:
+        message = error.message.replace("; `dsh-lsp doctor` checks its set-up", "")
+        if error.code in (ErrorCode.SERVER_FAILED, ErrorCode.MALFORMED_RESPONSE):
+            cure = cure or 'check "command" and "args": it must speak LSP on standard input and output'
+        self.problem(f"{error.code}: {message}", cure_for(message) or cure)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.warn(record.getMessage())
+
+
+async def _run(arguments: Namespace) -> int:
+    report, logger = _Report(), logging.getLogger("dsh_lsp.options")
+    logger.addHandler(report)
+    logger.propagate = False
+    workspace = find_workspace(arguments.workspace)
+    report.fact("workspace", str(workspace))
+    config = load_config(workspace, arguments.config, arguments.project_config, on_error=report.fail)
+    for path in config.files:
+        report.fact("read", str(path))
+    files = await project_files(workspace)
+    if not config.servers and not report.problems:
+        report.problem(NO_SERVER)
+    elif not report.problems:
+        unserved = [file for file in files if not extension_of(file, config.routes)]
+        for language in LANGUAGES:
+            if count := sum(bool(extension_of(file, language.extensions)) for file in unserved):
+                report.fact("note", f"no server has {counted(count, f'{language.name} file')}; `dsh-lsp init` adds one")
+    if config.servers:
+        await _check_tool(config, report)
+    for server in config.servers:
+        report.heading(f'server "{server.name}" ({server.origin})')
+        await _examine(server, config, files, report)
+    print(f"\n{counted(report.problems, 'problem')}, {counted(report.warnings, 'warning')}")
+    return 1 if report.problems else 0
+
+
+async def _check_tool(config: Config, report: _Report) -> None:
+    """Load the plugins and the tool's options, with no server in the way."""
+    try:
+        async with mount_config(config._replace(servers=[]), always=True):
+            pass
+    except LspError as error:
+        report.fail(error)
+
+
+async def _examine(server: Server, config: Config, files: list[str], report: _Report) -> None:
+    launch = None
+    try:
+        async with mount_config(config._replace(servers=[server], tool={})) as mounted:
+            provider = mounted.providers[server.name]
+            if isinstance(provider, StdioProvider):
+                launch = provider.launch
+                report.fact("command", shlex.join([launch.program, *launch.options.args]))
+                await _describe(await handshake(launch), launch, report)
+            else:
+                report.fact("host", server.host)
+            own = [file for file in files if config.routes.get(extension_of(file, config.routes) or "") is server]
+            await _ask(mounted.lsp, own, report)
+    except LspError as error:
+        install = install_command(str(server.options.get("command")))
+        missing = error.code is ErrorCode.EXECUTABLE_NOT_FOUND
+        report.fail(error, install and f"run `{install}`" if missing else launch and await _old_node(launch))
+
+
+async def _describe(session: Session, launch: Launch, report: _Report) -> None:
+    client, profile = session.client, session.profile.name
+    report.fact("version", await _version(session, launch))
+    report.fact("profile", profile)
+    report.fact("operations", ", ".join(operation for operation in Operation if client.supports(operation)) or "none")
+    introduction = f"{client.server_info.get('name', '')}\n{client.greeting}"
+    known = next((name for name, words in _SELF_DESCRIPTIONS.items() if re.search(words, introduction)), None)
+    if known and profile == "generic" and launch.options.profile is None:
+        cause = f"this is {known} behind a wrapper, and with the generic profile its answers may be early or stale"
+        report.problem(cause, f'add "profile": "{known}" to its entry')
+
+
+async def _version(session: Session, launch: Launch) -> str:
+    info = session.client.server_info
+    version = str(info.get("version") or "")
+    if version.startswith("{"):  # gopls sends its whole build record
+        version = "".join(re.findall(r'"Version":\s*"([^"]*)"', version)[-1:])
+    if version:
+        return f"{info.get('name', '')} {version}".strip()[:120]
+    if logged := re.search(r"(?i)\w*pyright language server [\d.]+", session.client.greeting):
+        return logged[0]
+    if session.profile.name == "typescript":
+        return (await output_of(launch, [launch.program, "--version"])).strip()[:120] or "unknown"
+    return "unknown"
+
+
+async def _old_node(launch: Launch) -> str | None:
+    """A Node.js that is too old fails in words that do not say so."""
+    node = find_program("node", launch.server.workspace, launch.environment)
+    if node and profile_for(launch).name == "typescript":
+        return cure_for(f"Node.js {await output_of(launch, [node, '--version'])}")
+    return None
+
+
+def _questions(lsp: Lsp, files: list[str]) -> Iterator[tuple[Source, Position]]:
+    """A name in each file, the files of the project's own source first."""
+    for path in sorted(files, key=lambda path: (bool(re.search("test|bench|example|setup|config", path)), len(path))):
+        try:
+            source = lsp.read(path)
+        except LspError:
+            continue
+        for number, line in enumerate(split_lines(source.text)):
+            if match := _NAME.match(line[:300]):
+                yield source, Position(number, utf16_length(match[0]))
+                break
+
+
+async def _ask(lsp: Lsp, files: list[str], report: _Report) -> None:
+    started, asked = time.monotonic(), None
+    for source, position in islice(_questions(lsp, files), _MAX_QUESTIONS):
+        with status_line() as progress:
+            for operation in (Operation.REFERENCES, Operation.DEFINITION, Operation.HOVER):
+                try:
+                    answer = await lsp.query(operation, source, position, report=progress)
+                    break
+                except LspError as error:
+                    if error.code is not ErrorCode.UNSUPPORTED_OPERATION or operation is Operation.HOVER:
+                        raise
+        count = len(answer.parts if isinstance(answer, Hover) else answer.locations)
+        where = f"{source.path.relative_to(lsp.workspace).as_posix()}:{position.line + 1}:{position.character + 1}"
+        asked = f"{time.monotonic() - started:.1f} s ({operation} at {where}: {counted(count, 'result')})"
+        if count:
+            break
+    if asked is None:
+        report.fact("first answer", "not asked: this workspace has no code for it")
+        return
+    report.fact("first answer", asked)
+    for warning in answer.warnings or ([] if count else ["it found nothing; --verbose shows what it says"]):
+        report.warn(warning)
+
+
+COMMAND = Command("start each server, ask it something real, and say what to mend", _run)

@@ -1,0 +1,129 @@
+"""`dsh-lsp init`: write an entry for each of the project's languages that has a server which really starts."""
+
+import json
+import os
+import shutil
+from argparse import ArgumentParser, Namespace
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from dsh_lsp import ErrorCode, LspError, Server
+from dsh_lsp.commands import Command
+from dsh_lsp.config import load_config, project_file, user_file
+from dsh_lsp.config_file import read_config_file
+from dsh_lsp.router import extension_of
+from dsh_lsp.text import printable, split_lines
+from dsh_lsp.workspace import find_workspace
+from dsh_lsp_stdio.commands.catalogue import LANGUAGES, Language, cure_for
+from dsh_lsp_stdio.commands.survey import handshake, project_files
+from dsh_lsp_stdio.launch import prepare
+
+_BIN = "Scripts" if os.name == "nt" else "bin"
+_PROJECT_BINS = (f".venv/{_BIN}", f"venv/{_BIN}", "node_modules/.bin")
+
+
+def _add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("--user", action="store_true", help="write the user's file, for every server installed")
+
+
+def _say(text: str) -> None:
+    print(printable(text), flush=True)
+
+
+async def _run(arguments: Namespace) -> int:
+    workspace = find_workspace(arguments.workspace)
+    path = Path(arguments.config or (user_file() if arguments.user else project_file(workspace)))
+    path = Path(os.path.abspath(path.expanduser()))
+    document = read_config_file(path) or {}
+    servers = document.setdefault("servers", {})
+    if not isinstance(servers, dict):
+        raise LspError(ErrorCode.CONFIG_INVALID, f'{path}: "servers" must be an object')
+    if arguments.config or arguments.user:
+        entries = servers
+    else:  # what the user's file serves needs no second entry
+        entries = load_config(workspace, project_config=False, on_error=lambda _: None).entries | servers
+
+    files, added, lacking = await project_files(workspace), {}, False
+    for language in LANGUAGES:
+        used = {extension for file in files if (extension := extension_of(file, language.extensions))}
+        if not used and not arguments.user:
+            continue
+        claimed = _claimed(entries, language)
+        if claimed and used <= claimed.keys():
+            _say(f'{language.name}: keeping server "{next(iter(claimed.values()))}"')
+            continue
+        free = {key: value for key, value in language.extensions.items() if key not in claimed}
+        if entry := await _choose(language._replace(extensions=free), workspace, path, not arguments.user):
+            name = language.name
+            while name in entries:
+                name += "-2"
+            added[name] = entry
+        else:
+            lacking = True
+
+    if added:
+        servers |= added
+        _write(path, document)
+        _say(f"Wrote {path}. Check it with `dsh-lsp doctor`.")
+    elif entries or lacking:
+        _say("Nothing was written.")
+    else:
+        _say(f"{workspace} has no files of a language that init knows; write an entry in {path}.")
+    return 0 if added or entries else 1
+
+
+def _claimed(entries: dict[str, Any], language: Language) -> dict[str, str]:
+    """The language's extensions that have an entry, with its name. One that is switched off is a choice too."""
+    claimed: dict[str, str] = {}
+    for name, entry in entries.items():
+        written = entry.get("extensionToLanguage") if isinstance(entry, dict) else None
+        if isinstance(written, dict):
+            extensions = {f".{key.strip().lower().removeprefix('.')}" for key in written}
+            claimed |= dict.fromkeys(extensions & language.extensions.keys(), name)
+        elif name == language.name:
+            claimed |= dict.fromkeys(language.extensions, name)
+    return claimed
+
+
+async def _choose(language: Language, workspace: Path, origin: Path, in_project: bool) -> dict[str, Any] | None:
+    """The entry of the first server that starts: of those on PATH, then of the project's own."""
+    for folder in ("", *(_PROJECT_BINS if in_project else ())):
+        for program, *words in language.commands:
+            command = [f"{folder}/{program}" if folder else program, *words]
+            entry = language.entry(command)
+            options = {key: value for key, value in entry.items() if key != "extensionToLanguage"}
+            try:
+                await handshake(
+                    prepare(Server(language.name, "stdio", language.extensions, options, origin, workspace))
+                )
+            except LspError as error:
+                if error.code is not ErrorCode.EXECUTABLE_NOT_FOUND:
+                    cause = cure_for(error.message) or split_lines(error.message)[-1]
+                    _say(f"{language.name}: {command[0]} does not start: {cause}")
+            else:
+                _say(f"{language.name}: {' '.join(command)}")
+                return entry
+    _say(f"{language.name}: no working server; install one with `{language.install}`, then run init again")
+    return None
+
+
+def _write(path: Path, document: dict[str, Any]) -> None:
+    """Replace the file in one step, through a symlink if it is one."""
+    target = Path(os.path.realpath(path))
+    draft = target.with_name(f".{target.name}.{os.getpid()}")
+    try:
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with open(draft, "x", encoding="utf-8", errors="backslashreplace") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            print(json.dumps(document, indent=2, ensure_ascii=False), file=file, flush=True)
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
+        raise LspError(ErrorCode.CONFIG_INVALID, f"{path} cannot be written: {error.strerror}") from None
+
+
+COMMAND = Command("write .dsh/lsp.json for this project's languages and the servers installed", _run, _add_arguments)

@@ -1,0 +1,59 @@
+"""Looking at the project and at installed programs, for `init` and `doctor`."""
+
+import asyncio
+import re
+from pathlib import Path
+
+from dsh_lsp import ErrorCode, LspError
+from dsh_lsp_stdio.changes.watcher import subscribe
+from dsh_lsp_stdio.connection import ConnectionLost
+from dsh_lsp_stdio.launch import Launch
+from dsh_lsp_stdio.process import Process
+from dsh_lsp_stdio.session import Session
+
+_NOT_OWN = re.compile(r"[/\\](vendor|third_party|dist|build|target|\.[^/\\]+)[/\\]")
+_HANDSHAKE_SECONDS = 30
+_VERSION_SECONDS = 5
+
+
+async def project_files(workspace: Path) -> list[str]:
+    """The files that the project's people wrote, as far as their place tells."""
+    feed = subscribe({}, workspace)
+    try:
+        await feed.take()
+        return await feed.files(lambda path: not _NOT_OWN.search(path, len(str(workspace))))
+    finally:
+        feed.close()
+
+
+async def handshake(launch: Launch) -> Session:
+    """Start a server in the project, where it finds the project's toolchain, and stop it once it has said hello."""
+    root = launch.server.workspace
+    session = Session(launch, root, subscribe({}, root))
+    try:
+        async with asyncio.timeout(_HANDSHAKE_SECONDS):
+            await session.initialize()
+    except ConnectionLost as lost:
+        raise LspError(ErrorCode.SERVER_FAILED, f"{launch.label} {lost.cause}\n{session.stderr}".strip()) from None
+    except TimeoutError:
+        raise LspError(ErrorCode.TIMEOUT, f"{launch.label} did not answer in {_HANDSHAKE_SECONDS} s") from None
+    finally:
+        await session.stop(politely=False)
+    return session
+
+
+async def output_of(launch: Launch, command: list[str]) -> str:
+    """What a short command prints, run as the server would be."""
+    output = bytearray()
+    ended = asyncio.Event()
+    process = Process(lambda data: output.extend(data[: 4096 - len(output)]), lambda _: ended.set(), 4096)
+    try:
+        await process.start(command, launch.server.workspace, launch.environment)
+        process.close_input()
+        async with asyncio.timeout(_VERSION_SECONDS):
+            await ended.wait()
+    except OSError:  # TimeoutError is one
+        pass
+    finally:
+        await process.kill()
+    return output.decode("utf-8", "replace")

@@ -1,0 +1,65 @@
+"""The documents that a server has open. Each `didOpen` gets exactly one `didClose`."""
+
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+
+def identifier(path: str | Path) -> dict[str, str]:
+    """A `TextDocumentIdentifier`."""
+    return {"uri": Path(path).as_uri()}
+
+
+class Documents:
+    def __init__(self, notify: Callable[[str, Any], None], keep_open: int) -> None:
+        self._notify = notify
+        self._keep_open = keep_open
+        self._versions = itertools.count(1)
+        self._open: dict[str, tuple[str, int]] = {}
+        self._users: Counter[str] = Counter()
+        self._kept: dict[str, None] = {}
+
+    @contextmanager
+    def opened(self, path: str, text: str, language: str, *, keep: bool = False) -> Iterator[int]:
+        """Hold a document open, and yield its version. With `keep`, it is among the recently queried."""
+        if path in self._open and self._open[path][0] != text:
+            self._close(path)
+        if path not in self._open:
+            version = next(self._versions)
+            self._open[path] = text, version
+            document = {**identifier(path), "languageId": language, "version": version, "text": text}
+            self._notify("textDocument/didOpen", {"textDocument": document})
+        self._users[path] += 1
+        try:
+            yield self._open[path][1]
+            if keep and self._keep_open:
+                self._keep(path)
+        finally:
+            self._release(path)
+
+    def close_kept(self, down_to: int = 0) -> None:
+        while len(self._kept) > down_to:
+            oldest = next(iter(self._kept))
+            del self._kept[oldest]
+            self._release(oldest)
+
+    def _keep(self, path: str) -> None:
+        if path in self._kept:
+            del self._kept[path]
+        else:
+            self._users[path] += 1
+        self._kept[path] = None
+        self.close_kept(down_to=self._keep_open)
+
+    def _release(self, path: str) -> None:
+        self._users[path] -= 1
+        if not self._users[path]:
+            del self._users[path]
+            self._close(path)
+
+    def _close(self, path: str) -> None:
+        del self._open[path]
+        self._notify("textDocument/didClose", {"textDocument": identifier(path)})

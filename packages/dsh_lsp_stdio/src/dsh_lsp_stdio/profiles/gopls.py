@@ -1,0 +1,120 @@
+"""gopls."""
+
+import asyncio
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import ClassVar
+
+from dsh_lsp import Hover, Locations
+from dsh_lsp.files import peek
+from dsh_lsp.workspace import is_inside
+from dsh_lsp_stdio.changes.tree import Change, Kind
+from dsh_lsp_stdio.columns import LINE_FEED_ONLY
+from dsh_lsp_stdio.connection import ResponseError
+from dsh_lsp_stdio.documents import identifier
+from dsh_lsp_stdio.profiles.generic import Profile
+from dsh_lsp_stdio.profiles.strays import note_left_out, unanswered
+from dsh_lsp_stdio.turn import Turn, files_in
+
+_NOTHING_HERE = re.compile(
+    "no identifier found|beyond end of|out of range|not a method|not a type|no object found|"
+    "not supported|no type for|can't find|is a builtin|invalid line|invalid column"
+)
+_IGNORED_FOLDER = re.compile(r"[/\\](testdata|vendor|[._][^/\\]*)[/\\]")
+_PLATFORM = re.compile(
+    r"_(aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos|"
+    r"386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(_test)?\.go$"
+)
+_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_LOAD_ERROR = "Error loading workspace"
+
+
+class Gopls(Profile):
+    name = "gopls"
+    programs = ("gopls",)
+    environment: ClassVar[Mapping[str, str]] = {"GOPROXY": "off"}
+    dialect = LINE_FEED_ONLY
+    sources = (".go",)
+    project_files = re.compile(r"go\.(mod|work|sum)|modules\.txt")
+
+    async def survey(self) -> None:
+        manifests = await self.feed.files(lambda path: os.path.basename(path) == "go.mod" and self._counts(path))
+        self._modules = {os.path.dirname(path): peek(path) or "" for path in manifests}
+        self._has_work_file = _found_upward(self.root, "go.work")
+        self._constrained: dict[str, bool] = {}
+        await self._classify(await self.feed.files(self.is_source))
+
+    def folders(self) -> list[Path]:
+        """Each module is a folder, so that it is loaded whether or not one of its files is open."""
+        if self._has_work_file or not self._modules:
+            return [self.root]
+        return [Path(folder) for folder in self._modules]
+
+    def is_outdated(self, changes: Sequence[Change]) -> bool:
+        # gopls trusts its copy of a file for as long as the modification time is the same.
+        return super().is_outdated(changes) or any(change.same_time for change in self.edits(changes))
+
+    async def update(self, changes: Sequence[Change]) -> None:
+        edits = self.edits(changes)
+        self.client.send_events(edits)
+        for change in edits:
+            self._constrained.pop(change.path, None)
+        await self._classify([change.path for change in edits if change.kind is not Kind.DELETED])
+        # A package in a new folder is loaded by the first request about one of its files.
+        new = {os.path.dirname(change.path): change.path for change in edits if change.kind is Kind.CREATED}
+        for path in filter(self._counts, new.values()):
+            with self.client.opened(path, "go"):
+                params = {"textDocument": identifier(path), "position": {"line": 0, "character": 0}}
+                await self.client.round_trip("textDocument/definition", params)
+
+    async def answer(self, turn: Turn) -> Locations | Hover:
+        answer = await turn.ask()
+        if not _found_upward(Path(turn.path).parent, "go.mod"):
+            turn.warnings.append(
+                f"no go.mod covers {turn.listed([turn.path])}, so other packages are not seen; run `go mod init`"
+            )
+        elif failures := [text for text in self.client.progress.values() if text.startswith(_LOAD_ERROR)]:
+            turn.warnings.append(f"gopls may have missed packages; mend this, or run `go mod tidy`: {failures[0]}")
+        if turn.searches:
+            if users := await unanswered(turn, answer, self._in_dependent_modules(files_in(answer) | {turn.path})):
+                turn.warnings.append(
+                    f"{turn.word} is also written in {turn.listed(users)}, of another module that was not "
+                    "searched; join the modules with `go work init`"
+                )
+            constrained = [path for path, limited in self._constrained.items() if limited]
+            await note_left_out(turn, answer, constrained, "build constraints may leave out")
+        return answer
+
+    def means_nothing(self, error: ResponseError) -> bool:
+        """gopls gives every failure the code 0, so the words must tell."""
+        return error.code == 0 and bool(_NOTHING_HERE.search(error.message))
+
+    def _counts(self, path: str) -> bool:
+        return not _IGNORED_FOLDER.search(path, len(str(self.root)))
+
+    async def _classify(self, paths: list[str]) -> None:
+        def is_constrained(path: str) -> bool:
+            return bool(_PLATFORM.search(path)) or "//go:build " in (peek(path) or "")
+
+        if paths:
+            self._constrained |= await asyncio.to_thread(
+                lambda: {path: is_constrained(path) for path in paths if self._counts(path)}
+            )
+
+    def _module_of(self, path: str) -> str | None:
+        return max((folder for folder in self._modules if is_inside(path, folder)), key=len, default=None)
+
+    def _in_dependent_modules(self, answered: set[str]) -> list[str]:
+        """The files of modules that require one of the answer's, and that nothing joins to it."""
+        if self._has_work_file or len(self._modules) < 2:
+            return []
+        searched = {folder for path in answered if (folder := self._module_of(path))}
+        names = {name for folder in searched for name in _MODULE.findall(self._modules[folder])}
+        users = {folder for folder, text in self._modules.items() if not names.isdisjoint(text.split())} - searched
+        return [path for path in self._constrained if self._module_of(path) in users] if users else []
+
+
+def _found_upward(start: Path, name: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, name)) for folder in (start, *start.parents))

@@ -1,0 +1,50 @@
+"""The user's options laid over a profile's."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+_ABSENT: Any = object()
+
+
+def merged(base: Any, over: Any) -> Any:
+    """Objects merge deeply; any other value of `over` replaces that of `base`."""
+    if not isinstance(base, Mapping) or not isinstance(over, Mapping):
+        return over
+    return {**base, **{key: merged(base.get(key), value) for key, value in over.items()}}
+
+
+def section(defaults: Mapping[str, Any], user: Mapping[str, Any], name: str | None) -> Any:
+    """The answer to one item of `workspace/configuration`. A user's object without that section is it."""
+    ours, theirs = _look_up(defaults, name), _look_up(user, name)
+    if theirs is not _ABSENT:
+        return merged(ours, theirs)
+    if user:
+        return merged(ours, user)
+    return None if ours is _ABSENT else ours
+
+
+def with_flags(given: Sequence[str], defaults: Sequence[str]) -> list[str]:
+    """Add each default `--flag=value` whose flag is not given."""
+
+    def flag(argument: str) -> str:
+        return argument.lstrip("-").partition("=")[0]
+
+    return [*given, *(argument for argument in defaults if flag(argument) not in map(flag, given))]
+
+
+def _look_up(settings: Any, name: str | None) -> Any:
+    """Keys may be nested, dotted, or both, as editors allow."""
+    if not name:
+        return settings or _ABSENT
+    found = _ABSENT
+    for key, value in settings.items() if isinstance(settings, Mapping) else ():
+        if name.startswith(f"{key}."):
+            value = _look_up(value, name.removeprefix(f"{key}."))
+        elif key.startswith(f"{name}."):
+            for part in reversed(key.removeprefix(f"{name}.").split(".")):
+                value = {part: value}
+        elif key != name:
+            continue
+        if value is not _ABSENT:
+            found = merged(found, value)
+    return found
