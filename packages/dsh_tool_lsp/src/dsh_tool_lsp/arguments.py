@@ -1,0 +1,104 @@
+"""Arguments as models really send them, checked and made exact."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from dsh_lsp import ErrorCode, LspError, Operation
+from dsh_lsp.uris import path_of
+
+_MAX_NUMBER = 2**31 - 1  # LSP's limit for a line or a column
+_TAKES = {
+    "operation": f"one of {', '.join(Operation)}",
+    "file_path": "a path: relative to the workspace, absolute, or a file:// URI",
+    "line": "a whole number from 1",
+    "character": "a whole number from 1",
+    "symbol": "the name as written on that line",
+    "offset": "a whole number from 0",
+    "mentions": "true or false",
+}
+
+
+class Request(NamedTuple):
+    """`line` and `character` count from 1. At least one of `character` and `symbol` is there."""
+
+    operation: Operation
+    file_path: str
+    line: int
+    character: int | None
+    symbol: str | None
+    offset: int
+    mentions: bool
+
+
+def invalid(message: str) -> LspError:
+    return LspError(ErrorCode.INVALID_ARGUMENT, message)
+
+
+def parse_request(arguments: object) -> Request:
+    if not isinstance(arguments, Mapping):
+        raise invalid(f"the arguments must be an object with {', '.join(_TAKES)}")
+    given = {name: value for name, value in arguments.items() if value is not None}
+    for name in given:
+        if name not in _TAKES:
+            raise invalid(f"there is no argument {_shown(name)}; the arguments are {', '.join(_TAKES)}")
+    for name in ("operation", "file_path", "line"):
+        if name not in given:
+            raise invalid(f"{name} is missing; it takes {_TAKES[name]}")
+    if given["operation"] not in list(Operation):
+        raise _wrong("operation", given["operation"])
+    request = Request(
+        operation=Operation(given["operation"]),
+        file_path=_path(given["file_path"]),
+        line=_number("line", given["line"], 1),
+        character=_number("character", given["character"], 1) if "character" in given else None,
+        symbol=_symbol(given.get("symbol", "")),
+        offset=_number("offset", given.get("offset", 0), 0),
+        mentions=_flag("mentions", given.get("mentions", False)),
+    )
+    if request.character is None and request.symbol is None:
+        raise invalid(f"give symbol ({_TAKES['symbol']}) or character ({_TAKES['character']})")
+    if request.mentions and request.operation is not Operation.REFERENCES:
+        raise invalid(f"mentions goes with findReferences, not with {request.operation}")
+    return request
+
+
+def _shown(value: Any) -> str:
+    try:
+        return json.dumps(value, ensure_ascii=False, default=repr)[:80]
+    except (ValueError, TypeError, RecursionError):
+        return f"this {type(value).__name__}"
+
+
+def _wrong(name: str, value: Any) -> LspError:
+    return invalid(f"{name} takes {_TAKES[name]}, not {_shown(value)}")
+
+
+def _number(name: str, value: Any, minimum: int) -> int:
+    digits = isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,10}\s*", value)
+    number = int(value) if digits or (isinstance(value, float) and value.is_integer()) else value
+    if type(number) is not int or not minimum <= number <= _MAX_NUMBER:
+        raise _wrong(name, value)
+    return number
+
+
+def _flag(name: str, value: Any) -> bool:
+    if isinstance(value, bool):
+        return value
+    if isinstance(value, str) and value.lower() in ("true", "false"):
+        return value.lower() == "true"
+    raise _wrong(name, value)
+
+
+def _path(value: Any) -> str:
+    path = path_of(value) if isinstance(value, str) and re.match(r"file:/|\w\w+://", value, re.I) else value
+    if not isinstance(path, str) or not path.strip() or "\0" in path:
+        raise _wrong("file_path", value)
+    return path
+
+
+def _symbol(value: Any) -> str | None:
+    if not isinstance(value, str):
+        raise _wrong("symbol", value)
+    return value.strip() or None

@@ -1,0 +1,1 @@
+"""The commands that the tool adds to `dsh-lsp`."""

@@ -1,0 +1,22 @@
+"""The `"tool"` object of `lsp.json`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from attrs import field, frozen
+
+from dsh_lsp.options import at_least, keys_of, parse_options, warn_of_unknown_keys
+
+
+@frozen
+class Options:
+    max_locations: int = field(default=100, validator=at_least(1))
+    max_result_chars: int = field(default=16_000, validator=at_least(1))
+    timeout_ms: int = field(default=55_000, validator=at_least(1))
+    source_lines: bool = True
+
+
+def read_options(data: Mapping[str, Any]) -> Options:
+    place = 'lsp.json: "tool"'
+    warn_of_unknown_keys(data, keys_of(Options), place)
+    return parse_options(Options, data, place)
