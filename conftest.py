@@ -1,0 +1,41 @@
+"""What holds for every test: no user's configuration, seeded properties, and no skips in CI."""
+
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+pytest.register_assert_rewrite("tests.support", "dsh_lsp.testing")
+pytest_plugins = ["tests.support.fixtures"]
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    """The folder of the user's lsp.json."""
+    folder = tmp_path_factory.mktemp("home")
+    monkeypatch.setenv("OMDSH_HOME", str(folder))
+    monkeypatch.delenv("DSH_HOME", raising=False)
+    monkeypatch.delenv("VIRTUAL_ENV", raising=False)
+    return folder
+
+
+def _refuse_skip(report):
+    if report.skipped and os.environ.get("CI"):
+        report.outcome = "failed"
+        report.longrepr = f"nothing may be skipped in CI: {report.longrepr}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return _refuse_skip((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return _refuse_skip((yield))

@@ -1,0 +1,47 @@
+"""The real servers' minimal entries. A test that needs one that does not run here is skipped."""
+
+import os
+import shutil
+import subprocess
+import sys
+from functools import cache
+
+import pytest
+
+_PYTHON = {".py": "python"}
+_TYPESCRIPT = {".ts": "typescript", ".js": "javascript"}
+# A command line, its extensions, and a command that fails unless the server can really run.
+_SERVERS = {
+    "pyright": ("pyright-langserver --stdio", _PYTHON, "pyright --version"),
+    "basedpyright": ("basedpyright-langserver --stdio", _PYTHON, "basedpyright-langserver"),
+    "ty": ("ty server", _PYTHON, "ty --version"),
+    "typescript": ("typescript-language-server --stdio", _TYPESCRIPT, "typescript-language-server --version"),
+    "typescript7": ("tsgo --lsp --stdio", _TYPESCRIPT, "tsgo --version"),
+    "gopls": ("gopls", {".go": "go"}, "gopls version"),
+    "rust-analyzer": ("rust-analyzer", {".rs": "rust"}, "rust-analyzer --version"),
+    "clangd": ("clangd", {".c": "c", ".h": "c", ".cpp": "cpp", ".hpp": "cpp"}, "clangd --version"),
+}
+FIVE = ("pyright", "typescript", "gopls", "rust-analyzer", "clangd")
+ALL = tuple(_SERVERS)
+
+
+def _which(program):
+    return shutil.which(program, path=os.pathsep.join([os.environ["PATH"], os.path.dirname(sys.executable)]))
+
+
+@cache
+def _obstacle(name):
+    program, *words = _SERVERS[name][2].split()
+    if not _which(program):
+        return f"{program} is not on PATH"
+    if words and (run := subprocess.run([_which(program), *words], capture_output=True, text=True)).returncode:
+        return f"{program} does not run: {run.stderr.strip()[:200]}"
+    return None
+
+
+def entry(name, **options):
+    if obstacle := _obstacle(name):
+        pytest.skip(f"{obstacle}; scripts/install-servers installs it")
+    command, extensions, _ = _SERVERS[name]
+    program, *arguments = command.split()
+    return {"command": _which(program), "args": arguments, "extensionToLanguage": extensions, **options}
