@@ -2,11 +2,17 @@
 
 import json
 import os
+import shutil
 import signal
+import subprocess
+import zipfile
+from pathlib import Path
+from urllib.parse import unquote, urlparse
 
 import psutil
 import pytest
 
+from dsh_lsp import Position
 from tests.support import languages, servers
 from tests.support.project import Project
 
@@ -128,7 +134,8 @@ async def test_packages_that_meet_only_in_built_output_are_warned_of(project, se
 async def test_projects_that_a_solution_file_names_are_searched(project):
     project.write(
         {
-            "tsconfig.json": '{"files": [], "references": [{"path": "tsconfig.app.json"}, {"path": "tsconfig.spec.json"}]}',
+            "tsconfig.json": '{"files": [], "references": [{"path": "tsconfig.app.json"}, '
+            '{"path": "tsconfig.spec.json"}]}',
             "tsconfig.app.json": '{"include": ["src"]}',
             "tsconfig.spec.json": '{"include": ["spec"]}',
             "src/a.ts": "export function measure() {}\n",
@@ -166,7 +173,7 @@ async def test_a_missing_project_file_is_warned_of(project, server, file):
         ("clangd", "compile_commands.json", "]", "generate it again"),
     ],
 )
-async def test_a_project_that_fails_to_load_is_warned_of_or_an_error(project, server, file, addition, cure):
+async def test_a_project_that_fails_to_load_is_warned_of(project, server, file, addition, cure):
     code = languages.create(project, server)
     project.write({file: project.read(file) + addition})
     async with project.mounted(code.entry()) as ask:
@@ -185,18 +192,71 @@ async def test_rust_items_that_macros_and_build_scripts_generate_resolve(project
     project.write(
         {
             "Cargo.toml": code.files["Cargo.toml"] + '[dependencies]\nmaker = { path = "maker" }\n[workspace]\n',
-            "maker/Cargo.toml": '[package]\nname = "maker"\nversion = "0.1.0"\nedition = "2021"\n[lib]\nproc-macro = true\n',
+            "maker/Cargo.toml": '[package]\nname = "maker"\nversion = "0.1.0"\nedition = "2021"\n'
+            "[lib]\nproc-macro = true\n",
             "maker/src/lib.rs": "use proc_macro::TokenStream;\n#[proc_macro]\n"
             'pub fn make(_: TokenStream) -> TokenStream { "fn made() -> u8 { 1 }".parse().unwrap() }\n',
             "build.rs": 'fn main() { std::fs::write(std::env::var("OUT_DIR").unwrap() + "/b.rs", '
             '"fn built() -> i8 { 1 }").unwrap() }\n',
-            "src/app.rs": 'maker::make!();\ninclude!(concat!(env!("OUT_DIR"), "/b.rs"));\nfn run() { made(); built(); }\n',
+            "src/app.rs": 'maker::make!();\ninclude!(concat!(env!("OUT_DIR"), "/b.rs"));\n'
+            "fn run() { made(); built(); }\n",
         }
     )
     async with project.mounted(code.entry()) as ask:
         made = await ask.hover("src/app.rs:3:made")
         assert ("fn made() -> u8" in made.text, made.warnings) == (True, [])
         assert "fn built() -> i8" in (await ask.hover("src/app.rs:3:built")).text
+
+
+async def test_rust_references_through_the_standard_library_are_found_offline(project):
+    code = languages.create(project, "rust-analyzer")
+    uses = "fn f(v: Vec<A>, o: Option<A>) {\nfor a in &v { a.go() }\no.unwrap().go();\nassert_eq!(A.go(), ());\n}\n"
+    project.write({"src/app.rs": "struct A; impl A { fn go(&self) {} }\n" + uses})
+    async with project.mounted(code.entry()) as ask:
+        places = (await ask.references("src/app.rs:1:go")).sure
+        assert places == ["src/app.rs:1:23", "src/app.rs:3:17", "src/app.rs:4:12", "src/app.rs:5:14"]
+        answer = await ask.lsp.query("goToDefinition", ask.lsp.read("src/app.rs"), Position(1, 8))
+    [location] = answer.locations
+    assert "pub struct Vec" in Path(unquote(urlparse(location.uri).path)).read_text()
+
+
+async def test_rust_without_the_source_of_its_standard_library_is_warned_of(project, tmp_path):
+    code = languages.create(project, "rust-analyzer")
+    rustc = Project(tmp_path / "bin") / "rustc"
+    real = shutil.which("rustc")
+    rustc.write_text(f'#!/bin/sh\n[ "$*" = "--print sysroot" ] && exec echo {tmp_path}\nexec {real} "$@"\n')
+    rustc.chmod(0o755)
+    async with project.mounted(code.entry(env={"PATH": f"{rustc.parent}:${{PATH}}", "RUST_SRC_PATH": ""})) as ask:
+        [warning] = (await ask.references(code.use)).warnings
+    assert "rustup component add rust-src" in warning
+
+
+async def test_a_go_module_that_is_not_downloaded_is_warned_of_until_it_is(project, tmp_path):
+    code = languages.create(project, "gopls")
+    manifest, proxy = "module example.test/Gadget\n", Project(tmp_path / "proxy/example.test/!gadget/@v")
+    proxy.write({"v1.0.0.mod": manifest, "v1.0.0.info": '{"Version": "v1.0.0"}'})
+    with zipfile.ZipFile(proxy / "v1.0.0.zip", "w") as archive:
+        archive.writestr("example.test/Gadget@v1.0.0/go.mod", manifest)
+        archive.writestr("example.test/Gadget@v1.0.0/g.go", "package gadget\nfunc Spin() {}\n")
+    project.write(
+        {
+            "go.mod": code.files["go.mod"] + "\nrequire example.test/Gadget v1.0.0\n",
+            "app/spin.go": 'package app\nimport gadget "example.test/Gadget"\nvar _ = gadget.Spin\n',
+        }
+    )
+
+    def download(cache):
+        go = {"GOPROXY": (tmp_path / "proxy").as_uri(), "GOSUMDB": "off", "GOMODCACHE": str(tmp_path / cache)}
+        command = ["go", "mod", "download", "-modcacherw", "example.test/Gadget"]
+        subprocess.run(command, cwd=project.root, env=os.environ | go, check=True)
+
+    download("elsewhere")  # as in a fresh clone: go.sum is whole, and the cache is empty
+    async with project.mounted(code.entry(env={"GOMODCACHE": str(tmp_path / "cache")})) as ask:
+        assert (await ask.references(code.use)).sure == code.expected()
+        assert "go mod download" in (await ask.definition("app/spin.go:3:Spin")).warnings[0]
+        download("cache")
+        [place] = (await ask.definition("app/spin.go:3:Spin")).sure
+        assert place.endswith("@v1.0.0/g.go:2:6")
 
 
 async def test_go_modules_are_searched_together_or_warned_of(project):

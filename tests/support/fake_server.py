@@ -64,7 +64,7 @@ class Language:
     def occurrences(self, params):
         wanted = self.word_at(params)
         return [
-            {"uri": path.as_uri(), "range": dict.fromkeys(("start", "end"), {"line": line, "character": start})}
+            {"uri": path.as_uri(), "range": {end: {"line": line, "character": start} for end in ("start", "end")}}
             for path, text in sorted((self.disk | self.open).items())
             if wanted and wanted in text
             for word, line, start in self.words(path)

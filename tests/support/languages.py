@@ -85,7 +85,8 @@ class TypeScript(Language):
         "  area() { return 4; }\n}\n/** Gives the size. */\n"
         "export function measure(shape: Shape): number { return shape.area(); }\n",
         "src/app.ts": 'import { Square, measure } from "./shapes";\n\nmeasure(new Square());\n',
-        "src/report.ts": 'import { Square, measure } from "./shapes";\n\n// measure is a decoy\nmeasure(new Square());\n',
+        "src/report.ts": 'import { Square, measure } from "./shapes";\n\n'
+        "// measure is a decoy\nmeasure(new Square());\n",
     }
 
     def user(self, name):
@@ -120,8 +121,8 @@ class Rust(Language):
     files: ClassVar = {
         "Cargo.toml": '[package]\nname = "geo"\nversion = "0.1.0"\nedition = "2021"\n',
         "src/lib.rs": "mod app;\nmod report;\npub mod shapes;\n",
-        "src/shapes.rs": "pub trait Shape {\n    fn area(&self) -> u32;\n}\npub struct Square;\nimpl Shape for Square {\n"
-        "    fn area(&self) -> u32 { 4 }\n}\n/// Gives the size.\n"
+        "src/shapes.rs": "pub trait Shape {\n    fn area(&self) -> u32;\n}\npub struct Square;\n"
+        "impl Shape for Square {\n    fn area(&self) -> u32 { 4 }\n}\n/// Gives the size.\n"
         "pub fn measure(shape: &dyn Shape) -> u32 { shape.area() }\n",
         "src/app.rs": "use crate::shapes::{measure, Square};\n\nfn run() -> u32 { measure(&Square) }\n",
         "src/report.rs": "use crate::shapes::*;\n\n// measure is a decoy\nfn run() -> u32 { measure(&Square) }\n",

@@ -109,6 +109,7 @@ class Session:
         finally:
             self._connection.lose(ConnectionLost("was stopped"))
             self._feed.close()
+            self.profile.close()
             await self.process.kill()
 
     async def _shut_down(self) -> None:
@@ -126,9 +127,8 @@ class Session:
         """Start the process and shake hands with it. `ask` does this when it has to."""
         launch, profile = self._launch, self.profile
         command = [launch.program, *with_flags(launch.options.args, profile.arguments)]
-        environment = {**launch.environment, **profile.environment, **launch.options.env}
         try:
-            await self.process.start(command, self.client.root, environment)
+            await self.process.start(command, self.client.root, profile.variables)
         except OSError as error:
             cause = error.strerror
             if isinstance(error, FileNotFoundError) and os.path.exists(launch.program) and self.client.root.exists():
@@ -152,7 +152,7 @@ class Session:
         if not await self._settle(turn):
             return
         changes = await self._feed.take()
-        if self.client.registrations.libraries_changed() or (changes and self.profile.is_outdated(changes)):
+        if self.client.registrations.libraries_changed() or self.profile.is_outdated(changes):
             raise Outdated
         if changes:
             self.client.documents.close_kept()

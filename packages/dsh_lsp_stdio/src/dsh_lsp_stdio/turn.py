@@ -26,6 +26,10 @@ def files_in(answer: Locations | Hover) -> set[str]:
     return {path for uri in uris if (path := path_of(uri))}
 
 
+def is_empty(answer: Locations | Hover) -> bool:
+    return not (answer.parts if isinstance(answer, Hover) else answer.locations)
+
+
 class Turn:
     def __init__(
         self, client: Client, query: Query, position: Position, means_nothing: Callable[[ResponseError], bool]

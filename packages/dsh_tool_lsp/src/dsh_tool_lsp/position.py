@@ -14,9 +14,10 @@ _MAX_LISTED = 12
 
 
 class Target(NamedTuple):
-    """`word` is the identifier at the position, if there is one."""
+    """`column` is the one asked for, from 1. `word` is the identifier at the position, if there is one."""
 
     position: Position
+    column: int
     line_text: str
     word: str
     notes: list[str]
@@ -42,12 +43,14 @@ def locate(request: Request, text: str) -> Target:
                 f"{request.symbol} is on line {request.line} {len(columns)} times; this is the first, at "
                 f"character {column}. For another, add character {others}"
             )
-    return Target(Position(request.line - 1, column - 1), line, word_at(line, column - 1), notes)
+    # LSP takes a column past the end of the line for its end, and not every server does.
+    position = Position(request.line - 1, min(column - 1, utf16_length(line)))
+    return Target(position, column, line, word_at(line, column - 1), notes)
 
 
 def explain_miss(target: Target) -> str:
     """The note for an empty answer at a position that is on no identifier."""
-    line, column = target.position.line + 1, target.position.character + 1
+    line, column = target.position.line + 1, target.column
     found = list(words(target.line_text))
     if not found:
         return f"line {line} holds no identifier"

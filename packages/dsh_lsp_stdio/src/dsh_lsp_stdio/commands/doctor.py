@@ -17,9 +17,10 @@ from dsh_lsp.runtime import mount_config
 from dsh_lsp.text import counted, printable, split_lines, utf16_length
 from dsh_lsp.workspace import find_workspace
 from dsh_lsp_stdio.commands.catalogue import LANGUAGES, cure_for, install_command
-from dsh_lsp_stdio.commands.survey import handshake, output_of, project_files
+from dsh_lsp_stdio.commands.survey import handshake, project_files
 from dsh_lsp_stdio.launch import Launch, find_program
 from dsh_lsp_stdio.plugin import StdioProvider
+from dsh_lsp_stdio.probe import output_of
 from dsh_lsp_stdio.profiles import profile_for
 from dsh_lsp_stdio.session import Session
 
@@ -150,15 +151,19 @@ async def _version(session: Session, launch: Launch) -> str:
     if logged := re.search(r"(?i)\w*pyright language server [\d.]+", session.client.greeting):
         return logged[0]
     if session.profile.name == "typescript":
-        return (await output_of(launch, [launch.program, "--version"])).strip()[:120] or "unknown"
+        return await _version_of(launch.program, launch) or "unknown"
     return "unknown"
+
+
+async def _version_of(program: str, launch: Launch) -> str:
+    return (await output_of([program, "--version"], launch.server.workspace, launch.environment))[:120]
 
 
 async def _old_node(launch: Launch) -> str | None:
     """A Node.js that is too old fails in words that do not say so."""
     node = find_program("node", launch.server.workspace, launch.environment)
     if node and profile_for(launch).name == "typescript":
-        return cure_for(f"Node.js {await output_of(launch, [node, '--version'])}")
+        return cure_for(f"Node.js {await _version_of(node, launch)}")
     return None
 
 

@@ -8,12 +8,10 @@ from dsh_lsp import ErrorCode, LspError
 from dsh_lsp_stdio.changes.watcher import subscribe
 from dsh_lsp_stdio.connection import ConnectionLost
 from dsh_lsp_stdio.launch import Launch
-from dsh_lsp_stdio.process import Process
 from dsh_lsp_stdio.session import Session
 
 _NOT_OWN = re.compile(r"[/\\](vendor|third_party|dist|build|target|\.[^/\\]+)[/\\]")
 _HANDSHAKE_SECONDS = 30
-_VERSION_SECONDS = 5
 
 
 async def project_files(workspace: Path) -> list[str]:
@@ -40,20 +38,3 @@ async def handshake(launch: Launch) -> Session:
     finally:
         await session.stop(politely=False)
     return session
-
-
-async def output_of(launch: Launch, command: list[str]) -> str:
-    """What a short command prints, run as the server would be."""
-    output = bytearray()
-    ended = asyncio.Event()
-    process = Process(lambda data: output.extend(data[: 4096 - len(output)]), lambda _: ended.set(), 4096)
-    try:
-        await process.start(command, launch.server.workspace, launch.environment)
-        process.close_input()
-        async with asyncio.timeout(_VERSION_SECONDS):
-            await ended.wait()
-    except OSError:  # TimeoutError is one
-        pass
-    finally:
-        await process.kill()
-    return output.decode("utf-8", "replace")

@@ -8,7 +8,8 @@ from dsh_lsp_stdio.profiles.generic import CodePointServer, Profile
 from dsh_lsp_stdio.profiles.gopls import Gopls
 from dsh_lsp_stdio.profiles.pyright import Pyright
 from dsh_lsp_stdio.profiles.rust_analyzer import RustAnalyzer
-from dsh_lsp_stdio.profiles.typescript import NativeTypeScript, TypeScript
+from dsh_lsp_stdio.profiles.typescript import TypeScript
+from dsh_lsp_stdio.profiles.typescript_native import NativeTypeScript
 
 PROFILES = (Profile, Pyright, TypeScript, Gopls, RustAnalyzer, Clangd, NativeTypeScript, CodePointServer)
 

@@ -19,22 +19,21 @@ _MAX_DATABASE_BYTES = 1 << 30
 
 class Database(NamedTuple):
     path: str
-    stamp: int | None
     files: frozenset[str]
     shards: str
     problem: str | None = None
 
 
 def _read_database(path: str, project: str) -> Database:
-    stamp, index = stamp_of(path), os.path.join(project, ".cache", "clangd", "index")
+    index = os.path.join(project, ".cache", "clangd", "index")
     try:
         entries = json.loads(peek(path, _MAX_DATABASE_BYTES) or "")
         files = frozenset(os.path.realpath(os.path.join(entry["directory"], entry["file"])) for entry in entries)
     except (ValueError, LookupError, TypeError, RecursionError):
-        return Database(path, stamp, frozenset(), index, "cannot be read, so references may be missing")
+        return Database(path, frozenset(), index, "cannot be read, so references may be missing")
     if not any(map(os.path.exists, files)):
-        return Database(path, stamp, files, index, "lists no file that exists, so references may be missing")
-    return Database(path, stamp, files, index)
+        return Database(path, files, index, "lists no file that exists, so references may be missing")
+    return Database(path, files, index)
 
 
 def _changed_at(path: str) -> int:
@@ -52,6 +51,7 @@ class Coverage:
         self._includers: defaultdict[str, set[str]] = defaultdict(set)
         self._databases: dict[str, Database] = {}
         self._by_folder: dict[str, Database | None] = {}
+        self._looked_at: dict[str, int | None] = {}
         self._edited: set[str] = set()
         self._fixed = _named_folder(arguments, root)
         for path in files:
@@ -69,8 +69,8 @@ class Coverage:
         return self._by_folder[folder]
 
     def database_changed(self) -> bool:
-        """It may lie outside the workspace, or in a folder that is marked as a cache."""
-        return any(stamp_of(database.path) != database.stamp for database in self._databases.values())
+        """One may come or change outside the workspace, or in a folder that is marked as a cache."""
+        return any(stamp_of(path) != stamp for path, stamp in self._looked_at.items())
 
     def includers(self, paths: Iterable[str]) -> set[str]:
         """The files that include one of these, however indirectly."""
@@ -135,6 +135,7 @@ class Coverage:
         places = [(os.path.join(folder, named[1].strip()),) * 2] if named else []
         for place, project in (*places, (folder, folder), (os.path.join(folder, "build"), folder)):
             path = os.path.normpath(os.path.join(place, "compile_commands.json"))
+            self._looked_at.setdefault(path, stamp_of(path))
             if os.path.isfile(path):
                 if path not in self._databases:
                     self._databases[path] = _read_database(path, project)

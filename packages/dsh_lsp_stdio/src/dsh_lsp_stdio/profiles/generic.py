@@ -21,8 +21,8 @@ MAX_CHANGES = 500
 class Profile:
     """One for each process.
 
-    A session calls `survey`, initializes, and calls `load`. Then, for each query: `is_outdated` and `update`
-    if anything changed on disk, and `answer`.
+    A session calls `survey`, initializes, and calls `load`. Then, for each query: `is_outdated`, `update`
+    if anything changed on disk, and `answer`. Last comes `close`.
     """
 
     name: ClassVar[str] = "generic"
@@ -42,6 +42,12 @@ class Profile:
         self.feed = feed
         self.root = client.root
         self._settled = False
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The server's whole environment."""
+        launch = self.client.launch
+        return {**launch.environment, **self.environment, **launch.options.env}
 
     async def survey(self) -> None:
         """Look at the project, before the server does."""
@@ -71,6 +77,7 @@ class Profile:
         return [change for change in changes if not change.folder and self.is_source(change.path)]
 
     def is_outdated(self, changes: Sequence[Change]) -> bool:
+        """Whether to replace the process. Also asked with no changes, for what lies outside the workspace."""
         return len(self.edits(changes)) > MAX_CHANGES or any(map(self.alters_project, changes))
 
     def alters_project(self, change: Change) -> bool:
@@ -110,6 +117,9 @@ class Profile:
     def instead(self, operation: Operation) -> str:
         """Advice to append where the server lacks an operation."""
         return ""
+
+    def close(self) -> None:
+        """Remove what was made for the process."""
 
 
 class CodePointServer(Profile):

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from dsh_lsp import Hover, Locations
 from dsh_lsp.files import peek
@@ -13,10 +13,12 @@ from dsh_lsp.workspace import is_inside
 from dsh_lsp_stdio.changes.tree import Change, Kind
 from dsh_lsp_stdio.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.connection import ResponseError
+from dsh_lsp_stdio.decode import decode
 from dsh_lsp_stdio.documents import identifier
 from dsh_lsp_stdio.profiles.generic import Profile
+from dsh_lsp_stdio.profiles.go_downloads import MODULE, not_downloaded
 from dsh_lsp_stdio.profiles.strays import note_left_out, unanswered
-from dsh_lsp_stdio.turn import Turn, files_in
+from dsh_lsp_stdio.turn import Turn, files_in, is_empty
 
 _NOTHING_HERE = re.compile(
     "no identifier found|beyond end of|out of range|not a method|not a type|no object found|"
@@ -27,8 +29,7 @@ _PLATFORM = re.compile(
     r"_(aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos|"
     r"386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(_test)?\.go$"
 )
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
-_LOAD_ERROR = "Error loading workspace"
+_LOAD_ERROR = re.compile(r"go/packages\.Load #\d+: err: (.*?)\n\t.*?\bdirectory=([^\n]*)", re.DOTALL)
 
 
 class Gopls(Profile):
@@ -43,6 +44,9 @@ class Gopls(Profile):
         manifests = await self.feed.files(lambda path: os.path.basename(path) == "go.mod" and self._counts(path))
         self._modules = {os.path.dirname(path): peek(path) or "" for path in manifests}
         self._has_work_file = _found_upward(self.root, "go.work")
+        self._lacking = await not_downloaded(self._modules, self.root, self.variables)
+        self._failures: dict[str, str] = {}
+        self.client.handlers["window/logMessage"] = self._on_log
         self._constrained: dict[str, bool] = {}
         await self._classify(await self.feed.files(self.is_source))
 
@@ -53,8 +57,12 @@ class Gopls(Profile):
         return [Path(folder) for folder in self._modules]
 
     def is_outdated(self, changes: Sequence[Change]) -> bool:
-        # gopls trusts its copy of a file for as long as the modification time is the same.
-        return super().is_outdated(changes) or any(change.same_time for change in self.edits(changes))
+        return (
+            super().is_outdated(changes)
+            # gopls trusts its copy of a file for as long as the modification time is the same.
+            or any(change.same_time for change in self.edits(changes))
+            or any(map(os.path.isdir, self._lacking))
+        )
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
@@ -70,13 +78,22 @@ class Gopls(Profile):
                 await self.client.round_trip("textDocument/definition", params)
 
     async def answer(self, turn: Turn) -> Locations | Hover:
-        answer = await turn.ask()
+        try:
+            answer = await turn.ask()
+        except ResponseError as error:
+            if "no package metadata" not in error.message:
+                raise
+            cause = self._failure(turn) or "build constraints leave it out, or it has no package clause"
+            turn.warnings.append(f"gopls could not load the package of {turn.listed([turn.path])}: {cause}")
+            return decode(turn.query.operation, None)
         if not _found_upward(Path(turn.path).parent, "go.mod"):
             turn.warnings.append(
                 f"no go.mod covers {turn.listed([turn.path])}, so other packages are not seen; run `go mod init`"
             )
-        elif failures := [text for text in self.client.progress.values() if text.startswith(_LOAD_ERROR)]:
-            turn.warnings.append(f"gopls may have missed packages; mend this, or run `go mod tidy`: {failures[0]}")
+        elif failure := self._failure(turn):
+            turn.warnings.append(f"gopls may have missed packages: {failure}")
+        elif is_empty(answer) and (module := self._lacking_import(turn.query.source.text)):
+            turn.warnings.append(f"{module} is not downloaded, so its names do not resolve; run `go mod download`")
         if turn.searches:
             if users := await unanswered(turn, answer, self._in_dependent_modules(files_in(answer) | {turn.path})):
                 turn.warnings.append(
@@ -90,6 +107,18 @@ class Gopls(Profile):
     def means_nothing(self, error: ResponseError) -> bool:
         """gopls gives every failure the code 0, so the words must tell."""
         return error.code == 0 and bool(_NOTHING_HERE.search(error.message))
+
+    def _on_log(self, params: Any) -> None:
+        """The log has a failed load before the answer that it spoils. The progress report has it after."""
+        if failure := _LOAD_ERROR.search(params["message"]):
+            self._failures[failure[2]] = " ".join(failure[1].split())[:400]
+
+    def _failure(self, turn: Turn) -> str | None:
+        words = next((words for folder, words in self._failures.items() if is_inside(turn.path, folder)), None)
+        return words and f"mend this, or run `go mod tidy`. It says: {words}"
+
+    def _lacking_import(self, text: str) -> str | None:
+        return next((name for name in self._lacking.values() if f'"{name}"' in text or f'"{name}/' in text), None)
 
     def _counts(self, path: str) -> bool:
         return not _IGNORED_FOLDER.search(path, len(str(self.root)))
@@ -111,7 +140,7 @@ class Gopls(Profile):
         if self._has_work_file or len(self._modules) < 2:
             return []
         searched = {folder for path in answered if (folder := self._module_of(path))}
-        names = {name for folder in searched for name in _MODULE.findall(self._modules[folder])}
+        names = {name for folder in searched for name in MODULE.findall(self._modules[folder])}
         users = {folder for folder, text in self._modules.items() if not names.isdisjoint(text.split())} - searched
         return [path for path in self._constrained if self._module_of(path) in users] if users else []
 

@@ -1,5 +1,6 @@
 """rust-analyzer."""
 
+import glob
 import os
 import re
 import tomllib
@@ -10,27 +11,34 @@ from typing import Any, ClassVar
 from dsh_lsp import Hover, Locations
 from dsh_lsp.files import peek
 from dsh_lsp.workspace import is_inside
-from dsh_lsp_stdio.changes.tree import Change, Kind
+from dsh_lsp_stdio.changes.tree import Change, Kind, stamp_of
+from dsh_lsp_stdio.changes.watcher import Feed
+from dsh_lsp_stdio.client import Client
 from dsh_lsp_stdio.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.connection import ResponseError
 from dsh_lsp_stdio.documents import identifier
 from dsh_lsp_stdio.profiles.generic import Profile
+from dsh_lsp_stdio.profiles.rust_library import Library
 from dsh_lsp_stdio.profiles.strays import unanswered
 from dsh_lsp_stdio.settings import merged, section
 from dsh_lsp_stdio.turn import Turn
 
 _NOT_A_PROJECT = re.compile(r"[/\\](tests?|test_?data|fixtures?|vendor|target|\.[^/\\]*)[/\\]")
 # "warning" also comes with complete answers. These words do not.
-_PARTIAL = re.compile("Failed to (read Cargo metadata(?! with dependencies for sysroot)|run build scripts|spawn)")
+_PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
 
 
 class RustAnalyzer(Profile):
     name = "rust-analyzer"
     programs = ("rust-analyzer",)
-    environment: ClassVar[Mapping[str, str]] = {"CARGO_NET_OFFLINE": "true"}
+    environment: ClassVar[Mapping[str, str]] = {"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"}
     dialect = LINE_FEED_ONLY
     sources = (".rs",)
     project_files = re.compile(r"Cargo\.toml|build\.rs|\.?rust-(project\.json|analyzer\.toml|toolchain(\.toml)?)")
+
+    def __init__(self, client: Client, feed: Feed) -> None:
+        super().__init__(client, feed)
+        self._library = Library()
 
     async def survey(self) -> None:
         self._status: dict[str, Any] = {}
@@ -39,10 +47,15 @@ class RustAnalyzer(Profile):
         manifests = await self.feed.files(lambda path: os.path.basename(path) == "Cargo.toml")
         self._projects = _projects(str(self.root), manifests)
         self._macro_crates = [os.path.dirname(path) for path in manifests if _is_macro_crate(path)]
+        if not {"sysroot", "sysrootSrc"} & set(self.settings()["rust-analyzer"].get("cargo") or ()):
+            await self._library.find(self.root, self.variables)
+        self._downloads = self._stamp_downloads()
 
     def initialization_options(self) -> dict[str, Any]:
         """Build scripts and procedural macros stay on: the items that they generate must resolve."""
         options: dict[str, Any] = {"checkOnSave": False, "cachePriming": {"enable": False}}
+        if self._library.folder:
+            options["cargo"] = {"sysrootSrc": self._library.folder}
         if self._projects and not any(os.path.exists(self.root / f"{dot}rust-project.json") for dot in ("", ".")):
             options["linkedProjects"] = self._projects
         # It asks for its configuration only when told of a change, so the user's must come this way too.
@@ -55,6 +68,10 @@ class RustAnalyzer(Profile):
 
     async def load(self) -> None:
         await self.client.connection.until(lambda: self._status.get("quiescent"))
+
+    def is_outdated(self, changes: Sequence[Change]) -> bool:
+        failed = self._library.missing or self._status.get("health", "ok") != "ok"
+        return super().is_outdated(changes) or (failed and self._downloads != self._stamp_downloads())
 
     def alters_project(self, change: Change) -> bool:
         if os.path.basename(change.path) == "Cargo.lock":
@@ -79,7 +96,12 @@ class RustAnalyzer(Profile):
         if not self._status.get("quiescent"):
             await turn.wait(self.load(), "loading")
         answer = await turn.ask()
-        if problem := await self._problem(turn, answer):
+        if self._library.missing:
+            turn.warnings.append(
+                "rust-analyzer has no source of the standard library, so uses that pass through its types and "
+                "macros are missing; run `rustup component add rust-src`"
+            )
+        elif problem := await self._problem(turn, answer):
             turn.warnings.append(
                 "rust-analyzer could not load all of the Cargo workspace; run `cargo check`, which also fetches "
                 f"dependencies. It says: {' '.join(problem.split())[:400]}"
@@ -89,10 +111,19 @@ class RustAnalyzer(Profile):
                 f"{turn.listed([turn.path])} is in no crate that rust-analyzer has loaded; "
                 "declare it with `mod`, or add its Cargo.toml to linkedProjects"
             )
-        return answer
+        return self._library.unlinked(answer) if isinstance(answer, Locations) else answer
 
     def means_nothing(self, error: ResponseError) -> bool:
         return "Invalid offset" in error.message
+
+    def close(self) -> None:
+        self._library.close()
+
+    def _stamp_downloads(self) -> dict[str, int | None]:
+        """Fetching what a load lacked changes these folders, and maybe nothing in the workspace."""
+        home = self.variables.get("CARGO_HOME") or os.path.expanduser("~/.cargo")
+        folders = [*glob.glob(f"{glob.escape(home)}/registry/cache/*"), *glob.glob(f"{glob.escape(home)}/git/db")]
+        return {folder: stamp_of(folder) for folder in (*folders, *filter(None, [self._library.folder]))}
 
     async def _problem(self, turn: Turn, answer: Locations | Hover) -> str | None:
         """What failed to load. A crate apart from the queried one, such as fuzz/, counts if it holds the name."""
