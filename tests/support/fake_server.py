@@ -159,7 +159,7 @@ class Steps:
     def spawn_child(self):
         """It holds the test's socket, so the test sees the end of this server only once the child is gone too."""
         code = "import signal; signal.signal(signal.SIGTERM, signal.SIG_IGN); print(flush=True); signal.pause()"
-        child = subprocess.Popen([sys.executable, "-c", code], pass_fds=[self.test.fileno()], stdout=subprocess.PIPE)
+        child = subprocess.Popen([sys.executable, "-c", code], close_fds=False, stdout=subprocess.PIPE)
         child.stdout.readline()
 
 
@@ -172,7 +172,9 @@ def report(test, message):
 def main():
     test, script = None, {}
     if sys.argv[1:2] and sys.argv[1].isdigit():
-        test = socket.create_connection(("127.0.0.1", int(sys.argv[1]))).makefile("rwb")
+        test = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
+        os.set_inheritable(test.fileno(), True)
+        test = test.makefile("rwb")
         report(test, {"pid": os.getpid(), "cwd": os.getcwd(), "argv": sys.argv[2:], "env": dict(os.environ)})
         script = json.loads(test.readline())
     elif sys.argv[1:]:

@@ -92,7 +92,8 @@ class Profile:
         self.client.send_events(heard)
         for change in changes:
             language = self.client.language_of(change.path)
-            if language and change not in heard and not change.folder and not change.package:
+            missed = change not in heard or change.same_time  # ty goes by the modification time, even when told
+            if language and missed and not change.folder and not change.package:
                 self.client.touch(change.path, language)
         self._settled = False
 

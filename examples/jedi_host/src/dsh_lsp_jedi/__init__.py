@@ -1,0 +1,3 @@
+"""An example host: Python navigation in-process, with Jedi."""
+
+__all__: list[str] = []

@@ -1,0 +1,232 @@
+"""The conformance suite for hosts. It needs pytest, and no pytest plugin.
+
+class TestMyHost(Conformance):
+    entry = {"host": "mine", "extensionToLanguage": {".py": "python"}}
+"""
+
+import asyncio
+import json
+import os
+from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
+from functools import wraps
+from pathlib import Path
+from typing import Any, ClassVar, ParamSpec
+
+import pytest
+from attrs import frozen
+
+from dsh_lsp.contracts import Hover, Locations, Operation, Position
+from dsh_lsp.errors import ErrorCode, LspError
+from dsh_lsp.router import extension_of
+from dsh_lsp.runtime import Lsp, mount
+from dsh_lsp.text import find_word, split_lines, utf16_length
+from dsh_lsp.uris import path_of
+
+__all__ = ["Conformance", "Sample"]
+
+_P = ParamSpec("_P")
+_Place = tuple[str, int, int]
+
+
+@frozen
+class Sample:
+    """A small project in the host's language, in which every occurrence of `symbol` is a reference.
+
+    `declaration` names the file that defines it, at its first occurrence. `user` names a file that uses it,
+    that may be copied under a new name, and that has a blank line. `filler` is code that does nothing, may
+    start the line of the last use, and has `{}` where any text may stand.
+    """
+
+    symbol: str
+    files: Mapping[str, str]
+    declaration: str
+    user: str
+    filler: str
+
+
+_PYTHON = Sample(
+    symbol="measure",
+    files={
+        "shapes.py": "def measure(side: int) -> int:\n    return side * side\n",
+        "app.py": "from shapes import measure\n\nprint(measure(2))\n",
+        "report.py": "import shapes\n\nsize = shapes.measure(3)\n",
+    },
+    declaration="shapes.py",
+    user="app.py",
+    filler='"{}"; ',
+)
+
+
+class _Workspace:
+    """A copy of the sample on disk, which knows the right answers from its text."""
+
+    def __init__(self, root: Path, sample: Sample, extensions: Sequence[str]) -> None:
+        self.root = root.resolve()
+        self._sample = sample
+        self._extensions = extensions
+        for name, text in sample.files.items():
+            self.write(name, text)
+
+    def write(self, name: str, text: str) -> None:
+        (self.root / name).parent.mkdir(parents=True, exist_ok=True)
+        (self.root / name).write_bytes(text.encode())
+
+    def uses_in(self, name: str | Path) -> list[_Place]:
+        path = self.root / name
+        return [
+            (str(path), number, utf16_length(line[:index]))
+            for number, line in enumerate(split_lines(path.read_bytes().decode("utf-8-sig")))
+            for index in find_word(line, self._sample.symbol)
+        ]
+
+    def uses(self) -> list[_Place]:
+        paths = (path for path in self.root.rglob("*") if extension_of(path.name, self._extensions))
+        return sorted(place for path in paths for place in self.uses_in(path))
+
+    async def ask(self, lsp: Lsp, operation: Operation, at: _Place | None = None, **options: Any) -> Locations | Hover:
+        path, line, character = at or self.uses_in(self._sample.user)[-1]
+        return await lsp.query(operation, lsp.read(path, workspace=self.root), Position(line, character), **options)
+
+    async def check_references(self, lsp: Lsp, at: _Place | None = None) -> None:
+        found, expected = _places(await self.ask(lsp, Operation.REFERENCES, at)), self.uses()
+        assert found == expected, f"findReferences gave {found}, and the files hold {expected}"
+
+
+def _places(answer: Locations | Hover) -> list[_Place]:
+    assert isinstance(answer, Locations)
+    assert not answer.warnings, f"a healthy project must get no warning: {answer.warnings}"
+    starts = ((item.uri, item.range.start) for item in answer.locations)
+    return sorted({(path_of(uri) or uri, start.line, start.character) for uri, start in starts})
+
+
+def _in_a_loop(test: Callable[_P, Coroutine[Any, Any, None]]) -> Callable[_P, None]:
+    @wraps(test)
+    def run(*arguments: _P.args, **keywords: _P.kwargs) -> None:
+        asyncio.run(test(*arguments, **keywords))
+
+    return run
+
+
+class Conformance:
+    """Subclass it under a name that starts with `Test`.
+
+    `entry` is the server's entry in `lsp.json`. `plugins` are passed to `mount`, for a host that is not
+    installed. `sample` is in Python unless you replace it.
+    """
+
+    entry: ClassVar[Mapping[str, Any]]
+    plugins: ClassVar[Sequence[object]] = ()
+    sample: ClassVar[Sample] = _PYTHON
+
+    def _workspace(self, root: Path) -> _Workspace:
+        return _Workspace(root, self.sample, list(self.entry["extensionToLanguage"]))
+
+    @asynccontextmanager
+    async def _mounted(self, folder: Path) -> AsyncIterator[tuple[Lsp, _Workspace]]:
+        workspace, config = self._workspace(folder / "a wörkspace #1"), folder / "lsp.json"
+        config.write_text(json.dumps({"servers": {"under-test": dict(self.entry)}}))
+        async with mount(workspace.root, config=config, plugins=self.plugins) as lsp:
+            yield lsp, workspace
+
+    @_in_a_loop
+    async def test_the_first_references_are_complete_with_the_declaration(self, tmp_path: Path) -> None:
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            await workspace.check_references(lsp)
+
+    @_in_a_loop
+    async def test_the_first_definition_starts_at_the_name(self, tmp_path: Path) -> None:
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            found = _places(await workspace.ask(lsp, Operation.DEFINITION))
+            assert found == workspace.uses_in(self.sample.declaration)[:1], f"goToDefinition gave {found}"
+
+    @_in_a_loop
+    async def test_hover_names_the_symbol(self, tmp_path: Path) -> None:
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            hover = await workspace.ask(lsp, Operation.HOVER)
+            assert isinstance(hover, Hover)
+            assert any(self.sample.symbol in part.text for part in hover.parts), f"hover gave {hover}"
+
+    @pytest.mark.parametrize("operation", Operation)
+    @_in_a_loop
+    async def test_a_blank_line_gives_an_empty_answer(self, tmp_path: Path, operation: Operation) -> None:
+        blank = split_lines(self.sample.files[self.sample.user]).index("")
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            try:
+                answer = await workspace.ask(lsp, operation, (self.sample.user, blank, 0))
+            except LspError as error:
+                if (operation, error.code) != (Operation.IMPLEMENTATION, ErrorCode.UNSUPPORTED_OPERATION):
+                    raise
+            else:
+                assert not (answer.parts if isinstance(answer, Hover) else answer.locations), f"it gave {answer}"
+
+    @_in_a_loop
+    async def test_each_change_on_disk_shows_in_the_next_answer(self, tmp_path: Path) -> None:
+        name, text = self.sample.declaration, self.sample.files[self.sample.declaration]
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            await workspace.check_references(lsp)
+            workspace.write(name, f"\n\n{text}")
+            await workspace.check_references(lsp)
+
+            before = (workspace.root / name).stat()
+            workspace.write(name, f"\n{text}\n")
+            os.utime(workspace.root / name, ns=(before.st_atime_ns, before.st_mtime_ns))
+            await workspace.check_references(lsp)
+
+            copy = (workspace.root / self.sample.user).with_stem("copied")
+            workspace.write(str(copy), self.sample.files[self.sample.user])
+            await workspace.check_references(lsp)
+            copy = copy.rename(copy.with_stem("renamed"))
+            await workspace.check_references(lsp)
+            copy.unlink()
+            await workspace.check_references(lsp)
+
+    @pytest.mark.parametrize(("mark", "newline"), [("", "\n"), ("", "\r\n"), ("\ufeff", "\n")])
+    @_in_a_loop
+    async def test_positions_count_utf16_units_and_no_byte_order_mark(
+        self, tmp_path: Path, mark: str, newline: str
+    ) -> None:
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            for name in (self.sample.declaration, self.sample.user):
+                lines = split_lines(self.sample.files[name])
+                if name == self.sample.user:
+                    last = workspace.uses_in(name)[-1][1]
+                    lines[last] = self.sample.filler.format("\U0001f600" * 20 + "漢") + lines[last]
+                workspace.write(name, mark + newline.join(lines))
+            for place in workspace.uses():
+                await workspace.check_references(lsp, place)
+
+    @_in_a_loop
+    async def test_overlapping_queries_keep_their_workspaces_apart(self, tmp_path: Path) -> None:
+        other = self._workspace(tmp_path / "other")
+        other.write(self.sample.user, "\n" + self.sample.files[self.sample.user])
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            await asyncio.gather(*(each.check_references(lsp) for each in (workspace, other) * 3))
+
+    @_in_a_loop
+    async def test_a_cancelled_query_harms_no_other(self, tmp_path: Path) -> None:
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            first, second = (asyncio.create_task(workspace.check_references(lsp)) for _ in range(2))
+            asyncio.get_running_loop().call_soon(first.cancel)
+            await second
+            with suppress(asyncio.CancelledError):
+                await first
+
+    @_in_a_loop
+    async def test_a_query_that_runs_out_of_time_harms_no_later_one(self, tmp_path: Path) -> None:
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            try:
+                await workspace.ask(lsp, Operation.REFERENCES, timeout=0.001)
+            except LspError as error:
+                if error.code is not ErrorCode.TIMEOUT:
+                    raise
+            await workspace.check_references(lsp)
+
+    @_in_a_loop
+    async def test_closing_leaves_no_task_and_no_changed_source(self, tmp_path: Path) -> None:
+        async with self._mounted(tmp_path) as (lsp, workspace):
+            await workspace.check_references(lsp)
+        left = asyncio.all_tasks() - {asyncio.current_task()}
+        assert not left, f"tasks outlived aclose: {left}"
+        for name, text in self.sample.files.items():
+            assert (workspace.root / name).read_bytes() == text.encode(), f"{name} was edited"
