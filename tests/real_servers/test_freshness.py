@@ -11,6 +11,13 @@ import pytest
 from tests.support import languages, servers
 
 
+def write_keeping_time(project, name, text):
+    before = (project / name).stat()
+    project.write({name: text})
+    os.utime(project / name, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert (project / name).stat().st_size == before.st_size
+
+
 def changes(code):
     """Change the project step by step, yielding each step's name."""
     project, other = code.project, code.other
@@ -21,9 +28,7 @@ def changes(code):
     project.write({other: "\n\n\n" + original + code.appended})
     yield "lines shifted"
 
-    before = (project / other).stat()
-    project.write({other: "\n" + original + "\n\n" + code.appended})
-    os.utime(project / other, ns=(before.st_atime_ns, before.st_mtime_ns))
+    write_keeping_time(project, other, "\n" + original + "\n\n" + code.appended)
     yield "size and time kept"
     project.write({"draft.tmp": original})
     os.replace(project / "draft.tmp", project / other)
@@ -73,13 +78,17 @@ async def test_every_change_shows_in_the_next_answer(project, server, keep_open)
 
 
 @pytest.mark.parametrize("server", servers.ALL)
-async def test_a_definition_follows_its_file(project, server):
+async def test_a_definition_follows_a_file_that_was_never_open(project, server):
     code = languages.create(project, server)
     file, line, column = code.definition.split(":")
+    text = project.read(file)
     async with project.mounted(code.entry()) as ask:
         await ask.definition(code.use)
-        project.write({file: "\n\n" + project.read(file)})
+        project.write({file: f"\n\n{text}"})
         assert (await ask.definition(code.use)).sure == [f"{file}:{int(line) + 2}:{column}"]
+        write_keeping_time(project, file, f"\n{text}\n")
+        assert (await ask.definition(code.use)).sure == [f"{file}:{int(line) + 1}:{column}"]
+        assert (await ask.references(code.use)).sure == code.expected()
 
 
 @pytest.mark.parametrize("server", ["pyright", "typescript"])

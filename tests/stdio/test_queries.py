@@ -1,0 +1,202 @@
+"""The path of a query through a well-behaved server."""
+
+import asyncio
+import os
+
+import pytest
+
+from tests.support.project import Project
+
+OPEN, CLOSE, HOVER = "textDocument/didOpen", "textDocument/didClose", "textDocument/hover"
+EVENTS = "workspace/didChangeWatchedFiles"
+HELD = {"once": {HOVER: [["await_release"], ["usual"]]}}
+
+
+def names(life, method):
+    return [params["textDocument"]["uri"].rpartition("/")[2] for params in life.params(method)]
+
+
+def progress(kind, **more):
+    return ["send", {"method": "$/progress", "params": {"token": 1, "value": {"kind": kind, **more}}}]
+
+
+async def test_one_lazy_process_is_asked_between_an_open_and_a_close(project, fake):
+    async with project.mounted(fake.entry()) as ask:
+        assert fake.lives == []
+        assert (await ask.references("a.fake:2:alpha")).sure == ["a.fake:1:1", "a.fake:2:7", "b.fake:2:3"]
+        assert (await ask.hover("b.fake:1:1")).text == "the word beta"
+    await fake.all_ended()
+    [life] = fake.lives
+    references = "textDocument/references"
+    assert life.methods == [
+        "initialize",
+        "initialized",
+        OPEN,
+        references,
+        CLOSE,
+        OPEN,
+        HOVER,
+        CLOSE,
+        "shutdown",
+        "exit",
+    ]
+    uri = (project / "a.fake").as_uri()
+    document = {"uri": uri, "languageId": "fake", "version": 1, "text": "alpha beta\ngamma alpha\n"}
+    assert life.params(OPEN)[0] == {"textDocument": document}
+    assert life.params(references) == [
+        {"textDocument": {"uri": uri}, "position": {"line": 1, "character": 6}, "context": {"includeDeclaration": True}}
+    ]
+    assert not any("params" in message for message in life.messages[-2:])
+
+
+async def test_queries_to_one_process_run_one_at_a_time(project, fake):
+    async with project.mounted(fake.entry()) as ask:
+        replies = await asyncio.gather(*(ask.hover(f"{name}.fake:1:1") for name in "ababab"))
+    assert [reply.text for reply in replies] == ["the word alpha", "the word beta"] * 3
+    assert fake.lives[0].methods[2:-2] == [OPEN, HOVER, CLOSE] * 6
+
+
+async def test_other_workspaces_and_other_servers_run_in_parallel(project, fake, tmp_path):
+    other = Project(tmp_path / "other").write({"a.fake": "delta"})
+    project.write({"c.mock": "omega"})
+    project.configure(servers={"one": fake.entry(), "two": fake.entry(extensionToLanguage={".mock": "mock"})})
+    fake.scripts = [HELD, {}]
+    async with project.mounted() as ask:
+        held = asyncio.create_task(ask.hover("a.fake:1:1"))
+        life = await fake.heard(HOVER)
+        assert (await ask.hover("a.fake:1:1", workspace=other.root)).text == "the word delta"
+        assert (await ask.hover("c.mock:1:1")).text == "the word omega"
+        assert not held.done()
+        life.release()
+        assert (await held).text == "the word alpha"
+    assert [life.cwd for life in fake.lives] == [str(project.root), str(other.root), str(project.root)]
+
+
+async def test_an_operation_that_the_server_lacks_names_those_that_it_has(project, fake):
+    fake.scripts = [{"capabilities": {"hoverProvider": {}, "definitionProvider": True, "referencesProvider": False}}]
+    async with project.mounted(fake.entry()) as ask:
+        reply = await ask.references("a.fake:1:1")
+    assert reply.text.startswith("LSP_UNSUPPORTED_OPERATION: ")
+    assert reply.text.endswith("does not offer findReferences; it offers goToDefinition, hover")
+    assert OPEN not in fake.lives[0].methods
+
+
+@pytest.mark.parametrize(
+    ("step", "start"),
+    [
+        (["error", -32603, "boom\nwarning: forged"], "LSP_SERVER_FAILED: "),
+        (["error", -32601, "unknown"], "LSP_UNSUPPORTED_OPERATION: "),
+        (["error", -32801, "modified"], "the word alpha"),
+        (["result", {"contents": 7}], "LSP_MALFORMED_RESPONSE: "),
+        (["result", None], "No hover information."),
+    ],
+)
+async def test_an_odd_answer_closes_the_document_and_keeps_the_process(project, fake, step, start):
+    fake.scripts = [{"once": {HOVER: [step]}}]
+    async with project.mounted(fake.entry()) as ask:
+        reply = await ask.hover("a.fake:1:1")
+        assert (reply.text[: len(start)], reply.warnings) == (start, [])
+        assert (await ask.hover("a.fake:1:1")).text == "the word alpha"
+    [life] = fake.lives
+    assert names(life, OPEN) == names(life, CLOSE) == ["a.fake"] * 2
+
+
+@pytest.mark.parametrize("during", ["initialize", HOVER])
+async def test_the_servers_own_requests_are_answered(project, fake, during):
+    edit = {"changes": {(project / "a.fake").as_uri(): [{"newText": "x"}]}}
+    requests = {
+        "text": ("workspace/workspaceFolders", None),
+        0: ("workspace/configuration", {"items": [{"section": "x"}]}),
+        1: ("workspace/applyEdit", {"edit": edit}),
+        2: ("custom/unknown", {}),
+        3: ("workspace/configuration", "wrong"),
+        4: ("client/registerCapability", {"registrations": [{"id": "r", "method": "custom/thing"}]}),
+    }
+    steps = [["send", {"id": id, "method": method, "params": params}] for id, (method, params) in requests.items()]
+    fake.scripts = [{"watchers": [], "on": {during: [*steps, *[["await_reply"]] * len(steps), ["usual"]]}}]
+    async with project.mounted(fake.entry()) as ask:
+        assert (await ask.hover("a.fake:1:1")).text == "the word alpha"
+    reply_to = fake.lives[0].reply_to
+    assert reply_to("text")["result"] == [{"uri": project.root.as_uri(), "name": "project"}]
+    assert (reply_to(0)["result"], reply_to(1)["result"]["applied"], reply_to(4)["result"]) == ([None], False, None)
+    assert (reply_to(2)["error"]["code"], reply_to(3)["error"]["code"]) == (-32601, -32602)
+
+
+async def test_an_answer_that_overlaps_announced_work_is_asked_for_again(project, fake):
+    fake.scripts = [{"once": {HOVER: [progress("begin"), ["result", None], ["await_release"], progress("end")]}}]
+    async with project.mounted(fake.entry()) as ask:
+        arguments = {"operation": "hover", "file_path": "a.fake", "line": 1, "character": 1}
+        waiting = asyncio.Event()
+        call = asyncio.create_task(ask.call(arguments, report=lambda text: "working" in text and waiting.set()))
+        await waiting.wait()
+        (await fake.heard(HOVER)).release()
+        assert (await call).text == "the word alpha"
+
+
+async def test_a_server_that_is_still_loading_answers_with_a_warning_and_is_kept(project, fake):
+    fake.scripts = [{"once": {"initialize": [progress("begin"), ["usual"]], CLOSE: [progress("end"), ["usual"]]}}]
+    async with project.mounted(fake.entry(), timeoutMs=4000) as ask:
+        reply = await ask.definition("b.fake:1:beta")
+        assert reply.places == ["a.fake:1:7"]
+        assert reply.warnings == ['server "main" is still loading, so this may be incomplete; call again']
+        assert (await ask.definition("b.fake:1:beta")).sure == ["a.fake:1:7"]
+    assert len(fake.lives) == 1
+
+
+async def test_changes_go_as_events_where_they_were_asked_for_and_else_as_touches(project, fake):
+    project.write({"src/gone.fake": "alpha", "src/notes.txt": ""})
+    watcher = {"globPattern": {"baseUri": (project / "src").as_uri(), "pattern": "*.{fake,mod}"}}
+    fake.scripts = [{"watchers": [watcher]}]
+    async with project.mounted(fake.entry()) as ask:
+        await ask.hover("a.fake:1:1")
+        project.write({"src/new.fake": "alpha", "src/go.mod": "", "src/notes.txt": "x", "b.fake": "alpha"})
+        os.remove(project / "src/gone.fake")
+        places = (await ask.references("a.fake:1:1")).sure
+        assert places == ["a.fake:1:1", "a.fake:2:7", "b.fake:1:1", "src/new.fake:1:1"]
+    [life] = fake.lives
+    events = {(event["uri"].rpartition("/")[2], event["type"]) for event in life.params(EVENTS)[0]["changes"]}
+    assert events == {("new.fake", 1), ("go.mod", 1), ("gone.fake", 3)}
+    assert names(life, OPEN) == names(life, CLOSE) == ["a.fake", "b.fake", "a.fake"]
+
+
+async def test_a_great_many_changes_replace_the_process(project, fake):
+    async with project.mounted(fake.entry()) as ask:
+        await ask.hover("a.fake:1:1")
+        project.write({f"many/{number}.fake": "alpha" for number in range(501)})
+        assert "of 504 locations" in (await ask.references("a.fake:1:1")).notes[0]
+    assert len(fake.lives) == 2
+
+
+async def test_keep_open_holds_the_most_recent_files_until_anything_changes(project, fake):
+    project.write({"c.fake": "gamma"})
+    async with project.mounted(fake.entry(keepOpen=2)) as ask:
+        for name in "abaca":
+            await ask.hover(f"{name}.fake:1:1")
+        life = await fake.heard(HOVER, 5)
+        assert (names(life, OPEN), names(life, CLOSE)) == (["a.fake", "b.fake", "c.fake"], ["b.fake"])
+        project.write({"c.fake": "alpha"})
+        assert "c.fake:1:1" in (await ask.references("a.fake:1:1")).sure
+    assert life.methods[life.methods.index(EVENTS) - 2 :][:4] == [CLOSE, CLOSE, EVENTS, OPEN]
+    assert sorted(names(life, OPEN)) == sorted(names(life, CLOSE))
+
+
+async def test_an_idle_process_stops_and_comes_back(project, fake):
+    async with project.mounted(fake.entry(idleTimeoutMs=1)) as ask:
+        for _ in range(2):
+            assert (await ask.hover("a.fake:1:1")).text == "the word alpha"
+            await fake.all_ended()
+    assert [life.methods[-1] for life in fake.lives] == ["exit", "exit"]
+
+
+async def test_past_the_cap_the_least_recently_used_idle_process_stops(project, fake, tmp_path):
+    roots = {name: Project(tmp_path / name).write({"a.fake": name}).root for name in ("busy", "one", "two", "three")}
+    fake.scripts = [HELD, {}]
+    async with project.mounted(fake.entry(maxProcesses=3)) as ask:
+        held = asyncio.create_task(ask.hover("a.fake:1:1", workspace=roots["busy"]))
+        busy = await fake.heard(HOVER)
+        for name in ("one", "two", "one", "three"):
+            assert (await ask.hover("a.fake:1:1", workspace=roots[name])).text == f"the word {name}"
+        await fake.until(lambda: fake.lives[2].ended)
+        assert [life.ended for life in fake.lives] == [False, False, True, False]
+        busy.release()
+        assert (await held).text == "the word busy"
