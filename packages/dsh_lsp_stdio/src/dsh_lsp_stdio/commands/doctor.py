@@ -147,7 +147,8 @@ async def _version(session: Session, launch: Launch) -> str:
     if version.startswith("{"):  # gopls sends its whole build record
         version = "".join(re.findall(r'"Version":\s*"([^"]*)"', version)[-1:])
     if version:
-        return f"{info.get('name', '')} {version}".strip()[:120]
+        name = str(info.get("name", ""))
+        return (version if name in version else f"{name} {version}")[:120]
     if logged := re.search(r"(?i)\w*pyright language server [\d.]+", session.client.greeting):
         return logged[0]
     if session.profile.name == "typescript":
