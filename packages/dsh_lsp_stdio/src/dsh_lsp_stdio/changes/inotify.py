@@ -8,6 +8,7 @@ import logging
 import os
 import re
 import select
+import sys
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -16,6 +17,8 @@ from inotify_simple import INotify, flags
 from dsh_lsp.files import peek
 from dsh_lsp_stdio.changes.sweep import Sweep
 from dsh_lsp_stdio.changes.tree import Change, Tree
+
+assert sys.platform == "linux"
 
 log = logging.getLogger(__name__)
 
