@@ -1,0 +1,25 @@
+"""Run the named benchmarks, or all of them, and print their tables as Markdown."""
+
+from argparse import ArgumentParser
+
+from benchmarks import cold, first_answer, footprint, growth, soak, warm, workspace_size
+from benchmarks.cases import CASES, Case
+
+ON_REAL_PROJECTS = {"first-answer": first_answer.run, "warm": warm.run, "cold": cold.run}
+OTHERS = {"workspace-size": workspace_size.run, "growth": growth.run, "footprint": footprint.run, "soak": soak.run}
+NAMES = [*ON_REAL_PROJECTS, *OTHERS]
+
+parser = ArgumentParser(prog="scripts/benchmark", description=__doc__)
+parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
+parser.add_argument("--case", action="append", choices=CASES, help="only this real project; may be repeated")
+parser.add_argument("--runs", type=int, default=3, help="repetitions on the real projects (default: 3)")
+arguments = parser.parse_args()
+if unknown := set(arguments.names) - set(NAMES):
+    parser.error(f"there is no benchmark {', '.join(sorted(unknown))}; the names are {', '.join(NAMES)}")
+
+for name in arguments.names or NAMES:
+    print(f"\n## {name}", flush=True)
+    if name in OTHERS:
+        OTHERS[name]()
+    else:
+        ON_REAL_PROJECTS[name]([Case.load(case) for case in arguments.case or CASES], arguments.runs)
