@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from dsh_lsp.bulk import without_collection
 from dsh_lsp_stdio.framing import Decoder, FramingError, encode
 
 log = logging.getLogger(__name__)
@@ -84,6 +85,7 @@ class Connection:
         if data and not self.lost:
             self._write(data)
 
+    @without_collection()
     def receive(self, data: bytes) -> None:
         if self.lost:
             return

@@ -3,12 +3,14 @@
 from typing import Any
 
 from dsh_lsp import Hover, HoverPart, Location, Locations, Operation, Position, Range
+from dsh_lsp.bulk import without_collection
 
 
 class ShapeError(Exception):
     """A result that LSP does not allow."""
 
 
+@without_collection()
 def decode(operation: Operation, result: Any) -> Locations | Hover:
     try:
         if operation is Operation.HOVER:

@@ -2,11 +2,13 @@
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp import HoverPart, Location
+from dsh_lsp.bulk import without_collection
 from dsh_lsp.text import split_lines
 from dsh_lsp.uris import path_of
 from dsh_lsp.workspace import is_inside
@@ -56,9 +58,14 @@ class Namer:
 
 def in_order(places: Iterable[Place]) -> list[Place]:
     """Without duplicates, by file and position. The workspace's files come first."""
-    return sorted(set(places), key=lambda place: (place.file.path is None, place.file.name, place[1:3]))
+    by_file: defaultdict[File, set[Place]] = defaultdict(set)
+    for place in places:
+        by_file[place.file].add(place)
+    files = sorted(by_file, key=lambda file: (file.path is None, file.name))
+    return [place for file in files for place in sorted(by_file[file])]
 
 
+@without_collection()
 def places_of(locations: Iterable[Location], namer: Namer) -> list[Place]:
     files: dict[str, File] = {}
     places = []

@@ -33,7 +33,7 @@ class TypeScript(Profile):
     async def survey(self) -> None:
         self._survey: tuple[Layout, Packages] | None = None
         self._pinned: set[str] = set()
-        self._loaded: dict[str, set[str]] | None = None
+        self._unloaded: set[str] | None = None
 
     def initialization_options(self) -> dict[str, Any]:
         # While a project loads, the syntax server would answer from the open file alone.
@@ -54,7 +54,7 @@ class TypeScript(Profile):
         elif self._survey:
             self._survey[1].forget(change.path for change in edits)
         if edits:
-            self._loaded = None
+            self._unloaded = None
 
     async def answer(self, turn: Turn) -> Locations | Hover:
         try:
@@ -74,8 +74,7 @@ class TypeScript(Profile):
             self._survey = layout, Packages(self.client, layout)
         layout, packages = self._survey
         await turn.wait(self._load_projects(layout, turn.word), "loading the workspace's projects")
-        loaded = self._loaded or {}
-        strays = layout.strays(loaded, turn.path) if loaded or not layout.configs else []
+        strays = layout.strays(self._unloaded or set(), turn.path)
         reachable = await naming(turn.word, [path for path in strays if not layout.is_left_out(path)])
         with ExitStack() as stack:
             for path in reachable[:_MAX_OPENED]:
@@ -101,14 +100,12 @@ class TypeScript(Profile):
             }
             await self._tsserver("openExternalProject", project)
             self._pinned.add(config)
-            self._loaded = None
-        if self._loaded is None:
+            self._unloaded = None
+        if self._unloaded is None:
             reply = await self._tsserver("synchronizeProjectList", {"knownProjects": []})
-            self._loaded = {
-                os.path.normpath(project["info"]["projectName"]): set(map(os.path.normpath, project["files"]))
-                for project in (reply or {}).get("body") or ()
-                if not project["info"]["isInferred"]
-            }
+            projects = [project for project in (reply or {}).get("body") or () if not project["info"]["isInferred"]]
+            loaded = {os.path.normpath(path) for project in projects for path in project["files"]}
+            self._unloaded = set(layout.sources) - loaded if projects or not layout.configs else set()
 
     async def _tsserver(self, command: str, arguments: Any) -> Any:
         params = {"command": "typescript.tsserverRequest", "arguments": [command, arguments]}

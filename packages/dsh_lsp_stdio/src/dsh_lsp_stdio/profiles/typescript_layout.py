@@ -70,14 +70,11 @@ class Layout:
                 return True
         return False
 
-    def strays(self, loaded: Mapping[str, set[str]], queried: str) -> list[str]:
-        """Source files in no loaded project. Beside TypeScript, JavaScript and declarations are its output."""
+    @staticmethod
+    def strays(unloaded: set[str], queried: str) -> list[str]:
+        """Of the files in no loaded project, those that may matter. Beside TypeScript, the others are its output."""
         output = _DECLARATIONS if queried.endswith(_JAVASCRIPT) else _DECLARATIONS + _JAVASCRIPT
-        return [
-            path
-            for path in self.sources
-            if not path.endswith(output) and path != queried and not any(path in files for files in loaded.values())
-        ]
+        return sorted(path for path in unloaded if not path.endswith(output) and path != queried)
 
     def is_left_out(self, stray: str) -> bool:
         """Whether a project leaves a stray out. One that refers to others may hold it under another name."""

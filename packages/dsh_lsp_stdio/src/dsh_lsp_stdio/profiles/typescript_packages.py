@@ -32,7 +32,7 @@ class Packages:
         self._sources: defaultdict[str | None, set[str]] = defaultdict(set)
         for path in layout.written:
             self._sources[layout.package_of(path)].add(path)
-        self._unread = set(layout.written) if len(layout.manifests) > 1 else set()
+        self._unread = set(layout.written)
         self._imports: dict[str, dict[str, int]] = {}
         """For each file, the other packages that it imports, with the index of a specifier."""
         self._linked: dict[tuple[str | None, str], bool] = {}
@@ -42,6 +42,8 @@ class Packages:
 
     async def check(self, turn: Turn, answer: Locations | Hover) -> None:
         """Warn if the name is written on both sides of a gap, and the answer comes from one."""
+        if len(self._layout.manifests) < 2:
+            return
         if self._unread:
             self._imports |= await asyncio.to_thread(self._read, list(self._unread))
             self._unread.clear()

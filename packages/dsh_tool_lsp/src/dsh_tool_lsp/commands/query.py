@@ -43,7 +43,7 @@ async def _run(operation: Operation, arguments: Namespace) -> int:
                 raise LspError(ErrorCode.UNAVAILABLE, NO_SERVER)
             base = Path.cwd() if Path.cwd().is_relative_to(lsp.workspace) else None
             with status_line() as report:
-                answer = await tool.answer(request | arguments.target, base=base, report=report)
+                answer = await tool.pipeline.answer(request | arguments.target, base=base, report=report)
         except LspError as error:
             print(error, file=sys.stderr)
             if arguments.json:
