@@ -113,7 +113,7 @@ def main(words: Sequence[str] | None = None) -> int:
                 logging.getLogger(package).setLevel(logging.DEBUG if arguments.verbose else logging.WARNING)
             return asyncio.run(_until_signalled(arguments.run, arguments))
         finally:
-            gc.freeze()  # spares the exit its search for cycles, which is a tenth of a short command
+            gc.freeze()  # spares the exit its search for cycles
             sys.stdout.flush()
     except LspError as error:
         print(error, file=sys.stderr)

@@ -1,0 +1,131 @@
+"""The manual's commands, code and tables agree with the product."""
+
+import json
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import attrs
+import pytest
+
+from dsh_lsp import ErrorCode, config
+from dsh_lsp.options import keys_of
+from dsh_lsp_stdio import options as host_options
+from dsh_lsp_stdio.commands.catalogue import LANGUAGES
+from dsh_tool_lsp import options as tool_options
+from dsh_tool_lsp import schema
+from tests.support.project import CHECKOUT, PROGRAM, Project
+
+PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (CHECKOUT / "docs").glob("*.md"))]
+
+
+def read(page):
+    return (CHECKOUT / page).read_text("utf-8")
+
+
+def blocks(page, language):
+    return [match[2] for match in re.finditer(rf"^(```+){language}\n(.*?)^\1$", read(page), re.MULTILINE | re.DOTALL)]
+
+
+def rows(page, heading):
+    """The tables under a heading, as the second cell of each row by its first."""
+    section = read(page).split(f"# {heading}\n")[1].split("\n#")[0]
+    return dict(re.findall(r"^\| `([^`]+)` \| (.*?) \|", section, re.MULTILINE))
+
+
+def transcripts():
+    steps = (step for page in PAGES for block in blocks(page, "console") for step in f"\n{block}".split("\n$ ")[1:])
+    return [step.rstrip("\n").split("\n", 1) for step in steps]
+
+
+@pytest.fixture
+def shop(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(PROGRAM).parent), prepend=os.pathsep)
+    return Project(shutil.copytree(CHECKOUT / "examples/shop", tmp_path.resolve() / "shop"))
+
+
+def python(*words, cwd):
+    done = subprocess.run([sys.executable, *words], cwd=cwd, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.mark.parametrize(("command", "output"), transcripts(), ids=[command for command, _ in transcripts()])
+async def test_a_command_prints_what_is_shown(shop, command, output):
+    program, *words = shlex.split(command)
+    run = await shop.run(*words)
+    assert (program, run.out + run.err) == ("dsh-lsp", output + "\n")
+
+
+def test_the_embedding_example_prints_what_is_shown(shop):
+    [code], [output] = blocks("docs/harnesses.md", "python"), blocks("docs/harnesses.md", "text")
+    assert python("-c", code, cwd=shop.root) == output
+
+
+def test_the_harness_entry_is_the_tested_one():
+    [entry] = blocks("docs/harnesses.md", "yaml")
+    assert read("examples/deepseek/cordis.patch.yml").endswith(entry)
+
+
+def test_the_host_of_the_plugin_page_conforms(project):
+    host, suite = blocks("docs/plugins.md", "python")
+    project.write({"words_host.py": host, "test_words_host.py": suite})
+    assert re.search(r"^\d+ passed in", python("-m", "pytest", "-q", cwd=project.root), re.MULTILINE)
+
+
+async def test_the_configuration_example_loads_without_a_warning(shop, monkeypatch):
+    monkeypatch.setenv("PYRIGHT", sys.executable)
+    [document] = blocks("docs/configuration.md", "json")
+    run = await shop.write({".dsh/lsp.json": document}).run("tools")
+    assert (run.out.split()[0], run.err) == ("lsp", "")
+
+
+def test_each_servers_entry_is_the_one_that_init_writes():
+    shown = [json.loads(block) for block in blocks("docs/servers.md", "json")]
+    python_servers = LANGUAGES[0]
+    written = [{language.name: language.entry(language.commands[0])} for language in LANGUAGES]
+    assert shown == [*written, {"python": python_servers.entry(["ty", "server"])}]
+
+
+@pytest.mark.parametrize(
+    ("heading", "classes"),
+    [
+        ("Keys of a server", [config._Entry, host_options.Options]),
+        ("Keys under `tool`", [tool_options.Options]),
+        ("Top-level keys", [config._File]),
+    ],
+)
+def test_every_key_is_listed_with_its_default(heading, classes):
+    shown = rows("docs/configuration.md", heading)
+    defaults = {
+        key: field.default for cls in classes for key, field in zip(keys_of(cls), attrs.fields(cls), strict=True)
+    }
+    assert set(shown) == set(defaults) - {"servers", "tool"}
+    plain = {key: f"`{json.dumps(value)}`" for key, value in defaults.items() if type(value) in (int, bool, str)}
+    assert {key: shown[key] for key in plain} == plain
+
+
+def test_every_argument_and_error_code_is_listed():
+    assert list(rows("docs/tool.md", "Arguments")) == list(schema.parameters()["properties"])
+    assert list(rows("docs/tool.md", "Errors")) == list(ErrorCode)
+
+
+@pytest.mark.parametrize("package", ["dsh_lsp", "dsh_lsp_stdio", "dsh_tool_lsp"])
+def test_every_module_is_on_the_map(package):
+    table = read("docs/architecture.md").split(f"| `{package}` | Job |")[1].split("\n\n")[0]
+    shown = {name for line in table.splitlines()[2:] for name in re.findall(r"`(\w+)`", line.split("|")[1])}
+    assert shown == {path.stem for path in (CHECKOUT / "packages" / package / "src" / package).glob("[!_]*")} - {"py"}
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", read(page)):
+        target = (CHECKOUT / page).parent / (path or Path(page).name)
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
