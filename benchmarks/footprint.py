@@ -8,6 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from statistics import median
 
+import psutil
+
 from benchmarks.cases import Case
 from benchmarks.clients import PROGRAM, Ours
 from benchmarks.synthetic import QUERIED, synthetic
@@ -58,3 +60,8 @@ def run() -> None:
         for _ in range(100):
             assert client.ask("hover", QUERIED).found_something
         row("peak memory of `dsh-lsp mcp` among 100,000 files", _peak_memory(client), "", "")
+        for _ in range(8):
+            [server] = psutil.Process(client.process.pid).children()
+            server.kill()
+            assert client.ask("hover", QUERIED).found_something
+        row("the same, after the server was killed 8 times", _peak_memory(client), "", "")

@@ -51,13 +51,14 @@ async def test_pointing_at_nothing_is_no_error(project, server):
 
 
 @pytest.mark.parametrize("server", FIVE)
-async def test_a_server_that_was_killed_between_queries_comes_back(project, server):
+async def test_a_server_that_was_killed_between_queries_comes_back(project, alive, server):
     code = languages.create(project, server)
     async with project.mounted(code.entry()) as ask:
         await ask.definition(code.use)
         [process] = psutil.Process().children()
         os.kill(process.pid, signal.SIGKILL)
         assert (await ask.references(code.use)).sure == code.expected()
+    assert alive() == []
 
 
 async def test_no_server_outlives_a_sigkill_of_the_product(project):

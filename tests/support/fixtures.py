@@ -1,5 +1,11 @@
+import weakref
+
 import pytest
 
+from dsh_lsp.bulk import without_collection
+from dsh_lsp_stdio.changes.tree import Tree
+from dsh_lsp_stdio.client import Client
+from dsh_lsp_stdio.process import Process
 from tests.support.fake import Fake
 from tests.support.project import Project
 
@@ -15,3 +21,21 @@ async def fake(project):
     project.write({"a.fake": "alpha beta\ngamma alpha\n", "b.fake": "beta\n  alpha\n"})
     async with Fake() as server:
         yield server
+
+
+@pytest.fixture
+def alive(monkeypatch):
+    """What has been made for servers and not yet freed, with the cycle collector off."""
+    made = weakref.WeakSet()
+
+    def recording(initialize):
+        def record(self, *arguments):
+            made.add(self)
+            initialize(self, *arguments)
+
+        return record
+
+    for kind in (Client, Process, Tree):
+        monkeypatch.setattr(kind, "__init__", recording(kind.__init__))
+    with without_collection():
+        yield lambda: sorted(type(each).__name__ for each in made)

@@ -10,7 +10,7 @@ from dsh_lsp import Operation
 from dsh_lsp.files import peek
 from dsh_lsp.router import extension_of
 from dsh_lsp_stdio.changes.tree import Change
-from dsh_lsp_stdio.connection import METHOD_NOT_FOUND, Connection, ConnectionLost, ResponseError
+from dsh_lsp_stdio.connection import Connection, ConnectionLost, ResponseError
 from dsh_lsp_stdio.documents import Documents
 from dsh_lsp_stdio.launch import Launch
 from dsh_lsp_stdio.registrations import WATCHED_FILES, Registrations
@@ -50,8 +50,6 @@ class Client:
     def __init__(self, launch: Launch, root: Path, write: Callable[[bytes], None]) -> None:
         self.launch = launch
         self.root = root
-        self.connection = Connection(write, self._handle, launch.options.max_message_bytes, launch.server.name)
-        self.documents = Documents(self._synchronize, launch.options.keep_open)
         self.registrations = Registrations(root)
         self.server_info: dict[str, Any] = {}
         self.greeting = ""
@@ -75,6 +73,8 @@ class Client:
             "window/logMessage": self._log_message,
             "$/progress": self._progress,
         }
+        self.connection = Connection(write, self.handlers, launch.options.max_message_bytes, launch.server.name)
+        self.documents = Documents(self.connection.notify, launch.options.keep_open)
 
     async def initialize(self, options: Any, settings: dict[str, Any], folders: Sequence[Path]) -> None:
         self._settings = settings
@@ -98,6 +98,8 @@ class Client:
             raise ConnectionLost(f"chose {encoding!s:.40} positions, which were not offered", malformed=True)
         if isinstance(result.get("serverInfo"), dict):
             self.server_info = result["serverInfo"]
+        sync = self._capabilities.get("textDocumentSync")
+        self.documents.announced = (sync.get("openClose") if isinstance(sync, dict) else sync) not in (0, False)
         self.connection.notify("initialized", {})
 
     def supports(self, operation: Operation) -> bool:
@@ -132,15 +134,9 @@ class Client:
     async def until_idle(self) -> None:
         await self.connection.until(lambda: not self.progress)
 
-    def _synchronize(self, method: str, params: Any) -> None:
-        sync = self._capabilities.get("textDocumentSync")
-        if (sync.get("openClose") if isinstance(sync, dict) else sync) not in (0, False):
-            self.connection.notify(method, params)
-
-    def _handle(self, method: str, params: Any) -> Any:
-        if method not in self.handlers:
-            raise ResponseError(METHOD_NOT_FOUND, "method not found")
-        return self.handlers[method](params)
+    def close(self) -> None:
+        self.connection.lose(ConnectionLost("was stopped"))
+        self.handlers.clear()
 
     def _configuration(self, params: Any) -> list[Any]:
         user = self.launch.options.configuration

@@ -4,7 +4,8 @@ import asyncio
 import itertools
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import copy
 from typing import Any
 
 from dsh_lsp.bulk import without_collection
@@ -35,13 +36,13 @@ class ConnectionLost(Exception):
 
 
 class Connection:
-    """`handle(method, params)` gets the peer's notifications and requests, and returns the latter's results."""
+    """`handlers`, by method, get the params of the peer's notifications and requests, and return the results."""
 
     def __init__(
-        self, write: Callable[[bytes], None], handle: Callable[[str, Any], Any], max_bytes: int, name: str
+        self, write: Callable[[bytes], None], handlers: Mapping[str, Callable[[Any], Any]], max_bytes: int, name: str
     ) -> None:
         self._write = write
-        self._handle = handle
+        self._handlers = handlers
         self._name = name
         self._decoder = Decoder(max_bytes)
         self._loop = asyncio.get_running_loop()
@@ -60,7 +61,7 @@ class Connection:
 
     async def request(self, method: str, params: Any = None, *, cancellable: bool = True) -> Any:
         """If the caller is cancelled, so is a `cancellable` request; any other is left to finish unheard."""
-        self._check()
+        self.check()
         number = next(self._ids)
         answer = self._pending[number] = self._loop.create_future()
         self._send({"id": number, "method": method} | ({} if params is None else {"params": params}))
@@ -68,6 +69,7 @@ class Connection:
         try:
             return await answer
         finally:
+            del answer  # else its exception and this frame would hold each other
             if self._pending.pop(number, None) is not None and cancellable:
                 self.cancelled.add(number)
                 self.notify("$/cancelRequest", {"id": number})
@@ -75,7 +77,7 @@ class Connection:
     async def until(self, condition: Callable[[], object]) -> None:
         """Wait for a condition that only the peer's messages can bring about."""
         while not condition():
-            self._check()
+            self.check()
             self._activity.clear()
             await self._activity.wait()
 
@@ -101,17 +103,18 @@ class Connection:
 
     def lose(self, reason: ConnectionLost) -> None:
         """Fail every request, now and later. The first reason stands."""
-        self.lost = self.lost or reason
+        self.lost = self.lost or copy(reason)
         self.cancelled.clear()
         while self._pending:
             _, answer = self._pending.popitem()
             if not answer.done():
-                answer.set_exception(self.lost)
+                answer.set_exception(copy(self.lost))
         self._activity.set()
 
-    def _check(self) -> None:
+    def check(self) -> None:
+        """Raise if the connection is lost. `lost` itself is never raised: its traceback would hold every caller."""
         if self.lost:
-            raise self.lost
+            raise copy(self.lost)
 
     def _send(self, message: dict[str, Any]) -> None:
         self._log("to", message)
@@ -139,10 +142,10 @@ class Connection:
                 answer.set_result(message.get("result"))
 
     def _serve(self, method: str, params: Any) -> dict[str, Any]:
+        if method not in self._handlers:
+            return {"error": {"code": METHOD_NOT_FOUND, "message": "method not found"}}
         try:
-            return {"result": self._handle(method, params)}
-        except ResponseError as error:
-            return {"error": {"code": error.code, "message": error.message}}
+            return {"result": self._handlers[method](params)}
         except (LookupError, TypeError, AttributeError, ValueError, RecursionError):
             return {"error": {"code": INVALID_PARAMS, "message": "the params have the wrong shape"}}
 

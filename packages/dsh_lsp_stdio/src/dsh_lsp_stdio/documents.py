@@ -15,6 +15,8 @@ def identifier(path: str | Path) -> dict[str, str]:
 
 class Documents:
     def __init__(self, notify: Callable[[str, Any], None], keep_open: int) -> None:
+        self.announced = True
+        """Whether the server wants to hear of opening and closing."""
         self._notify = notify
         self._keep_open = keep_open
         self._versions = itertools.count(1)
@@ -31,7 +33,7 @@ class Documents:
             version = next(self._versions)
             self._open[path] = text, version
             document = {**identifier(path), "languageId": language, "version": version, "text": text}
-            self._notify("textDocument/didOpen", {"textDocument": document})
+            self._announce("textDocument/didOpen", document)
         self._users[path] += 1
         try:
             yield self._open[path][1]
@@ -62,4 +64,8 @@ class Documents:
 
     def _close(self, path: str) -> None:
         del self._open[path]
-        self._notify("textDocument/didClose", {"textDocument": identifier(path)})
+        self._announce("textDocument/didClose", identifier(path))
+
+    def _announce(self, method: str, document: object) -> None:
+        if self.announced:
+            self._notify(method, {"textDocument": document})

@@ -74,11 +74,13 @@ class Process(asyncio.SubprocessProtocol):
                 os.killpg(pid, signal.SIGKILL if kill else signal.SIGTERM)
 
     async def kill(self) -> None:
+        """End it for good. The callbacks are let go."""
         self.signal(kill=True)
         if self._transport:
             await self._exited.wait()
             self._close_pipes()
             await self._closed.wait()
+        self._on_output, self._on_end = lambda _: None, lambda _: None
 
     def _input(self) -> asyncio.WriteTransport | None:
         pipe = self._transport and self._transport.get_pipe_transport(0)

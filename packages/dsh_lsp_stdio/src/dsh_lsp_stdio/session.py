@@ -93,7 +93,10 @@ class Session:
         return evolve(answer, warnings=turn.warnings, notes=turn.notes)
 
     async def stop(self, *, politely: bool) -> None:
-        """Politely is shutdown, exit, SIGTERM, SIGKILL; otherwise only the last."""
+        """Politely is shutdown, exit, SIGTERM, SIGKILL; otherwise only the last.
+
+        It leaves no reference cycle, which would hold the record of the whole workspace until a full collection.
+        """
         self._drop_grace()
         listening = self._initialized.done() and not self._connection.cancelled
         try:
@@ -107,7 +110,8 @@ class Session:
                 self.process.signal(kill=False)
                 await self.process.exits_within(self._launch.options.kill_grace_ms / 1000)
         finally:
-            self._connection.lose(ConnectionLost("was stopped"))
+            self._settling = None
+            self.client.close()
             self._feed.close()
             self.profile.close()
             await self.process.kill()
@@ -167,10 +171,11 @@ class Session:
             self._settling.add_done_callback(self._settled)
         if self._settling is None:
             return True
-        if not await turn.wait(asyncio.wait([self._settling]), "loading"):
+        if not await turn.wait(asyncio.wait([self._settling]), "loading") and self._settling:
             await asyncio.wait([self._settling, self._initialized], return_when=asyncio.FIRST_COMPLETED)
-        if self._connection.lost or self._settling.cancelled():
-            raise self._connection.lost or ConnectionLost("was stopped")
+        self._connection.check()
+        if self._settling.cancelled():
+            raise ConnectionLost("was stopped")
         if turn.late:
             return False
         self._settling = None

@@ -78,6 +78,7 @@ class Inotify(Sweep):
         if self._inotify:
             self._inotify.close()
         self._inotify = None
+        self.tree.detach()
         self._paths.clear()
         self._watches.clear()
 

@@ -97,6 +97,10 @@ class Tree:
         self._folders: dict[str, _Folder] = {}
         self._recent: dict[str, object] = {}
 
+    def detach(self) -> None:
+        """Call `entering` and `left` no more."""
+        self._entering = self._left = _ignore
+
     def files(self) -> Iterator[str]:
         """The workspace's own files: no package, cache or worktree."""
         for path, folder in self._folders.items():
