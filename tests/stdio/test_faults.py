@@ -209,6 +209,15 @@ async def test_shutdown_goes_shutdown_exit_sigterm_sigkill_on_the_whole_group(pr
     assert fake.lives[0].methods[-3:] == ["shutdown", "exit", "SIGTERM"]
 
 
+@pytest.fixture
+def on_hangup():
+    """Sets what children inherit for SIGHUP. It is the default at first, also when the tests run under nohup."""
+    before = signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    yield lambda action: signal.signal(signal.SIGHUP, action)
+    signal.signal(signal.SIGHUP, before)
+
+
+@pytest.mark.usefixtures("on_hangup")
 @pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
 @pytest.mark.parametrize("server", [STUBBORN, {"on": {"start": [["spawn_child"]]}}], ids=["stubborn", "with a child"])
 async def test_nothing_outlives_the_mcp_server(project, fake, ending, server):
@@ -221,6 +230,14 @@ async def test_nothing_outlives_the_mcp_server(project, fake, ending, server):
             await client.process.wait()
     assert client.process.returncode == (128 + ending if ending else 0)
     await fake.all_ended()
+
+
+async def test_a_hangup_is_ignored_under_nohup(project, fake, on_hangup):
+    on_hangup(signal.SIG_IGN)
+    async with McpPipe(project.configure(fake.entry())) as client:
+        client.process.send_signal(signal.SIGHUP)
+        assert await client.ask("hover", "a.fake:1:alpha") == RIGHT
+    assert client.process.returncode == 0
 
 
 async def test_a_second_signal_cuts_a_long_shutdown_short(project, fake):
