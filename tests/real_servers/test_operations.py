@@ -3,6 +3,7 @@
 import asyncio
 import os
 import signal
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -74,15 +75,8 @@ async def test_no_server_outlives_a_sigkill_of_the_product(project):
 
 
 async def ended(process):
-    """An orphan may stay a zombie for as long as nothing reaps it, and a pidfd is readable from then on."""
-    try:
-        descriptor = os.pidfd_open(process.pid)
-    except ProcessLookupError:
-        return
-    loop, done = asyncio.get_running_loop(), asyncio.Event()
-    loop.add_reader(descriptor, done.set)
-    try:
-        await asyncio.wait_for(done.wait(), 60)
-    finally:
-        loop.remove_reader(descriptor)
-        os.close(descriptor)
+    """An orphan may stay a zombie for as long as nothing reaps it. It polls: some Python builds have no pidfd."""
+    with suppress(psutil.NoSuchProcess):
+        async with asyncio.timeout(60):
+            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                await asyncio.sleep(0.05)
