@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from tests.support import languages
+from tests.support.fake import PATIENCE
 from tests.support.mcp_pipe import McpPipe
 from tests.support.servers import ALL, FIVE
 
@@ -77,6 +78,6 @@ async def test_no_server_outlives_a_sigkill_of_the_product(project):
 async def ended(process):
     """An orphan may stay a zombie for as long as nothing reaps it. It polls: some Python builds have no pidfd."""
     with suppress(psutil.NoSuchProcess):
-        async with asyncio.timeout(60):
+        async with asyncio.timeout(PATIENCE):
             while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
                 await asyncio.sleep(0.05)
