@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from benchmarks.cases import TOOLS, Case, Place, Workspace
-from dsh_lsp.uris import path_of
+from dsh_lsp.kit.uris import path_of
 
 PROGRAM = str(Path(sys.executable).with_name("dsh-lsp"))
 _LOCATION = re.compile(r"^(?!note: |warning: )(\S.*?:\d+:\d+)(?:: |$)", re.MULTILINE)

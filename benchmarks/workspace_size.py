@@ -7,7 +7,7 @@ from timeit import repeat
 from benchmarks.clients import Ours
 from benchmarks.synthetic import QUERIED, nth_file, synthetic
 from benchmarks.table import header, milliseconds, row, times
-from dsh_lsp_stdio.changes.sweep import Sweep
+from dsh_lsp.disk.sweep import Sweep
 
 _QUERIES = 300
 

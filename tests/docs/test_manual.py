@@ -12,12 +12,13 @@ from pathlib import Path
 import attrs
 import pytest
 
-from dsh_lsp import ErrorCode, config
-from dsh_lsp.options import keys_of
-from dsh_lsp_stdio import options as host_options
+from dsh_lsp import ErrorCode
+from dsh_lsp.config import merge as config
+from dsh_lsp.kit.options import keys_of
 from dsh_lsp_stdio.commands.catalogue import LANGUAGES
+from dsh_lsp_stdio.entry import options as host_options
 from dsh_tool_lsp import options as tool_options
-from dsh_tool_lsp import schema
+from dsh_tool_lsp.frontends import schema
 from tests.support.project import CHECKOUT, PROGRAM, Project
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (CHECKOUT / "docs").glob("*.md"))]

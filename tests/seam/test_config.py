@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dsh_lsp import LspError, mount
-from dsh_lsp.expand import expand
+from dsh_lsp.config.expand import expand
 from tests.support.stub import ENTRY, Stub
 
 

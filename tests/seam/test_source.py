@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from dsh_lsp.uris import path_of
+from dsh_lsp.kit.uris import path_of
 from tests.support.stub import ENTRY, Stub
 
 

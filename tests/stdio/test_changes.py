@@ -12,10 +12,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dsh_lsp_stdio.changes.inotify import Inotify, is_local
-from dsh_lsp_stdio.changes.sweep import Sweep
-from dsh_lsp_stdio.changes.tree import Kind
-from dsh_lsp_stdio.changes.watcher import subscribe
+from dsh_lsp.disk.inotify import Inotify, is_local
+from dsh_lsp.disk.sweep import Sweep
+from dsh_lsp.disk.tree import Kind
+from dsh_lsp.disk.watcher import subscribe
 
 both = pytest.mark.parametrize("way", [Sweep, Inotify])
 

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from dsh_lsp import HoverPart, Location, Operation, Position, Range, Server
-from dsh_lsp.results import check_result
-from dsh_lsp_stdio.decode import ShapeError, decode
+from dsh_lsp.runtime.checks import check_result
+from dsh_lsp_stdio.protocol.decode import ShapeError, decode
 
 POSITIONS = st.builds(Position, st.integers(0, 2**31), st.integers(0, 2**31))
 RANGES = st.builds(Range, POSITIONS, POSITIONS)

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dsh_lsp_stdio.framing import MAX_HEADER_BYTES, Decoder, FramingError, encode
+from dsh_lsp_stdio.wire.framing import MAX_HEADER_BYTES, Decoder, FramingError, encode
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text() | st.just("\ud800 Content-Length: 1\r\n\r\n"),

@@ -7,9 +7,9 @@ import sys
 import pytest
 
 from dsh_lsp import LspError, Server
-from dsh_lsp_stdio.launch import Launch
-from dsh_lsp_stdio.options import Options
-from dsh_lsp_stdio.profiles import profile_for
+from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp_stdio.entry.options import Options
+from dsh_lsp_stdio.servers import profile_for
 
 
 def wrapper(project, name):

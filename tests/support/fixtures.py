@@ -3,9 +3,9 @@ import weakref
 import pytest
 
 from dsh_lsp.bulk import without_collection
-from dsh_lsp_stdio.changes.tree import Tree
-from dsh_lsp_stdio.client import Client
-from dsh_lsp_stdio.process import Process
+from dsh_lsp.disk.tree import Tree
+from dsh_lsp_stdio.protocol.client import Client
+from dsh_lsp_stdio.wire.process import Process
 from tests.support.fake import Fake
 from tests.support.project import Project
 

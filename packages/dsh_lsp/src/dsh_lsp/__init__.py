@@ -1,6 +1,7 @@
 """The seam of dsh-lsp. `__all__` here and in `dsh_lsp.testing` is the whole public Python surface."""
 
-from dsh_lsp.contracts import (
+from dsh_lsp.model.errors import ErrorCode, LspError
+from dsh_lsp.model.values import (
     Hover,
     HoverPart,
     Location,
@@ -15,9 +16,8 @@ from dsh_lsp.contracts import (
     Tool,
     ToolResult,
 )
-from dsh_lsp.errors import ErrorCode, LspError
-from dsh_lsp.hookspecs import hookimpl
-from dsh_lsp.runtime import Lsp, mount
+from dsh_lsp.runtime.hookspecs import hookimpl
+from dsh_lsp.runtime.mount import Lsp, mount
 
 __all__ = [
     "ErrorCode",

@@ -5,10 +5,10 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
-from dsh_lsp.config import Config, load_config
-from dsh_lsp.runtime import mount_config
-from dsh_lsp.text import printable
-from dsh_lsp.workspace import find_workspace
+from dsh_lsp.config.merge import Config, load_config
+from dsh_lsp.kit.text import printable
+from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.runtime.mount import mount_config
 
 
 class Command(NamedTuple):

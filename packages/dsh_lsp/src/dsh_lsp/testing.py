@@ -16,12 +16,12 @@ from typing import Any, ClassVar, ParamSpec
 import pytest
 from attrs import frozen
 
-from dsh_lsp.contracts import Hover, Locations, Operation, Position
-from dsh_lsp.errors import ErrorCode, LspError
-from dsh_lsp.router import extension_of
-from dsh_lsp.runtime import Lsp, mount
-from dsh_lsp.text import find_word, split_lines, utf16_length
-from dsh_lsp.uris import path_of
+from dsh_lsp.kit.text import find_word, split_lines, utf16_length
+from dsh_lsp.kit.uris import path_of
+from dsh_lsp.model.errors import ErrorCode, LspError
+from dsh_lsp.model.values import Hover, Locations, Operation, Position
+from dsh_lsp.runtime.mount import Lsp, mount
+from dsh_lsp.runtime.router import extension_of
 
 __all__ = ["Conformance", "Sample"]
 

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dsh_lsp import Hover, Locations, Query, Server, hookimpl
-from dsh_lsp_stdio.launch import Launch, prepare
+from dsh_lsp_stdio.entry.launch import Launch, prepare
 
 if TYPE_CHECKING:
-    from dsh_lsp_stdio.changes.watcher import Watcher
-    from dsh_lsp_stdio.pool import Pool
+    from dsh_lsp.disk.watcher import Watcher
+    from dsh_lsp_stdio.lifecycle.pool import Pool
 
 
 class StdioProvider:
@@ -21,7 +21,7 @@ class StdioProvider:
 
     @cached_property
     def pool(self) -> "Pool":
-        from dsh_lsp_stdio.pool import Pool
+        from dsh_lsp_stdio.lifecycle.pool import Pool
 
         return Pool(self.launch, self._watchers)
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from dsh_lsp import ErrorCode, LspError, Operation
-from dsh_lsp.uris import path_of
+from dsh_lsp.kit.uris import path_of
 
 _MAX_NUMBER = 2**31 - 1  # LSP's limit for a line or a column
 _TAKES = {

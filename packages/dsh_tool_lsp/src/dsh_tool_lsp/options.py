@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import field, frozen
 
-from dsh_lsp.options import at_least, keys_of, parse_options, warn_of_unknown_keys
+from dsh_lsp.kit.options import at_least, keys_of, parse_options, warn_of_unknown_keys
 
 
 @frozen

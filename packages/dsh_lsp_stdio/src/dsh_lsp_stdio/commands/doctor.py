@@ -10,19 +10,19 @@ from itertools import islice
 
 from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Position, Server, Source
 from dsh_lsp.commands import Command
-from dsh_lsp.config import Config, load_config
-from dsh_lsp.progress import status_line
-from dsh_lsp.router import NO_SERVER, extension_of
-from dsh_lsp.runtime import mount_config
-from dsh_lsp.text import counted, printable, split_lines, utf16_length
-from dsh_lsp.workspace import find_workspace
+from dsh_lsp.config.merge import Config, load_config
+from dsh_lsp.kit.progress import status_line
+from dsh_lsp.kit.text import counted, printable, split_lines, utf16_length
+from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.runtime.mount import mount_config
+from dsh_lsp.runtime.router import NO_SERVER, extension_of
 from dsh_lsp_stdio.commands.catalogue import LANGUAGES, cure_for, install_command
 from dsh_lsp_stdio.commands.survey import handshake, project_files
-from dsh_lsp_stdio.launch import Launch, find_program
+from dsh_lsp_stdio.entry.launch import Launch, find_program
+from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.plugin import StdioProvider
-from dsh_lsp_stdio.probe import output_of
-from dsh_lsp_stdio.profiles import profile_for
-from dsh_lsp_stdio.session import Session
+from dsh_lsp_stdio.servers import profile_for
+from dsh_lsp_stdio.wire.toolchain import output_of
 
 # A name that is declared or called, on a line that is no comment.
 _NAME = re.compile(
@@ -76,7 +76,7 @@ class _Report(logging.Handler):
 
 
 async def _run(arguments: Namespace) -> int:
-    report, logger = _Report(), logging.getLogger("dsh_lsp.options")
+    report, logger = _Report(), logging.getLogger("dsh_lsp.kit.options")
     logger.addHandler(report)
     logger.propagate = False
     workspace = find_workspace(arguments.workspace)

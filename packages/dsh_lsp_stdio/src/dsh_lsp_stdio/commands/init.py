@@ -10,14 +10,14 @@ from typing import Any
 
 from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.commands import Command
-from dsh_lsp.config import load_config, project_file, user_file
-from dsh_lsp.config_file import read_config_file
-from dsh_lsp.router import extension_of
-from dsh_lsp.text import printable, split_lines
-from dsh_lsp.workspace import find_workspace
+from dsh_lsp.config.file import read_config_file
+from dsh_lsp.config.merge import load_config, project_file, user_file
+from dsh_lsp.kit.text import printable, split_lines
+from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.runtime.router import extension_of
 from dsh_lsp_stdio.commands.catalogue import LANGUAGES, Language, cure_for
 from dsh_lsp_stdio.commands.survey import handshake, project_files
-from dsh_lsp_stdio.launch import prepare
+from dsh_lsp_stdio.entry.launch import prepare
 
 _BIN = "Scripts" if os.name == "nt" else "bin"
 _PROJECT_BINS = (f".venv/{_BIN}", f"venv/{_BIN}", "node_modules/.bin")

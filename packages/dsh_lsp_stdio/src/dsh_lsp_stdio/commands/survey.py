@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from dsh_lsp import ErrorCode, LspError
-from dsh_lsp_stdio.changes.watcher import subscribe
-from dsh_lsp_stdio.connection import ConnectionLost
-from dsh_lsp_stdio.launch import Launch
-from dsh_lsp_stdio.session import Session
+from dsh_lsp.disk.watcher import subscribe
+from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp_stdio.lifecycle.session import Session
+from dsh_lsp_stdio.wire.connection import ConnectionLost
 
 _NOT_OWN = re.compile(r"[/\\](vendor|third_party|dist|build|target|\.[^/\\]+)[/\\]")
 _HANDSHAKE_SECONDS = 30

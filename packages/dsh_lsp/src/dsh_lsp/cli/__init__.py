@@ -1,0 +1,1 @@
+"""The `dsh-lsp` program."""

@@ -1,0 +1,1 @@
+"""From the bytes of `lsp.json` to what is to be mounted."""

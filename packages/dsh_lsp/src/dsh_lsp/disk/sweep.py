@@ -1,0 +1,21 @@
+"""The way that works everywhere: look at every file."""
+
+from collections.abc import Iterator
+
+from dsh_lsp.disk.tree import Change, Tree
+
+
+class Sweep:
+    """A detector. `changes` may block; `is_quiet` must not, and is true only if `changes` would find none."""
+
+    def __init__(self, root: str) -> None:
+        self.tree = Tree(root)
+
+    def is_quiet(self) -> bool:
+        return False
+
+    def changes(self) -> Iterator[Change]:
+        return self.tree.sweep()
+
+    def close(self) -> None:
+        """Nothing is held."""

@@ -1,0 +1,108 @@
+"""One detector for each workspace, shared by its servers, each of which has a feed of what it has not seen."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import TypeVar
+
+from dsh_lsp.disk.sweep import Sweep
+from dsh_lsp.disk.tree import Change, Kind
+
+T = TypeVar("T")
+
+
+def _detector(root: str) -> Sweep:
+    if sys.platform == "linux":
+        from dsh_lsp.disk.inotify import Inotify
+
+        return Inotify(root)
+    return Sweep(root)
+
+
+class Watcher:
+    """Looks at the disk in a thread, one job at a time. A job outlasts its caller, so no change is lost."""
+
+    def __init__(self, detector: Sweep, on_close: Callable[[], object]) -> None:
+        self.detector = detector
+        self.feeds: set[Feed] = set()
+        self._on_close = on_close
+        self._job: asyncio.Future[object] | None = None
+        self._scanned = False
+
+    async def refresh(self) -> None:
+        if self._job or not self._scanned or not self.detector.is_quiet():
+            await self.run(self._look, self._publish)
+
+    async def run(self, work: Callable[[], T], then: Callable[[T], None] | None = None) -> T:
+        while self._job:
+            await asyncio.wait([self._job])
+        job = asyncio.get_running_loop().run_in_executor(None, work)
+        self._job = job  # type: ignore[assignment]
+
+        def finish(_: object) -> None:
+            self._job = None
+            if then and not job.exception():
+                then(job.result())
+            if not self.feeds:
+                self.detector.close()
+
+        job.add_done_callback(finish)
+        return await asyncio.shield(job)
+
+    def leave(self, feed: "Feed") -> None:
+        self.feeds.remove(feed)
+        if not self.feeds:
+            self._on_close()
+            self.detector.tree.abandoned = True
+            if not self._job:
+                self.detector.close()
+
+    def _look(self) -> list[Change]:
+        changes = [change for change in self.detector.changes() if self._scanned]
+        self._scanned = True
+        return changes
+
+    def _publish(self, changes: list[Change]) -> None:
+        for feed in self.feeds:
+            feed.add(changes)
+
+
+class Feed:
+    def __init__(self, watcher: Watcher) -> None:
+        self._watcher = watcher
+        self._unseen: dict[tuple[str, bool], Change] = {}
+        watcher.feeds.add(self)
+
+    @property
+    def worktrees(self) -> frozenset[str]:
+        return self._watcher.detector.tree.worktrees
+
+    def add(self, changes: list[Change]) -> None:
+        for change in changes:
+            earlier = self._unseen.pop((change.path, change.folder), None)
+            if earlier and change.kind is not Kind.DELETED:
+                # A file that went and came back is told as created, which every server takes for a new text.
+                kind = Kind.CHANGED if earlier.kind is Kind.CHANGED else Kind.CREATED
+                change = change._replace(kind=kind, same_time=earlier.same_time or change.same_time)
+            self._unseen[change.path, change.folder] = change
+
+    async def take(self) -> list[Change]:
+        """Every change that finished before this call and after the last."""
+        await self._watcher.refresh()
+        changes = list(self._unseen.values())
+        self._unseen.clear()
+        return changes
+
+    async def files(self, wanted: Callable[[str], object]) -> list[str]:
+        """The workspace's own files, as of the last `take`."""
+        return await self._watcher.run(lambda: sorted(filter(wanted, self._watcher.detector.tree.files())))
+
+    def close(self) -> None:
+        self._watcher.leave(self)
+
+
+def subscribe(watchers: dict[Path, Watcher], root: Path) -> Feed:
+    if root not in watchers:
+        watchers[root] = Watcher(_detector(str(root)), lambda: watchers.pop(root))
+    return Feed(watchers[root])

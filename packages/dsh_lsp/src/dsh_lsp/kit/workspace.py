@@ -1,0 +1,49 @@
+"""Where a workspace begins and ends."""
+
+import os
+from os import PathLike
+from pathlib import Path
+
+from dsh_lsp.model.errors import ErrorCode, LspError
+
+
+def find_workspace(named: str | PathLike[str] | None, code: ErrorCode = ErrorCode.CONFIG_INVALID) -> Path:
+    """The folder named, else the nearest one upward that holds `.git`, else the current one."""
+    try:
+        start = Path(os.path.realpath(os.path.expanduser(named or "."), strict=True))
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise LspError(code, f"the workspace {named or '.'} cannot be opened: {cause}") from None
+    if not start.is_dir():
+        raise LspError(code, f"the workspace {named} is not a folder")
+    if named:
+        return start
+    return next((folder for folder in (start, *start.parents) if os.path.exists(folder / ".git")), start)
+
+
+def is_worktree(folder: str | PathLike[str]) -> bool:
+    """Whether a folder is a linked git worktree. A submodule also has a `.git` file, and is not one."""
+    marker = os.path.join(folder, ".git")
+    if not os.path.isfile(marker):
+        return False
+    try:
+        with open(marker, "rb") as file:
+            return file.readline(8192).replace(b"\\", b"/").strip().split(b"/")[-2:-1] == [b"worktrees"]
+    except OSError:
+        return False
+
+
+def is_inside(path: str, folder: str) -> bool:
+    """Whether a normalized path lies below a folder."""
+    return path.startswith(os.path.join(folder, ""))
+
+
+def owner(workspace: Path, path: str) -> Path:
+    """The workspace that a file below `workspace` belongs to: a nested worktree is one of its own."""
+    root = str(workspace)
+    folder = os.path.dirname(path)
+    while len(folder) > len(root):
+        if is_worktree(folder):
+            return Path(folder)
+        folder = os.path.dirname(folder)
+    return workspace

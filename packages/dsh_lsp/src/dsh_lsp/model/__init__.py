@@ -1,0 +1,1 @@
+"""The values that cross the seam. They import nothing else of ours."""

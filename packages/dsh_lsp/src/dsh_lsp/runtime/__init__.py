@@ -1,0 +1,1 @@
+"""A mount: its plugins, and the way of a request through the seam."""

@@ -1,0 +1,1 @@
+"""From an entry of `lsp.json` to a command line."""

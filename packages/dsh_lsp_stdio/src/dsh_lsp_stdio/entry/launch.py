@@ -1,0 +1,72 @@
+"""From a server's entry to the program, arguments and environment that start it."""
+
+import json
+import os
+import shutil
+from collections.abc import Mapping
+from pathlib import Path
+from typing import NamedTuple
+
+from dsh_lsp import ErrorCode, LspError, Server
+from dsh_lsp.config.merge import SEAM_KEYS
+from dsh_lsp.kit.options import keys_of, parse_options, place_of, warn_of_unknown_keys
+from dsh_lsp_stdio.entry.options import Options
+
+_SECRET_WORDS = ("KEY", "PASSWORD", "SECRET", "TOKEN")
+
+
+class Launch(NamedTuple):
+    server: Server
+    options: Options
+    program: str
+    environment: dict[str, str]
+
+    @property
+    def label(self) -> str:
+        return f'server "{self.server.name}"'
+
+
+def prepare(server: Server) -> Launch:
+    """Check an entry and find its program, or raise what fails the start."""
+    place = place_of(server)
+    warn_of_unknown_keys(server.options, keys_of(Options) + SEAM_KEYS, place)
+    options = parse_options(Options, server.options, place)
+    environment = scrubbed(os.environ) | options.env
+    program = find_program(options.command, server.workspace, environment)
+    if program is None:
+        cause = _why_not_found(options.command, server.workspace, environment)
+        raise LspError(ErrorCode.EXECUTABLE_NOT_FOUND, f'{place}: "command": {cause}')
+    return Launch(server, options, program, environment)
+
+
+def scrubbed(environment: Mapping[str, str]) -> dict[str, str]:
+    """The inherited variables that a server may see."""
+    return {
+        name: value
+        for name, value in environment.items()
+        if not name.upper().startswith("DSH_") and not any(word in name.upper() for word in _SECRET_WORDS)
+    }
+
+
+def find_program(command: str, workspace: Path, environment: Mapping[str, str]) -> str | None:
+    """Symlinks stay: a virtual environment's Python and a rustup proxy act on the name they are called by."""
+    folder, name = os.path.split(os.path.expanduser(command))
+    folders = [folder] if folder else os.get_exec_path(environment)
+    # Looking a bare name up in a given folder applies PATHEXT on every version of Python.
+    found = shutil.which(name, path=os.pathsep.join(os.path.join(workspace, entry) for entry in folders))
+    return found and os.path.abspath(found)
+
+
+def _why_not_found(command: str, workspace: Path, environment: Mapping[str, str]) -> str:
+    path = os.path.join(workspace, os.path.expanduser(command))
+    first, *rest = command.split()
+    if os.path.dirname(command) and os.path.exists(path):
+        return f"{path} is {'a folder' if os.path.isdir(path) else 'not executable'}"
+    if rest and (rest[-1].startswith("-") or find_program(first, workspace, environment)):
+        split = f'"command": {json.dumps(first)}, "args": {json.dumps(rest)}'
+        return f'"{command}" holds arguments, and no shell splits it; write {split}'
+    if "${" in command:
+        return f'"{command}" names a variable that is not set; set it, or write ${{NAME:-fallback}}'
+    if os.path.dirname(command):
+        return f'"{command}" does not exist (looked for {os.path.normpath(path)})'
+    return f'"{command}" is not on PATH; install it, give its path, or set "enabled": false'

@@ -1,0 +1,38 @@
+"""The keys of a server's entry that belong to this host."""
+
+from typing import Any
+
+from attrs import Factory, field, frozen
+
+from dsh_lsp.kit.options import at_least
+
+PROFILE_NAMES = ("pyright", "typescript", "gopls", "rust-analyzer", "clangd", "generic")
+
+
+@frozen
+class Options:
+    command: str
+    args: list[str] = Factory(list)
+    env: dict[str, str] = Factory(dict)
+    initialization_options: dict[str, Any] = Factory(dict)
+    configuration: dict[str, Any] = Factory(dict)
+    profile: str | None = None
+    keep_open: int = field(default=0, validator=at_least(0))
+    idle_timeout_ms: int = field(default=1_800_000, validator=at_least(1))
+    max_processes: int = field(default=8, validator=at_least(1))
+    max_message_bytes: int = field(default=64 << 20, validator=at_least(1))
+    max_stderr_bytes: int = field(default=64 << 10, validator=at_least(1))
+    shutdown_timeout_ms: int = field(default=5000, validator=at_least(0))
+    kill_grace_ms: int = field(default=2000, validator=at_least(0))
+
+    def __attrs_post_init__(self) -> None:
+        if not self.command.strip():
+            raise ValueError('"command" is empty; name the program to run')
+        if self.profile not in (None, *PROFILE_NAMES):
+            raise ValueError(f'"profile" must be one of {", ".join(PROFILE_NAMES)}, not "{self.profile}"')
+        strings = {"command": [self.command], "args": self.args, "env": [*self.env, *self.env.values()]}
+        for key, texts in strings.items():
+            if any(c == "\0" or "\ud800" <= c <= "\udfff" for text in texts for c in text):
+                raise ValueError(f'"{key}" holds a NUL or a lone surrogate, which no program can be given')
+        if any(not name or "=" in name for name in self.env):
+            raise ValueError('"env" has a name that is empty or holds "="')

@@ -1,0 +1,1 @@
+"""A server's processes: started, kept current, replaced and stopped."""

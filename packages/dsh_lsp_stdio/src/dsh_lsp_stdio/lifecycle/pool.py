@@ -1,0 +1,78 @@
+"""One server's processes: one for each workspace, stopped when idle or over the cap."""
+
+import asyncio
+from collections import Counter
+from pathlib import Path
+
+from dsh_lsp import ErrorCode, Hover, Locations, LspError, Query
+from dsh_lsp.disk.watcher import Watcher, subscribe
+from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp_stdio.lifecycle.session import Session
+from dsh_lsp_stdio.lifecycle.supervisor import Supervisor
+
+
+class Pool:
+    def __init__(self, launch: Launch, watchers: dict[Path, Watcher]) -> None:
+        self._launch = launch
+        self._watchers = watchers
+        self._closed = False
+        self._callers: Counter[Path] = Counter()
+        self._idle: dict[Path, asyncio.TimerHandle] = {}
+        """The workspaces that no caller is in, the least recently used first."""
+        self.supervisors: dict[Path, Supervisor] = {}
+
+    async def query(self, query: Query) -> Locations | Hover:
+        if self._closed:
+            raise LspError(ErrorCode.DISPOSED, f"{self._launch.label} was shut down; mount it again")
+        root = query.source.workspace
+        if root not in self.supervisors:
+            self.supervisors[root] = Supervisor(
+                self._launch, lambda: Session(self._launch, root, subscribe(self._watchers, root))
+            )
+        if timer := self._idle.pop(root, None):
+            timer.cancel()
+        self._callers[root] += 1
+        self._keep_to_cap()
+        try:
+            return await self.supervisors[root].query(query)
+        finally:
+            self._callers[root] -= 1
+            if not self._callers[root]:
+                del self._callers[root]
+                if not self._closed:
+                    seconds = self._launch.options.idle_timeout_ms / 1000
+                    self._idle[root] = asyncio.get_running_loop().call_later(seconds, self._stop, root)
+                    self._keep_to_cap()
+
+    async def aclose(self) -> None:
+        """Stop every process. If this is cancelled, they are killed instead."""
+        self._closed = True
+        while self._idle:
+            self._idle.popitem()[1].cancel()
+        for supervisor in self.supervisors.values():
+            supervisor.close()
+        stopping = [supervisor.stopping for supervisor in self.supervisors.values() if supervisor.stopping]
+        await asyncio.gather(*stopping, return_exceptions=True)
+
+    def _keep_to_cap(self) -> None:
+        while self._idle and len(self._idle) + len(self._callers) > self._launch.options.max_processes:
+            self._stop(next(iter(self._idle)))
+
+    def _stop(self, root: Path) -> None:
+        self._idle.pop(root).cancel()
+        supervisor = self.supervisors[root]
+        supervisor.retire(politely=True)
+
+        def forget(_: object = None) -> None:
+            in_use = root in self._idle or root in self._callers
+            if (
+                self.supervisors.get(root) is supervisor
+                and not in_use
+                and (not supervisor.stopping or supervisor.stopping.done())
+            ):
+                del self.supervisors[root]
+
+        if supervisor.stopping:
+            supervisor.stopping.add_done_callback(forget)
+        else:
+            forget()

@@ -1,0 +1,111 @@
+"""The place of one server in one workspace: its queue, and the replacement of a process that failed."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from dsh_lsp import ErrorCode, Hover, Locations, LspError, Query
+from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp_stdio.lifecycle.session import Outdated, Session
+from dsh_lsp_stdio.wire.connection import ConnectionLost
+
+_FREE_FAILURES = 2
+_MAX_PAUSE_SECONDS = 30
+_MIN_SILENCE_SECONDS = 10
+
+
+class Supervisor:
+    """Holds at most one process, and lets one query at a time reach it."""
+
+    def __init__(self, launch: Launch, new_session: Callable[[], Session]) -> None:
+        self._launch = launch
+        self._new_session = new_session
+        self._lock = asyncio.Lock()
+        self._closed = False
+        self._failures = 0
+        self._last_failure: tuple[LspError, float] | None = None
+        self._hangs = 0
+        self.session: Session | None = None
+        self.stopping: asyncio.Task[None] | None = None
+
+    async def query(self, query: Query) -> Locations | Hover:
+        seconds, queued = query.deadline - time.monotonic(), True
+        try:
+            async with asyncio.timeout(seconds):
+                if self._lock.locked():
+                    query.report(f"{self._launch.label} is answering an earlier query")
+                async with self._lock:
+                    queued = False
+                    self._replace_if_hung(seconds)
+                    return await self._ask(query)
+        except TimeoutError:
+            if self.session and self.session.loading:
+                what = "is still loading and was kept; call again to find it further on"
+            elif queued:
+                what = "was busy with earlier queries; call again"
+            else:
+                what = "gave no answer; call again, or raise timeoutMs in lsp.json"
+            raise LspError(ErrorCode.TIMEOUT, f"after {seconds:.3g} s, {self._launch.label} {what}") from None
+
+    def retire(self, *, politely: bool) -> None:
+        """Begin to stop the process. The next query waits for that, then starts another."""
+        if self.session:
+            self.stopping = asyncio.create_task(self.session.stop(politely=politely))
+            self.session = None
+
+    def close(self) -> None:
+        self._closed = True
+        self.retire(politely=True)
+
+    async def _ask(self, query: Query) -> Locations | Hover:
+        retried = False
+        while True:
+            session = await self._live_session()
+            try:
+                answer = await session.ask(query)
+            except Outdated:
+                self.retire(politely=False)
+            except ConnectionLost as lost:
+                self.retire(politely=False)
+                if not self._closed and (retried or lost.malformed):
+                    raise self._failure(lost, session.stderr) from None
+                retried = True
+            else:
+                self._failures, self._last_failure = 0, None
+                return answer
+
+    async def _live_session(self) -> Session:
+        if self.session and not self.session.alive:
+            self.retire(politely=False)
+        if self.stopping and not self.stopping.done():
+            await asyncio.wait([self.stopping])
+        if self._closed:
+            raise LspError(ErrorCode.DISPOSED, f"{self._launch.label} was shut down; mount it again")
+        if self.session is None:
+            self._refuse_while_pausing()
+            self.session = self._new_session()
+        return self.session
+
+    def _replace_if_hung(self, timeout: float) -> None:
+        """Only silence tells a hang from slow loading. Each replacement is given twice as long."""
+        if self.session and self.session.silent_for > max(2 * timeout, _MIN_SILENCE_SECONDS) * 2**self._hangs:
+            self._hangs += 1
+            self.retire(politely=False)
+
+    def _failure(self, lost: ConnectionLost, stderr: str) -> LspError:
+        message = f"{self._launch.label} {lost.cause}; `dsh-lsp doctor` checks its set-up"
+        if stderr:
+            message += f". The end of its standard error:\n{stderr}"
+        error = LspError(ErrorCode.MALFORMED_RESPONSE if lost.malformed else ErrorCode.SERVER_FAILED, message)
+        self._failures += 1
+        if self._failures > _FREE_FAILURES:
+            pause = min(2 ** (self._failures - _FREE_FAILURES - 1), _MAX_PAUSE_SECONDS)
+            self._last_failure = error, time.monotonic() + pause
+        return error
+
+    def _refuse_while_pausing(self) -> None:
+        if self._last_failure:
+            error, until = self._last_failure
+            if (left := until - time.monotonic()) > 0:
+                pause = f"after {self._failures} failures in a row, the next start is in {left:.1f} s"
+                raise LspError(error.code, f"{pause}. Last time, {error.message}")

@@ -1,0 +1,165 @@
+"""The client's side of LSP: the handshake, and what the server asks and tells. Profiles work through it."""
+
+import os
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Any
+
+from dsh_lsp import Operation
+from dsh_lsp.disk.tree import Change
+from dsh_lsp.kit.files import peek
+from dsh_lsp.runtime.router import extension_of
+from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp_stdio.protocol.documents import Documents
+from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES, Registrations
+from dsh_lsp_stdio.protocol.settings import section
+from dsh_lsp_stdio.wire.connection import Connection, ConnectionLost, ResponseError
+
+FEATURES = {
+    Operation.DEFINITION: "definition",
+    Operation.REFERENCES: "references",
+    Operation.IMPLEMENTATION: "implementation",
+    Operation.HOVER: "hover",
+}
+_MAX_PROGRESS_TOKENS = 1000
+_GREETING_CHARACTERS = 1000
+
+# Pull diagnostics must stay out: advertising them turns off the pushed ones that pyright is awaited by.
+_CAPABILITIES = {
+    "general": {"positionEncodings": ["utf-16"]},
+    "window": {"workDoneProgress": True},
+    "workspace": {
+        "applyEdit": False,
+        "configuration": True,
+        "workspaceFolders": True,
+        "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True},
+    },
+    "textDocument": {
+        "definition": {"linkSupport": True},
+        "implementation": {"linkSupport": True},
+        "references": {},
+        "hover": {"contentFormat": ["markdown", "plaintext"]},
+        "publishDiagnostics": {"versionSupport": True},
+    },
+    "experimental": {"serverStatusNotification": True},
+}
+
+
+class Client:
+    def __init__(self, launch: Launch, root: Path, write: Callable[[bytes], None]) -> None:
+        self.launch = launch
+        self.root = root
+        self.registrations = Registrations(root)
+        self.server_info: dict[str, Any] = {}
+        self.greeting = ""
+        """The first lines that it logged, in which a server without `serverInfo` names itself."""
+        self.progress: dict[int | str, str] = {}
+        """Work that the server has announced and not ended, described by token."""
+        self.progress_count = 0
+        self.on_progress: Callable[[str], None] | None = None
+        self._titles: dict[int | str, str] = {}
+        self._capabilities: dict[str, Any] = {}
+        self._settings: dict[str, Any] = {}
+        self._folders: list[dict[str, str]] = []
+        self.handlers: dict[str, Callable[[Any], Any]] = {
+            "workspace/configuration": self._configuration,
+            "workspace/workspaceFolders": lambda _: self._folders,
+            "workspace/applyEdit": lambda _: {"applied": False, "failureReason": "this client is read-only"},
+            "client/registerCapability": self.registrations.register,
+            "client/unregisterCapability": self.registrations.unregister,
+            "window/showMessageRequest": lambda _: None,
+            "window/workDoneProgress/create": lambda params: self._begin(params["token"]),
+            "window/logMessage": self._log_message,
+            "$/progress": self._progress,
+        }
+        self.connection = Connection(write, self.handlers, launch.options.max_message_bytes, launch.server.name)
+        self.documents = Documents(self.connection.notify, launch.options.keep_open)
+
+    async def initialize(self, options: Any, settings: dict[str, Any], folders: Sequence[Path]) -> None:
+        self._settings = settings
+        self._folders = [{"uri": folder.as_uri(), "name": folder.name or "/"} for folder in folders]
+        params = {
+            "processId": os.getpid(),
+            "clientInfo": {"name": "dsh-lsp"},
+            "rootUri": self.root.as_uri(),
+            "rootPath": str(self.root),
+            "workspaceFolders": self._folders,
+            "capabilities": _CAPABILITIES,
+        } | ({"initializationOptions": options} if options else {})
+        try:
+            result = await self.connection.request("initialize", params, cancellable=False)
+        except ResponseError as error:
+            raise ConnectionLost(f"refused to initialize: {error}") from None
+        if not isinstance(result, dict) or not isinstance(result.get("capabilities"), dict):
+            raise ConnectionLost(f"answered initialize with no capabilities: {result!r:.200}", malformed=True)
+        self._capabilities = result["capabilities"]
+        if (encoding := self._capabilities.get("positionEncoding") or "utf-16") != "utf-16":
+            raise ConnectionLost(f"chose {encoding!s:.40} positions, which were not offered", malformed=True)
+        if isinstance(result.get("serverInfo"), dict):
+            self.server_info = result["serverInfo"]
+        sync = self._capabilities.get("textDocumentSync")
+        self.documents.announced = (sync.get("openClose") if isinstance(sync, dict) else sync) not in (0, False)
+        self.connection.notify("initialized", {})
+
+    def supports(self, operation: Operation) -> bool:
+        feature = FEATURES[operation]
+        offered = self._capabilities.get(f"{feature}Provider")
+        return offered not in (None, False) or f"textDocument/{feature}" in self.registrations
+
+    def language_of(self, path: str) -> str | None:
+        languages = self.launch.server.extension_to_language
+        return languages.get(extension_of(path, languages) or "")
+
+    def opened(self, path: str, language: str) -> AbstractContextManager[int]:
+        """Hold a file open with its text on disk, which is empty if it is gone."""
+        return self.documents.opened(path, peek(path) or "", self.language_of(path) or language)
+
+    def touch(self, path: str, language: str) -> None:
+        """Open and close a file, which makes most servers read it again."""
+        with self.opened(path, language):
+            pass
+
+    def send_events(self, changes: Iterable[Change]) -> None:
+        if events := [{"uri": Path(change.path).as_uri(), "type": change.kind} for change in changes]:
+            self.connection.notify(WATCHED_FILES, {"changes": events})
+
+    async def round_trip(self, method: str, params: Any = None) -> Any:
+        """A request of a profile's own. An error shows as well as a result that the server has come this far."""
+        try:
+            return await self.connection.request(method, params, cancellable=False)
+        except ResponseError:
+            return None
+
+    async def until_idle(self) -> None:
+        await self.connection.until(lambda: not self.progress)
+
+    def close(self) -> None:
+        self.connection.lose(ConnectionLost("was stopped"))
+        self.handlers.clear()
+
+    def _configuration(self, params: Any) -> list[Any]:
+        user = self.launch.options.configuration
+        return [section(self._settings, user, item.get("section")) for item in params["items"]]
+
+    def _log_message(self, params: Any) -> None:
+        if len(self.greeting) < _GREETING_CHARACTERS:
+            self.greeting += f"{params['message']!s:.200}\n"
+
+    def _begin(self, token: int | str) -> None:
+        if token not in self.progress and len(self.progress) < _MAX_PROGRESS_TOKENS:
+            self.progress[token] = "working"
+            self.progress_count += 1
+
+    def _progress(self, params: Any) -> None:
+        token, value = params["token"], params["value"]
+        if value["kind"] == "begin":
+            self._begin(token)
+        if value["kind"] == "end":
+            self.progress.pop(token, None)
+            self._titles.pop(token, None)
+        elif token in self.progress:
+            title = self._titles.setdefault(token, str(value.get("title", "working"))[:100])
+            self.progress[token] = f"{title} {value.get('message') or ''}"[:400].strip()
+            if self.on_progress:
+                self.on_progress(self.progress[token])

@@ -1,0 +1,130 @@
+"""The profile that follows the specification, and that the others refine."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from dsh_lsp import Hover, Locations, Operation
+from dsh_lsp.disk.tree import Change
+from dsh_lsp.disk.watcher import Feed
+from dsh_lsp_stdio.protocol.client import Client
+from dsh_lsp_stdio.protocol.columns import CODE_POINTS, STANDARD, Dialect
+from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.wire.connection import ResponseError
+
+# Beyond this many changed source files, a new process is quicker than catching up, and surer.
+MAX_CHANGES = 500
+
+
+class Profile:
+    """One for each process.
+
+    A session calls `survey`, initializes, and calls `load`. Then, for each query: `is_outdated`, `update`
+    if anything changed on disk, and `answer`. Last comes `close`.
+    """
+
+    name: ClassVar[str] = "generic"
+    programs: ClassVar[Sequence[str]] = ()
+    arguments: ClassVar[Sequence[str]] = ()
+    environment: ClassVar[Mapping[str, str]] = {}
+    dialect: ClassVar[Dialect] = STANDARD
+    sources: ClassVar[tuple[str, ...]] = ()
+    """Extensions that the server reads, whether or not `lsp.json` routes them to it."""
+    project_files: ClassVar[re.Pattern[str] | None] = None
+    """Names of files whose change alters the project so deeply that the process is replaced."""
+    package_folders: ClassVar[tuple[str, ...]] = ()
+    """Folders in which an install does the same."""
+
+    def __init__(self, client: Client, feed: Feed) -> None:
+        self.client = client
+        self.feed = feed
+        self.root = client.root
+        self._settled = False
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """The server's whole environment."""
+        launch = self.client.launch
+        return {**launch.environment, **self.environment, **launch.options.env}
+
+    async def survey(self) -> None:
+        """Look at the project, before the server does."""
+
+    def initialization_options(self) -> dict[str, Any]:
+        return {}
+
+    def settings(self) -> dict[str, Any]:
+        """Default answers to `workspace/configuration`, by section."""
+        return {}
+
+    def folders(self) -> list[Path]:
+        return [self.root]
+
+    async def load(self) -> None:
+        """Wait until a new server's answers are complete."""
+
+    def text_for(self, text: str) -> str:
+        """The text to send for a file."""
+        return text
+
+    def is_source(self, path: str) -> bool:
+        return path.endswith(self.sources) or self.client.language_of(path) is not None
+
+    def edits(self, changes: Sequence[Change]) -> list[Change]:
+        """The changes to source files."""
+        return [change for change in changes if not change.folder and self.is_source(change.path)]
+
+    def is_outdated(self, changes: Sequence[Change]) -> bool:
+        """Whether to replace the process. Also asked with no changes, for what lies outside the workspace."""
+        return len(self.edits(changes)) > MAX_CHANGES or any(map(self.alters_project, changes))
+
+    def alters_project(self, change: Change) -> bool:
+        if change.package:
+            return any(f"{os.sep}{folder}{os.sep}" in change.path for folder in self.package_folders)
+        return bool(self.project_files and self.project_files.fullmatch(os.path.basename(change.path)))
+
+    async def update(self, changes: Sequence[Change]) -> None:
+        """Tell the server of changes, and wait until it has taken them in."""
+        watches = self.client.registrations.matcher()
+        heard = dict.fromkeys(filter(watches, changes))
+        self.client.send_events(heard)
+        for change in changes:
+            language = self.client.language_of(change.path)
+            missed = change not in heard or change.same_time  # ty goes by the modification time, even when told
+            if language and missed and not change.folder and not change.package:
+                self.client.touch(change.path, language)
+        self._settled = False
+
+    async def answer(self, exchange: Exchange) -> Locations | Hover:
+        """Ask, with the queried file open, and add to the turn's warnings and notes."""
+        if self._settled:
+            return await exchange.ask()
+        # A server may announce its work only once a file is open, so an answer that overlaps work is void.
+        await exchange.wait(self.client.until_idle(), "loading")
+        announced = self.client.progress_count
+        answer = await exchange.ask()
+        if not exchange.late and self.client.progress_count != announced:
+            await exchange.wait(self.client.until_idle(), "loading")
+            answer = await exchange.ask()
+        self._settled = not exchange.late
+        return answer
+
+    def means_nothing(self, error: ResponseError) -> bool:
+        """Whether an error is this server's way to say that nothing was found."""
+        return False
+
+    def instead(self, operation: Operation) -> str:
+        """Advice to append where the server lacks an operation."""
+        return ""
+
+    def close(self) -> None:
+        """Remove what was made for the process."""
+
+
+class CodePointServer(Profile):
+    """These count code points where LSP counts UTF-16 units."""
+
+    programs = ("jedi-language-server", "pylsp")
+    dialect = CODE_POINTS

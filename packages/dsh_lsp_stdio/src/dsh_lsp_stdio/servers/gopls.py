@@ -1,0 +1,151 @@
+"""gopls."""
+
+import asyncio
+import os
+import re
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any, ClassVar
+
+from dsh_lsp import Hover, Locations
+from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
+from dsh_lsp_stdio.protocol.decode import decode
+from dsh_lsp_stdio.protocol.documents import identifier
+from dsh_lsp_stdio.protocol.exchange import Exchange, files_in, is_empty
+from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.go_downloads import MODULE, not_downloaded
+from dsh_lsp_stdio.servers.unsearched import note_left_out, unanswered
+from dsh_lsp_stdio.wire.connection import ResponseError
+
+_NOTHING_HERE = re.compile(
+    "no identifier found|beyond end of|out of range|not a method|not a type|no object found|"
+    "not supported|no type for|can't find|is a builtin|invalid line|invalid column"
+)
+_IGNORED_FOLDER = re.compile(r"[/\\](testdata|vendor|[._][^/\\]*)[/\\]")
+_PLATFORM = re.compile(
+    r"_(aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos|"
+    r"386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(_test)?\.go$"
+)
+_LOAD_ERROR = re.compile(r"go/packages\.Load #\d+: err: (.*?)\n\t.*?\bdirectory=([^\n]*)", re.DOTALL)
+
+
+class Gopls(Profile):
+    name = "gopls"
+    programs = ("gopls",)
+    environment: ClassVar[Mapping[str, str]] = {"GOPROXY": "off"}
+    dialect = LINE_FEED_ONLY
+    sources = (".go",)
+    project_files = re.compile(r"go\.(mod|work|sum)|modules\.txt")
+
+    async def survey(self) -> None:
+        manifests = await self.feed.files(lambda path: os.path.basename(path) == "go.mod" and self._counts(path))
+        self._modules = {os.path.dirname(path): peek(path) or "" for path in manifests}
+        self._has_work_file = _found_upward(self.root, "go.work")
+        self._lacking = await not_downloaded(self._modules, self.root, self.variables)
+        self._failures: dict[str, str] = {}
+        self.client.handlers["window/logMessage"] = self._on_log
+        self._constrained: dict[str, bool] = {}
+        await self._classify(await self.feed.files(self.is_source))
+
+    def folders(self) -> list[Path]:
+        """Each module is a folder, so that it is loaded whether or not one of its files is open."""
+        if self._has_work_file or not self._modules:
+            return [self.root]
+        return [Path(folder) for folder in self._modules]
+
+    def is_outdated(self, changes: Sequence[Change]) -> bool:
+        return (
+            super().is_outdated(changes)
+            # gopls trusts its copy of a file for as long as the modification time is the same.
+            or any(change.same_time for change in self.edits(changes))
+            or any(map(os.path.isdir, self._lacking))
+        )
+
+    async def update(self, changes: Sequence[Change]) -> None:
+        edits = self.edits(changes)
+        self.client.send_events(edits)
+        for change in edits:
+            self._constrained.pop(change.path, None)
+        await self._classify([change.path for change in edits if change.kind is not Kind.DELETED])
+        # A package in a new folder is loaded by the first request about one of its files.
+        new = {os.path.dirname(change.path): change.path for change in edits if change.kind is Kind.CREATED}
+        for path in filter(self._counts, new.values()):
+            with self.client.opened(path, "go"):
+                params = {"textDocument": identifier(path), "position": {"line": 0, "character": 0}}
+                await self.client.round_trip("textDocument/definition", params)
+
+    async def answer(self, exchange: Exchange) -> Locations | Hover:
+        try:
+            answer = await exchange.ask()
+        except ResponseError as error:
+            if "no package metadata" not in error.message:
+                raise
+            cause = self._failure(exchange) or "build constraints leave it out, or it has no package clause"
+            exchange.warnings.append(f"gopls could not load the package of {exchange.listed([exchange.path])}: {cause}")
+            return decode(exchange.query.operation, None)
+        if not _found_upward(Path(exchange.path).parent, "go.mod"):
+            exchange.warnings.append(
+                f"no go.mod covers {exchange.listed([exchange.path])}, so other packages are not seen; run `go mod init`"
+            )
+        elif failure := self._failure(exchange):
+            exchange.warnings.append(f"gopls may have missed packages: {failure}")
+        elif is_empty(answer) and (module := self._lacking_import(exchange.query.source.text)):
+            exchange.warnings.append(f"{module} is not downloaded, so its names do not resolve; run `go mod download`")
+        if exchange.searches:
+            if users := await unanswered(
+                exchange, answer, self._in_dependent_modules(files_in(answer) | {exchange.path})
+            ):
+                exchange.warnings.append(
+                    f"{exchange.word} is also written in {exchange.listed(users)}, of another module that was not "
+                    "searched; join the modules with `go work init`"
+                )
+            constrained = [path for path, limited in self._constrained.items() if limited]
+            await note_left_out(exchange, answer, constrained, "build constraints may leave out")
+        return answer
+
+    def means_nothing(self, error: ResponseError) -> bool:
+        """gopls gives every failure the code 0, so the words must tell."""
+        return error.code == 0 and bool(_NOTHING_HERE.search(error.message))
+
+    def _on_log(self, params: Any) -> None:
+        """The log has a failed load before the answer that it spoils. The progress report has it after."""
+        if failure := _LOAD_ERROR.search(params["message"]):
+            self._failures[failure[2]] = " ".join(failure[1].split())[:400]
+
+    def _failure(self, exchange: Exchange) -> str | None:
+        words = next((words for folder, words in self._failures.items() if is_inside(exchange.path, folder)), None)
+        return words and f"mend this, or run `go mod tidy`. It says: {words}"
+
+    def _lacking_import(self, text: str) -> str | None:
+        return next((name for name in self._lacking.values() if f'"{name}"' in text or f'"{name}/' in text), None)
+
+    def _counts(self, path: str) -> bool:
+        return not _IGNORED_FOLDER.search(path, len(str(self.root)))
+
+    async def _classify(self, paths: list[str]) -> None:
+        def is_constrained(path: str) -> bool:
+            return bool(_PLATFORM.search(path)) or "//go:build " in (peek(path) or "")
+
+        if paths:
+            self._constrained |= await asyncio.to_thread(
+                lambda: {path: is_constrained(path) for path in paths if self._counts(path)}
+            )
+
+    def _module_of(self, path: str) -> str | None:
+        return max((folder for folder in self._modules if is_inside(path, folder)), key=len, default=None)
+
+    def _in_dependent_modules(self, answered: set[str]) -> list[str]:
+        """The files of modules that require one of the answer's, and that nothing joins to it."""
+        if self._has_work_file or len(self._modules) < 2:
+            return []
+        searched = {folder for path in answered if (folder := self._module_of(path))}
+        names = {name for folder in searched for name in MODULE.findall(self._modules[folder])}
+        users = {folder for folder, text in self._modules.items() if not names.isdisjoint(text.split())} - searched
+        return [path for path in self._constrained if self._module_of(path) in users] if users else []
+
+
+def _found_upward(start: Path, name: str) -> bool:
+    return any(os.path.isfile(os.path.join(folder, name)) for folder in (start, *start.parents))

@@ -1,0 +1,69 @@
+"""Making Rust's standard library resolve without the network.
+
+rust-analyzer loads it through `cargo metadata`, which needs the library's own dependencies from the registry.
+Without them it loads a library with no prelude: `Vec`, `Option` and `println!` mean nothing, and every
+reference that passes through one of them is lost. Shown the same crates with no `Cargo.toml` above them, it
+joins them itself, and all of these resolve.
+"""
+
+import asyncio
+import os
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from attrs import evolve
+
+from dsh_lsp import Locations
+from dsh_lsp.kit.uris import path_of
+from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp_stdio.wire.toolchain import output_of
+
+
+class Library:
+    def __init__(self) -> None:
+        self.folder: str | None = None
+        """What to give as `cargo.sysrootSrc`. Given none, rust-analyzer has rustup download a missing library."""
+        self.missing = False
+        self._links: TemporaryDirectory[str] | None = None
+
+    async def find(self, root: Path, environment: Mapping[str, str]) -> None:
+        sysroot, version = await asyncio.gather(
+            output_of(["rustc", "--print", "sysroot"], root, environment),
+            output_of(["rustc", "-vV"], root, environment),
+        )
+        host = re.search(r"^host: (\S+)", version, re.MULTILINE)
+        if not sysroot or not host:
+            return
+        named = environment.get("RUST_SRC_PATH", "")
+        self.folder = named if _is_library(named) else os.path.join(sysroot, "lib", "rustlib", "src", "rust", "library")
+        self.missing = not _is_library(self.folder)
+        if os.path.isfile(os.path.join(self.folder, "Cargo.toml")):
+            command = ["cargo", "metadata", "--locked", "--format-version=1", f"--filter-platform={host[1]}"]
+            if not await output_of(command, Path(self.folder), {**environment, "RUSTC_BOOTSTRAP": "1"}):
+                self._link(Path(self.folder))
+
+    def unlinked(self, answer: Locations) -> Locations:
+        """The answer with the library's own paths, which outlast the links."""
+        if self._links is None:
+            return answer
+        paths = {uri: path_of(uri) or "" for uri in {item.uri for item in answer.locations}}
+        real = {uri: Path(path).resolve().as_uri() for uri, path in paths.items() if is_inside(path, self._links.name)}
+        return Locations([evolve(item, uri=real[item.uri]) if item.uri in real else item for item in answer.locations])
+
+    def close(self) -> None:
+        if self._links:
+            self._links.cleanup()
+
+    def _link(self, library: Path) -> None:
+        with suppress(OSError):  # then the server reports the failure, and it becomes a warning
+            self._links = TemporaryDirectory(prefix="dsh-lsp-rust-")
+            for crate in filter(Path.is_dir, library.iterdir()):
+                Path(self._links.name, crate.name).symlink_to(crate, target_is_directory=True)
+            self.folder = self._links.name
+
+
+def _is_library(folder: str) -> bool:
+    return os.path.isabs(folder) and os.path.isdir(os.path.join(folder, "core"))

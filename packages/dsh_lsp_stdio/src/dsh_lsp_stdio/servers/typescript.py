@@ -1,0 +1,123 @@
+"""typescript-language-server."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from dsh_lsp import Hover, Locations
+from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp_stdio.protocol.columns import ECMASCRIPT
+from dsh_lsp_stdio.protocol.decode import decode
+from dsh_lsp_stdio.protocol.exchange import Exchange, is_empty
+from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES
+from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, Layout, language_of, no_config
+from dsh_lsp_stdio.servers.typescript_packages import Packages
+from dsh_lsp_stdio.servers.unsearched import naming, note_left_out
+from dsh_lsp_stdio.wire.connection import ConnectionLost, ResponseError
+
+# In a larger monorepo, only the projects in which the name is written are loaded.
+_PROJECTS_ALWAYS_LOADED = 16
+_MAX_OPENED = 200
+
+
+class TypeScript(Profile):
+    name = "typescript"
+    programs = ("typescript-language-server",)
+    dialect = ECMASCRIPT
+    sources = SOURCES
+    project_files = PROJECT_FILES
+    package_folders = ("node_modules",)
+
+    async def survey(self) -> None:
+        self._survey: tuple[Layout, Packages] | None = None
+        self._pinned: set[str] = set()
+        self._unloaded: set[str] | None = None
+
+    def initialization_options(self) -> dict[str, Any]:
+        # While a project loads, the syntax server would answer from the open file alone.
+        tsserver = {"useSyntaxServer": "never", "useClientFileWatcher": True}
+        return {"disableAutomaticTypingAcquisition": True, "tsserver": tsserver}
+
+    async def update(self, changes: Sequence[Change]) -> None:
+        edits = self.edits(changes)
+        if WATCHED_FILES in self.client.registrations:
+            # A file that was just closed is watched again only once tsserver has said so.
+            await self._tsserver("status", {})
+            self.client.send_events(changes)
+        else:
+            for change in edits:
+                self.client.touch(change.path, language_of(change.path))
+        if any(change.kind is not Kind.CHANGED for change in edits):
+            self._survey = None
+        elif self._survey:
+            self._survey[1].forget(change.path for change in edits)
+        if edits:
+            self._unloaded = None
+
+    async def answer(self, exchange: Exchange) -> Locations | Hover:
+        try:
+            answer = await (self._search(exchange) if exchange.searches else exchange.ask())
+        except ResponseError as error:
+            if exchange.word or "TypeScript Server Error" not in error.message:
+                raise
+            return decode(exchange.query.operation, None)  # tsserver throws at a position between statements
+        if is_empty(answer):
+            await self._check_tsserver()
+        return answer
+
+    async def _search(self, exchange: Exchange) -> Locations | Hover:
+        """tsserver searches only the projects that it has loaded, so load all that could matter."""
+        if self._survey is None:
+            layout = Layout(str(self.root), await self.feed.files(Layout.needs))
+            self._survey = layout, Packages(self.client, layout)
+        layout, packages = self._survey
+        await exchange.wait(self._load_projects(layout, exchange.word), "loading the workspace's projects")
+        strays = layout.strays(self._unloaded or set(), exchange.path)
+        reachable = await naming(exchange.word, [path for path in strays if not layout.is_left_out(path)])
+        with ExitStack() as stack:
+            for path in reachable[:_MAX_OPENED]:
+                stack.enter_context(self.client.opened(path, language_of(path)))
+            answer = await exchange.ask()
+        if layout.config_of(exchange.path) is None and not layout.has_config_above():
+            exchange.warnings.append(no_config(exchange))
+        elif len(reachable) > _MAX_OPENED:
+            exchange.warnings.append(
+                f"{exchange.listed(reachable[_MAX_OPENED:])} are in no tsconfig.json; add them to one"
+            )
+        await packages.check(exchange, answer)
+        await note_left_out(exchange, answer, list(filter(layout.is_left_out, strays)), "tsconfig.json leaves out")
+        return answer
+
+    async def _load_projects(self, layout: Layout, word: str) -> None:
+        wanted = set(layout.configs.values())
+        if len(wanted) > _PROJECTS_ALWAYS_LOADED:
+            wanted = {config for path in await naming(word, layout.sources) if (config := layout.config_of(path))}
+        for config in sorted(wanted - self._pinned):
+            project = {
+                "projectFileName": f"{config}.dsh-lsp",
+                "rootFiles": [{"fileName": config}],
+                "options": {},
+            }
+            await self._tsserver("openExternalProject", project)
+            self._pinned.add(config)
+            self._unloaded = None
+        if self._unloaded is None:
+            reply = await self._tsserver("synchronizeProjectList", {"knownProjects": []})
+            projects = [project for project in (reply or {}).get("body") or () if not project["info"]["isInferred"]]
+            loaded = {os.path.normpath(path) for project in projects for path in project["files"]}
+            self._unloaded = set(layout.sources) - loaded if projects or not layout.configs else set()
+
+    async def _tsserver(self, command: str, arguments: Any) -> Any:
+        params = {"command": "typescript.tsserverRequest", "arguments": [command, arguments]}
+        return await self.client.round_trip("workspace/executeCommand", params)
+
+    async def _check_tsserver(self) -> None:
+        """Some versions outlive their tsserver, and then find nothing anywhere."""
+        reply = await self._tsserver("status", {})
+        if isinstance(reply, dict) and reply.get("type") in ("noServer", "cancelled"):
+            raise ConnectionLost("lost its tsserver")
+
+    def means_nothing(self, error: ResponseError) -> bool:
+        return "No content available" in error.message

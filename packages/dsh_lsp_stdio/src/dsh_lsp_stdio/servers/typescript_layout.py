@@ -1,0 +1,82 @@
+"""Which files of a TypeScript workspace belong to which project and package."""
+
+import os
+import re
+from collections.abc import Mapping
+
+from dsh_lsp.kit.files import peek
+from dsh_lsp_stdio.protocol.exchange import Exchange
+
+_JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
+SOURCES = (".ts", ".tsx", ".mts", ".cts", *_JAVASCRIPT)
+_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+_CONFIGS = ("jsconfig.json", "tsconfig.json")
+PROJECT_FILES = re.compile(r"[tj]sconfig.*\.json|package\.json")
+_OUTPUT = re.compile(r"[/\\](dist|build|out|coverage|\.[^/\\]+)[/\\]")
+
+
+def _nearest(by_folder: Mapping[str, str], path: str) -> str | None:
+    folder = os.path.dirname(path)
+    while folder not in by_folder and folder != os.path.dirname(folder):
+        folder = os.path.dirname(folder)
+    return by_folder.get(folder)
+
+
+def _stem(path: str) -> str:
+    return os.path.basename(path).partition(".")[0]
+
+
+def language_of(path: str) -> str:
+    return ("typescript" if "ts" in path[-3:] else "javascript") + ("react" if path.endswith("x") else "")
+
+
+def no_config(exchange: Exchange) -> str:
+    return (
+        f"no tsconfig.json or jsconfig.json covers {exchange.listed([exchange.path])}, so locations in other files "
+        "may be missing; add one to the project"
+    )
+
+
+class Layout:
+    def __init__(self, root: str, files: list[str]) -> None:
+        self._root = root
+        own = [path for path in files if not _OUTPUT.search(path, len(root))]
+        self.sources = [path for path in own if path.endswith(SOURCES)]
+        self.configs = {os.path.dirname(path): path for path in own if os.path.basename(path) in _CONFIGS}
+        self.manifests = {os.path.dirname(path): path for path in own if path.endswith("package.json")}
+        self._packages = {folder: folder for folder in self.manifests}
+        self._solutions = {path for path in self.configs.values() if '"references"' in (peek(path) or "")}
+        compiled = {path for path in self.sources if path.endswith(_DECLARATIONS + _JAVASCRIPT)}
+        origins = {(self.package_of(path), _stem(path)) for path in set(self.sources) - compiled}
+        self.written = set(self.sources) - {p for p in compiled if (self.package_of(p), _stem(p)) in origins}
+        """The sources without those that share a name with TypeScript of their package, and so are its output."""
+
+    @staticmethod
+    def needs(path: str) -> bool:
+        return path.endswith(SOURCES) or os.path.basename(path) in (*_CONFIGS, "package.json")
+
+    def package_of(self, path: str) -> str | None:
+        return _nearest(self._packages, path)
+
+    def config_of(self, path: str) -> str | None:
+        return _nearest(self.configs, path)
+
+    def has_config_above(self) -> bool:
+        """Whether the workspace is a part of a project that begins higher up."""
+        folder = self._root
+        while folder != os.path.dirname(folder):
+            folder = os.path.dirname(folder)
+            if any(os.path.isfile(os.path.join(folder, name)) for name in _CONFIGS):
+                return True
+        return False
+
+    @staticmethod
+    def strays(unloaded: set[str], queried: str) -> list[str]:
+        """Of the files in no loaded project, those that may matter. Beside TypeScript, the others are its output."""
+        output = _DECLARATIONS if queried.endswith(_JAVASCRIPT) else _DECLARATIONS + _JAVASCRIPT
+        return sorted(path for path in unloaded if not path.endswith(output) and path != queried)
+
+    def is_left_out(self, stray: str) -> bool:
+        """Whether a project leaves a stray out. One that refers to others may hold it under another name."""
+        config = self.config_of(stray)
+        return config is not None and config not in self._solutions

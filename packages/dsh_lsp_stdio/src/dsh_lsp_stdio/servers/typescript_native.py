@@ -1,0 +1,49 @@
+"""TypeScript 7's own server. It follows the specification, but is as silent about projects as tsserver."""
+
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from dsh_lsp import Hover, Locations
+from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, Layout, language_of, no_config
+from dsh_lsp_stdio.servers.typescript_packages import Packages
+from dsh_lsp_stdio.servers.unsearched import naming
+
+
+class NativeTypeScript(Profile):
+    programs = ("tsc", "tsgo")
+    sources = SOURCES
+    project_files = PROJECT_FILES
+    package_folders = ("node_modules",)
+
+    async def survey(self) -> None:
+        self._layout = Layout(str(self.root), await self.feed.files(Layout.needs))
+        self._packages = Packages(self.client, self._layout)
+
+    def settings(self) -> dict[str, Any]:
+        return {"typescript": {"disableAutomaticTypeAcquisition": True}}
+
+    async def update(self, changes: Sequence[Change]) -> None:
+        await super().update(changes)
+        edits = self.edits(changes)
+        self._packages.forget(change.path for change in edits)
+        if any(change.kind is not Kind.CHANGED for change in edits):
+            await self.survey()
+
+    async def answer(self, exchange: Exchange) -> Locations | Hover:
+        if not exchange.searches:
+            return await super().answer(exchange)
+        layout = self._layout
+        own = layout.config_of(exchange.path)
+        if own is None and not layout.has_config_above():
+            exchange.warnings.append(no_config(exchange))
+        others = [path for path in layout.sources if layout.config_of(path) not in (own, None)]
+        with ExitStack() as stack:  # a project is searched while one of its files is open
+            for path in {layout.config_of(path): path for path in await naming(exchange.word, others)}.values():
+                stack.enter_context(self.client.opened(path, language_of(path)))
+            answer = await super().answer(exchange)
+            await self._packages.check(exchange, answer)
+        return answer

@@ -1,0 +1,105 @@
+"""Packages of a monorepo that reach each other only through built output, where a symbol is not its source's."""
+
+import asyncio
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from dsh_lsp import Hover, Locations, Operation
+from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.text import split_lines, utf16_length
+from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp_stdio.protocol.client import Client
+from dsh_lsp_stdio.protocol.decode import decode
+from dsh_lsp_stdio.protocol.documents import identifier
+from dsh_lsp_stdio.protocol.exchange import Exchange, files_in
+from dsh_lsp_stdio.servers.typescript_layout import Layout, language_of
+from dsh_lsp_stdio.servers.unsearched import naming
+
+_SPECIFIER = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']""")
+_PACKAGE_NAME = re.compile(r"(@[^/]+/)?[^/]*")
+
+
+class Packages:
+    """A package is named by its folder."""
+
+    def __init__(self, client: Client, layout: Layout) -> None:
+        self._client = client
+        self._layout = layout
+        self._by_name = {name: folder for folder, path in layout.manifests.items() if (name := _name_in(path))}
+        self._sources: defaultdict[str | None, set[str]] = defaultdict(set)
+        for path in layout.written:
+            self._sources[layout.package_of(path)].add(path)
+        self._unread = set(layout.written)
+        self._imports: dict[str, dict[str, int]] = {}
+        """For each file, the other packages that it imports, with the index of a specifier."""
+        self._linked: dict[tuple[str | None, str], bool] = {}
+
+    def forget(self, edited: Iterable[str]) -> None:
+        self._unread |= self._imports.keys() & edited
+
+    async def check(self, exchange: Exchange, answer: Locations | Hover) -> None:
+        """Warn if the name is written on both sides of a gap, and the answer comes from one."""
+        if len(self._layout.manifests) < 2:
+            return
+        if self._unread:
+            self._imports |= await asyncio.to_thread(self._read, list(self._unread))
+            self._unread.clear()
+        answered = files_in(answer) | {exchange.path}
+        seen = {self._layout.package_of(path) for path in answered & self._layout.written}
+        built = {self._layout.package_of(path) for path in answered - self._layout.written}
+        pairs = {
+            (self._layout.package_of(path), package): path
+            for path, imported in self._imports.items()
+            for package in imported
+        }
+        for (user, package), importer in pairs.items():
+            if package in seen and user not in seen:
+                beyond = self._sources[user]
+            elif package not in seen and (package in built or package in self._imports.get(exchange.path, ())):
+                beyond = self._sources[package] if user in seen else set()
+            else:
+                continue
+            if not await self._is_linked(importer, package) and (missed := await naming(exchange.word, beyond)):
+                exchange.warnings.append(
+                    f"packages meet only in built output, so locations in {exchange.listed(missed)} may be missing; "
+                    'link their tsconfig.json files with "references" or "paths"'
+                )
+                return
+
+    def _read(self, paths: list[str]) -> dict[str, dict[str, int]]:
+        imports: dict[str, dict[str, int]] = {}
+        for path in paths:
+            imports[path] = {}
+            for match in _SPECIFIER.finditer(peek(path) or ""):
+                package = self._package_named(match[1], path)
+                if package and not is_inside(path, package):
+                    imports[path][package] = match.start(1)
+        return imports
+
+    def _package_named(self, specifier: str, importer: str) -> str | None:
+        if specifier.startswith("../"):
+            return self._layout.package_of(os.path.normpath(os.path.join(importer, "..", specifier, "_")))
+        name = _PACKAGE_NAME.match(specifier)
+        return self._by_name.get(name[0]) if name else None
+
+    async def _is_linked(self, importer: str, package: str) -> bool:
+        """Whether the server follows an import of the package into its source."""
+        key = self._layout.config_of(importer), package
+        if key not in self._linked:
+            before = split_lines((peek(importer) or "")[: self._imports[importer][package]])
+            position = {"line": len(before) - 1, "character": utf16_length(before[-1])}
+            with self._client.opened(importer, language_of(importer)):
+                params = {"textDocument": identifier(importer), "position": position}
+                result = await self._client.round_trip("textDocument/definition", params)
+            self._linked[key] = not self._sources[package].isdisjoint(files_in(decode(Operation.DEFINITION, result)))
+        return self._linked[key]
+
+
+def _name_in(manifest: str) -> str | None:
+    try:
+        return str(json.loads(peek(manifest) or "")["name"])
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return None

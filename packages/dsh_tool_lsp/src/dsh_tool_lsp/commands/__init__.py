@@ -1,1 +1,0 @@
-"""The commands that the tool adds to `dsh-lsp`."""

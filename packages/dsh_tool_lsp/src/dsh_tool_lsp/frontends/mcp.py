@@ -1,0 +1,27 @@
+"""`dsh-lsp mcp`. The SDK takes a second to import, so nothing here imports it until the command runs."""
+
+import sys
+from argparse import Namespace
+from importlib.util import find_spec
+
+from dsh_lsp import mount
+from dsh_lsp.commands import Command
+from dsh_tool_lsp.frontends.mcp_streams import protocol_streams
+
+
+async def _run(arguments: Namespace) -> int:
+    if find_spec("mcp") is None:
+        print("dsh-lsp mcp needs the MCP SDK; install dsh-tool-lsp with its extra [mcp]", file=sys.stderr)
+        return 2
+    # The streams are taken first, so that not even a plugin's import can print into the protocol.
+    async with (
+        protocol_streams() as (lines, output),
+        mount(arguments.workspace, config=arguments.config, project_config=arguments.project_config) as lsp,
+    ):
+        from dsh_tool_lsp.frontends.mcp_server import serve
+
+        await serve(lsp.tools, lines, output)
+    return 0
+
+
+COMMAND = Command("serve the tool over MCP on standard input and output", _run)

@@ -1,0 +1,98 @@
+"""From a line and a name or a column, counted from 1, to the position that a server is asked about."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from dsh_lsp import Position
+from dsh_lsp.kit.text import counted, find_word, is_word, split_lines, utf16_length, word_at, words
+from dsh_tool_lsp.arguments import Request, invalid
+from dsh_tool_lsp.render.excerpt import excerpt
+
+_QUALIFIER = re.compile(r".+(?:\.|::|->|:|\\|(?<=\w)#)(?=.)")
+_MAX_LISTED = 12
+
+
+class Target(NamedTuple):
+    """`column` is the one asked for, from 1. `word` is the identifier at the position, if there is one."""
+
+    position: Position
+    column: int
+    line_text: str
+    word: str
+    notes: list[str]
+
+
+def locate(request: Request, text: str) -> Target:
+    lines = split_lines(text)
+    length = len(lines) - (len(lines) > 1 and not lines[-1])
+    if request.line > length:
+        has = counted(length if text else 0, "line")
+        raise invalid(f"line {request.line} is past the end of {request.file_path}, which has {has}")
+    line, notes = lines[request.line - 1], []
+    if request.symbol is None:
+        column = request.character or 1
+    else:
+        columns = _columns(line, request.symbol)
+        if not columns:
+            raise invalid(_not_on_line(request.symbol, request.line, lines))
+        column = _nearest(columns, request.character, _last_part(request.symbol))
+        if len(columns) > 1 and request.character is None:
+            others = " or ".join(map(str, columns[1:_MAX_LISTED]))
+            notes.append(
+                f"{request.symbol} is on line {request.line} {len(columns)} times; this is the first, at "
+                f"character {column}. For another, add character {others}"
+            )
+    # LSP takes a column past the end of the line for its end, and not every server does.
+    position = Position(request.line - 1, min(column - 1, utf16_length(line)))
+    return Target(position, column, line, word_at(line, column - 1), notes)
+
+
+def explain_miss(target: Target) -> str:
+    """The note for an empty answer at a position that is on no identifier."""
+    line, column = target.position.line + 1, target.column
+    found = list(words(target.line_text))
+    if not found:
+        return f"line {line} holds no identifier"
+    nearest = sorted(sorted(found, key=lambda item: abs(item[0] - column))[:_MAX_LISTED])
+    listed = ", ".join(f"{word[:80]} at {utf16_length(target.line_text[:index]) + 1}" for index, word in nearest)
+    more = f" and {len(found) - len(nearest)} more" if len(found) > len(nearest) else ""
+    return f"character {column} of line {line} is on no identifier; the line has {listed}{more}"
+
+
+def _last_part(symbol: str) -> str:
+    qualifier = _QUALIFIER.match(symbol)
+    return symbol[qualifier.end() :] if qualifier else symbol
+
+
+def _columns(line: str, symbol: str) -> list[int]:
+    """Where the symbol's last part stands: with its qualifier if the line has that, else alone."""
+    name = _last_part(symbol)
+    indexes = [index + len(symbol) - len(name) for index in find_word(line, symbol)] or list(find_word(line, name))
+    if is_word(name[0]):  # `#total` is another name than `total`
+        indexes = [index for index in indexes if line[index - 1 : index] != "#"] or indexes
+    columns, column, previous = [], 1, 0
+    for index in indexes:
+        column += utf16_length(line[previous:index])
+        columns.append(column)
+        previous = index
+    return columns
+
+
+def _nearest(columns: list[int], character: int | None, name: str) -> int:
+    if character is None:
+        return columns[0]
+    width = utf16_length(name)
+    return min(columns, key=lambda column: max(column - character, character - (column + width - 1), 0))
+
+
+def _not_on_line(symbol: str, number: int, lines: list[str]) -> str:
+    name = _last_part(symbol)
+    candidates = [at for at, line in enumerate(lines, 1) if name in line]
+    by_distance = sorted(candidates, key=lambda at: abs(at - number))
+    nearest = sorted(islice((at for at in by_distance if _columns(lines[at - 1], symbol)), 5))
+    where = f"It is on line {', '.join(map(str, nearest))}" if nearest else "It is nowhere in this file"
+    if len(nearest) > 1:
+        where = f"The nearest lines that hold it are {', '.join(map(str, nearest))}"
+    text = excerpt(lines[number - 1], 0)
+    return f'"{symbol[:200]}" is not on line {number}, which {f"reads `{text}`" if text else "is blank"}. {where}'

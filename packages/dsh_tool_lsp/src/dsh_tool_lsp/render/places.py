@@ -1,0 +1,90 @@
+"""A server's answer as sorted places, or as one Markdown text."""
+
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import NamedTuple
+
+from dsh_lsp import HoverPart, Location
+from dsh_lsp.bulk import without_collection
+from dsh_lsp.kit.text import split_lines
+from dsh_lsp.kit.uris import path_of
+from dsh_lsp.kit.workspace import is_inside
+
+
+class File(NamedTuple):
+    """`name` is what is shown. `path` is where to read source text, which is only inside the workspace."""
+
+    name: str
+    path: str | None
+
+
+class Place(NamedTuple):
+    """`line` and `character` count from 1."""
+
+    file: File
+    line: int
+    character: int
+    text_match: bool = False
+
+
+class Namer:
+    """Names files relative to `base`, a folder of the workspace."""
+
+    def __init__(self, workspace: Path, base: Path) -> None:
+        self._workspace = str(workspace)
+        self._base = str(base)
+        self._folders: dict[str, str] = {}
+
+    def of_uri(self, uri: str) -> File:
+        path = path_of(uri)
+        if path is None:
+            return File(uri, None)
+        folder, name = os.path.split(path)
+        if folder not in self._folders:
+            self._folders[folder] = os.path.realpath(folder)
+        path = os.path.join(self._folders[folder], name)
+        return self.of_path(os.path.realpath(path) if os.path.islink(path) else path)
+
+    def of_path(self, path: str) -> File:
+        if not is_inside(path, self._workspace):
+            return File(path.replace(os.sep, "/"), None)
+        below = is_inside(path, self._base)
+        name = path[len(self._base) :].lstrip(os.sep) if below else os.path.relpath(path, self._base)
+        return File(name.replace(os.sep, "/"), path)
+
+
+def in_order(places: Iterable[Place]) -> list[Place]:
+    """Without duplicates, by file and position. The workspace's files come first."""
+    by_file: defaultdict[File, set[Place]] = defaultdict(set)
+    for place in places:
+        by_file[place.file].add(place)
+    files = sorted(by_file, key=lambda file: (file.path is None, file.name))
+    return [place for file in files for place in sorted(by_file[file])]
+
+
+@without_collection()
+def places_of(locations: Iterable[Location], namer: Namer) -> list[Place]:
+    files: dict[str, File] = {}
+    places = []
+    for location in locations:
+        if location.uri not in files:
+            files[location.uri] = namer.of_uri(location.uri)
+        start = location.range.start
+        places.append(Place(files[location.uri], start.line + 1, start.character + 1))
+    return in_order(places)
+
+
+def markdown_of(parts: Iterable[HoverPart]) -> str:
+    blocks = []
+    for part in parts:
+        text = "\n".join(split_lines(part.text)).strip("\n").rstrip()
+        if text and part.language is not None:
+            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+            language = re.sub(r"[\s`]", "", part.language)[:40]
+            text = f"{fence}{language}\n{text}\n{fence}"
+        if text:
+            blocks.append(text)
+    return "\n\n".join(blocks)
