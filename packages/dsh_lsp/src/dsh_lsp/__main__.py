@@ -1,5 +1,5 @@
 import sys
 
-from dsh_lsp.cli.program import main
+from dsh_lsp.cli import main
 
 sys.exit(main())

@@ -8,7 +8,7 @@ import asyncio
 import json
 import os
 from collections.abc import AsyncIterator, Callable, Coroutine, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Any, ClassVar, ParamSpec
@@ -16,16 +16,22 @@ from typing import Any, ClassVar, ParamSpec
 import pytest
 from attrs import frozen
 
+from dsh_lsp.kit.errors import ErrorCode, LspError
+from dsh_lsp.kit.routing import extension_of
 from dsh_lsp.kit.text import find_word, split_lines, utf16_length
 from dsh_lsp.kit.uris import path_of
-from dsh_lsp.model.errors import ErrorCode, LspError
-from dsh_lsp.model.values import Hover, Locations, Operation, Position
-from dsh_lsp.runtime.mount import Lsp, mount
-from dsh_lsp.runtime.router import extension_of
+from dsh_lsp.model import requests
+from dsh_lsp.model.ports import Operation
+from dsh_lsp.model.results import Hover, Locations
+from dsh_lsp.model.values import Location, Position
+from dsh_lsp.runtime.lsp import Lsp
+from dsh_lsp.runtime.mount import mount
 
 __all__ = ["Conformance", "Sample"]
 
 _P = ParamSpec("_P")
+_NAME = "under-test"
+_PATIENCE_SECONDS = 30
 _Place = tuple[str, int, int]
 
 
@@ -96,8 +102,38 @@ class _Workspace:
 def _places(answer: Locations | Hover) -> list[_Place]:
     assert isinstance(answer, Locations)
     assert not answer.warnings, f"a healthy project must get no warning: {answer.warnings}"
-    starts = ((item.uri, item.range.start) for item in answer.locations)
-    return sorted({(path_of(uri) or uri, start.line, start.character) for uri, start in starts})
+    return sorted(set(map(_start, answer.locations)))
+
+
+def _start(location: Location) -> _Place:
+    return path_of(location.uri) or location.uri, location.range.start.line, location.range.start.character
+
+
+async def _check_definitions(lsp: Lsp, workspace: _Workspace, sample: Sample) -> None:
+    uses = workspace.uses_in(sample.user)[-1:] * 2
+    files = [(lsp.read(path), [Position(line, character)]) for path, line, character in uses]
+    answer = await lsp.ask(requests.Definitions(_NAME, workspace.root, files, _PATIENCE_SECONDS))
+    found = [[_start(location) for location in each or ()] for each in answer.definitions]
+    assert found == [workspace.uses_in(sample.declaration)[:1]] * 2, f"Definitions gave {found}"
+
+
+async def _check_document_symbols(lsp: Lsp, workspace: _Workspace, sample: Sample) -> None:
+    answer = await lsp.ask(requests.DocumentSymbols(lsp.read(sample.declaration)))
+    found = [_start(symbol.location) for symbol in answer.symbols if symbol.name == sample.symbol]
+    assert found == workspace.uses_in(sample.declaration)[:1], f"DocumentSymbols gave {answer}"
+
+
+async def _check_workspace_symbols(lsp: Lsp, workspace: _Workspace, sample: Sample) -> None:
+    answer = await lsp.ask(requests.WorkspaceSymbols(_NAME, workspace.root, sample.symbol))
+    found = [_start(symbol.location)[:2] for symbol in answer.symbols]
+    assert workspace.uses_in(sample.declaration)[0][:2] in found, f"WorkspaceSymbols gave {answer}"
+
+
+_DECLARED: dict[type[requests.Request[Any]], Callable[[Lsp, _Workspace, Sample], Coroutine[Any, Any, None]]] = {
+    requests.Definitions: _check_definitions,
+    requests.DocumentSymbols: _check_document_symbols,
+    requests.WorkspaceSymbols: _check_workspace_symbols,
+}
 
 
 def _in_a_loop(test: Callable[_P, Coroutine[Any, Any, None]]) -> Callable[_P, None]:
@@ -125,7 +161,7 @@ class Conformance:
     @asynccontextmanager
     async def _mounted(self, folder: Path) -> AsyncIterator[tuple[Lsp, _Workspace]]:
         workspace, config = self._workspace(folder / "a wörkspace #1"), folder / "lsp.json"
-        config.write_text(json.dumps({"servers": {"under-test": dict(self.entry)}}))
+        config.write_text(json.dumps({"servers": {_NAME: dict(self.entry)}}))
         async with mount(workspace.root, config=config, plugins=self.plugins) as lsp:
             yield lsp, workspace
 
@@ -205,12 +241,35 @@ class Conformance:
 
     @_in_a_loop
     async def test_a_cancelled_query_harms_no_other(self, tmp_path: Path) -> None:
+        async def keep_asking() -> None:
+            while True:  # a host that never yields cannot be interrupted, but must bear it between queries
+                await workspace.check_references(lsp)
+                await asyncio.sleep(0)
+
         async with self._mounted(tmp_path) as (lsp, workspace):
-            first, second = (asyncio.create_task(workspace.check_references(lsp)) for _ in range(2))
-            asyncio.get_running_loop().call_soon(first.cancel)
-            await second
-            with suppress(asyncio.CancelledError):
-                await first
+            for turns in (1, 1, 2, 5):  # cold first, then warm and ever further into the query
+                first, second = asyncio.create_task(keep_asking()), asyncio.create_task(workspace.check_references(lsp))
+                for _ in range(turns):
+                    await asyncio.sleep(0)
+                first.cancel()
+                await second
+                await asyncio.wait([first], timeout=_PATIENCE_SECONDS)
+                assert first.cancelled(), f"a query that was cancelled must raise CancelledError: {first}"
+            await workspace.check_references(lsp)
+
+    @_in_a_loop
+    async def test_each_declared_request_is_right_from_a_cold_start_and_the_rest_are_refused(
+        self, tmp_path: Path
+    ) -> None:
+        for kind, check in _DECLARED.items():
+            async with self._mounted(tmp_path) as (lsp, workspace):
+                try:
+                    await check(lsp, workspace, self.sample)
+                except LspError as error:
+                    if error.code is not ErrorCode.UNSUPPORTED_OPERATION:
+                        raise
+                else:
+                    assert lsp.offers(lsp.servers[_NAME], kind)
 
     @_in_a_loop
     async def test_a_query_that_runs_out_of_time_harms_no_later_one(self, tmp_path: Path) -> None:

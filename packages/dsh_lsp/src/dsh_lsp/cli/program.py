@@ -13,12 +13,15 @@ from contextlib import suppress
 from importlib.metadata import entry_points, version
 from typing import NoReturn
 
-from dsh_lsp.commands import TOOLS, Command, dump_config
+from dsh_lsp.cli.builtin import TOOLS, dump_config
+from dsh_lsp.commands import Command
+from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.text import printable
-from dsh_lsp.model.errors import LspError
 from dsh_lsp.runtime.plugins import blaming
 
 _BROKEN_PIPE = 141  # what a shell reports for SIGPIPE
+# At Python's default, looking for cycles takes half of the time of a huge answer. The library leaves this alone.
+_ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
 
 
 class _Parser(ArgumentParser):
@@ -105,6 +108,7 @@ def main(words: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
         try:
+            gc.set_threshold(_ALLOCATIONS_BETWEEN_COLLECTIONS)
             arguments = _parse(words)
             handler = logging.StreamHandler()
             handler.setFormatter(_Formatter())

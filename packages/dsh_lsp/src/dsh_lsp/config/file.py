@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
+from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.files import read_bytes
-from dsh_lsp.model.errors import ErrorCode, LspError
 
 MAX_BYTES = 1 << 20
 MAX_DEPTH = 64

@@ -10,8 +10,8 @@ from attrs import Factory, field, frozen
 
 from dsh_lsp.config.expand import expand
 from dsh_lsp.config.file import read_config_file
-from dsh_lsp.kit.options import at_least, keys_of, parse_options, warn_of_unknown_keys
-from dsh_lsp.model.errors import ErrorCode, LspError
+from dsh_lsp.kit.errors import ErrorCode, LspError
+from dsh_lsp.kit.options import ENTRY_KEYS, at_least, keys_of, parse_options, warn_of_unknown_keys
 from dsh_lsp.model.values import Server
 
 
@@ -27,9 +27,6 @@ class _Entry:
     extension_to_language: dict[str, str]
     enabled: bool = True
     host: str = "stdio"
-
-
-SEAM_KEYS = keys_of(_Entry)
 
 
 class Config(NamedTuple):
@@ -110,10 +107,10 @@ def _server(name: str, entry: Any, origin: Path, workspace: Path) -> Server | No
     if entry.get("enabled") is False:
         return None
     entry = expand(entry, os.environ)
-    options = {key: value for key, value in entry.items() if key not in SEAM_KEYS}
+    options = {key: value for key, value in entry.items() if key not in ENTRY_KEYS}
     if "extensionToLanguage" not in entry:
         misspelt = [key for key in options if key.lower().startswith("ext")]
-        warn_of_unknown_keys(misspelt, SEAM_KEYS, place)
+        warn_of_unknown_keys(misspelt, ENTRY_KEYS, place)
     parsed = parse_options(_Entry, entry, place)
     languages = _languages(parsed.extension_to_language, place)
     return Server(name, parsed.host, languages, options, origin, workspace)

@@ -1,1 +1,6 @@
-"""Noticing every change on disk that finished before a query was asked."""
+"""Noticing every change on disk that finished before a request was made."""
+
+from dsh_lsp.disk.tree import PACKAGE_FOLDERS, Change, Kind, stamp_of
+from dsh_lsp.disk.watcher import Disk, Feed
+
+__all__ = ["PACKAGE_FOLDERS", "Change", "Disk", "Feed", "Kind", "stamp_of"]

@@ -51,6 +51,8 @@ class Watcher:
         return await asyncio.shield(job)
 
     def leave(self, feed: "Feed") -> None:
+        if feed not in self.feeds:
+            return
         self.feeds.remove(feed)
         if not self.feeds:
             self._on_close()
@@ -102,7 +104,14 @@ class Feed:
         self._watcher.leave(self)
 
 
-def subscribe(watchers: dict[Path, Watcher], root: Path) -> Feed:
-    if root not in watchers:
-        watchers[root] = Watcher(_detector(str(root)), lambda: watchers.pop(root))
-    return Feed(watchers[root])
+class Disk:
+    """One for each mount, so that all who follow a folder share one record of it."""
+
+    def __init__(self) -> None:
+        self._watchers: dict[Path, Watcher] = {}
+
+    def subscribe(self, root: Path) -> Feed:
+        """A feed of the changes below a folder, from its first `take` on. Close it when done."""
+        if root not in self._watchers:
+            self._watchers[root] = Watcher(_detector(str(root)), lambda: self._watchers.pop(root))
+        return Feed(self._watchers[root])

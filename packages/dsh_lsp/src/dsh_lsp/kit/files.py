@@ -3,7 +3,12 @@
 import errno
 import os
 import stat
+from collections.abc import Collection
 from os import PathLike
+
+__all__ = ["are_large", "peek", "read_bytes"]
+
+_FEW_FILES, _FEW_BYTES = 8, 128 << 10
 
 
 def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
@@ -30,3 +35,11 @@ def peek(path: str | PathLike[str], limit: int = 64 << 20) -> str | None:
         return read_bytes(path, limit).decode("utf-8-sig", "replace")
     except OSError:
         return None
+
+
+def are_large(paths: Collection[str]) -> bool:
+    """Whether going through these files would hold an event loop up."""
+    try:
+        return len(paths) > _FEW_FILES or sum(map(os.path.getsize, paths)) > _FEW_BYTES
+    except OSError:
+        return True

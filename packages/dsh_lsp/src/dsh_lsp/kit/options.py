@@ -4,16 +4,23 @@ import json
 import logging
 import re
 from collections.abc import Callable, Iterable, Mapping
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_origin
 
 import attrs
 import cattrs
+from cattrs import ClassValidationError
+from cattrs.gen import make_dict_structure_fn, override
 
-from dsh_lsp.model.errors import ErrorCode, LspError
+from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.model.values import Server
+
+__all__ = ["ENTRY_KEYS", "at_least", "keys_of", "parse_options", "place_of", "warn_of_unknown_keys"]
 
 T = TypeVar("T", bound=attrs.AttrsInstance)
 log = logging.getLogger(__name__)
+
+ENTRY_KEYS = ["extensionToLanguage", "enabled", "host"]
+"""The keys of a server's entry that are the seam's, and never reach a host."""
 
 _MAX_INTEGER = 2**53
 _EXPECTED: dict[Any, str] = {
@@ -58,23 +65,20 @@ def warn_of_unknown_keys(keys: Iterable[str], known: list[str], place: str) -> N
 
 def parse_options(cls: type[T], data: Mapping[str, Any], place: str) -> T:
     """Build `cls` from the keys that it knows, or raise `LSP_CONFIG_INVALID` naming every faulty one."""
-    converter = _strict_converter()
-    values, faults = {}, []
-    for field in attrs.fields(cls):
-        key = _key(field)
-        if key in data:
-            try:
-                values[field.name] = converter.structure(data[key], field.type)
-            except TypeError:
-                faults.append(f'"{key}" must be {_EXPECTED[field.type]}, not {_describe(data[key])}')
-        elif field.default is attrs.NOTHING:
-            faults.append(f'"{key}" is missing; it takes {_EXPECTED[field.type]}')
-    if not faults:
-        try:
-            return cls(**values)
-        except ValueError as error:
-            faults.append(str(error))
-    raise LspError(ErrorCode.CONFIG_INVALID, f"{place}: {'; '.join(faults)}")
+    try:
+        return _structure(cls)(data, cls)
+    except ClassValidationError as failure:
+        by_field, of_the_whole = failure.group_exceptions()
+        fields = attrs.fields_dict(cls)
+        faults = [_fault(fields[note.name], data) for _, note in by_field] + list(map(str, of_the_whole))
+        raise LspError(ErrorCode.CONFIG_INVALID, f"{place}: {'; '.join(faults)}") from None
+
+
+def _fault(field: "attrs.Attribute[Any]", data: Mapping[str, Any]) -> str:
+    key, expected = _key(field), _EXPECTED[field.type]
+    if key in data:
+        return f'"{key}" must be {expected}, not {_describe(data[key])}'
+    return f'"{key}" is missing; it takes {expected}'
 
 
 def _key(field: "attrs.Attribute[Any]") -> str:
@@ -90,25 +94,24 @@ def _describe(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)[:80]
 
 
-def _strict_converter() -> cattrs.BaseConverter:
+def _exactly(value: Any, kind: type) -> Any:
+    if type(value) is not kind:
+        raise TypeError
+    return value
+
+
+def _structure(cls: type[T]) -> Callable[[Mapping[str, Any], type[T]], T]:
     """cattrs coerces by default: "false" would become true, and "--stdio" a list of letters."""
-    converter = cattrs.BaseConverter()
-
-    def exactly(value: Any, kind: type) -> Any:
-        if type(value) is not kind:
-            raise TypeError
-        return value
-
+    converter = cattrs.BaseConverter(detailed_validation=True)
     for kind in (bool, int, str):
-        converter.register_structure_hook(kind, exactly)
-    converter.register_structure_hook_func(
-        lambda kind: kind == list[str],
-        lambda value, _: [exactly(item, str) for item in exactly(value, list)],
-    )
-    converter.register_structure_hook_func(
-        lambda kind: kind in (dict[str, str], dict[str, Any]),
-        lambda value, kind: {
-            key: converter.structure(item, kind.__args__[1]) for key, item in exactly(value, dict).items()
-        },
-    )
-    return converter
+        converter.register_structure_hook(kind, _exactly)
+
+    def strict(kind: Any) -> Callable[[Any, Any], Any]:
+        convert = converter.get_structure_hook(kind)
+        container = get_origin(kind)
+        return (lambda value, _: convert(_exactly(value, container), kind)) if container in (list, dict) else convert
+
+    renamed: dict[str, Any] = {
+        field.name: override(rename=_key(field), struct_hook=strict(field.type)) for field in attrs.fields(cls)
+    }
+    return make_dict_structure_fn(cls, converter, _cattrs_use_linecache=False, **renamed)

@@ -4,6 +4,8 @@ import os
 import re
 from urllib.parse import unquote
 
+__all__ = ["path_of"]
+
 _FILE_URI = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL)
 
 

@@ -4,7 +4,9 @@ import os
 from os import PathLike
 from pathlib import Path
 
-from dsh_lsp.model.errors import ErrorCode, LspError
+from dsh_lsp.kit.errors import ErrorCode, LspError
+
+__all__ = ["find_workspace", "is_inside", "is_worktree"]
 
 
 def find_workspace(named: str | PathLike[str] | None, code: ErrorCode = ErrorCode.CONFIG_INVALID) -> Path:

@@ -1,21 +1,10 @@
-"""The values that pass between a tool, the seam and a host."""
+"""What requests and results are made of."""
 
-from collections.abc import Callable, Mapping, Sequence
-from enum import StrEnum
-from os import PathLike
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from attrs import frozen
-
-
-class Operation(StrEnum):
-    """All that can be asked. There is no way to send raw protocol."""
-
-    DEFINITION = "goToDefinition"
-    REFERENCES = "findReferences"
-    IMPLEMENTATION = "goToImplementation"
-    HOVER = "hover"
 
 
 @frozen
@@ -39,18 +28,6 @@ class Location:
 
 
 @frozen
-class Locations:
-    """Locations in the server's order, duplicates included.
-
-    `warnings` are the reasons why the answer may be incomplete. `notes` help with the next query.
-    """
-
-    locations: Sequence[Location] = ()
-    warnings: Sequence[str] = ()
-    notes: Sequence[str] = ()
-
-
-@frozen
 class HoverPart:
     """Markdown; or, with a `language`, text to show as it stands."""
 
@@ -59,12 +36,17 @@ class HoverPart:
 
 
 @frozen
-class Hover:
-    """The answer to `hover`, with `warnings` and `notes` as in `Locations`."""
+class Symbol:
+    """A declaration. `location` is its name and `extent` all of it.
 
-    parts: Sequence[HoverPart] = ()
-    warnings: Sequence[str] = ()
-    notes: Sequence[str] = ()
+    `kind` is one of LSP's symbol kinds in lower case, and `containers` name what it lies in, the outermost first.
+    """
+
+    name: str
+    kind: str
+    location: Location
+    extent: Range
+    containers: Sequence[str] = ()
 
 
 @frozen
@@ -91,59 +73,3 @@ class Source:
     path: Path
     text: str
     language_id: str
-
-
-def _discard(text: str) -> None:
-    """Stand in for a caller that wants no progress."""
-
-
-@frozen
-class Query:
-    """One question. `deadline` is a `time.monotonic()` value; `report` tells the caller what it waits for."""
-
-    operation: Operation
-    source: Source
-    position: Position
-    deadline: float
-    report: Callable[[str], None] = _discard
-
-
-@runtime_checkable
-class Provider(Protocol):
-    """Answers for one server, in any workspace. Queries may overlap and may be cancelled."""
-
-    async def query(self, query: Query) -> Locations | Hover:
-        """Return `Hover` for `hover` and `Locations` for the rest, or raise `LspError`, by the deadline."""
-
-    async def aclose(self) -> None:
-        """End all that the provider started."""
-
-
-@frozen
-class ToolResult:
-    text: str
-    is_error: bool = False
-
-
-@runtime_checkable
-class Tool(Protocol):
-    """What a harness offers to its model."""
-
-    @property
-    def name(self) -> str: ...
-
-    @property
-    def description(self) -> str: ...
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """The JSON Schema of the arguments."""
-
-    async def call(
-        self,
-        arguments: Mapping[str, Any],
-        *,
-        workspace: str | PathLike[str] | None = None,
-        report: Callable[[str], None] | None = None,
-    ) -> ToolResult:
-        """Answer in the mounted workspace, or in the one named. A failure is a result, not an exception."""

@@ -1,22 +1,23 @@
 """Holding a provider's answer to the contract, so that no tool has to."""
 
 from collections.abc import Callable
+from typing import Any, cast
 
-from dsh_lsp.model.errors import ErrorCode, LspError
-from dsh_lsp.model.values import Hover, HoverPart, Location, Locations, Operation, Position, Range, Server
+from dsh_lsp.kit.errors import ErrorCode, LspError
+from dsh_lsp.model.requests import R, Request
+from dsh_lsp.model.results import Hover, Locations, Resolutions, Symbols
+from dsh_lsp.model.values import HoverPart, Location, Position, Range, Server, Symbol
 
 
-def check_result(result: object, operation: Operation, server: Server) -> Locations | Hover:
+def check_result(result: object, request: Request[R], server: Server) -> R:
     if (
-        isinstance(result, Locations | Hover)
-        and isinstance(result, Hover) == (operation is Operation.HOVER)
-        and (_each(result.parts, _is_part) if isinstance(result, Hover) else _each(result.locations, _is_location))
+        isinstance(result, request.result)
+        and _CONTENTS[request.result](result, request)
         and _each(result.warnings, _is_text)
         and _each(result.notes, _is_text)
     ):
-        return result
-    expected = "Hover" if operation is Operation.HOVER else "Locations"
-    message = f'the host "{server.host}" of server "{server.name}" gave no well-formed {expected}'
+        return cast(R, result)
+    message = f'the host "{server.host}" of server "{server.name}" gave no well-formed {request.result.__name__}'
     raise LspError(ErrorCode.MALFORMED_RESPONSE, f"{message}: {result!r:.200}")
 
 
@@ -32,12 +33,36 @@ def _is_part(part: object) -> bool:
     return isinstance(part, HoverPart) and isinstance(part.text, str) and isinstance(part.language, str | None)
 
 
+def _is_position(at: object) -> bool:
+    return isinstance(at, Position) and type(at.line) is type(at.character) is int and at.line >= 0 <= at.character
+
+
 def _is_location(location: object) -> bool:
     return (
         isinstance(location, Location)
         and isinstance(location.uri, str)
         and isinstance(location.range, Range)
-        and isinstance(start := location.range.start, Position)
-        and type(start.line) is type(start.character) is int
-        and min(start.line, start.character) >= 0
+        and _is_position(location.range.start)
     )
+
+
+def _is_symbol(symbol: object) -> bool:
+    return (
+        isinstance(symbol, Symbol)
+        and _each([symbol.name, symbol.kind], _is_text)
+        and _each(symbol.containers, _is_text)
+        and _is_location(symbol.location)
+        and isinstance(symbol.extent, Range)
+        and _each([symbol.extent.start, symbol.extent.end], _is_position)
+    )
+
+
+_CONTENTS: dict[type, Callable[[Any, Any], bool]] = {
+    Locations: lambda result, _: _each(result.locations, _is_location),
+    Hover: lambda result, _: _each(result.parts, _is_part),
+    Symbols: lambda result, _: _each(result.symbols, _is_symbol),
+    Resolutions: lambda result, request: (
+        _each(result.definitions, lambda found: found is None or _each(found, _is_location))
+        and len(result.definitions) == sum(len(positions) for _, positions in request.files)
+    ),
+}

@@ -11,10 +11,12 @@ from typing import TYPE_CHECKING, Any
 
 import pluggy
 
-from dsh_lsp.model.values import Provider, Server, Tool
+from dsh_lsp.model.ports import Provider, Tool
+from dsh_lsp.model.values import Server
 
 if TYPE_CHECKING:
-    from dsh_lsp.runtime.mount import Lsp
+    from dsh_lsp.disk import Disk
+    from dsh_lsp.runtime.lsp import Lsp
 
 PROJECT = "dsh_lsp"
 hookspec = pluggy.HookspecMarker(PROJECT)
@@ -22,11 +24,12 @@ hookimpl = pluggy.HookimplMarker(PROJECT)
 
 
 @hookspec(firstresult=True)
-def dsh_lsp_provider(server: Server) -> Provider | None:
+def dsh_lsp_provider(server: Server, disk: "Disk") -> Provider | None:
     """Return the provider for an enabled server, or None to pass. The first provider wins.
 
     Take the servers whose `host` names you. Check `server.options` now, and raise `LspError` to fail the
-    start. The mount calls the provider's `aclose` when it ends.
+    start. The mount calls the provider's `aclose` when it ends. `disk` tells of changes to files; like any
+    argument of a hook, it may be left out.
     """
 
 

@@ -8,9 +8,11 @@ from typing import Any
 
 import pluggy
 
+from dsh_lsp.disk import Disk
+from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.options import place_of
-from dsh_lsp.model.errors import ErrorCode, LspError
-from dsh_lsp.model.values import Provider, Server, Tool
+from dsh_lsp.model.ports import Provider, Tool
+from dsh_lsp.model.values import Server
 from dsh_lsp.runtime import hookspecs
 
 
@@ -65,8 +67,8 @@ class Plugins:
             if result is not None:
                 yield hook.plugin_name, result
 
-    def provider(self, server: Server) -> Provider:
-        for plugin, result in self._results("dsh_lsp_provider", server=server):
+    def provider(self, server: Server, disk: Disk) -> Provider:
+        for plugin, result in self._results("dsh_lsp_provider", server=server, disk=disk):
             with blaming(plugin):
                 if not isinstance(result, Provider) or inspect.isclass(result):
                     raise TypeError(f"it returned {result!r}, not a provider with query and aclose")

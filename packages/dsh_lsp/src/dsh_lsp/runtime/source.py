@@ -4,10 +4,10 @@ import errno
 import os
 from pathlib import Path
 
+from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.workspace import is_inside, owner
-from dsh_lsp.model.errors import ErrorCode, LspError
 from dsh_lsp.model.values import Source
 
 

@@ -1,0 +1,48 @@
+"""What a provider answers. `warnings` are the reasons why it may be incomplete; `notes` help with the next request."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from attrs import frozen
+
+from dsh_lsp.model.values import HoverPart, Location, Symbol
+
+
+class Result(Protocol):
+    @property
+    def warnings(self) -> Sequence[str]: ...
+
+    @property
+    def notes(self) -> Sequence[str]: ...
+
+
+@frozen
+class Locations:
+    """In the server's order, duplicates included."""
+
+    locations: Sequence[Location] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+@frozen
+class Hover:
+    parts: Sequence[HoverPart] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+@frozen
+class Symbols:
+    symbols: Sequence[Symbol] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+@frozen
+class Resolutions:
+    """The definitions of each position that was asked about, in order; None for one that was not reached."""
+
+    definitions: Sequence[Sequence[Location] | None] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()

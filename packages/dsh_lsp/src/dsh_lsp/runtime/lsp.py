@@ -1,0 +1,162 @@
+"""The seam itself: it routes a request, holds the provider to the deadline, and checks the result."""
+
+import asyncio
+import logging
+import os
+import time
+from collections.abc import Callable, Collection, Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from dsh_lsp.config.merge import Config
+from dsh_lsp.disk import Disk
+from dsh_lsp.kit.errors import ErrorCode, LspError
+from dsh_lsp.kit.routing import NO_SERVER, extension_of, language_of
+from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.model.ports import OF_EVERY_PROVIDER, Capable, Context, Operation, Provider, Query, Tool, discard
+from dsh_lsp.model.requests import (
+    AtPosition,
+    InFile,
+    InWorkspace,
+    R,
+    Request,
+)
+from dsh_lsp.model.results import Hover, Locations
+from dsh_lsp.model.values import Position, Server, Source
+from dsh_lsp.runtime.checks import check_result
+from dsh_lsp.runtime.source import read_source
+
+log = logging.getLogger(__name__)
+
+# A provider's own timeout says more than ours, so it gets a moment to arrive first.
+_DEADLINE_GRACE = 0.1
+
+
+class Lsp:
+    """What `mount` yields. `workspace` is resolved; `tools` is empty when no server is enabled."""
+
+    def __init__(self, config: Config, providers: Mapping[str, Provider]) -> None:
+        self.workspace: Path = config.workspace
+        self.servers: Mapping[str, Server] = {server.name: server for server in config.servers}
+        self.tools: tuple[Tool, ...] = ()
+        self.disk = Disk()
+        self._config = config
+        self._providers = providers
+        self._declared: dict[str, frozenset[type[Request[Any]]]] = {}
+        self._running: set[asyncio.Timeout] = set()
+        self._closed = False
+
+    def server_for(self, path: str | PathLike[str]) -> Server | None:
+        """The server that is given a file."""
+        routes = self._config.routes
+        return routes.get(extension_of(os.fspath(path), routes) or "")
+
+    def read(self, path: str | PathLike[str], *, workspace: str | PathLike[str] | None = None) -> Source:
+        """Read a file of the mounted workspace, or of the one named."""
+        self._check_open()
+        root = self.workspace if workspace is None else find_workspace(workspace, ErrorCode.INVALID_ARGUMENT)
+        name, routes = os.fspath(path), self._config.routes
+        source = read_source(root, name, language_of(self._route(name), name) or "", self._config.max_document_bytes)
+        if extension_of(str(source.path), routes) != extension_of(name, routes):
+            return self.read(source.path, workspace=root)  # a symlink: the server is asked about its target
+        return source
+
+    def offers(self, server: Server, kind: type[Request[Any]]) -> bool:
+        """Whether a server's host takes a class of request. The server itself may still lack the operation."""
+        return kind in OF_EVERY_PROVIDER.values() or kind in self._declared_by(server)
+
+    async def query(
+        self,
+        operation: Operation | str,
+        source: Source,
+        position: Position,
+        *,
+        timeout: float = 55.0,
+        report: Callable[[str], None] | None = None,
+    ) -> Locations | Hover:
+        """`ask`, for the four operations by name."""
+        self._check_open()
+        try:
+            request: Request[Locations | Hover] = OF_EVERY_PROVIDER[Operation(operation)](source, position)
+        except ValueError:
+            message = f"operation must be one of {', '.join(Operation)}, not {operation!r}"
+            raise LspError(ErrorCode.INVALID_ARGUMENT, message) from None
+        return await self.ask(request, timeout=timeout, report=report)
+
+    async def ask(
+        self, request: Request[R], *, timeout: float = 55.0, report: Callable[[str], None] | None = None
+    ) -> R:
+        """Ask the request's server, and answer or raise `LspError` within `timeout` seconds."""
+        self._check_open()
+        server = self._addressee(request)
+        limit = asyncio.timeout(timeout + _DEADLINE_GRACE)
+        try:
+            async with limit:
+                self._running.add(limit)
+                result = await self._send(server, request, Context(time.monotonic() + timeout, report or discard))
+        except LspError:
+            raise
+        except Exception as error:
+            self._check_open()
+            if limit.expired():
+                message = f'server "{server.name}" gave no answer in {timeout:g} s; call again'
+                raise LspError(ErrorCode.TIMEOUT, message) from None
+            log.debug("the provider raised", exc_info=True)
+            message = f'the host "{server.host}" of server "{server.name}" raised {type(error).__name__}: {error}'
+            raise LspError(ErrorCode.SERVER_FAILED, message) from error
+        finally:
+            self._running.discard(limit)
+        return check_result(result, request, server)
+
+    async def _send(self, server: Server, request: Request[Any], context: Context) -> object:
+        """A host takes an operation that it does not know for one that it does, so it is refused here."""
+        provider: Any = self._providers[server.name]
+        if type(request) in self._declared_by(server):
+            return await provider.answer(request, context)
+        if isinstance(request, AtPosition) and self.offers(server, type(request)):
+            operation = Operation(request.operation)
+            return await provider.query(
+                Query(operation, request.source, request.position, context.deadline, context.report)
+            )
+        offered = dict.fromkeys([*Operation, *sorted(kind.operation for kind in self._declared_by(server))])
+        message = f'the host "{server.host}" of server "{server.name}" does not offer {type(request).__name__}'
+        raise LspError(ErrorCode.UNSUPPORTED_OPERATION, f"{message}; it is asked for {', '.join(offered)}")
+
+    def _declared_by(self, server: Server) -> frozenset[type[Request[Any]]]:
+        if server.name not in self._declared:
+            provider = self._providers[server.name]
+            requests = provider.requests if isinstance(provider, Capable) else ()
+            # A provider may have members of these names for reasons of its own.
+            kinds = requests if isinstance(requests, Collection) else ()
+            self._declared[server.name] = frozenset(k for k in kinds if isinstance(k, type) and issubclass(k, Request))
+        return self._declared[server.name]
+
+    def _addressee(self, request: object) -> Server:
+        if isinstance(request, InFile):
+            return self._route(str(request.source.path))
+        if not isinstance(request, InWorkspace):
+            raise LspError(ErrorCode.INVALID_ARGUMENT, f"{request!r:.80} is not one of dsh_lsp.model.requests")
+        if request.server not in self.servers:
+            raise LspError(ErrorCode.UNAVAILABLE, f'no server "{request.server}" is enabled')
+        return self.servers[request.server]
+
+    def _route(self, path: str) -> Server:
+        if server := self.server_for(path):
+            return server
+        if not self._config.routes:
+            raise LspError(ErrorCode.UNAVAILABLE, NO_SERVER)
+        served = ", ".join(sorted(self._config.routes))
+        message = f"no language server is configured for {path}; the extensions served are {served}"
+        raise LspError(ErrorCode.UNAVAILABLE, f"{message}. Use text search, or add a server to lsp.json")
+
+    def _check_open(self) -> None:
+        if self._closed:
+            raise LspError(ErrorCode.DISPOSED, "the language servers were shut down; mount them again")
+
+    def _dispose(self) -> None:
+        """Fail the requests that are running, and all later ones."""
+        self._closed = True
+        for limit in self._running:
+            if not limit.expired():
+                limit.reschedule(0)
