@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from dsh_lsp.disk.inotify import Inotify, is_local
 from dsh_lsp.disk.sweep import Sweep
 from dsh_lsp.disk.tree import Kind
-from dsh_lsp.disk.watcher import subscribe
+from dsh_lsp.disk.watcher import Disk
 
 both = pytest.mark.parametrize("way", [Sweep, Inotify])
 
@@ -150,12 +150,12 @@ def inotify_descriptors():
 
 
 async def test_the_servers_of_a_workspace_share_one_descriptor_and_each_hears_of_every_change(project):
-    before, watchers = inotify_descriptors(), {}
-    feeds = [subscribe(watchers, project.root) for _ in range(2)]
+    before, disk = inotify_descriptors(), Disk()
+    feeds = [disk.subscribe(project.root) for _ in range(2)]
     await feeds[0].take()
     project.write({"a": ""})
     for feed in feeds:
         assert [change.path for change in await feed.take()] == [str(project / "a")]
         assert inotify_descriptors() == before + 1
         feed.close()
-    assert (inotify_descriptors(), watchers) == (before, {})
+    assert (inotify_descriptors(), disk._watchers) == (before, {})

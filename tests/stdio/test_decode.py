@@ -2,9 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dsh_lsp import HoverPart, Location, Operation, Position, Range, Server
+from dsh_lsp import HoverPart, Location, Position, Range, Server
 from dsh_lsp.runtime.checks import check_result
-from dsh_lsp_stdio.protocol.decode import ShapeError, decode
+from dsh_lsp_stdio.protocol.decode import ShapeError, decode, hover
+from dsh_lsp_stdio.protocol.decode import locations as read_locations
+from dsh_lsp_stdio.protocol.operations import ROWS
 
 POSITIONS = st.builds(Position, st.integers(0, 2**31), st.integers(0, 2**31))
 RANGES = st.builds(Range, POSITIONS, POSITIONS)
@@ -28,8 +30,8 @@ def test_locations_and_links_decode_alike_and_in_order(locations, whole):
         {"targetUri": item.uri, "targetRange": span(whole), "targetSelectionRange": span(item.range)}
         for item in locations
     ]
-    assert decode(Operation.DEFINITION, plain).locations == decode(Operation.DEFINITION, links).locations == locations
-    assert decode(Operation.DEFINITION, plain[0] if plain else None).locations == locations[:1]
+    assert decode(read_locations, plain).locations == decode(read_locations, links).locations == locations
+    assert decode(read_locations, plain[0] if plain else None).locations == locations[:1]
 
 
 @pytest.mark.parametrize(
@@ -44,13 +46,13 @@ def test_locations_and_links_decode_alike_and_in_order(locations, whole):
     ],
 )
 def test_every_shape_of_hover(contents, parts):
-    assert decode(Operation.HOVER, {"contents": contents}).parts == parts
+    assert decode(hover, {"contents": contents}).parts == parts
 
 
-@given(st.sampled_from(Operation), ANYTHING)
-def test_any_json_gives_a_well_formed_answer_or_a_shape_error(operation, result):
+@given(st.sampled_from([kind for kind, row in ROWS.items() if not row.perform]), ANYTHING)
+def test_any_json_gives_a_well_formed_answer_or_a_shape_error(kind, result):
     try:
-        answer = decode(operation, result)
+        answer = decode(ROWS[kind].decoder, result)
     except ShapeError:
         return
-    assert check_result(answer, operation, Server("s", "stdio", {}, {}, None, None)) is answer
+    assert check_result(answer, kind, Server("s", "stdio", {}, {}, None, None)) is answer

@@ -1,12 +1,17 @@
 """Every call ends with a right answer or a coded error, the next call works, and nothing is left running."""
 
 import asyncio
+import json
+import os
 import signal
 from contextlib import suppress
 
+import anyio
+import psutil
 import pytest
 
 from dsh_lsp import LspError, Position
+from dsh_lsp_stdio.lifecycle import supervisor
 from tests.support.mcp_pipe import McpPipe
 
 OPEN, CLOSE, HOVER = "textDocument/didOpen", "textDocument/didClose", "textDocument/hover"
@@ -250,3 +255,65 @@ async def test_a_second_signal_cuts_a_long_shutdown_short(project, fake):
         client.process.terminate()
     await fake.all_ended()
     assert client.process.returncode == 128 + signal.SIGTERM
+
+
+@pytest.mark.parametrize("during", ["initialize", HOVER])
+async def test_a_mount_that_an_anyio_scope_cancels_still_stops_its_servers(project, fake, during):
+    fake.scripts = [{"on": {during: [["hang"]]}}]
+
+    async def work():
+        async with project.mounted(fake.entry(shutdownTimeoutMs=100)) as ask:
+            await hover(ask)
+
+    async with anyio.create_task_group() as group:
+        group.start_soon(work)
+        await fake.heard(during)
+        group.cancel_scope.cancel()
+    assert psutil.Process().children() == []
+
+
+async def test_a_silent_server_is_replaced_and_a_success_resets_the_patience(project, fake, monkeypatch):
+    monkeypatch.setattr(supervisor, "_MIN_SILENCE_SECONDS", 0)
+    hung = {"on": {"initialize": [["hang"]]}}
+    fake.scripts = [hung, {}, hung, {}]
+
+    async def timeouts_until_replaced(ask):
+        """A process may be silent for twice the timeout, and twice that after each hang."""
+        before = len(fake.lives)
+        with pytest.raises(LspError, match="still loading"):
+            await ask.lsp.query("hover", ask.lsp.read("a.fake"), Position(0, 0), timeout=0.7)
+        await fake.until(lambda: len(fake.lives) > before)
+        with suppress(LspError):
+            await ask.lsp.query("hover", ask.lsp.read("a.fake"), Position(0, 0), timeout=0.3)
+        await fake.until(lambda: fake.lives[before].ended)
+
+    async with project.mounted(fake.entry()) as ask:
+        await timeouts_until_replaced(ask)
+        assert (await ask.definition("a.fake:1:1")).sure == ["a.fake:1:1"]
+        os.kill(fake.lives[1].pid, signal.SIGKILL)
+        await fake.all_ended()
+        await timeouts_until_replaced(ask)
+        assert await hover(ask) == RIGHT
+
+
+async def test_a_message_that_its_handler_fails_on_is_logged_once(project, fake, caplog):
+    fake.scripts = [{"on": {HOVER: [["send", {"method": "$/progress", "params": {}}, 3], ["usual"]]}}]
+    async with project.mounted(fake.entry()) as ask:
+        assert await hover(ask) == RIGHT
+    assert caplog.messages == ["""server "main" sent a $/progress that could not be handled: KeyError('token')"""]
+
+
+@pytest.mark.parametrize(
+    ("profile", "method", "file"),
+    [
+        ("typescript", "workspace/executeCommand", "tsconfig.json"),
+        ("clangd", "textDocument/documentSymbol", "compile_commands.json"),
+    ],
+)
+async def test_an_error_in_a_step_of_loading_is_a_warning(project, fake, profile, method, file):
+    project.write({file: json.dumps([{"directory": str(project.root), "file": "a.fake"}])})
+    fake.scripts = [{"on": {method: [["error", 1, "no such luck"]]}}]
+    async with project.mounted(fake.entry(profile=profile)) as ask:
+        reply = await ask.references("a.fake:1:1")
+    assert len(reply.places) == 3
+    assert reply.warnings[0].endswith("so this may be incomplete. It says: no such luck")

@@ -6,10 +6,9 @@ import sys
 
 import pytest
 
-from dsh_lsp import LspError, Server
-from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp import LspError
 from dsh_lsp_stdio.entry.options import Options
-from dsh_lsp_stdio.servers import profile_for
+from dsh_lsp_stdio.servers.catalogue import record_for
 
 
 def wrapper(project, name):
@@ -121,12 +120,14 @@ async def test_a_profile_adds_an_argument_only_where_the_flag_is_not_set(project
         ("rustup run stable rust-analyzer", None, "rust-analyzer"),
         ("gopls.exe", None, "gopls"),
         ("/home/clangd/serve --log=gopls.log", None, "generic"),
-        ("ty server", None, "generic"),
+        ("ty server", None, "ty"),
+        ("tsgo --lsp", "generic", "typescript7"),
+        ("./wrapper", "typescript7", "typescript7"),
+        ("./wrapper", "pylsp", "pylsp"),
         ("./wrapper", "gopls", "gopls"),
         ("gopls", "generic", "generic"),
     ],
 )
 def test_the_profile_is_the_named_one_or_that_of_the_program(line, named, profile):
     command, *arguments = line.split()
-    launch = Launch(Server("s", "stdio", {}, {}, None, None), Options(command, arguments, profile=named), command, {})
-    assert profile_for(launch).name == profile
+    assert record_for(Options(command, arguments, profile=named)).name == profile

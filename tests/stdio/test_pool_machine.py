@@ -26,7 +26,7 @@ class PoolMachine(RuleBasedStateMachine):
         self.root = Path(self.stack.enter_context(tempfile.TemporaryDirectory())).resolve()
         self.project = Project(self.root).write({f"{name}/a.fake": name for name in WORKSPACES})
         self.fake = self.runner.run(self.stack.enter_async_context(Fake()))
-        self.calls, self.crashes = [], 0
+        self.calls, self.cancelled, self.crashes = [], set(), 0
         self.runner.run(self._mount())
 
     async def _mount(self):
@@ -40,8 +40,10 @@ class PoolMachine(RuleBasedStateMachine):
 
     async def _collect(self, *also_allowed):
         allowed = (*also_allowed, *["LSP_SERVER_FAILED"] * (self.crashes > 1))
-        for outcome in await asyncio.gather(*self.calls, return_exceptions=True):
-            if not isinstance(outcome, asyncio.CancelledError):
+        for call, outcome in zip(self.calls, await asyncio.gather(*self.calls, return_exceptions=True), strict=True):
+            if isinstance(outcome, asyncio.CancelledError):
+                assert call in self.cancelled
+            else:
                 name, text = outcome
                 assert text == f"the word {name}" or text.startswith(allowed)
         self.calls = []
@@ -79,7 +81,9 @@ class PoolMachine(RuleBasedStateMachine):
     @precondition(lambda self: self.calls)
     @rule(which=st.integers(0, 5))
     def cancel(self, which):
-        self.calls[which % len(self.calls)].cancel()
+        call = self.calls[which % len(self.calls)]
+        self.cancelled.add(call)
+        call.cancel()
 
     @rule(name=st.sampled_from(WORKSPACES))
     def crash(self, name):

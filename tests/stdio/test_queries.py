@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+from dsh_lsp import Position
+from dsh_lsp.model.requests import Definitions
 from tests.support.project import Project
 
 OPEN, CLOSE, HOVER = "textDocument/didOpen", "textDocument/didClose", "textDocument/hover"
@@ -200,3 +202,35 @@ async def test_past_the_cap_the_least_recently_used_idle_process_stops(project, 
         assert [life.ended for life in fake.lives] == [False, False, True, False]
         busy.release()
         assert (await held).text == "the word busy"
+
+
+async def test_a_file_that_is_edited_while_its_query_queues_is_opened_as_it_is_now(project, fake):
+    fake.scripts = [HELD]
+    async with project.mounted(fake.entry(keepOpen=2)) as ask:
+        first = asyncio.create_task(ask.hover("a.fake:1:1"))
+        life = await fake.heard(HOVER)
+        queued = asyncio.create_task(ask.lsp.query("hover", ask.lsp.read("b.fake"), Position(0, 0)))
+        project.write({"b.fake": "delta\nalpha\n"})
+        life.release()
+        await first
+        answer = await queued
+        assert (answer.parts[0].text, "changed while" in answer.warnings[0]) == ("the word delta", True)
+        assert (await ask.references("a.fake:1:1")).sure == ["a.fake:1:1", "a.fake:2:7", "b.fake:2:1"]
+
+
+async def test_a_progress_token_that_never_begins_is_not_waited_out(project, fake):
+    def create(token):
+        return ["send", {"id": token, "method": "window/workDoneProgress/create", "params": {"token": token}}]
+
+    fake.scripts = [{"on": {"initialize": [create("a"), ["usual"]], HOVER: [create("b"), ["usual"]]}}]
+    async with project.mounted(fake.entry(), timeoutMs=10**9) as ask:
+        assert [(await ask.hover("a.fake:1:1")).text for _ in range(3)] == ["the word alpha"] * 3
+
+
+async def test_many_definitions_take_one_open_for_each_file(project, fake):
+    async with project.mounted(fake.entry()) as ask:
+        files = [(ask.lsp.read(name), [Position(0, 0), Position(1, 0)]) for name in ("a.fake", "b.fake")]
+        answer = await ask.lsp.ask(Definitions("main", project.root, files, 60))
+    starts = [[(at.range.start.line, at.range.start.character) for at in found] for found in answer.definitions]
+    assert starts == [[(0, 0)], [(1, 0)], [(0, 6)], []]
+    assert names(fake.lives[0], OPEN) == ["a.fake", "b.fake"]

@@ -1,44 +1,58 @@
 """The plugin `lsp-stdio`."""
 
+from collections.abc import Collection
 from functools import cached_property
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from dsh_lsp import Hover, Locations, Query, Server, hookimpl
-from dsh_lsp_stdio.entry.launch import Launch, prepare
+from dsh_lsp import Context, ErrorCode, Hover, Locations, LspError, Query, Server, hookimpl
+from dsh_lsp.disk import Disk
+from dsh_lsp.kit.options import place_of
+from dsh_lsp.model.requests import R, Request
+from dsh_lsp_stdio.entry.launch import Launch, prepare, read_options
 
 if TYPE_CHECKING:
-    from dsh_lsp.disk.watcher import Watcher
     from dsh_lsp_stdio.lifecycle.pool import Pool
 
 
 class StdioProvider:
-    """Puts off importing the protocol until the first query, which keeps the start quick."""
+    """Puts off importing the protocol until the first request, which keeps the start quick."""
 
-    def __init__(self, launch: Launch, watchers: "dict[Path, Watcher]") -> None:
+    def __init__(self, launch: Launch, disk: Disk) -> None:
         self.launch = launch
-        self._watchers = watchers
+        self._disk = disk
 
     @cached_property
     def pool(self) -> "Pool":
         from dsh_lsp_stdio.lifecycle.pool import Pool
 
-        return Pool(self.launch, self._watchers)
+        return Pool(self.launch, self._disk)
+
+    @property
+    def requests(self) -> Collection[type[Request[Any]]]:
+        from dsh_lsp_stdio.protocol.operations import ROWS
+
+        return ROWS.keys()
+
+    async def answer(self, request: Request[R], context: Context) -> R:
+        return await self.pool.answer(request, context)
 
     async def query(self, query: Query) -> Locations | Hover:
-        return await self.pool.query(query)
+        return await self.answer(query.request, Context(query.deadline, query.report))
 
     async def aclose(self) -> None:
         if "pool" in vars(self):
             await self.pool.aclose()
 
 
-class StdioHost:
-    """One for each mount, so that its servers share one watcher for each workspace."""
+@hookimpl(trylast=True)
+def dsh_lsp_provider(server: Server, disk: Disk) -> StdioProvider | None:
+    if server.host != "stdio":
+        return None
+    options = read_options(server)
+    if options.profile is not None:
+        from dsh_lsp_stdio.servers.catalogue import records  # slow to import, and few entries name a profile
 
-    def __init__(self) -> None:
-        self._watchers: dict[Path, Watcher] = {}
-
-    @hookimpl(trylast=True)
-    def dsh_lsp_provider(self, server: Server) -> StdioProvider | None:
-        return StdioProvider(prepare(server), self._watchers) if server.host == "stdio" else None
+        if options.profile not in (names := [record.name for record in records()]):
+            cause = f'"profile" must be one of {", ".join(names)}, not "{options.profile}"'
+            raise LspError(ErrorCode.CONFIG_INVALID, f"{place_of(server)}: {cause}")
+    return StdioProvider(prepare(server, options), disk)

@@ -9,19 +9,17 @@ from collections.abc import Iterator
 from itertools import islice
 
 from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Position, Server, Source
-from dsh_lsp.commands import Command
-from dsh_lsp.config.merge import Config, load_config
+from dsh_lsp.commands import Command, Config, load_config, mount_config
 from dsh_lsp.kit.progress import status_line
+from dsh_lsp.kit.routing import NO_SERVER, extension_of
 from dsh_lsp.kit.text import counted, printable, split_lines, utf16_length
 from dsh_lsp.kit.workspace import find_workspace
-from dsh_lsp.runtime.mount import mount_config
-from dsh_lsp.runtime.router import NO_SERVER, extension_of
-from dsh_lsp_stdio.commands.catalogue import LANGUAGES, cure_for, install_command
 from dsh_lsp_stdio.commands.survey import handshake, project_files
 from dsh_lsp_stdio.entry.launch import Launch, find_program
+from dsh_lsp_stdio.lifecycle.answering import offered_by
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.plugin import StdioProvider
-from dsh_lsp_stdio.servers import profile_for
+from dsh_lsp_stdio.servers.catalogue import GENERIC, cure_for, install_command, languages, record_for, records
 from dsh_lsp_stdio.wire.toolchain import output_of
 
 # A name that is declared or called, on a line that is no comment.
@@ -29,13 +27,6 @@ _NAME = re.compile(
     r"(?!\s*(?:[#*]|/[/*])).*?\b(?:(?:def|class|func|fn|function|struct|const|let|var|type)\s+(?=[A-Za-z_])"
     r"|(?=(?!(?:if|for|while|switch|return|sizeof|func|import|pub|derive)\b)[A-Za-z_]\w*\())"
 )
-_SELF_DESCRIPTIONS = {
-    "pyright": r"(?i)pyright",
-    "typescript": r"Using Typescript version|typescript-language-server",
-    "gopls": r"^gopls\b",
-    "rust-analyzer": r"^rust-analyzer\b",
-    "clangd": r"^clangd\b",
-}
 _MAX_QUESTIONS = 5
 
 
@@ -89,7 +80,7 @@ async def _run(arguments: Namespace) -> int:
         report.problem(NO_SERVER)
     elif not report.problems:
         unserved = [file for file in files if not extension_of(file, config.routes)]
-        for language in LANGUAGES:
+        for language, _ in languages():
             if count := sum(bool(extension_of(file, language.extensions)) for file in unserved):
                 report.fact("note", f"no server has {counted(count, f'{language.name} file')}; `dsh-lsp init` adds one")
     if config.servers:
@@ -130,13 +121,15 @@ async def _examine(server: Server, config: Config, files: list[str], report: _Re
 
 
 async def _describe(session: Session, launch: Launch, report: _Report) -> None:
-    client, profile = session.client, session.profile.name
+    client = session.client
     report.fact("version", await _version(session, launch))
-    report.fact("profile", profile)
-    report.fact("operations", ", ".join(operation for operation in Operation if client.supports(operation)) or "none")
+    report.fact("profile", session.record.name)
+    report.fact("operations", ", ".join(offered_by(client)) or "none")
     introduction = f"{client.server_info.get('name', '')}\n{client.greeting}"
-    known = next((name for name, words in _SELF_DESCRIPTIONS.items() if re.search(words, introduction)), None)
-    if known and profile == "generic" and launch.options.profile is None:
+    known = next(
+        (each.name for each in records() if each.introduction and re.search(each.introduction, introduction)), None
+    )
+    if known and session.record is GENERIC and launch.options.profile is None:
         cause = f"this is {known} behind a wrapper, and with the generic profile its answers may be early or stale"
         report.problem(cause, f'add "profile": "{known}" to its entry')
 
@@ -151,7 +144,7 @@ async def _version(session: Session, launch: Launch) -> str:
         return (version if name in version else f"{name} {version}")[:120]
     if logged := re.search(r"(?i)\w*pyright language server [\d.]+", session.client.greeting):
         return logged[0]
-    if session.profile.name == "typescript":
+    if session.record.runs_on_node:
         return await _version_of(launch.program, launch) or "unknown"
     return "unknown"
 
@@ -163,7 +156,7 @@ async def _version_of(program: str, launch: Launch) -> str:
 async def _old_node(launch: Launch) -> str | None:
     """A Node.js that is too old fails in words that do not say so."""
     node = find_program("node", launch.server.workspace, launch.environment)
-    if node and profile_for(launch).name == "typescript":
+    if node and record_for(launch.options).runs_on_node:
         return cure_for(f"Node.js {await _version_of(node, launch)}")
     return None
 

@@ -9,15 +9,14 @@ from pathlib import Path
 from typing import Any
 
 from dsh_lsp import ErrorCode, LspError, Server
-from dsh_lsp.commands import Command
-from dsh_lsp.config.file import read_config_file
-from dsh_lsp.config.merge import load_config, project_file, user_file
+from dsh_lsp.commands import Command, load_config, project_file, read_config_file, user_file
+from dsh_lsp.kit.routing import extension_of
 from dsh_lsp.kit.text import printable, split_lines
 from dsh_lsp.kit.workspace import find_workspace
-from dsh_lsp.runtime.router import extension_of
-from dsh_lsp_stdio.commands.catalogue import LANGUAGES, Language, cure_for
 from dsh_lsp_stdio.commands.survey import handshake, project_files
-from dsh_lsp_stdio.entry.launch import prepare
+from dsh_lsp_stdio.entry.launch import prepare, read_options
+from dsh_lsp_stdio.servers.catalogue import cure_for, languages
+from dsh_lsp_stdio.servers.record import Language, Record
 
 _BIN = "Scripts" if os.name == "nt" else "bin"
 _PROJECT_BINS = (f".venv/{_BIN}", f"venv/{_BIN}", "node_modules/.bin")
@@ -45,7 +44,7 @@ async def _run(arguments: Namespace) -> int:
         entries = load_config(workspace, project_config=False, on_error=lambda _: None).entries | servers
 
     files, added, lacking = await project_files(workspace), {}, False
-    for language in LANGUAGES:
+    for language, records in languages():
         used = {extension for file in files if (extension := extension_of(file, language.extensions))}
         if not used and not arguments.user:
             continue
@@ -54,7 +53,7 @@ async def _run(arguments: Namespace) -> int:
             _say(f'{language.name}: keeping server "{next(iter(claimed.values()))}"')
             continue
         free = {key: value for key, value in language.extensions.items() if key not in claimed}
-        if entry := await _choose(language._replace(extensions=free), workspace, path, not arguments.user):
+        if entry := await _choose(language._replace(extensions=free), records, workspace, path, not arguments.user):
             name = language.name
             while name in entries:
                 name += "-2"
@@ -86,25 +85,27 @@ def _claimed(entries: dict[str, Any], language: Language) -> dict[str, str]:
     return claimed
 
 
-async def _choose(language: Language, workspace: Path, origin: Path, in_project: bool) -> dict[str, Any] | None:
+async def _choose(
+    language: Language, records: list[Record], workspace: Path, origin: Path, in_project: bool
+) -> dict[str, Any] | None:
     """The entry of the first server that starts: of those on PATH, then of the project's own."""
     for folder in ("", *(_PROJECT_BINS if in_project else ())):
-        for program, *words in language.commands:
-            command = [f"{folder}/{program}" if folder else program, *words]
-            entry = language.entry(command)
+        for record, line in ((each, line) for each in records for line in each.commands):
+            command = f"{folder}/{line}" if folder else line
+            entry = record._replace(language=language).entry(command)
             options = {key: value for key, value in entry.items() if key != "extensionToLanguage"}
             try:
-                await handshake(
-                    prepare(Server(language.name, "stdio", language.extensions, options, origin, workspace))
-                )
+                server = Server(language.name, "stdio", language.extensions, options, origin, workspace)
+                await handshake(prepare(server, read_options(server)))
             except LspError as error:
                 if error.code is not ErrorCode.EXECUTABLE_NOT_FOUND:
                     cause = cure_for(error.message) or split_lines(error.message)[-1]
-                    _say(f"{language.name}: {command[0]} does not start: {cause}")
+                    _say(f"{language.name}: {entry['command']} does not start: {cause}")
             else:
-                _say(f"{language.name}: {' '.join(command)}")
+                _say(f"{language.name}: {command}")
                 return entry
-    _say(f"{language.name}: no working server; install one with `{language.install}`, then run init again")
+    install = next(iter(records[0].commands.values()))
+    _say(f"{language.name}: no working server; install one with `{install}`, then run init again")
     return None
 
 

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from dsh_lsp import ErrorCode, LspError
-from dsh_lsp.disk.watcher import subscribe
+from dsh_lsp.disk import Disk
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.wire.connection import ConnectionLost
@@ -16,7 +16,7 @@ _HANDSHAKE_SECONDS = 30
 
 async def project_files(workspace: Path) -> list[str]:
     """The files that the project's people wrote, as far as their place tells."""
-    feed = subscribe({}, workspace)
+    feed = Disk().subscribe(workspace)
     try:
         await feed.take()
         return await feed.files(lambda path: not _NOT_OWN.search(path, len(str(workspace))))
@@ -27,7 +27,7 @@ async def project_files(workspace: Path) -> list[str]:
 async def handshake(launch: Launch) -> Session:
     """Start a server in the project, where it finds the project's toolchain, and stop it once it has said hello."""
     root = launch.server.workspace
-    session = Session(launch, root, subscribe({}, root))
+    session = Session(launch, root, Disk())
     try:
         async with asyncio.timeout(_HANDSHAKE_SECONDS):
             await session.initialize()

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, LspError, Server
-from dsh_lsp.config.merge import SEAM_KEYS
-from dsh_lsp.kit.options import keys_of, parse_options, place_of, warn_of_unknown_keys
+from dsh_lsp.kit.options import ENTRY_KEYS, keys_of, parse_options, place_of, warn_of_unknown_keys
 from dsh_lsp_stdio.entry.options import Options
 
 _SECRET_WORDS = ("KEY", "PASSWORD", "SECRET", "TOKEN")
@@ -26,16 +25,18 @@ class Launch(NamedTuple):
         return f'server "{self.server.name}"'
 
 
-def prepare(server: Server) -> Launch:
-    """Check an entry and find its program, or raise what fails the start."""
-    place = place_of(server)
-    warn_of_unknown_keys(server.options, keys_of(Options) + SEAM_KEYS, place)
-    options = parse_options(Options, server.options, place)
+def read_options(server: Server) -> Options:
+    warn_of_unknown_keys(server.options, keys_of(Options) + ENTRY_KEYS, place_of(server))
+    return parse_options(Options, server.options, place_of(server))
+
+
+def prepare(server: Server, options: Options) -> Launch:
+    """Find an entry's program, or raise what fails the start."""
     environment = scrubbed(os.environ) | options.env
     program = find_program(options.command, server.workspace, environment)
     if program is None:
         cause = _why_not_found(options.command, server.workspace, environment)
-        raise LspError(ErrorCode.EXECUTABLE_NOT_FOUND, f'{place}: "command": {cause}')
+        raise LspError(ErrorCode.EXECUTABLE_NOT_FOUND, f'{place_of(server)}: "command": {cause}')
     return Launch(server, options, program, environment)
 
 

@@ -6,8 +6,6 @@ from attrs import Factory, field, frozen
 
 from dsh_lsp.kit.options import at_least
 
-PROFILE_NAMES = ("pyright", "typescript", "gopls", "rust-analyzer", "clangd", "generic")
-
 
 @frozen
 class Options:
@@ -28,8 +26,6 @@ class Options:
     def __attrs_post_init__(self) -> None:
         if not self.command.strip():
             raise ValueError('"command" is empty; name the program to run')
-        if self.profile not in (None, *PROFILE_NAMES):
-            raise ValueError(f'"profile" must be one of {", ".join(PROFILE_NAMES)}, not "{self.profile}"')
         strings = {"command": [self.command], "args": self.args, "env": [*self.env, *self.env.values()]}
         for key, texts in strings.items():
             if any(c == "\0" or "\ud800" <= c <= "\udfff" for text in texts for c in text):

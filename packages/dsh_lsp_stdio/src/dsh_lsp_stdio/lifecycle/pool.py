@@ -4,37 +4,36 @@ import asyncio
 from collections import Counter
 from pathlib import Path
 
-from dsh_lsp import ErrorCode, Hover, Locations, LspError, Query
-from dsh_lsp.disk.watcher import Watcher, subscribe
+from dsh_lsp import Context, ErrorCode, LspError
+from dsh_lsp.disk import Disk
+from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.lifecycle.supervisor import Supervisor
 
 
 class Pool:
-    def __init__(self, launch: Launch, watchers: dict[Path, Watcher]) -> None:
+    def __init__(self, launch: Launch, disk: Disk) -> None:
         self._launch = launch
-        self._watchers = watchers
+        self._disk = disk
         self._closed = False
         self._callers: Counter[Path] = Counter()
         self._idle: dict[Path, asyncio.TimerHandle] = {}
         """The workspaces that no caller is in, the least recently used first."""
         self.supervisors: dict[Path, Supervisor] = {}
 
-    async def query(self, query: Query) -> Locations | Hover:
+    async def answer(self, request: Request[R], context: Context) -> R:
         if self._closed:
             raise LspError(ErrorCode.DISPOSED, f"{self._launch.label} was shut down; mount it again")
-        root = query.source.workspace
+        root = request.workspace
         if root not in self.supervisors:
-            self.supervisors[root] = Supervisor(
-                self._launch, lambda: Session(self._launch, root, subscribe(self._watchers, root))
-            )
+            self.supervisors[root] = Supervisor(self._launch, lambda: Session(self._launch, root, self._disk))
         if timer := self._idle.pop(root, None):
             timer.cancel()
         self._callers[root] += 1
         self._keep_to_cap()
         try:
-            return await self.supervisors[root].query(query)
+            return await self.supervisors[root].answer(request, context)
         finally:
             self._callers[root] -= 1
             if not self._callers[root]:
@@ -51,8 +50,9 @@ class Pool:
             self._idle.popitem()[1].cancel()
         for supervisor in self.supervisors.values():
             supervisor.close()
-        stopping = [supervisor.stopping for supervisor in self.supervisors.values() if supervisor.stopping]
-        await asyncio.gather(*stopping, return_exceptions=True)
+        await asyncio.gather(
+            *filter(None, (each.stopping for each in self.supervisors.values())), return_exceptions=True
+        )
 
     def _keep_to_cap(self) -> None:
         while self._idle and len(self._idle) + len(self._callers) > self._launch.options.max_processes:

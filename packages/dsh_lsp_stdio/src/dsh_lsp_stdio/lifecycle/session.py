@@ -7,22 +7,21 @@ import time
 from collections.abc import Coroutine
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
-from attrs import evolve
-
-from dsh_lsp import ErrorCode, Hover, Locations, LspError, Operation, Query
-from dsh_lsp.disk.watcher import Feed
-from dsh_lsp.kit.uris import path_of
-from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp import Context
+from dsh_lsp.disk import Disk
+from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp_stdio.lifecycle.answering import answer
+from dsh_lsp_stdio.lifecycle.states import UNSETTLED, Event, State, after
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import Columns
-from dsh_lsp_stdio.protocol.decode import ShapeError
 from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.operations import ROWS
 from dsh_lsp_stdio.protocol.settings import merged, with_flags
-from dsh_lsp_stdio.servers import profile_for
-from dsh_lsp_stdio.wire.connection import METHOD_NOT_FOUND, ConnectionLost, ResponseError
+from dsh_lsp_stdio.servers.catalogue import record_for
+from dsh_lsp_stdio.wire.connection import ConnectionLost
 from dsh_lsp_stdio.wire.process import Process
 
 log = logging.getLogger(__name__)
@@ -37,21 +36,21 @@ class Outdated(Exception):
 class Session:
     """Starting and catching up run in a task of the session's own, so they outlast a caller that gives up.
 
-    All that a query must undo is undone without awaiting, so no cancellation can interrupt it.
+    All that a request must undo is undone without awaiting, so no cancellation can interrupt it.
     """
 
-    def __init__(self, launch: Launch, root: Path, feed: Feed) -> None:
+    def __init__(self, launch: Launch, root: Path, disk: Disk) -> None:
         self._launch = launch
-        self._feed = feed
+        self._feed = disk.subscribe(root)
+        self.state = State.NEW
+        self.record = record_for(launch.options)
         self.process = Process(self._receive, self._end, launch.options.max_stderr_bytes)
         self.client = Client(launch, root, self.process.write)
-        self.profile = profile_for(launch)(self.client, feed)
+        self.profile = self.record.profile(self.record, self.client, self._feed)
         self._connection = self.client.connection
-        self._columns = Columns(self.profile.dialect)
-        self._settling: asyncio.Task[None] | None = None
-        self._grace: asyncio.TimerHandle | None = None
-        self._late = False
-        self._initialized: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+        self._columns = Columns(self.record.dialect)
+        self._owned: asyncio.Task[None] | asyncio.TimerHandle | None = None
+        """What runs for the present state: the task that loads, or the timer of the grace."""
 
     @property
     def alive(self) -> bool:
@@ -64,45 +63,40 @@ class Session:
 
     @property
     def loading(self) -> bool:
-        return self._late or bool(self.client.progress) or bool(self._settling and not self._settling.done())
+        return self.state in (*UNSETTLED, State.LAGGING) or bool(self.client.progress)
 
     @property
     def silent_for(self) -> float:
-        """For how long a process that was too late for the last query has said nothing."""
-        unfinished = self._settling and not self._settling.done()
-        return time.monotonic() - self._connection.heard_at if unfinished or self._connection.cancelled else 0
+        """For how long a process that was too late for the last request has said nothing."""
+        unfinished = self.state in UNSETTLED or self._connection.cancelled
+        return time.monotonic() - self._connection.heard_at if unfinished else 0
 
-    async def ask(self, query: Query) -> Locations | Hover:
+    async def ask(self, request: Request[R], context: Context) -> R:
         """Answer, or raise `LspError`, `ConnectionLost` or `Outdated`. One call at a time."""
-        position = self._columns.to_server(query.source, query.position)
-        exchange = Exchange(self.client, query, position, self.profile.means_nothing)
-        self.client.on_progress = lambda text: query.report(f"{self._launch.label}: {text}")
+        exchange = Exchange(self.client, self.profile, self._columns, ROWS[type(request)], request, context)
+        self.client.progress.report = lambda text: context.report(f"{self._launch.label}: {text}")
         try:
-            if self._connection.cancelled and not self.loading:
-                self._begin_grace()
-                await self._connection.until(lambda: not self._connection.cancelled or self.loading)
-            self._drop_grace()
+            await self._resume()
             await self._catch_up(exchange)
-            answer = await self._answer(exchange)
+            return cast(R, await answer(exchange, self.profile))
         finally:
-            self.client.on_progress = None
-            self._late = exchange.late
-            self._begin_grace()
-        if isinstance(answer, Locations):
-            answer = Locations(await self._columns.from_server(self._without_worktrees(answer).locations))
-        return evolve(answer, warnings=exchange.warnings, notes=exchange.notes)
+            self.client.progress.report = None
+            abandoned = self._connection.cancelled
+            self._move(Event.LATE if exchange.late else Event.ABANDONED if abandoned else Event.ANSWERED)
+
+    async def initialize(self) -> None:
+        """Start the process and shake hands with it, and no more."""
+        self._move(Event.START)
+        await self._greet()
 
     async def stop(self, *, politely: bool) -> None:
-        """Politely is shutdown, exit, SIGTERM, SIGKILL; otherwise only the last.
-
-        It leaves no reference cycle, which would hold the record of the whole workspace until a full collection.
-        """
-        self._drop_grace()
-        listening = self._initialized.done() and not self._connection.cancelled
+        """Politely is shutdown, exit, SIGTERM, SIGKILL; otherwise only the last."""
+        listening = self.state not in (State.NEW, State.STARTING) and not self._connection.cancelled
+        self._move(Event.END)
         try:
-            if self._settling:
-                self._settling.cancel()
-                await asyncio.gather(self._settling, return_exceptions=True)
+            if isinstance(self._owned, asyncio.Task):
+                self._owned.cancel()
+                await asyncio.gather(self._owned, return_exceptions=True)
             if politely and self.alive:
                 if listening:
                     await self._shut_down()
@@ -110,28 +104,50 @@ class Session:
                 self.process.signal(kill=False)
                 await self.process.exits_within(self._launch.options.kill_grace_ms / 1000)
         finally:
-            self._settling = None
-            self.client.close()
-            self._feed.close()
-            self.profile.close()
+            self.release()
             await self.process.kill()
+
+    def release(self) -> None:
+        """Kill the process and let go of all else, at once and as often as it is called.
+
+        It leaves no reference cycle, which would hold the record of the whole workspace until a full collection.
+        """
+        self._move(Event.END)
+        if self._owned:
+            self._owned.cancel()
+        self._owned = None
+        self.client.close()
+        self._feed.close()
+        self.profile.close()
+        self.process.signal(kill=True)
+
+    def _move(self, event: Event) -> None:
+        before, self.state = self.state, after(self.state, event)
+        if self.state is before:
+            return
+        if isinstance(self._owned, asyncio.TimerHandle):
+            self._owned.cancel()
+            self._owned = None
+        if self.state is State.CANCELLING:
+            seconds = self._launch.options.kill_grace_ms / 1000
+            self._owned = asyncio.get_running_loop().call_later(seconds, self._end_grace)
+        self._connection.wake()
 
     async def _shut_down(self) -> None:
         seconds = self._launch.options.shutdown_timeout_ms / 1000
         with suppress(TimeoutError, ConnectionLost):
             async with asyncio.timeout(seconds):
                 self.client.documents.close_kept()
-                await self.client.round_trip("shutdown")
+                await self.client.barrier("shutdown")
                 self._connection.notify("exit")
                 self._connection.flush()
                 self.process.close_input()
                 await self.process.exits_within(seconds)
 
-    async def initialize(self) -> None:
-        """Start the process and shake hands with it. `ask` does this when it has to."""
+    async def _greet(self) -> None:
         launch, profile = self._launch, self.profile
-        command = [launch.program, *with_flags(launch.options.args, profile.arguments)]
         try:
+            command = [launch.program, *with_flags(launch.options.args, profile.arguments())]
             await self.process.start(command, self.client.root, profile.variables)
         except OSError as error:
             cause = error.strerror
@@ -143,98 +159,66 @@ class Session:
         await profile.survey()
         options = merged(profile.initialization_options(), launch.options.initialization_options)
         await self.client.initialize(options, profile.settings(), profile.folders())
-        self._initialized.set_result(None)
+        self._move(Event.GREETED)
 
     async def _start(self) -> None:
-        await self.initialize()
+        await self._greet()
         await self.profile.load()
 
-    async def _catch_up(self, exchange: Exchange) -> None:
-        if not self._settling and not self._initialized.done():
-            await self._settle(exchange, self._start())  # a process that starts now has missed nothing
-            return
-        if not await self._settle(exchange):
-            return
-        changes = await self._feed.take()
-        if self.client.registrations.libraries_changed() or self.profile.is_outdated(changes):
-            raise Outdated
-        if changes:
-            self.client.documents.close_kept()
-            self._columns.forget(change.path for change in changes)
-            await self._settle(exchange, self.profile.update(changes))
+    async def _resume(self) -> None:
+        """A server that is not loading must first answer what was cancelled, or its grace ends it."""
+        if self._connection.cancelled and not self.loading:
+            self._move(Event.ABANDONED)
+            await self._connection.until(lambda: not self._connection.cancelled or self.loading)
+        if self.state is State.CANCELLING:
+            self._move(Event.RESUMED)
 
-    async def _settle(self, exchange: Exchange, work: Coroutine[Any, Any, None] | None = None) -> bool:
-        """Begin `work`, or go on waiting for what an earlier query began. Return whether it finished."""
-        if work:
-            self._connection.heard_at = time.monotonic()
-            self._settling = asyncio.create_task(work)
-            self._settling.add_done_callback(self._settled)
-        if self._settling is None:
-            return True
-        if not await exchange.wait(asyncio.wait([self._settling]), "loading") and self._settling:
-            await asyncio.wait([self._settling, self._initialized], return_when=asyncio.FIRST_COMPLETED)
+    async def _catch_up(self, exchange: Exchange) -> None:
+        if self.state is State.NEW:  # a process that starts now has missed nothing
+            self._begin(Event.START, self._start())
+        elif await self._settle(exchange):
+            changes = await self._feed.take()
+            if self.client.registrations.libraries_changed() or self.profile.is_outdated(changes):
+                raise Outdated
+            if changes:
+                self.client.documents.close_kept()
+                self._columns.forget(change.path for change in changes)
+                self._begin(Event.CHANGED, self.profile.update(changes))
+        await self._settle(exchange)
+
+    def _begin(self, event: Event, work: Coroutine[Any, Any, None]) -> None:
+        self._move(event)
+        self._connection.heard_at = time.monotonic()
+        self._owned = asyncio.create_task(work)
+        self._owned.add_done_callback(self._settled)
+
+    async def _settle(self, exchange: Exchange) -> bool:
+        """Wait for the session's task, which an earlier request may have begun. Return whether it finished."""
+        if self.state in UNSETTLED:
+            await exchange.wait(self._connection.until(lambda: self.state not in UNSETTLED), "loading")
+            await self._connection.until(lambda: self.state is not State.STARTING)
         self._connection.check()
-        if self._settling.cancelled():
+        if self.state is State.ENDED:
             raise ConnectionLost("was stopped")
-        if exchange.late:
-            return False
-        self._settling = None
-        return True
+        return not exchange.late
 
     def _settled(self, task: asyncio.Task[None]) -> None:
         """A process that has not caught up must never answer."""
-        error = None if task.cancelled() else task.exception()
-        if isinstance(error, ConnectionLost):
+        if task.cancelled():
+            return
+        self._owned = None
+        if isinstance(error := task.exception(), ConnectionLost):
             self._connection.lose(error)
         elif error:
             log.debug("catching up failed", exc_info=error)
             self._connection.lose(ConnectionLost(f"could not be brought up to date ({error!r})"))
-
-    async def _answer(self, exchange: Exchange) -> Locations | Hover:
-        operation, source, label = exchange.query.operation, exchange.query.source, self._launch.label
-        if not self.client.supports(operation):
-            raise self._unsupported(operation)
-        try:
-            text = self.profile.text_for(source.text)
-            with self.client.documents.opened(exchange.path, text, source.language_id, keep=not exchange.late):
-                return await self.profile.answer(exchange)
-        except ResponseError as error:
-            if error.code == METHOD_NOT_FOUND:
-                raise self._unsupported(operation) from None
-            raise LspError(ErrorCode.SERVER_FAILED, f"{label} answered {operation} with an error: {error}") from None
-        except ShapeError as error:
-            message = f"{label} answered {operation} in a shape that LSP does not allow: {error}"
-            raise LspError(ErrorCode.MALFORMED_RESPONSE, message) from None
-
-    def _unsupported(self, operation: Operation) -> LspError:
-        offered = [other for other in Operation if other is not operation and self.client.supports(other)]
-        advice = f"it offers {', '.join(offered)}" if offered else "use text search"
-        message = f"{self._launch.label} does not offer {operation}; {advice}{self.profile.instead(operation)}"
-        return LspError(ErrorCode.UNSUPPORTED_OPERATION, message)
-
-    def _without_worktrees(self, answer: Locations) -> Locations:
-        """A nested worktree is a workspace of its own, though a server may have wandered into it."""
-        worktrees = self._feed.worktrees
-        if not worktrees:
-            return answer
-        paths = {uri: path_of(uri) or "" for uri in {location.uri for location in answer.locations}}
-        foreign = {uri for uri, path in paths.items() if any(is_inside(path, folder) for folder in worktrees)}
-        return Locations([location for location in answer.locations if location.uri not in foreign])
-
-    def _begin_grace(self) -> None:
-        if self._connection.cancelled and not self._grace:
-            seconds = self._launch.options.kill_grace_ms / 1000
-            self._grace = asyncio.get_running_loop().call_later(seconds, self._end_grace)
-
-    def _drop_grace(self) -> None:
-        if self._grace:
-            self._grace.cancel()
-        self._grace = None
+        self._move(Event.END if error else Event.CAUGHT_UP)
 
     def _end_grace(self) -> None:
-        self._grace = None
         if self._connection.cancelled and not self.loading:
             self._end("ignored the cancellation of a request")
+        else:
+            self._move(Event.RESUMED)
 
     def _receive(self, data: bytes) -> None:
         self._connection.receive(data)

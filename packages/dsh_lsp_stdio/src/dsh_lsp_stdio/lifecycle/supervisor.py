@@ -4,7 +4,8 @@ import asyncio
 import time
 from collections.abc import Callable
 
-from dsh_lsp import ErrorCode, Hover, Locations, LspError, Query
+from dsh_lsp import Context, ErrorCode, LspError
+from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.session import Outdated, Session
 from dsh_lsp_stdio.wire.connection import ConnectionLost
@@ -28,16 +29,16 @@ class Supervisor:
         self.session: Session | None = None
         self.stopping: asyncio.Task[None] | None = None
 
-    async def query(self, query: Query) -> Locations | Hover:
-        seconds, queued = query.deadline - time.monotonic(), True
+    async def answer(self, request: Request[R], context: Context) -> R:
+        seconds, queued = context.deadline - time.monotonic(), True
         try:
             async with asyncio.timeout(seconds):
                 if self._lock.locked():
-                    query.report(f"{self._launch.label} is answering an earlier query")
+                    context.report(f"{self._launch.label} is answering an earlier query")
                 async with self._lock:
                     queued = False
                     self._replace_if_hung(seconds)
-                    return await self._ask(query)
+                    return await self._ask(request, context)
         except TimeoutError:
             if self.session and self.session.loading:
                 what = "is still loading and was kept; call again to find it further on"
@@ -49,20 +50,21 @@ class Supervisor:
 
     def retire(self, *, politely: bool) -> None:
         """Begin to stop the process. The next query waits for that, then starts another."""
-        if self.session:
-            self.stopping = asyncio.create_task(self.session.stop(politely=politely))
+        if session := self.session:
+            self.stopping = asyncio.create_task(session.stop(politely=politely))
+            self.stopping.add_done_callback(lambda _: session.release())  # it may be cancelled before it starts
             self.session = None
 
     def close(self) -> None:
         self._closed = True
         self.retire(politely=True)
 
-    async def _ask(self, query: Query) -> Locations | Hover:
+    async def _ask(self, request: Request[R], context: Context) -> R:
         retried = False
         while True:
             session = await self._live_session()
             try:
-                answer = await session.ask(query)
+                answer = await session.ask(request, context)
             except Outdated:
                 self.retire(politely=False)
             except ConnectionLost as lost:
@@ -72,6 +74,8 @@ class Supervisor:
                 retried = True
             else:
                 self._failures, self._last_failure = 0, None
+                if not session.loading:
+                    self._hangs = 0
                 return answer
 
     async def _live_session(self) -> Session:

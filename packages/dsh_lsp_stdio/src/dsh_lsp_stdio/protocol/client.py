@@ -2,28 +2,23 @@
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
-from dsh_lsp import Operation
-from dsh_lsp.disk.tree import Change
+from dsh_lsp.disk import Change
 from dsh_lsp.kit.files import peek
-from dsh_lsp.runtime.router import extension_of
+from dsh_lsp.kit.routing import language_of
 from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp_stdio.protocol.decode import SYMBOL_KINDS
 from dsh_lsp_stdio.protocol.documents import Documents
+from dsh_lsp_stdio.protocol.progress import Progress
 from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES, Registrations
 from dsh_lsp_stdio.protocol.settings import section
 from dsh_lsp_stdio.wire.connection import Connection, ConnectionLost, ResponseError
 
-FEATURES = {
-    Operation.DEFINITION: "definition",
-    Operation.REFERENCES: "references",
-    Operation.IMPLEMENTATION: "implementation",
-    Operation.HOVER: "hover",
-}
-_MAX_PROGRESS_TOKENS = 1000
 _GREETING_CHARACTERS = 1000
+_KINDS = {"valueSet": list(SYMBOL_KINDS)}
 
 # Pull diagnostics must stay out: advertising them turns off the pushed ones that pyright is awaited by.
 _CAPABILITIES = {
@@ -33,12 +28,14 @@ _CAPABILITIES = {
         "applyEdit": False,
         "configuration": True,
         "workspaceFolders": True,
+        "symbol": {"symbolKind": _KINDS},
         "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True},
     },
     "textDocument": {
         "definition": {"linkSupport": True},
         "implementation": {"linkSupport": True},
         "references": {},
+        "documentSymbol": {"hierarchicalDocumentSymbolSupport": True, "symbolKind": _KINDS},
         "hover": {"contentFormat": ["markdown", "plaintext"]},
         "publishDiagnostics": {"versionSupport": True},
     },
@@ -54,26 +51,23 @@ class Client:
         self.server_info: dict[str, Any] = {}
         self.greeting = ""
         """The first lines that it logged, in which a server without `serverInfo` names itself."""
-        self.progress: dict[int | str, str] = {}
-        """Work that the server has announced and not ended, described by token."""
-        self.progress_count = 0
-        self.on_progress: Callable[[str], None] | None = None
-        self._titles: dict[int | str, str] = {}
         self._capabilities: dict[str, Any] = {}
         self._settings: dict[str, Any] = {}
         self._folders: list[dict[str, str]] = []
-        self.handlers: dict[str, Callable[[Any], Any]] = {
+        self.handlers: dict[str, Callable[[Any], Any]] = {}
+        self.connection = Connection(write, self.handlers, launch.options.max_message_bytes, launch.server.name)
+        self.progress = Progress(self.connection.wake)
+        self.handlers |= {
             "workspace/configuration": self._configuration,
             "workspace/workspaceFolders": lambda _: self._folders,
             "workspace/applyEdit": lambda _: {"applied": False, "failureReason": "this client is read-only"},
             "client/registerCapability": self.registrations.register,
             "client/unregisterCapability": self.registrations.unregister,
             "window/showMessageRequest": lambda _: None,
-            "window/workDoneProgress/create": lambda params: self._begin(params["token"]),
+            "window/workDoneProgress/create": self.progress.create,
             "window/logMessage": self._log_message,
-            "$/progress": self._progress,
+            "$/progress": self.progress.update,
         }
-        self.connection = Connection(write, self.handlers, launch.options.max_message_bytes, launch.server.name)
         self.documents = Documents(self.connection.notify, launch.options.keep_open)
 
     async def initialize(self, options: Any, settings: dict[str, Any], folders: Sequence[Path]) -> None:
@@ -102,14 +96,11 @@ class Client:
         self.documents.announced = (sync.get("openClose") if isinstance(sync, dict) else sync) not in (0, False)
         self.connection.notify("initialized", {})
 
-    def supports(self, operation: Operation) -> bool:
-        feature = FEATURES[operation]
-        offered = self._capabilities.get(f"{feature}Provider")
-        return offered not in (None, False) or f"textDocument/{feature}" in self.registrations
+    def supports(self, capability: str, method: str) -> bool:
+        return self._capabilities.get(capability) not in (None, False) or method in self.registrations
 
     def language_of(self, path: str) -> str | None:
-        languages = self.launch.server.extension_to_language
-        return languages.get(extension_of(path, languages) or "")
+        return language_of(self.launch.server, path)
 
     def opened(self, path: str, language: str) -> AbstractContextManager[int]:
         """Hold a file open with its text on disk, which is empty if it is gone."""
@@ -125,17 +116,20 @@ class Client:
             self.connection.notify(WATCHED_FILES, {"changes": events})
 
     async def round_trip(self, method: str, params: Any = None) -> Any:
-        """A request of a profile's own. An error shows as well as a result that the server has come this far."""
-        try:
-            return await self.connection.request(method, params, cancellable=False)
-        except ResponseError:
-            return None
+        """A request of our own, which is left to finish if its caller is cancelled. It may raise `ResponseError`."""
+        return await self.connection.request(method, params, cancellable=False)
+
+    async def barrier(self, method: str, params: Any = None) -> None:
+        """Wait until the server has come this far, which an error shows as well as a result."""
+        with suppress(ResponseError):
+            await self.round_trip(method, params)
 
     async def until_idle(self) -> None:
         await self.connection.until(lambda: not self.progress)
 
     def close(self) -> None:
         self.connection.lose(ConnectionLost("was stopped"))
+        self.progress.close()
         self.handlers.clear()
 
     def _configuration(self, params: Any) -> list[Any]:
@@ -145,21 +139,3 @@ class Client:
     def _log_message(self, params: Any) -> None:
         if len(self.greeting) < _GREETING_CHARACTERS:
             self.greeting += f"{params['message']!s:.200}\n"
-
-    def _begin(self, token: int | str) -> None:
-        if token not in self.progress and len(self.progress) < _MAX_PROGRESS_TOKENS:
-            self.progress[token] = "working"
-            self.progress_count += 1
-
-    def _progress(self, params: Any) -> None:
-        token, value = params["token"], params["value"]
-        if value["kind"] == "begin":
-            self._begin(token)
-        if value["kind"] == "end":
-            self.progress.pop(token, None)
-            self._titles.pop(token, None)
-        elif token in self.progress:
-            title = self._titles.setdefault(token, str(value.get("title", "working"))[:100])
-            self.progress[token] = f"{title} {value.get('message') or ''}"[:400].strip()
-            if self.on_progress:
-                self.on_progress(self.progress[token])

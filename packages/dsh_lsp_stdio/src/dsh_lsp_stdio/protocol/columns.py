@@ -1,15 +1,16 @@
 """Positions, for servers that count lines or columns in their own way."""
 
-import asyncio
 import re
-from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from typing import NamedTuple
 
-from dsh_lsp import Location, Position, Range, Source
-from dsh_lsp.kit.files import read_bytes
-from dsh_lsp.kit.text import LINE_BREAK, index_of, is_word, utf16_length
+from dsh_lsp import Location, Position, Range
+from dsh_lsp.kit.files import are_large, read_bytes
+from dsh_lsp.kit.grid import ASTRAL, Grid
+from dsh_lsp.kit.text import LINE_BREAK, is_word
+from dsh_lsp.kit.threads import sized
 from dsh_lsp.kit.uris import path_of
+from dsh_lsp_stdio.protocol.contents import T, locations_in, relocated
 
 _BOM = "\ufeff"
 _MAX_FILE_BYTES = 64 << 20
@@ -22,34 +23,14 @@ class Dialect(NamedTuple):
     line_break: re.Pattern[str] = LINE_BREAK
     code_points: bool = False
 
+    def grid(self, text: str) -> Grid:
+        return Grid(text, self.line_break, self.code_points)
+
 
 STANDARD = Dialect()
 LINE_FEED_ONLY = Dialect(re.compile(r"\r(?!\n)"), re.compile(r"\n"))
 ECMASCRIPT = Dialect(re.compile("[\u2028\u2029]"), re.compile("\r\n?|[\n\u2028\u2029]"))
-CODE_POINTS = Dialect(re.compile("[\U00010000-\U0010ffff]"), code_points=True)
-
-
-class _Grid:
-    """Between the positions of one dialect and offsets into one text."""
-
-    def __init__(self, text: str, dialect: Dialect) -> None:
-        self._text = text
-        self._code_points = dialect.code_points
-        self._starts = [0, *(match.end() for match in dialect.line_break.finditer(text)), len(text) + 1]
-
-    def offset(self, position: Position) -> int:
-        if position.line + 1 >= len(self._starts):
-            return len(self._text)
-        start, end = self._starts[position.line : position.line + 2]
-        line = self._text[start : end - 1].removesuffix("\r")
-        if self._code_points:
-            return start + min(position.character, len(line))
-        return start + index_of(line, position.character)
-
-    def position(self, offset: int) -> Position:
-        line = bisect_right(self._starts, offset) - 1
-        before = self._text[self._starts[line] : offset]
-        return Position(line, len(before) if self._code_points else utf16_length(before))
+CODE_POINTS = Dialect(ASTRAL, code_points=True)
 
 
 class _OddFile:
@@ -58,7 +39,7 @@ class _OddFile:
     def __init__(self, text: str, dialect: Dialect) -> None:
         self._marked = text.startswith(_BOM)
         self._text = text.removeprefix(_BOM)
-        self._theirs, self._ours = _Grid(self._text, dialect), _Grid(self._text, STANDARD)
+        self._theirs, self._ours = dialect.grid(self._text), Grid(self._text)
 
     def corrected(self, span: Range) -> Range:
         shift = self._counts_mark(span.start)
@@ -75,7 +56,7 @@ class _OddFile:
         if not self._marked or start.line > 0 or start.character == 0:
             return False
         earlier = self._theirs.offset(Position(0, start.character - 1))
-        return is_word(self._text[earlier : earlier + 1]) and not is_word(self._text[:earlier][-1:])
+        return is_word(self._text[earlier : earlier + 1]) and not is_word(self._text[max(earlier - 1, 0) : earlier])
 
 
 class Columns:
@@ -88,21 +69,29 @@ class Columns:
     def forget(self, paths: Iterable[str]) -> None:
         self._plain.difference_update(paths)
 
-    def to_server(self, source: Source, position: Position) -> Position:
-        if not self._differs(source.text):
-            return position
-        return _Grid(source.text, self._dialect).position(_Grid(source.text, STANDARD).offset(position))
+    def to_server(self, text: str) -> Callable[[Position], Position]:
+        if not self._differs(text):
+            return lambda position: position
+        ours, theirs = Grid(text), self._dialect.grid(text)
+        return lambda position: theirs.position(ours.offset(position))
 
-    async def from_server(self, locations: Sequence[Location]) -> Sequence[Location]:
-        uris = {item.uri for item in locations if self._dialect.differs or item.range.start.line == 0}
+    async def from_server(self, result: T) -> T:
+        uris = {item.uri for item in locations_in(result) if self._dialect.differs or item.range.start.line == 0}
         unknown = {uri: path for uri in uris if (path := path_of(uri)) and path not in self._plain}
-        odd = await asyncio.to_thread(self._read, unknown) if len(unknown) > 8 else self._read(unknown)
+        if not unknown:
+            return result
+
+        def translate() -> tuple[T, Collection[str]]:
+            files = self._read(unknown)
+
+            def move(item: Location) -> Location:
+                return Location(item.uri, files[item.uri].corrected(item.range)) if item.uri in files else item
+
+            return relocated(result, move) if files else result, files
+
+        translated, odd = await sized(translate, large=are_large(unknown.values()))
         self._plain.update(path for uri, path in unknown.items() if uri not in odd)
-        if not odd:
-            return locations
-        return [
-            Location(item.uri, odd[item.uri].corrected(item.range)) if item.uri in odd else item for item in locations
-        ]
+        return translated
 
     def _differs(self, text: str) -> bool:
         if self._dialect.differs is None or (text.isascii() and "\r" not in text):

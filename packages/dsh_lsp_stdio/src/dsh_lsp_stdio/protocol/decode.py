@@ -1,23 +1,53 @@
-"""Every result shape that LSP 3.17 allows for the four operations, as the seam's values."""
+"""Every result shape that LSP 3.17 allows, as the seam's values. `uri` is that of the document that was asked about."""
 
-from typing import Any
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
 
-from dsh_lsp import Hover, HoverPart, Location, Locations, Operation, Position, Range
-from dsh_lsp.bulk import without_collection
+from dsh_lsp import Hover, HoverPart, Location, Locations, Position, Range, Symbol, Symbols
+
+T = TypeVar("T")
+Decoder = Callable[[Any, str], T]
+
+_KIND_NAMES = (
+    "file,module,namespace,package,class,method,property,field,constructor,enum,interface,function,variable,constant,"
+    "string,number,boolean,array,object,key,null,enum member,struct,event,operator,type parameter"
+)
+SYMBOL_KINDS = dict(enumerate(_KIND_NAMES.split(","), 1))
 
 
 class ShapeError(Exception):
     """A result that LSP does not allow."""
 
 
-@without_collection()
-def decode(operation: Operation, result: Any) -> Locations | Hover:
+def decode(decoder: Decoder[T], result: Any, uri: str = "") -> T:
     try:
-        if operation is Operation.HOVER:
-            return Hover([_part(item) for item in _each(None if result is None else result["contents"])])
-        return Locations([_location(item) for item in _each(result)])
-    except (TypeError, LookupError, AttributeError):
+        return decoder(result, uri)
+    except (TypeError, LookupError, AttributeError, RecursionError):
         raise ShapeError(f"{result!r:.200}") from None
+
+
+def locations(result: Any, uri: str) -> Locations:
+    return Locations([_location(item) for item in _each(result)])
+
+
+def hover(result: Any, uri: str) -> Hover:
+    return Hover([_part(item) for item in _each(None if result is None else result["contents"])])
+
+
+def symbols(result: Any, uri: str) -> Symbols:
+    return Symbols([symbol for item in _each(result) for symbol in _symbols(item, uri, ())])
+
+
+def _symbols(item: Any, uri: str, containers: tuple[str, ...]) -> Iterator[Symbol]:
+    name, kind = _text(item["name"]), SYMBOL_KINDS.get(item["kind"], "symbol")
+    if "location" in item:  # SymbolInformation, whose one range may be the name or the whole
+        location, container = _location(item["location"]), _text(item.get("containerName") or "")
+        yield Symbol(name, kind, location, location.range, (container,) if container else ())
+        return
+    location = Location(_text(item.get("uri", uri)), _range(item["selectionRange"]))
+    yield Symbol(name, kind, location, _range(item["range"]), containers)
+    for child in _each(item.get("children")):
+        yield from _symbols(child, uri, (*containers, name))
 
 
 def _each(value: Any) -> list[Any]:
@@ -35,7 +65,11 @@ def _location(item: Any) -> Location:
         uri, span = item["targetUri"], item.get("targetSelectionRange") or item["targetRange"]
     else:
         uri, span = item["uri"], item["range"]
-    return Location(_text(uri), Range(_position(span["start"]), _position(span["end"])))
+    return Location(_text(uri), _range(span))
+
+
+def _range(span: Any) -> Range:
+    return Range(_position(span["start"]), _position(span["end"]))
 
 
 def _position(item: Any) -> Position:

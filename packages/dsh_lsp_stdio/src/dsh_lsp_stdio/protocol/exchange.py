@@ -1,16 +1,20 @@
-"""One query's turn with a process: its request, its patience, and the doubts that it gathers."""
+"""One request's time with a process: its messages, its patience, and the doubts that it gathers."""
 
 import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable, Collection
+from contextlib import AbstractContextManager
 from functools import cached_property
+from typing import Any, NamedTuple, Protocol
 
-from dsh_lsp import Hover, Locations, Operation, Position, Query
+from dsh_lsp import Context, Position, Result, Source
 from dsh_lsp.kit.text import split_lines, word_at
-from dsh_lsp.kit.uris import path_of
-from dsh_lsp_stdio.protocol.client import FEATURES, Client
-from dsh_lsp_stdio.protocol.decode import decode
+from dsh_lsp.kit.threads import sized
+from dsh_lsp.model.requests import AtPosition, InFile, Request
+from dsh_lsp_stdio.protocol.client import Client
+from dsh_lsp_stdio.protocol.columns import Columns
+from dsh_lsp_stdio.protocol.decode import Decoder, decode
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.wire.connection import ResponseError
 
@@ -19,51 +23,68 @@ _ASK_AGAIN = (-32800, -32801, -32802)
 _MAX_ASKS = 20
 # Waiting ends this much before the deadline, to leave time for whatever answer the server has.
 _RESERVE_SHARE, _RESERVE_SECONDS = 0.2, 5.0
+_MANY_ITEMS = 1000
 
 
-def files_in(answer: Locations | Hover) -> set[str]:
-    uris = {location.uri for location in answer.locations} if isinstance(answer, Locations) else set()
-    return {path for uri in uris if (path := path_of(uri))}
+class Habits(Protocol):
+    """What an exchange needs to know of the kind of server."""
+
+    def means_nothing(self, error: ResponseError) -> bool: ...
+
+    def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]: ...
+
+    def knows_unopened(self, path: str) -> bool: ...
 
 
-def is_empty(answer: Locations | Hover) -> bool:
-    return not (answer.parts if isinstance(answer, Hover) else answer.locations)
+class Row(NamedTuple):
+    """How one class of request is put to a server.
+
+    `searches` says that the answer depends on files that the queried one does not import. `perform` is for a
+    request that takes more than one message.
+    """
+
+    method: str
+    capability: str
+    parameters: "Callable[[Exchange], Any]"
+    decoder: Decoder[Result]
+    searches: bool = False
+    perform: "Callable[[Exchange], Awaitable[Result]] | None" = None
 
 
 class Exchange:
     def __init__(
-        self, client: Client, query: Query, position: Position, means_nothing: Callable[[ResponseError], bool]
+        self, client: Client, habits: Habits, columns: Columns, row: Row, request: Request[Any], context: Context
     ) -> None:
-        self.query = query
-        self.path = str(query.source.path)
+        self.client, self.habits, self.columns, self.row = client, habits, columns, row
+        self.request: Any = request
+        self.path = str(request.source.path) if isinstance(request, InFile) else ""
         self.warnings: list[str] = []
         self.notes: list[str] = []
         self.late = False
         """Whether a wait was cut short by the deadline."""
-        self._client = client
-        self._position = position
-        self._means_nothing = means_nothing
-        left = query.deadline - time.monotonic()
-        self._patience = query.deadline - min(left * _RESERVE_SHARE, _RESERVE_SECONDS)
+        self._report = context.report
+        left = context.deadline - time.monotonic()
+        self.patience = context.deadline - min(left * _RESERVE_SHARE, _RESERVE_SECONDS)
 
     @property
     def searches(self) -> bool:
-        """Whether the answer depends on files that the queried one does not import."""
-        return self.query.operation in (Operation.REFERENCES, Operation.IMPLEMENTATION)
+        return self.row.searches
 
     @cached_property
     def word(self) -> str:
         """The name that is asked about. Servers also take the position just past it."""
-        position = self.query.position
-        line = "".join(split_lines(self.query.source.text)[position.line : position.line + 1])
+        if not isinstance(self.request, AtPosition):
+            return str(getattr(self.request, "name", ""))
+        position = self.request.position
+        line = "".join(split_lines(self.request.source.text)[position.line : position.line + 1])
         return word_at(line, position.character) or word_at(line, max(position.character - 1, 0))
 
     async def wait(self, work: Awaitable[object], doing: str) -> bool:
         """Await `work`, or give it up in time to ask anyway, with a warning. Return whether it finished."""
-        label = self._client.launch.label
-        self.query.report(f"{label} is {doing}")
+        label = self.client.launch.label
+        self._report(f"{label} is {doing}")
         try:
-            async with asyncio.timeout(self._patience - time.monotonic()):
+            async with asyncio.timeout(self.patience - time.monotonic()):
                 await work
         except TimeoutError:
             if not self.late:
@@ -72,29 +93,45 @@ class Exchange:
             return False
         return True
 
-    async def ask(self) -> Locations | Hover:
-        """Send the query's request. Positions in the answer are still the server's."""
-        operation, at = self.query.operation, self._position
-        params: dict[str, object] = {
-            "textDocument": identifier(self.query.source.path),
-            "position": {"line": at.line, "character": at.character},
-        }
-        if operation is Operation.REFERENCES:
-            params["context"] = {"includeDeclaration": True}
+    async def ask(self) -> Result:
+        """Put the request to the server. Positions in the result are still the server's."""
+        if self.row.perform:
+            return await self.row.perform(self)
+        return await self.decoded(await self.send(self.row.method, self.row.parameters(self)))
+
+    async def send(self, method: str, params: Any, *, cancellable: bool = True) -> Any:
         asks = 0
         while True:
             asks += 1
             try:
-                result = await self._client.connection.request(f"textDocument/{FEATURES[operation]}", params)
-                return decode(operation, result)
+                return await self.client.connection.request(method, params, cancellable=cancellable)
             except ResponseError as error:
-                if self._means_nothing(error):
-                    return decode(operation, None)
+                if self.habits.means_nothing(error):
+                    return None
                 if error.code not in _ASK_AGAIN or asks == _MAX_ASKS:
                     raise
-            await self.wait(self._client.until_idle(), "loading")
+            await self.wait(self.client.until_idle(), "loading")
+
+    async def decoded(self, result: Any) -> Result:
+        uri = identifier(self.path)["uri"] if self.path and result else ""
+        large = isinstance(result, list) and len(result) > _MANY_ITEMS
+        return await sized(lambda: decode(self.row.decoder, result, uri), large=large)
+
+    def nothing(self) -> Result:
+        return decode(self.row.decoder, None)
+
+    def doubt(self, doing: str, error: ResponseError) -> None:
+        """A step that the answer rests on has failed."""
+        cause = " ".join(error.message.split())[:200]
+        warning = f"{self.client.launch.label} failed while {doing}, so this may be incomplete. It says: {cause}"
+        if warning not in self.warnings:
+            self.warnings.append(warning)
 
     def listed(self, paths: Collection[str]) -> str:
         """A few files by name, for a warning or a note."""
-        names = sorted(os.path.relpath(path, self._client.root).replace(os.sep, "/") for path in paths)
+        names = sorted(os.path.relpath(path, self.client.root).replace(os.sep, "/") for path in paths)
         return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def position_params(path: str, position: Position) -> dict[str, Any]:
+    return {"textDocument": identifier(path), "position": {"line": position.line, "character": position.character}}

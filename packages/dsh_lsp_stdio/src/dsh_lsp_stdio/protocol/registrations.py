@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dsh_lsp.disk.tree import PACKAGE_FOLDERS, Change, stamp_of
+from dsh_lsp.disk import PACKAGE_FOLDERS, Change, stamp_of
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
 

@@ -5,14 +5,17 @@ import os
 import re
 from collections.abc import Collection, Sequence
 
-from dsh_lsp import Hover, Locations, Operation
-from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp import Result
+from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
-from dsh_lsp.kit.uris import path_of
+from dsh_lsp.model.requests import Describe, DocumentSymbols
+from dsh_lsp_stdio.protocol.contents import files_in, without_files
 from dsh_lsp_stdio.protocol.documents import identifier
-from dsh_lsp_stdio.protocol.exchange import Exchange, files_in
+from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.servers.clangd_database import Database, Databases
 from dsh_lsp_stdio.servers.clangd_index import HEADERS, SOURCES, Coverage
 from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.record import Language, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ResponseError
 
@@ -21,15 +24,11 @@ _FEW = 16
 
 
 class Clangd(Profile):
-    name = "clangd"
-    programs = ("clangd",)
-    arguments = ("--limit-references=0",)
-    sources = SOURCES
-    project_files = re.compile(r"compile_commands\.json|compile_flags\.txt|\.clangd")
-
     async def survey(self) -> None:
         files = await self.feed.files(self.is_source)
-        self._coverage = await asyncio.to_thread(Coverage, files, self.client.launch.options.args, str(self.root))
+        self._coverage = await asyncio.to_thread(Coverage, files)
+        self._databases = Databases(self.client.launch.options.args, str(self.root))
+        self.client.progress.begins_within = 15  # it always begins, once a busy machine lets it
         self._indexed: set[str] = set()
 
     def text_for(self, text: str) -> str:
@@ -37,28 +36,31 @@ class Clangd(Profile):
         return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
 
     def is_outdated(self, changes: Sequence[Change]) -> bool:
-        return super().is_outdated(changes) or self._coverage.database_changed()
+        return super().is_outdated(changes) or self._databases.changed()
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
         await asyncio.to_thread(self._coverage.update, edits)
         if len(edits) <= _FEW:  # a file may use a name through a macro, and never write it
-            await self._parse([change.path for change in edits if change.kind is not Kind.DELETED])
+            await self._parse([change.path for change in edits if change.kind is not Kind.DELETED], {})
 
-    async def answer(self, exchange: Exchange) -> Locations | Hover:
+    async def answer(self, exchange: Exchange) -> Result:
         try:
-            if exchange.query.operation is Operation.HOVER:
+            if isinstance(exchange.request, Describe | DocumentSymbols):  # the index has no part in these
                 return await exchange.ask()
             return await self._locate(exchange)
         finally:
-            if peek(exchange.path) != exchange.query.source.text:  # its index keeps the text that it was last sent
+            if peek(exchange.path) != exchange.request.source.text:  # its index keeps the text that it was last sent
                 self._coverage.doubtful.add(exchange.path)
+
+    async def answer_for_workspace(self, exchange: Exchange) -> Result:
+        return await self._ask(exchange)
 
     def means_nothing(self, error: ResponseError) -> bool:
         return bool(re.search("(out of range|is invalid for line|negative)", error.message))
 
-    async def _locate(self, exchange: Exchange) -> Locations:
-        database = self._coverage.database_of(exchange.path)
+    async def _locate(self, exchange: Exchange) -> Result:
+        database = await self._databases.of(exchange.path)
         if database is None:
             exchange.warnings.append(
                 "clangd found no compile_commands.json, so references in other files may be missing; generate "
@@ -66,28 +68,26 @@ class Clangd(Profile):
             )
         elif database.problem:
             exchange.warnings.append(f"{exchange.listed([database.path])} {database.problem}; generate it again")
-        elif database.path not in self._indexed and await exchange.wait(self._index(exchange.path), "indexing"):
-            self._indexed.add(database.path)
-            await asyncio.to_thread(self._coverage.trust, database)
+        elif database.path not in self._indexed:
+            await self._index(exchange, database)
         self._coverage.doubtful.discard(exchange.path)
         answer = await self._ask(exchange)
-        while not exchange.late and (suspects := await self._suspects(exchange, files_in(answer))):
-            await exchange.wait(
-                self._parse(suspects), f"parsing files that its index lacks ({exchange.listed(suspects)})"
-            )
+        failed: dict[str, ResponseError] = {}
+        while not exchange.late and (suspects := await self._suspects(exchange, files_in(answer), failed)):
+            doing = f"parsing files that its index lacks ({exchange.listed(suspects)})"
+            await exchange.wait(self._parse(suspects, failed), doing)
             answer = await self._ask(exchange)
+        if failed:
+            exchange.doubt(f"parsing {exchange.listed(failed)}", next(iter(failed.values())))
         return answer
 
-    async def _ask(self, exchange: Exchange) -> Locations:
+    async def _ask(self, exchange: Exchange) -> Result:
         """The index never forgets a deleted file."""
-        answer = await exchange.ask()
-        assert isinstance(answer, Locations)
-        gone = {path for path in files_in(answer) if not os.path.exists(path)}
-        return Locations([item for item in answer.locations if path_of(item.uri) not in gone]) if gone else answer
+        return without_files(await exchange.ask(), lambda path: not os.path.exists(path))
 
-    async def _suspects(self, exchange: Exchange, answered: set[str]) -> list[str]:
+    async def _suspects(self, exchange: Exchange, answered: set[str], failed: Collection[str]) -> list[str]:
         """The files that the index may be wrong about, and that could bear on this answer."""
-        doubtful = self._coverage.doubtful
+        doubtful = self._coverage.doubtful.difference(failed)
         if not doubtful:
             return []
         suspects = sorted(doubtful & answered)
@@ -98,24 +98,52 @@ class Clangd(Profile):
             suspects += named
         return suspects
 
-    async def _index(self, path: str) -> None:
-        """Opening a file loads its database; by the time that it is parsed, indexing has been announced."""
-        await self._symbols(path)
-        await self.client.until_idle()
+    async def _index(self, exchange: Exchange, database: Database) -> None:
+        async def index() -> None:
+            """Opening a file loads its database; by the time that it is parsed, indexing has been announced."""
+            await self._symbols(exchange.path)
+            await self.client.until_idle()
 
-    async def _parse(self, paths: Collection[str]) -> None:
+        try:
+            if await exchange.wait(index(), "indexing"):
+                self._coverage.doubtful -= await asyncio.to_thread(self._coverage.trusted(database))
+                self._indexed.add(database.path)
+        except ResponseError as error:
+            exchange.doubt("indexing", error)
+
+    async def _parse(self, paths: Collection[str], failed: dict[str, ResponseError]) -> None:
+        """A file that fails stays doubtful."""
         waiting = list(paths)
 
         async def work() -> None:
             while waiting:
                 path = waiting.pop()
-                with self.client.documents.opened(
-                    path, self.text_for(peek(path) or ""), self.client.language_of(path) or "cpp"
-                ):
-                    await self._symbols(path)
-                self._coverage.doubtful.discard(path)
+                text, language = self.text_for(peek(path) or ""), self.client.language_of(path) or "cpp"
+                try:
+                    with self.client.documents.opened(path, text, language):
+                        await self._symbols(path)
+                    self._coverage.doubtful.discard(path)
+                except ResponseError as error:
+                    failed[path] = error
 
         await asyncio.gather(*(work() for _ in range(min(len(waiting), os.cpu_count() or 1))))
 
     async def _symbols(self, path: str) -> None:
         await self.client.round_trip("textDocument/documentSymbol", {"textDocument": identifier(path)})
+
+
+_INSTALL = "apt install clangd (or: brew install llvm)"
+RECORDS = [
+    Record(
+        "clangd",
+        rank=50,
+        language=Language("c", extensions(c=".c .h", cpp=".cc .cpp .cxx .c++ .hh .hpp .hxx .h++")),
+        commands=dict.fromkeys(["clangd", *(f"clangd-{version}" for version in range(30, 13, -1))], _INSTALL),
+        options={"keepOpen": 8},  # opening a file makes clangd parse all of its headers
+        introduction=r"^clangd\b",
+        arguments=("--limit-references=0",),
+        sources=SOURCES,
+        project_files=r"compile_commands\.json|compile_flags\.txt|\.clangd",
+        profile=Clangd,
+    )
+]

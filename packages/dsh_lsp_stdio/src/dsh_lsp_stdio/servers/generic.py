@@ -2,17 +2,19 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any
 
-from dsh_lsp import Hover, Locations, Operation
-from dsh_lsp.disk.tree import Change
-from dsh_lsp.disk.watcher import Feed
+from dsh_lsp import Result, Source
+from dsh_lsp.disk import Change, Feed
 from dsh_lsp_stdio.protocol.client import Client
-from dsh_lsp_stdio.protocol.columns import CODE_POINTS, STANDARD, Dialect
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.wire.connection import ResponseError
+
+if TYPE_CHECKING:
+    from dsh_lsp_stdio.servers.record import Record
 
 # Beyond this many changed source files, a new process is quicker than catching up, and surer.
 MAX_CHANGES = 500
@@ -25,19 +27,8 @@ class Profile:
     if anything changed on disk, and `answer`. Last comes `close`.
     """
 
-    name: ClassVar[str] = "generic"
-    programs: ClassVar[Sequence[str]] = ()
-    arguments: ClassVar[Sequence[str]] = ()
-    environment: ClassVar[Mapping[str, str]] = {}
-    dialect: ClassVar[Dialect] = STANDARD
-    sources: ClassVar[tuple[str, ...]] = ()
-    """Extensions that the server reads, whether or not `lsp.json` routes them to it."""
-    project_files: ClassVar[re.Pattern[str] | None] = None
-    """Names of files whose change alters the project so deeply that the process is replaced."""
-    package_folders: ClassVar[tuple[str, ...]] = ()
-    """Folders in which an install does the same."""
-
-    def __init__(self, client: Client, feed: Feed) -> None:
+    def __init__(self, record: "Record", client: Client, feed: Feed) -> None:
+        self.record = record
         self.client = client
         self.feed = feed
         self.root = client.root
@@ -47,7 +38,11 @@ class Profile:
     def variables(self) -> dict[str, str]:
         """The server's whole environment."""
         launch = self.client.launch
-        return {**launch.environment, **self.environment, **launch.options.env}
+        return {**launch.environment, **self.record.environment, **launch.options.env}
+
+    def arguments(self) -> Sequence[str]:
+        """What to add to the command line, unless the entry has the flag."""
+        return self.record.arguments
 
     async def survey(self) -> None:
         """Look at the project, before the server does."""
@@ -69,8 +64,15 @@ class Profile:
         """The text to send for a file."""
         return text
 
+    def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
+        return self.client.documents.opened(str(source.path), self.text_for(source.text), source.language_id, keep=keep)
+
+    def knows_unopened(self, path: str) -> bool:
+        """Whether to ask for definitions in a file without opening it. Where that finds none, it is opened."""
+        return False
+
     def is_source(self, path: str) -> bool:
-        return path.endswith(self.sources) or self.client.language_of(path) is not None
+        return path.endswith(self.record.sources) or self.client.language_of(path) is not None
 
     def edits(self, changes: Sequence[Change]) -> list[Change]:
         """The changes to source files."""
@@ -82,8 +84,9 @@ class Profile:
 
     def alters_project(self, change: Change) -> bool:
         if change.package:
-            return any(f"{os.sep}{folder}{os.sep}" in change.path for folder in self.package_folders)
-        return bool(self.project_files and self.project_files.fullmatch(os.path.basename(change.path)))
+            return any(f"{os.sep}{folder}{os.sep}" in change.path for folder in self.record.package_folders)
+        pattern = self.record.project_files
+        return bool(pattern and re.fullmatch(pattern, os.path.basename(change.path)))
 
     async def update(self, changes: Sequence[Change]) -> None:
         """Tell the server of changes, and wait until it has taken them in."""
@@ -97,34 +100,27 @@ class Profile:
                 self.client.touch(change.path, language)
         self._settled = False
 
-    async def answer(self, exchange: Exchange) -> Locations | Hover:
-        """Ask, with the queried file open, and add to the turn's warnings and notes."""
+    async def answer(self, exchange: Exchange) -> Result:
+        """Ask, with the queried file open, and add to the exchange's warnings and notes."""
         if self._settled:
             return await exchange.ask()
         # A server may announce its work only once a file is open, so an answer that overlaps work is void.
         await exchange.wait(self.client.until_idle(), "loading")
-        announced = self.client.progress_count
+        announced = self.client.progress.announcements
         answer = await exchange.ask()
-        if not exchange.late and self.client.progress_count != announced:
+        if not exchange.late and self.client.progress.announcements != announced:
             await exchange.wait(self.client.until_idle(), "loading")
             answer = await exchange.ask()
         self._settled = not exchange.late
         return answer
 
+    async def answer_for_workspace(self, exchange: Exchange) -> Result:
+        """The same for a request that names no one file."""
+        return await Profile.answer(self, exchange)
+
     def means_nothing(self, error: ResponseError) -> bool:
         """Whether an error is this server's way to say that nothing was found."""
         return False
 
-    def instead(self, operation: Operation) -> str:
-        """Advice to append where the server lacks an operation."""
-        return ""
-
     def close(self) -> None:
         """Remove what was made for the process."""
-
-
-class CodePointServer(Profile):
-    """These count code points where LSP counts UTF-16 units."""
-
-    programs = ("jedi-language-server", "pylsp")
-    dialect = CODE_POINTS

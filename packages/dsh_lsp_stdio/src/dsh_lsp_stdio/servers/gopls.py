@@ -3,20 +3,21 @@
 import asyncio
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import Any
 
-from dsh_lsp import Hover, Locations
-from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp import Result
+from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
-from dsh_lsp_stdio.protocol.decode import decode
+from dsh_lsp_stdio.protocol.contents import files_in, is_empty
 from dsh_lsp_stdio.protocol.documents import identifier
-from dsh_lsp_stdio.protocol.exchange import Exchange, files_in, is_empty
+from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.go_downloads import MODULE, not_downloaded
+from dsh_lsp_stdio.servers.record import Language, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import note_left_out, unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
 
@@ -33,13 +34,6 @@ _LOAD_ERROR = re.compile(r"go/packages\.Load #\d+: err: (.*?)\n\t.*?\bdirectory=
 
 
 class Gopls(Profile):
-    name = "gopls"
-    programs = ("gopls",)
-    environment: ClassVar[Mapping[str, str]] = {"GOPROXY": "off"}
-    dialect = LINE_FEED_ONLY
-    sources = (".go",)
-    project_files = re.compile(r"go\.(mod|work|sum)|modules\.txt")
-
     async def survey(self) -> None:
         manifests = await self.feed.files(lambda path: os.path.basename(path) == "go.mod" and self._counts(path))
         self._modules = {os.path.dirname(path): peek(path) or "" for path in manifests}
@@ -75,9 +69,9 @@ class Gopls(Profile):
         for path in filter(self._counts, new.values()):
             with self.client.opened(path, "go"):
                 params = {"textDocument": identifier(path), "position": {"line": 0, "character": 0}}
-                await self.client.round_trip("textDocument/definition", params)
+                await self.client.barrier("textDocument/definition", params)
 
-    async def answer(self, exchange: Exchange) -> Locations | Hover:
+    async def answer(self, exchange: Exchange) -> Result:
         try:
             answer = await exchange.ask()
         except ResponseError as error:
@@ -85,14 +79,15 @@ class Gopls(Profile):
                 raise
             cause = self._failure(exchange) or "build constraints leave it out, or it has no package clause"
             exchange.warnings.append(f"gopls could not load the package of {exchange.listed([exchange.path])}: {cause}")
-            return decode(exchange.query.operation, None)
+            return exchange.nothing()
         if not _found_upward(Path(exchange.path).parent, "go.mod"):
             exchange.warnings.append(
-                f"no go.mod covers {exchange.listed([exchange.path])}, so other packages are not seen; run `go mod init`"
+                f"no go.mod covers {exchange.listed([exchange.path])}, so other packages are not seen; "
+                "run `go mod init`"
             )
         elif failure := self._failure(exchange):
             exchange.warnings.append(f"gopls may have missed packages: {failure}")
-        elif is_empty(answer) and (module := self._lacking_import(exchange.query.source.text)):
+        elif is_empty(answer) and (module := self._lacking_import(exchange.request.source.text)):
             exchange.warnings.append(f"{module} is not downloaded, so its names do not resolve; run `go mod download`")
         if exchange.searches:
             if users := await unanswered(
@@ -105,6 +100,9 @@ class Gopls(Profile):
             constrained = [path for path, limited in self._constrained.items() if limited]
             await note_left_out(exchange, answer, constrained, "build constraints may leave out")
         return answer
+
+    def knows_unopened(self, path: str) -> bool:
+        return True
 
     def means_nothing(self, error: ResponseError) -> bool:
         """gopls gives every failure the code 0, so the words must tell."""
@@ -149,3 +147,20 @@ class Gopls(Profile):
 
 def _found_upward(start: Path, name: str) -> bool:
     return any(os.path.isfile(os.path.join(folder, name)) for folder in (start, *start.parents))
+
+
+RECORDS = [
+    Record(
+        "gopls",
+        rank=30,
+        language=Language("go", extensions(go=".go")),
+        commands={"gopls": "go install golang.org/x/tools/gopls@latest"},
+        introduction=r"^gopls\b",
+        cures={r"go command required|\"go\": executable file not found": "gopls needs the go command on its PATH"},
+        environment={"GOPROXY": "off"},
+        dialect=LINE_FEED_ONLY,
+        sources=(".go",),
+        project_files=r"go\.(mod|work|sum)|modules\.txt",
+        profile=Gopls,
+    )
+]

@@ -2,30 +2,25 @@
 
 import json
 import os
-import re
 import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dsh_lsp import Hover, Locations, Operation
-from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp import Result
+from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.python import PYTHON
+from dsh_lsp_stdio.servers.record import Record
 from dsh_lsp_stdio.servers.unsearched import note_left_out
 
 _INTERPRETER = os.path.join("Scripts", "python.exe") if os.name == "nt" else os.path.join("bin", "python")
 
 
 class Pyright(Profile):
-    name = "pyright"
-    programs = ("pyright-langserver", "basedpyright-langserver", "pyright", "basedpyright")
-    sources = (".py", ".pyi")
-    project_files = re.compile(r"pyrightconfig.*\.json|pyproject\.toml|pyvenv\.cfg")
-    package_folders = ("site-packages", "dist-packages")
-
     async def survey(self) -> None:
         self._probe = str(self.root / "dsh_lsp_probe.py")
         self._checked: object = None
@@ -52,7 +47,7 @@ class Pyright(Profile):
             self._left_out = None
             await self.load()
 
-    async def answer(self, exchange: Exchange) -> Locations | Hover:
+    async def answer(self, exchange: Exchange) -> Result:
         answer = await exchange.ask()
         if exchange.searches and self._scope:
             if self._left_out is None:
@@ -60,10 +55,8 @@ class Pyright(Profile):
             await note_left_out(exchange, answer, self._left_out, "pyright's include and exclude settings leave out")
         return answer
 
-    def instead(self, operation: Operation) -> str:
-        if operation is Operation.IMPLEMENTATION:
-            return ". Use findReferences, or run basedpyright or ty, which have it"
-        return ""
+    def knows_unopened(self, path: str) -> bool:
+        return True
 
     def _on_diagnostics(self, params: Any) -> None:
         if path_of(params["uri"]) == self._probe:
@@ -103,3 +96,23 @@ def _outside(scope: dict[str, list[str]], root: Path, paths: list[str]) -> list[
     included, excluded = matcher(scope.get("include", ["."])), matcher(scope.get("exclude", []))
     names = ((path, os.path.relpath(path, root)) for path in paths)
     return [path for path, name in names if not included.match(name) or excluded.match(name)]
+
+
+RECORDS = [
+    Record(
+        "pyright",
+        rank=10,
+        language=PYTHON,
+        commands={
+            "pyright-langserver --stdio": "npm install -g pyright",
+            "basedpyright-langserver --stdio": "pip install basedpyright",
+        },
+        aliases=("pyright", "basedpyright"),
+        introduction=r"(?i)pyright",
+        instead={"goToImplementation": "Use findReferences, or run basedpyright or ty, which have it"},
+        sources=(".py", ".pyi"),
+        project_files=r"pyrightconfig.*\.json|pyproject\.toml|pyvenv\.cfg",
+        package_folders=("site-packages", "dist-packages"),
+        profile=Pyright,
+    )
+]

@@ -4,13 +4,12 @@ import glob
 import os
 import re
 import tomllib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any
 
-from dsh_lsp import Hover, Locations
-from dsh_lsp.disk.tree import Change, Kind, stamp_of
-from dsh_lsp.disk.watcher import Feed
+from dsh_lsp import Result
+from dsh_lsp.disk import Change, Feed, Kind, stamp_of
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
@@ -19,6 +18,7 @@ from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.settings import merged, section
 from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.record import Language, Record, extensions
 from dsh_lsp_stdio.servers.rust_library import Library
 from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
@@ -29,15 +29,8 @@ _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
 
 
 class RustAnalyzer(Profile):
-    name = "rust-analyzer"
-    programs = ("rust-analyzer",)
-    environment: ClassVar[Mapping[str, str]] = {"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"}
-    dialect = LINE_FEED_ONLY
-    sources = (".rs",)
-    project_files = re.compile(r"Cargo\.toml|build\.rs|\.?rust-(project\.json|analyzer\.toml|toolchain(\.toml)?)")
-
-    def __init__(self, client: Client, feed: Feed) -> None:
-        super().__init__(client, feed)
+    def __init__(self, record: Record, client: Client, feed: Feed) -> None:
+        super().__init__(record, client, feed)
         self._library = Library()
 
     async def survey(self) -> None:
@@ -89,10 +82,10 @@ class RustAnalyzer(Profile):
             self.client.send_events(edits)
             for change in edits:
                 self.client.touch(change.path, "rust")
-            await self.client.round_trip("rust-analyzer/analyzerStatus", {})
+            await self.client.barrier("rust-analyzer/analyzerStatus", {})
             await self.load()
 
-    async def answer(self, exchange: Exchange) -> Locations | Hover:
+    async def answer(self, exchange: Exchange) -> Result:
         if not self._status.get("quiescent"):
             await exchange.wait(self.load(), "loading")
         answer = await exchange.ask()
@@ -111,7 +104,15 @@ class RustAnalyzer(Profile):
                 f"{exchange.listed([exchange.path])} is in no crate that rust-analyzer has loaded; "
                 "declare it with `mod`, or add its Cargo.toml to linkedProjects"
             )
-        return self._library.unlinked(answer) if isinstance(answer, Locations) else answer
+        return self._library.unlinked(answer)
+
+    async def answer_for_workspace(self, exchange: Exchange) -> Result:
+        if not self._status.get("quiescent"):
+            await exchange.wait(self.load(), "loading")
+        return self._library.unlinked(await exchange.ask())
+
+    def knows_unopened(self, path: str) -> bool:
+        return True
 
     def means_nothing(self, error: ResponseError) -> bool:
         return "Invalid offset" in error.message
@@ -125,7 +126,7 @@ class RustAnalyzer(Profile):
         folders = [*glob.glob(f"{glob.escape(home)}/registry/cache/*"), *glob.glob(f"{glob.escape(home)}/git/db")]
         return {folder: stamp_of(folder) for folder in (*folders, *filter(None, [self._library.folder]))}
 
-    async def _problem(self, exchange: Exchange, answer: Locations | Hover) -> str | None:
+    async def _problem(self, exchange: Exchange, answer: Result) -> str | None:
         """What failed to load. A crate apart from the queried one, such as fuzz/, counts if it holds the name."""
         message = str(self._status.get("message"))
         if self._status.get("health") == "error":
@@ -190,3 +191,24 @@ def _takes_in(manifest: str, workspace: Any, path: str) -> bool:
     excluded = workspace.get("exclude") if isinstance(workspace.get("exclude"), list) else ()
     folder = os.path.dirname(manifest)
     return not any(is_inside(path, os.path.normpath(os.path.join(folder, str(name)))) for name in excluded or ())
+
+
+RECORDS = [
+    Record(
+        "rust-analyzer",
+        rank=40,
+        language=Language("rust", extensions(rust=".rs")),
+        commands={"rust-analyzer": "rustup component add rust-analyzer rust-src"},
+        introduction=r"^rust-analyzer\b",
+        cures={
+            r"Unknown binary '?rust-analyzer|rust-analyzer.*(is not installed|unavailable)|rustup could not choose": (
+                "this is a rustup proxy with no server behind it; run `rustup component add rust-analyzer rust-src`"
+            )
+        },
+        environment={"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"},
+        dialect=LINE_FEED_ONLY,
+        sources=(".rs",),
+        project_files=r"Cargo\.toml|build\.rs|\.?rust-(project\.json|analyzer\.toml|toolchain(\.toml)?)",
+        profile=RustAnalyzer,
+    )
+]

@@ -16,9 +16,10 @@ from tempfile import TemporaryDirectory
 
 from attrs import evolve
 
-from dsh_lsp import Locations
+from dsh_lsp import Result
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp_stdio.protocol.contents import locations_in, relocated
 from dsh_lsp_stdio.wire.toolchain import output_of
 
 
@@ -45,13 +46,15 @@ class Library:
             if not await output_of(command, Path(self.folder), {**environment, "RUSTC_BOOTSTRAP": "1"}):
                 self._link(Path(self.folder))
 
-    def unlinked(self, answer: Locations) -> Locations:
+    def unlinked(self, answer: Result) -> Result:
         """The answer with the library's own paths, which outlast the links."""
         if self._links is None:
             return answer
-        paths = {uri: path_of(uri) or "" for uri in {item.uri for item in answer.locations}}
+        paths = {uri: path_of(uri) or "" for uri in {item.uri for item in locations_in(answer)}}
         real = {uri: Path(path).resolve().as_uri() for uri, path in paths.items() if is_inside(path, self._links.name)}
-        return Locations([evolve(item, uri=real[item.uri]) if item.uri in real else item for item in answer.locations])
+        if not real:
+            return answer
+        return relocated(answer, lambda item: evolve(item, uri=real.get(item.uri, item.uri)))
 
     def close(self) -> None:
         if self._links:

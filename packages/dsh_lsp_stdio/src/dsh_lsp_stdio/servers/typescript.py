@@ -2,17 +2,18 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
-from dsh_lsp import Hover, Locations
-from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp import Result
+from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.protocol.columns import ECMASCRIPT
-from dsh_lsp_stdio.protocol.decode import decode
-from dsh_lsp_stdio.protocol.exchange import Exchange, is_empty
+from dsh_lsp_stdio.protocol.contents import is_empty
+from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, Layout, language_of, no_config
+from dsh_lsp_stdio.servers.record import Record
+from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, TYPESCRIPT, Layout, language_of, no_config
 from dsh_lsp_stdio.servers.typescript_packages import Packages
 from dsh_lsp_stdio.servers.unsearched import naming, note_left_out
 from dsh_lsp_stdio.wire.connection import ConnectionLost, ResponseError
@@ -20,16 +21,10 @@ from dsh_lsp_stdio.wire.connection import ConnectionLost, ResponseError
 # In a larger monorepo, only the projects in which the name is written are loaded.
 _PROJECTS_ALWAYS_LOADED = 16
 _MAX_OPENED = 200
+_LOADING = "loading the workspace's projects"
 
 
 class TypeScript(Profile):
-    name = "typescript"
-    programs = ("typescript-language-server",)
-    dialect = ECMASCRIPT
-    sources = SOURCES
-    project_files = PROJECT_FILES
-    package_folders = ("node_modules",)
-
     async def survey(self) -> None:
         self._survey: tuple[Layout, Packages] | None = None
         self._pinned: set[str] = set()
@@ -44,7 +39,8 @@ class TypeScript(Profile):
         edits = self.edits(changes)
         if WATCHED_FILES in self.client.registrations:
             # A file that was just closed is watched again only once tsserver has said so.
-            await self._tsserver("status", {})
+            with suppress(ResponseError):
+                await self._tsserver("status", {})
             self.client.send_events(changes)
         else:
             for change in edits:
@@ -56,24 +52,27 @@ class TypeScript(Profile):
         if edits:
             self._unloaded = None
 
-    async def answer(self, exchange: Exchange) -> Locations | Hover:
+    async def answer(self, exchange: Exchange) -> Result:
         try:
             answer = await (self._search(exchange) if exchange.searches else exchange.ask())
         except ResponseError as error:
             if exchange.word or "TypeScript Server Error" not in error.message:
                 raise
-            return decode(exchange.query.operation, None)  # tsserver throws at a position between statements
+            return exchange.nothing()  # tsserver throws at a position between statements
         if is_empty(answer):
             await self._check_tsserver()
         return answer
 
-    async def _search(self, exchange: Exchange) -> Locations | Hover:
+    async def _search(self, exchange: Exchange) -> Result:
         """tsserver searches only the projects that it has loaded, so load all that could matter."""
         if self._survey is None:
             layout = Layout(str(self.root), await self.feed.files(Layout.needs))
             self._survey = layout, Packages(self.client, layout)
         layout, packages = self._survey
-        await exchange.wait(self._load_projects(layout, exchange.word), "loading the workspace's projects")
+        try:
+            await exchange.wait(self._load_projects(layout, exchange.word), _LOADING)
+        except ResponseError as error:
+            exchange.doubt(_LOADING, error)
         strays = layout.strays(self._unloaded or set(), exchange.path)
         reachable = await naming(exchange.word, [path for path in strays if not layout.is_left_out(path)])
         with ExitStack() as stack:
@@ -115,9 +114,33 @@ class TypeScript(Profile):
 
     async def _check_tsserver(self) -> None:
         """Some versions outlive their tsserver, and then find nothing anywhere."""
-        reply = await self._tsserver("status", {})
-        if isinstance(reply, dict) and reply.get("type") in ("noServer", "cancelled"):
-            raise ConnectionLost("lost its tsserver")
+        with suppress(ResponseError):  # a version that does not pass requests on
+            reply = await self._tsserver("status", {})
+            if isinstance(reply, dict) and reply.get("type") in ("noServer", "cancelled"):
+                raise ConnectionLost("lost its tsserver")
 
     def means_nothing(self, error: ResponseError) -> bool:
         return "No content available" in error.message
+
+
+RECORDS = [
+    Record(
+        "typescript",
+        rank=20,
+        language=TYPESCRIPT,
+        commands={"typescript-language-server --stdio": "npm install -g typescript-language-server typescript@6"},
+        introduction=r"Using Typescript version|typescript-language-server",
+        cures={
+            r"(?i)valid TypeScript installation|find (module )?.?typescript|tsserver.*not (be )?found|no tsserver": (
+                "it found no TypeScript that ships tsserver; run `npm install -D typescript@6`, or with TypeScript 7 "
+                'use "command": "tsc", "args": ["--lsp", "--stdio"]'
+            )
+        },
+        runs_on_node=True,
+        dialect=ECMASCRIPT,
+        sources=SOURCES,
+        project_files=PROJECT_FILES,
+        package_folders=("node_modules",),
+        profile=TypeScript,
+    )
+]

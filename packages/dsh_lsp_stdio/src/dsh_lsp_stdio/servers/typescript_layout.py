@@ -6,12 +6,17 @@ from collections.abc import Mapping
 
 from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.servers.record import Language, extensions
 
 _JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 SOURCES = (".ts", ".tsx", ".mts", ".cts", *_JAVASCRIPT)
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 _CONFIGS = ("jsconfig.json", "tsconfig.json")
-PROJECT_FILES = re.compile(r"[tj]sconfig.*\.json|package\.json")
+PROJECT_FILES = r"[tj]sconfig.*\.json|package\.json"
+TYPESCRIPT = Language(
+    "typescript",
+    extensions(typescript=".ts .mts .cts", typescriptreact=".tsx", javascript=".js .mjs .cjs", javascriptreact=".jsx"),
+)
 _OUTPUT = re.compile(r"[/\\](dist|build|out|coverage|\.[^/\\]+)[/\\]")
 
 

@@ -4,21 +4,17 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import Any
 
-from dsh_lsp import Hover, Locations
-from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp import Result
+from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, Layout, language_of, no_config
+from dsh_lsp_stdio.servers.record import Record
+from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, TYPESCRIPT, Layout, language_of, no_config
 from dsh_lsp_stdio.servers.typescript_packages import Packages
 from dsh_lsp_stdio.servers.unsearched import naming
 
 
 class NativeTypeScript(Profile):
-    programs = ("tsc", "tsgo")
-    sources = SOURCES
-    project_files = PROJECT_FILES
-    package_folders = ("node_modules",)
-
     async def survey(self) -> None:
         self._layout = Layout(str(self.root), await self.feed.files(Layout.needs))
         self._packages = Packages(self.client, self._layout)
@@ -33,7 +29,7 @@ class NativeTypeScript(Profile):
         if any(change.kind is not Kind.CHANGED for change in edits):
             await self.survey()
 
-    async def answer(self, exchange: Exchange) -> Locations | Hover:
+    async def answer(self, exchange: Exchange) -> Result:
         if not exchange.searches:
             return await super().answer(exchange)
         layout = self._layout
@@ -47,3 +43,22 @@ class NativeTypeScript(Profile):
             answer = await super().answer(exchange)
             await self._packages.check(exchange, answer)
         return answer
+
+
+RECORDS = [
+    Record(
+        "typescript7",
+        rank=21,
+        language=TYPESCRIPT,
+        commands={"tsc --lsp --stdio": "npm install -g typescript@7"},
+        aliases=("tsgo",),
+        cures={
+            r"Unknown compiler option '--lsp'": "this tsc is older than TypeScript 7; use typescript-language-server"
+        },
+        under_generic=True,
+        sources=SOURCES,
+        project_files=PROJECT_FILES,
+        package_folders=("node_modules",),
+        profile=NativeTypeScript,
+    )
+]

@@ -7,16 +7,18 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from dsh_lsp import Hover, Locations, Operation
+from dsh_lsp import Result
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import split_lines, utf16_length
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
-from dsh_lsp_stdio.protocol.decode import decode
+from dsh_lsp_stdio.protocol.contents import files_in
+from dsh_lsp_stdio.protocol.decode import decode, locations
 from dsh_lsp_stdio.protocol.documents import identifier
-from dsh_lsp_stdio.protocol.exchange import Exchange, files_in
+from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.typescript_layout import Layout, language_of
 from dsh_lsp_stdio.servers.unsearched import naming
+from dsh_lsp_stdio.wire.connection import ResponseError
 
 _SPECIFIER = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']""")
 _PACKAGE_NAME = re.compile(r"(@[^/]+/)?[^/]*")
@@ -40,7 +42,7 @@ class Packages:
     def forget(self, edited: Iterable[str]) -> None:
         self._unread |= self._imports.keys() & edited
 
-    async def check(self, exchange: Exchange, answer: Locations | Hover) -> None:
+    async def check(self, exchange: Exchange, answer: Result) -> None:
         """Warn if the name is written on both sides of a gap, and the answer comes from one."""
         if len(self._layout.manifests) < 2:
             return
@@ -93,8 +95,11 @@ class Packages:
             position = {"line": len(before) - 1, "character": utf16_length(before[-1])}
             with self._client.opened(importer, language_of(importer)):
                 params = {"textDocument": identifier(importer), "position": position}
-                result = await self._client.round_trip("textDocument/definition", params)
-            self._linked[key] = not self._sources[package].isdisjoint(files_in(decode(Operation.DEFINITION, result)))
+                try:
+                    result = await self._client.round_trip("textDocument/definition", params)
+                except ResponseError:
+                    return False
+            self._linked[key] = not self._sources[package].isdisjoint(files_in(decode(locations, result)))
         return self._linked[key]
 
 

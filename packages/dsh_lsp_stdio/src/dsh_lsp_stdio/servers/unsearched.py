@@ -3,10 +3,11 @@
 import asyncio
 from collections.abc import Collection
 
-from dsh_lsp import Hover, Locations
+from dsh_lsp import Result
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import find_word
-from dsh_lsp_stdio.protocol.exchange import Exchange, files_in
+from dsh_lsp_stdio.protocol.contents import files_in
+from dsh_lsp_stdio.protocol.exchange import Exchange
 
 
 async def naming(word: str, paths: Collection[str]) -> list[str]:
@@ -21,14 +22,14 @@ async def naming(word: str, paths: Collection[str]) -> list[str]:
     return await asyncio.to_thread(search) if len(candidates) > 8 else search()
 
 
-async def unanswered(exchange: Exchange, answer: Locations | Hover, paths: Collection[str]) -> list[str]:
+async def unanswered(exchange: Exchange, answer: Result, paths: Collection[str]) -> list[str]:
     """Those files that hold the name, and no location of the answer."""
     if not exchange.searches or not paths:
         return []
     return await naming(exchange.word, set(paths) - files_in(answer) - {exchange.path})
 
 
-async def note_left_out(exchange: Exchange, answer: Locations | Hover, paths: Collection[str], by: str) -> None:
+async def note_left_out(exchange: Exchange, answer: Result, paths: Collection[str], by: str) -> None:
     """A project may leave files out on purpose, so this is a note and no warning."""
     if found := await unanswered(exchange, answer, paths):
         exchange.notes.append(

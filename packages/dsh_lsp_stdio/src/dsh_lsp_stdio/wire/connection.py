@@ -8,13 +8,13 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any
 
-from dsh_lsp.bulk import without_collection
 from dsh_lsp_stdio.wire.framing import Decoder, FramingError, encode
 
 log = logging.getLogger(__name__)
 
 METHOD_NOT_FOUND = -32601
 INVALID_PARAMS = -32602
+INTERNAL_ERROR = -32603
 
 
 class ResponseError(Exception):
@@ -50,6 +50,7 @@ class Connection:
         self._outbox: list[bytes] = []
         self._pending: dict[int, asyncio.Future[Any]] = {}
         self._activity = asyncio.Event()
+        self._mishandled: set[str] = set()
         self.cancelled: set[int] = set()
         """Requests that were cancelled and have had no answer yet."""
         self.heard_at = time.monotonic()
@@ -81,13 +82,16 @@ class Connection:
             self._activity.clear()
             await self._activity.wait()
 
+    def wake(self) -> None:
+        """Have `until` look again, for a cause other than a message."""
+        self._activity.set()
+
     def flush(self) -> None:
         data = b"".join(self._outbox)
         self._outbox.clear()
         if data and not self.lost:
             self._write(data)
 
-    @without_collection()
     def receive(self, data: bytes) -> None:
         if self.lost:
             return
@@ -146,7 +150,11 @@ class Connection:
             return {"error": {"code": METHOD_NOT_FOUND, "message": "method not found"}}
         try:
             return {"result": self._handlers[method](params)}
-        except (LookupError, TypeError, AttributeError, ValueError, RecursionError):
+        except (LookupError, TypeError, AttributeError, ValueError, RecursionError) as error:
+            if method not in self._mishandled:
+                self._mishandled.add(method)
+                log.warning('server "%s" sent a %s that could not be handled: %.200r', self._name, method, error)
+            log.debug("its handler raised", exc_info=True)
             return {"error": {"code": INVALID_PARAMS, "message": "the params have the wrong shape"}}
 
     def _log(self, direction: str, message: object) -> None:

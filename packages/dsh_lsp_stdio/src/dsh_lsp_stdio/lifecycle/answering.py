@@ -1,0 +1,71 @@
+"""Asking a process that is up to date, and turning what it says into the seam's result or a coded error."""
+
+from typing import Any
+
+from attrs import evolve
+
+from dsh_lsp import ErrorCode, LspError, Result
+from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.text import split_lines
+from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp.model.requests import AtPosition
+from dsh_lsp_stdio.protocol.client import Client
+from dsh_lsp_stdio.protocol.contents import without_files
+from dsh_lsp_stdio.protocol.decode import ShapeError
+from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.operations import ROWS
+from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.wire.connection import METHOD_NOT_FOUND, ResponseError
+
+
+def offered_by(client: Client) -> list[str]:
+    operations = (kind.operation for kind, row in ROWS.items() if client.supports(row.capability, row.method))
+    return list(dict.fromkeys(operations))
+
+
+async def answer(exchange: Exchange, profile: Profile) -> Result:
+    operation, label = exchange.request.operation, exchange.client.launch.label
+    if not exchange.client.supports(exchange.row.capability, exchange.row.method):
+        raise _unsupported(exchange, profile)
+    try:
+        if exchange.path:
+            _read_again(exchange)
+            with profile.opened(exchange.request.source, keep=not exchange.late):
+                result = await profile.answer(exchange)
+        else:
+            result = await profile.answer_for_workspace(exchange)
+    except ResponseError as error:
+        if error.code == METHOD_NOT_FOUND:
+            raise _unsupported(exchange, profile) from None
+        raise LspError(ErrorCode.SERVER_FAILED, f"{label} answered {operation} with an error: {error}") from None
+    except ShapeError as error:
+        message = f"{label} answered {operation} in a shape that LSP does not allow: {error}"
+        raise LspError(ErrorCode.MALFORMED_RESPONSE, message) from None
+    if worktrees := profile.feed.worktrees:  # each is a workspace of its own, though a server may wander into it
+        result = without_files(result, lambda path: any(is_inside(path, folder) for folder in worktrees))
+    translated: Any = await exchange.columns.from_server(result)
+    finished: Result = evolve(translated, warnings=exchange.warnings, notes=exchange.notes)
+    return finished
+
+
+def _read_again(exchange: Exchange) -> None:
+    """The file was read before the request queued, and the server must never be given an old text."""
+    request = exchange.request
+    text = peek(exchange.path)
+    if text is None or text == request.source.text:
+        return
+    exchange.request = evolve(request, source=evolve(request.source, text=text))
+    if isinstance(request, AtPosition):
+        line = slice(request.position.line, request.position.line + 1)
+        if split_lines(text)[line] != split_lines(request.source.text)[line]:
+            name = exchange.listed([exchange.path])
+            exchange.warnings.append(f"{name} changed while this call waited, and the position with it; call again")
+
+
+def _unsupported(exchange: Exchange, profile: Profile) -> LspError:
+    operation = exchange.request.operation
+    offered = [other for other in offered_by(exchange.client) if other != operation]
+    advice = f"it offers {', '.join(offered)}" if offered else "use text search"
+    instead = profile.record.instead.get(operation, "")
+    message = f"{exchange.client.launch.label} does not offer {operation}; {advice}{instead and f'. {instead}'}"
+    return LspError(ErrorCode.UNSUPPORTED_OPERATION, message)

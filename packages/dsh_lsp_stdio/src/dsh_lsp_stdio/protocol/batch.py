@@ -1,0 +1,55 @@
+"""The definitions at many positions, in one turn of a process and at most one open for each file."""
+
+import asyncio
+import itertools
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+
+from dsh_lsp import Location, Position, Resolutions, Source
+from dsh_lsp.kit.files import peek
+from dsh_lsp_stdio.protocol.decode import ShapeError, decode, locations
+from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
+from dsh_lsp_stdio.wire.connection import ResponseError
+
+# Enough in flight to keep a server busy, and few enough that it is soon free again after a cancellation.
+_FILES_AT_ONCE, _POSITIONS_AT_ONCE = min(os.cpu_count() or 1, 8), 16
+
+
+async def resolve_all(exchange: Exchange) -> Resolutions:
+    files: Sequence[tuple[Source, Sequence[Position]]] = exchange.request.files
+    starts = list(itertools.accumulate((len(positions) for _, positions in files), initial=0))
+    found: list[Sequence[Location] | None] = [None] * starts[-1]
+    waiting = zip(files, starts, strict=False)
+
+    async def resolve(path: str, position: Position, index: int) -> None:
+        with suppress(ResponseError, ShapeError):  # it stays unresolved
+            result = await exchange.send(exchange.row.method, position_params(path, position), cancellable=False)
+            found[index] = decode(locations, result).locations
+
+    async def resolve_file(source: Source, positions: Sequence[Position], start: int) -> None:
+        to_server, path = exchange.columns.to_server(source.text), str(source.path)
+        for first in range(0, len(positions), _POSITIONS_AT_ONCE):
+            some = enumerate(positions[first : first + _POSITIONS_AT_ONCE], start + first)
+            await asyncio.gather(*(resolve(path, to_server(position), index) for index, position in some))
+
+    async def work() -> None:
+        for (source, positions), start in waiting:
+            if peek(source.path) != source.text:  # edited since it was read, so the positions mean nothing
+                continue
+            if exchange.habits.knows_unopened(str(source.path)):
+                await resolve_file(source, positions, start)
+            if not any(found[start : start + len(positions)]):
+                with exchange.habits.opened(source):
+                    await resolve_file(source, positions, start)
+
+    workers = [asyncio.create_task(work()) for _ in range(min(len(files), _FILES_AT_ONCE))]
+    try:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(min(exchange.request.seconds, exchange.patience - time.monotonic())):
+                await asyncio.gather(*workers)
+    finally:
+        for worker in workers:
+            worker.cancel()
+    return Resolutions(found)

@@ -1,0 +1,45 @@
+"""One row for each class of request that this host takes."""
+
+from typing import Any
+
+from dsh_lsp.model import requests
+from dsh_lsp_stdio.protocol import decode
+from dsh_lsp_stdio.protocol.batch import resolve_all
+from dsh_lsp_stdio.protocol.documents import identifier
+from dsh_lsp_stdio.protocol.exchange import Exchange, Row, position_params
+
+
+def _in_file(exchange: Exchange) -> dict[str, Any]:
+    return {"textDocument": identifier(exchange.path)}
+
+
+def _at_position(exchange: Exchange) -> dict[str, Any]:
+    request = exchange.request
+    return position_params(exchange.path, exchange.columns.to_server(request.source.text)(request.position))
+
+
+def _with_declaration(exchange: Exchange) -> dict[str, Any]:
+    return _at_position(exchange) | {"context": {"includeDeclaration": True}}
+
+
+def _by_name(exchange: Exchange) -> dict[str, Any]:
+    return {"query": exchange.word}
+
+
+_DEFINITION = Row("textDocument/definition", "definitionProvider", _at_position, decode.locations)
+
+ROWS: dict[type[requests.Request[Any]], Row] = {
+    requests.Definition: _DEFINITION,
+    requests.References: Row(
+        "textDocument/references", "referencesProvider", _with_declaration, decode.locations, searches=True
+    ),
+    requests.Implementation: Row(
+        "textDocument/implementation", "implementationProvider", _at_position, decode.locations, searches=True
+    ),
+    requests.Describe: Row("textDocument/hover", "hoverProvider", _at_position, decode.hover),
+    requests.DocumentSymbols: Row("textDocument/documentSymbol", "documentSymbolProvider", _in_file, decode.symbols),
+    requests.WorkspaceSymbols: Row(
+        "workspace/symbol", "workspaceSymbolProvider", _by_name, decode.symbols, searches=True
+    ),
+    requests.Definitions: _DEFINITION._replace(perform=resolve_all),
+}

@@ -1,0 +1,63 @@
+"""The records of this folder's files, and looking one up."""
+
+import pkgutil
+import re
+from functools import cache
+from importlib import import_module
+
+from dsh_lsp_stdio import servers
+from dsh_lsp_stdio.entry.options import Options
+from dsh_lsp_stdio.servers.record import Language, Record
+
+GENERIC = Record(
+    "generic",
+    cures={
+        r"env: .?node.?: No such file|node: (command )?not found": "it needs Node.js; install version 22 or newer",
+        r"Node\.js v(1?\d|2[01])\.|(?i:requires? node|unsupported engine)": (
+            "this Node.js is too old for it; install version 22 or newer"
+        ),
+        r"Connection input stream is not set|required option '--stdio'": 'add "args": ["--stdio"]',
+    },
+)
+# A program's name may be followed by a version, a target or an extension: clangd-19, gopls.exe, pyright@1.1.
+_SUFFIX = re.compile(r"[-_@.](\d.*|latest|x86_64.*|aarch64.*|exe|cmd|bat|[cm]?js)$")
+
+
+@cache
+def records() -> tuple[Record, ...]:
+    modules = (import_module(f"{servers.__name__}.{each.name}") for each in pkgutil.iter_modules(servers.__path__))
+    found = (record for module in modules for record in getattr(module, "RECORDS", ()))
+    return (*sorted(found, key=lambda record: record.rank), GENERIC)
+
+
+def languages() -> list[tuple[Language, list[Record]]]:
+    """Each language that `init` knows, with its servers."""
+    known = {record.language.name: record.language for record in records() if record.language}
+    return [(language, [each for each in records() if each.language is language]) for language in known.values()]
+
+
+def record_for(options: Options) -> Record:
+    """The record that the entry names; else that of the first known program in its command line."""
+    if options.profile not in (None, GENERIC.name):
+        return next(record for record in records() if record.name == options.profile)
+    candidates = [record for record in records() if options.profile is None or record.under_generic]
+    for word in (options.command, *options.args):
+        parts = re.split(r"[/\\]", word.lower())
+        packages = [parts[index + 1] for index, part in enumerate(parts[:-1]) if part == "node_modules"]
+        for name in (parts[-1], *packages[-1:]):
+            for record in candidates:
+                if _SUFFIX.sub("", name) in record.programs:
+                    return record
+    return GENERIC
+
+
+def cure_for(failure: str) -> str | None:
+    """What mends a server that failed with these words."""
+    cures = (cure for record in records() for pattern, cure in record.cures.items() if re.search(pattern, failure))
+    return next(cures, None)
+
+
+def install_command(program: str) -> str | None:
+    """How to get the server that a missing program would be."""
+    commands = ((line.split()[0], install) for record in records() for line, install in record.commands.items())
+    return next((install for name, install in commands if name == program), None)

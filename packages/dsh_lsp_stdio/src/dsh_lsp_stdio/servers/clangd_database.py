@@ -1,0 +1,73 @@
+"""Finding and reading compile_commands.json as clangd does."""
+
+import asyncio
+import json
+import os
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dsh_lsp.disk import stamp_of
+from dsh_lsp.kit.files import peek
+
+_MAX_DATABASE_BYTES = 1 << 30
+
+
+class Database(NamedTuple):
+    path: str
+    files: frozenset[str]
+    shards: str
+    problem: str | None = None
+
+
+def _read_database(path: str, project: str) -> Database:
+    index = os.path.join(project, ".cache", "clangd", "index")
+    try:
+        entries = json.loads(peek(path, _MAX_DATABASE_BYTES) or "")
+        files = frozenset(os.path.realpath(os.path.join(entry["directory"], entry["file"])) for entry in entries)
+    except (ValueError, LookupError, TypeError, RecursionError):
+        return Database(path, frozenset(), index, "cannot be read, so references may be missing")
+    if not any(map(os.path.exists, files)):
+        return Database(path, files, index, "lists no file that exists, so references may be missing")
+    return Database(path, files, index)
+
+
+class Databases:
+    def __init__(self, arguments: Sequence[str], root: str) -> None:
+        self._fixed = _named_folder(arguments, root)
+        self._read: dict[str, Database] = {}
+        self._by_folder: dict[str, tuple[str, str] | None] = {}
+        self._looked_at: dict[str, int | None] = {}
+
+    async def of(self, path: str) -> Database | None:
+        found = self._nearest(self._fixed or os.path.dirname(path))
+        if found and found[0] not in self._read:
+            self._read[found[0]] = await asyncio.to_thread(_read_database, *found)
+        return self._read[found[0]] if found else None
+
+    def changed(self) -> bool:
+        """One may come or change outside the workspace, or in a folder that is marked as a cache."""
+        return any(stamp_of(path) != stamp for path, stamp in self._looked_at.items())
+
+    def _nearest(self, folder: str) -> tuple[str, str] | None:
+        if folder not in self._by_folder:
+            self._by_folder[folder] = self._find(folder)
+        return self._by_folder[folder]
+
+    def _find(self, folder: str) -> tuple[str, str] | None:
+        """The database and its project's folder: where clangd is told to look, else upward, and in each build/."""
+        settings = peek(os.path.join(folder, ".clangd")) or ""
+        named = re.search(r"^\s*CompilationDatabase:\s*[\"']?([^\"'#\n]+)", settings, re.MULTILINE)
+        places = [(os.path.join(folder, named[1].strip()),) * 2] if named else []
+        for place, project in (*places, (folder, folder), (os.path.join(folder, "build"), folder)):
+            path = os.path.normpath(os.path.join(place, "compile_commands.json"))
+            self._looked_at.setdefault(path, stamp_of(path))
+            if os.path.isfile(path):
+                return path, project
+        parent = os.path.dirname(folder)
+        return None if self._fixed or parent == folder else self._nearest(parent)
+
+
+def _named_folder(arguments: Sequence[str], root: str) -> str | None:
+    named = re.search("(?:^|\0)--?compile-commands-dir[=\0]([^\0]+)", "\0".join(arguments))
+    return os.path.join(root, named[1]) if named else None
