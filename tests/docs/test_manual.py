@@ -15,8 +15,8 @@ import pytest
 from dsh_lsp import ErrorCode
 from dsh_lsp.config import merge as config
 from dsh_lsp.kit.options import keys_of
-from dsh_lsp_stdio.commands.catalogue import LANGUAGES
 from dsh_lsp_stdio.entry import options as host_options
+from dsh_lsp_stdio.servers.catalogue import records
 from dsh_tool_lsp import options as tool_options
 from dsh_tool_lsp.frontends import schema
 from tests.support.project import CHECKOUT, PROGRAM, Project
@@ -87,9 +87,17 @@ async def test_the_configuration_example_loads_without_a_warning(shop, monkeypat
 
 def test_each_servers_entry_is_the_one_that_init_writes():
     shown = [json.loads(block) for block in blocks("docs/servers.md", "json")]
-    python_servers = LANGUAGES[0]
-    written = [{language.name: language.entry(language.commands[0])} for language in LANGUAGES]
-    assert shown == [*written, {"python": python_servers.entry(["ty", "server"])}]
+    known = [record for record in records() if record.language]
+    written = [{record.language.name: record.entry(next(iter(record.commands)))} for record in known]
+    assert sorted(shown, key=json.dumps) == sorted(written, key=json.dumps)
+    assert all(
+        f"`{next(iter(record.commands.values())).split(' (')[0]}`" in read("docs/servers.md") for record in known
+    )
+
+
+def test_every_profile_is_listed():
+    [row] = re.findall(r"^\| `profile` .*", read("docs/configuration.md"), re.MULTILINE)
+    assert all(f"`{record.name}`" in row for record in records())
 
 
 @pytest.mark.parametrize(

@@ -1,8 +1,8 @@
+import gc
 import weakref
 
 import pytest
 
-from dsh_lsp.bulk import without_collection
 from dsh_lsp.disk.tree import Tree
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.wire.process import Process
@@ -37,5 +37,6 @@ def alive(monkeypatch):
 
     for kind in (Client, Process, Tree):
         monkeypatch.setattr(kind, "__init__", recording(kind.__init__))
-    with without_collection():
-        yield lambda: sorted(type(each).__name__ for each in made)
+    gc.disable()
+    yield lambda: sorted(type(each).__name__ for each in made)
+    gc.enable()

@@ -29,6 +29,13 @@ def _which(program):
     return shutil.which(program, path=os.pathsep.join([os.environ["PATH"], os.path.dirname(sys.executable)]))
 
 
+def _has_rust_src():
+    command = [_which("rustc"), "--print", "sysroot"]
+    sysroot = subprocess.run(command, capture_output=True, text=True).stdout.strip() if command[0] else ""
+    folders = [os.environ.get("RUST_SRC_PATH", ""), os.path.join(sysroot, "lib/rustlib/src/rust/library")]
+    return bool(sysroot) and any(os.path.isdir(os.path.join(folder, "core")) for folder in folders)
+
+
 @cache
 def _obstacle(name):
     program, *words = _SERVERS[name][2].split()
@@ -36,6 +43,8 @@ def _obstacle(name):
         return f"{program} is not on PATH"
     if words and (run := subprocess.run([_which(program), *words], capture_output=True, text=True)).returncode:
         return f"{program} does not run: {run.stderr.strip()[:200]}"
+    if name == "rust-analyzer" and not _has_rust_src():
+        return "rust-src is not installed"
     return None
 
 

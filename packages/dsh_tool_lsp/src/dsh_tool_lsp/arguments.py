@@ -5,12 +5,13 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from dsh_lsp import ErrorCode, LspError, Operation
+from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.uris import path_of
+from dsh_tool_lsp.table import OPERATIONS, Operation
 
 _MAX_NUMBER = 2**31 - 1  # LSP's limit for a line or a column
 _TAKES = {
-    "operation": f"one of {', '.join(Operation)}",
+    "operation": f"one of {', '.join(OPERATIONS)}",
     "file_path": "a path: relative to the workspace, absolute, or a file:// URI",
     "line": "a whole number from 1",
     "character": "a whole number from 1",
@@ -20,7 +21,7 @@ _TAKES = {
 }
 
 
-class Request(NamedTuple):
+class Arguments(NamedTuple):
     """`line` and `character` count from 1. At least one of `character` and `symbol` is there."""
 
     operation: Operation
@@ -36,7 +37,7 @@ def invalid(message: str) -> LspError:
     return LspError(ErrorCode.INVALID_ARGUMENT, message)
 
 
-def parse_request(arguments: object) -> Request:
+def parse_arguments(arguments: object) -> Arguments:
     if not isinstance(arguments, Mapping):
         raise invalid(f"the arguments must be an object with {', '.join(_TAKES)}")
     given = {name: value for name, value in arguments.items() if value is not None}
@@ -46,10 +47,10 @@ def parse_request(arguments: object) -> Request:
     for name in ("operation", "file_path", "line"):
         if name not in given:
             raise invalid(f"{name} is missing; it takes {_TAKES[name]}")
-    if given["operation"] not in list(Operation):
+    if given["operation"] not in list(OPERATIONS):
         raise _wrong("operation", given["operation"])
-    request = Request(
-        operation=Operation(given["operation"]),
+    parsed = Arguments(
+        operation=OPERATIONS[given["operation"]],
         file_path=_path(given["file_path"]),
         line=_number("line", given["line"], 1),
         character=_number("character", given["character"], 1) if "character" in given else None,
@@ -57,11 +58,11 @@ def parse_request(arguments: object) -> Request:
         offset=_number("offset", given.get("offset", 0), 0),
         mentions=_flag("mentions", given.get("mentions", False)),
     )
-    if request.character is None and request.symbol is None:
+    if parsed.character is None and parsed.symbol is None:
         raise invalid(f"give symbol ({_TAKES['symbol']}) or character ({_TAKES['character']})")
-    if request.mentions and request.operation is not Operation.REFERENCES:
-        raise invalid(f"mentions goes with findReferences, not with {request.operation}")
-    return request
+    if parsed.mentions and "mentions" not in parsed.operation.arguments:
+        raise invalid(f"mentions goes with findReferences, not with {parsed.operation.name}")
+    return parsed
 
 
 def _shown(value: Any) -> str:

@@ -16,7 +16,8 @@ class Options:
     source_lines: bool = True
 
 
-def read_options(data: Mapping[str, Any]) -> Options:
+def read_options(data: Mapping[str, Any], *, warn: bool = True) -> Options:
     place = 'lsp.json: "tool"'
-    warn_of_unknown_keys(data, keys_of(Options), place)
+    if warn:
+        warn_of_unknown_keys(data, keys_of(Options), place)
     return parse_options(Options, data, place)

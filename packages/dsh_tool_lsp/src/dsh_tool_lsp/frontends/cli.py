@@ -1,17 +1,19 @@
-"""`dsh-lsp definition`, `references`, `implementation` and `hover`."""
+"""A command for each operation."""
 
 import json
+import os
 import re
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
 from functools import partial
-from pathlib import Path
+from types import SimpleNamespace
 
-from dsh_lsp import ErrorCode, LspError, Operation, mount
-from dsh_lsp.commands import Command
+from dsh_lsp.commands import Command, config_from, mount_config
 from dsh_lsp.kit.progress import status_line
-from dsh_lsp.runtime.router import NO_SERVER
-from dsh_tool_lsp.frontends.tool import LspTool
+from dsh_tool_lsp.call import Call
+from dsh_tool_lsp.options import read_options
+from dsh_tool_lsp.service import Service
+from dsh_tool_lsp.table import OPERATIONS, Operation
 
 # A printed location may be pasted with its last colon. A symbol may hold colons, as in Cart::total.
 _TARGET = re.compile(r"(.+):([0-9]+):(?:([0-9]+):?|([^0-9:].*))", re.DOTALL)
@@ -28,37 +30,28 @@ def _add_arguments(operation: Operation, parser: ArgumentParser) -> None:
     parser.add_argument("target", type=_target, metavar="FILE:LINE:COLUMN|FILE:LINE:SYMBOL", help="counted from 1")
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     parser.set_defaults(offset=None, mentions=None)
-    if operation is not Operation.HOVER:
+    if "offset" in operation.arguments:
         parser.add_argument("--offset", type=int, metavar="N", help="skip N locations")
-    if operation is Operation.REFERENCES:
+    if "mentions" in operation.arguments:
         parser.add_argument("--mentions", action="store_true", help="also list unlinked text matches")
 
 
 async def _run(operation: Operation, arguments: Namespace) -> int:
-    request = {"operation": operation, "offset": arguments.offset, "mentions": arguments.mentions}
-    async with mount(arguments.workspace, config=arguments.config, project_config=arguments.project_config) as lsp:
-        try:
-            tool = next((tool for tool in lsp.tools if isinstance(tool, LspTool)), None)
-            if tool is None:
-                raise LspError(ErrorCode.UNAVAILABLE, NO_SERVER)
-            base = Path.cwd() if Path.cwd().is_relative_to(lsp.workspace) else None
-            with status_line() as report:
-                answer = await tool.pipeline.answer(request | arguments.target, base=base, report=report)
-        except LspError as error:
-            print(error, file=sys.stderr)
-            if arguments.json:
-                print(json.dumps({"error": {"code": error.code, "message": error.message}}, indent=2))
-            return 1
+    given = {"operation": operation.name, "offset": arguments.offset, "mentions": arguments.mentions}
+    config = config_from(arguments)
+    async with mount_config(config) as mounted:
+        service = Service(mounted.lsp, read_options(config.tool if config.servers else {}, warn=False))
+        with status_line() as report:
+            answer = await service.answer(Call(given | arguments.target, base=os.getcwd()), report)
         # Flushed now, so that the answer does not wait for the servers to stop.
-        print(json.dumps(answer.json(), indent=2) if arguments.json else answer.text(), flush=True)
-    return 0
+        if answer.is_error:
+            print(answer.text, file=sys.stderr)
+        if arguments.json or not answer.is_error:
+            print(json.dumps(answer.data, indent=2) if arguments.json else answer.text, flush=True)
+    return int(answer.is_error)
 
 
-def _command(operation: Operation, summary: str) -> Command:
-    return Command(summary, partial(_run, operation), partial(_add_arguments, operation))
-
-
-DEFINITION = _command(Operation.DEFINITION, "show where a symbol is defined")
-REFERENCES = _command(Operation.REFERENCES, "list the uses of a symbol, with its declaration")
-IMPLEMENTATION = _command(Operation.IMPLEMENTATION, "list what implements an interface or a method")
-HOVER = _command(Operation.HOVER, "show a symbol's type and documentation")
+COMMANDS = SimpleNamespace(
+    **{name: Command(row.summary, partial(_run, row), partial(_add_arguments, row)) for name, row in OPERATIONS.items()}
+)
+"""By operation. The distribution's entry points give each its command's name."""

@@ -13,8 +13,7 @@ from mcp.server.stdio import stdio_server
 
 from dsh_lsp import ErrorCode, LspError, Tool, ToolResult
 from dsh_lsp.kit.progress import Report, paced
-from dsh_lsp.runtime.router import NO_SERVER
-from dsh_tool_lsp.frontends.tool import LspTool
+from dsh_lsp.kit.routing import NO_SERVER
 
 _READ_ONLY = types.ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
@@ -53,7 +52,7 @@ async def serve(tools: Sequence[Tool], lines: Any, output: Any) -> None:
                 name=tool.name,
                 description=tool.description,
                 input_schema=tool.parameters,
-                annotations=_READ_ONLY if isinstance(tool, LspTool) else None,
+                annotations=_READ_ONLY if getattr(tool, "read_only", False) else None,
             )
             for tool in tools
         ]

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from dsh_lsp import Operation
+from dsh_tool_lsp.table import OPERATIONS
 
 NAME = "lsp"
 
@@ -19,7 +19,7 @@ def parameters() -> dict[str, Any]:
     return {
         "type": "object",
         "properties": {
-            "operation": {"type": "string", "enum": [operation.value for operation in Operation]},
+            "operation": {"type": "string", "enum": list(OPERATIONS)},
             "file_path": {"type": "string", "description": "Relative to the workspace, or absolute"},
             "line": {"type": "integer", "minimum": 1, "description": "From 1"},
             "symbol": {

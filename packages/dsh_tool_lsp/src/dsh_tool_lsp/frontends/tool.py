@@ -2,22 +2,24 @@
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from os import PathLike
+from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
-from dsh_lsp import Lsp, LspError, ToolResult
+from dsh_lsp import Lsp, ToolResult
+from dsh_tool_lsp.call import Call
 from dsh_tool_lsp.frontends import schema
 from dsh_tool_lsp.options import Options
 
 if TYPE_CHECKING:
-    from dsh_tool_lsp.service import Pipeline
+    from dsh_tool_lsp.service import Service
 
 
 class LspTool:
-    """Puts off importing the pipeline until the first call, which keeps the start quick."""
+    """Puts off importing the service until the first call, which keeps the start quick."""
 
     name = schema.NAME
     description = schema.DESCRIPTION
+    read_only = True
 
     def __init__(self, lsp: Lsp, options: Options) -> None:
         self._lsp = lsp
@@ -28,10 +30,10 @@ class LspTool:
         return schema.parameters()
 
     @cached_property
-    def pipeline(self) -> "Pipeline":
-        from dsh_tool_lsp.service import Pipeline
+    def _service(self) -> "Service":
+        from dsh_tool_lsp.service import Service
 
-        return Pipeline(self._lsp, self._options)
+        return Service(self._lsp, self._options)
 
     async def call(
         self,
@@ -40,7 +42,5 @@ class LspTool:
         workspace: str | PathLike[str] | None = None,
         report: Callable[[str], None] | None = None,
     ) -> ToolResult:
-        try:
-            return ToolResult((await self.pipeline.answer(arguments, workspace=workspace, report=report)).text())
-        except LspError as error:
-            return ToolResult(str(error), is_error=True)
+        answer = await self._service.answer(Call(arguments, None if workspace is None else fspath(workspace)), report)
+        return ToolResult(answer.text, answer.is_error, answer.data)

@@ -4,9 +4,10 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from dsh_lsp import Position
+from dsh_lsp import Position, Source
 from dsh_lsp.kit.text import counted, find_word, is_word, split_lines, utf16_length, word_at, words
-from dsh_tool_lsp.arguments import Request, invalid
+from dsh_tool_lsp.arguments import invalid
+from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.render.excerpt import excerpt
 
 _QUALIFIER = re.compile(r".+(?:\.|::|->|:|\\|(?<=\w)#)(?=.)")
@@ -16,36 +17,37 @@ _MAX_LISTED = 12
 class Target(NamedTuple):
     """`column` is the one asked for, from 1. `word` is the identifier at the position, if there is one."""
 
+    source: Source
     position: Position
     column: int
     line_text: str
     word: str
-    notes: list[str]
 
 
-def locate(request: Request, text: str) -> Target:
-    lines = split_lines(text)
+def locate(job: Job) -> Target:
+    arguments, source = job.arguments, job.read(job.arguments.file_path)
+    lines = split_lines(source.text)
     length = len(lines) - (len(lines) > 1 and not lines[-1])
-    if request.line > length:
-        has = counted(length if text else 0, "line")
-        raise invalid(f"line {request.line} is past the end of {request.file_path}, which has {has}")
-    line, notes = lines[request.line - 1], []
-    if request.symbol is None:
-        column = request.character or 1
+    if arguments.line > length:
+        has = counted(length if source.text else 0, "line")
+        raise invalid(f"line {arguments.line} is past the end of {arguments.file_path}, which has {has}")
+    line = lines[arguments.line - 1]
+    if arguments.symbol is None:
+        column = arguments.character or 1
     else:
-        columns = _columns(line, request.symbol)
+        columns = _columns(line, arguments.symbol)
         if not columns:
-            raise invalid(_not_on_line(request.symbol, request.line, lines))
-        column = _nearest(columns, request.character, _last_part(request.symbol))
-        if len(columns) > 1 and request.character is None:
+            raise invalid(_not_on_line(arguments.symbol, arguments.line, lines))
+        column = _nearest(columns, arguments.character, _last_part(arguments.symbol))
+        if len(columns) > 1 and arguments.character is None:
             others = " or ".join(map(str, columns[1:_MAX_LISTED]))
-            notes.append(
-                f"{request.symbol} is on line {request.line} {len(columns)} times; this is the first, at "
+            job.notes.append(
+                f"{arguments.symbol} is on line {arguments.line} {len(columns)} times; this is the first, at "
                 f"character {column}. For another, add character {others}"
             )
     # LSP takes a column past the end of the line for its end, and not every server does.
-    position = Position(request.line - 1, min(column - 1, utf16_length(line)))
-    return Target(position, column, line, word_at(line, column - 1), notes)
+    position = Position(arguments.line - 1, min(column - 1, utf16_length(line)))
+    return Target(source, position, column, line, word_at(line, column - 1))
 
 
 def explain_miss(target: Target) -> str:

@@ -1,15 +1,12 @@
-"""A server's answer as sorted places, or as one Markdown text."""
+"""A server's answer as sorted places."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_lsp import HoverPart, Location
-from dsh_lsp.bulk import without_collection
-from dsh_lsp.kit.text import split_lines
+from dsh_lsp import Location
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
 
@@ -65,7 +62,6 @@ def in_order(places: Iterable[Place]) -> list[Place]:
     return [place for file in files for place in sorted(by_file[file])]
 
 
-@without_collection()
 def places_of(locations: Iterable[Location], namer: Namer) -> list[Place]:
     files: dict[str, File] = {}
     places = []
@@ -75,16 +71,3 @@ def places_of(locations: Iterable[Location], namer: Namer) -> list[Place]:
         start = location.range.start
         places.append(Place(files[location.uri], start.line + 1, start.character + 1))
     return in_order(places)
-
-
-def markdown_of(parts: Iterable[HoverPart]) -> str:
-    blocks = []
-    for part in parts:
-        text = "\n".join(split_lines(part.text)).strip("\n").rstrip()
-        if text and part.language is not None:
-            fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
-            language = re.sub(r"[\s`]", "", part.language)[:40]
-            text = f"{fence}{language}\n{text}\n{fence}"
-        if text:
-            blocks.append(text)
-    return "\n\n".join(blocks)

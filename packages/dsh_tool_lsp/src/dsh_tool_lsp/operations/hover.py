@@ -1,0 +1,14 @@
+"""`hover`."""
+
+from dsh_lsp.model.requests import Describe
+from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.operations.target import explain_miss, locate
+from dsh_tool_lsp.render.markdown import Markdown, markdown_of
+
+
+async def hover(job: Job) -> Markdown:
+    target = locate(job)
+    text = markdown_of((await job.ask(Describe(target.source, target.position))).parts)
+    if not text and not target.word:
+        job.notes.append(explain_miss(target))
+    return Markdown(text)
