@@ -108,6 +108,9 @@ class Tree:
                 prefix = os.path.join(path, "")
                 yield from (prefix + name for name, stamp in folder.stamps.items() if stamp != _FOLDER)
 
+    def source_folders(self) -> set[str]:
+        return {path for path, folder in self._folders.items() if folder.scope is _Scope.SOURCE}
+
     def moved_links(self) -> set[str]:
         """The folders of the symlinks whose targets may have changed."""
         return {

@@ -2,12 +2,15 @@
 
 import asyncio
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Hashable
 from pathlib import Path
 from typing import TypeVar
 
+from dsh_lsp.disk.listing import Listing, list_project
+from dsh_lsp.disk.search import Found, Search
 from dsh_lsp.disk.sweep import Sweep
 from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp.kit.threads import in_thread
 
 T = TypeVar("T")
 
@@ -23,8 +26,12 @@ def _detector(root: str) -> Sweep:
 class Watcher:
     """Looks at the disk in a thread, one job at a time. A job outlasts its caller, so no change is lost."""
 
-    def __init__(self, detector: Sweep, on_close: Callable[[], object]) -> None:
+    def __init__(self, detector: Sweep, search: Search, on_close: Callable[[], object]) -> None:
         self.detector = detector
+        self.search = search
+        self.listing: Listing | None = None
+        self.parts: dict[Hashable, frozenset[str]] = {}
+        """Parts of the listing, by the keys that callers gave."""
         self.feeds: set[Feed] = set()
         self._on_close = on_close
         self._job: asyncio.Future[object] | None = None
@@ -66,6 +73,10 @@ class Watcher:
         return changes
 
     def _publish(self, changes: list[Change]) -> None:
+        if self.search.used:
+            self.search.changed(change.path for change in changes)
+        if any(change.kind is not Kind.CHANGED or change.path.endswith(".gitignore") for change in changes):
+            self.listing = None
         for feed in self.feeds:
             feed.add(changes)
 
@@ -96,9 +107,43 @@ class Feed:
         self._unseen.clear()
         return changes
 
+    async def is_quiet(self) -> bool:
+        """Whether `take` would give nothing."""
+        await self._watcher.refresh()
+        return self in self._watcher.feeds and not self._unseen
+
     async def files(self, wanted: Callable[[str], object]) -> list[str]:
         """The workspace's own files, as of the last `take`."""
         return await self._watcher.run(lambda: sorted(filter(wanted, self._watcher.detector.tree.files())))
+
+    async def project_files(self, key: Hashable = None, wanted: Callable[[str], object] = bool) -> frozenset[str]:
+        """The same without what git ignores. `key` names the filter, whose result is kept while it holds."""
+        watcher = self._watcher
+
+        def select() -> frozenset[str]:
+            if not (watcher.listing and watcher.listing.is_current):
+                watcher.parts.clear()
+                watcher.listing = list_project(watcher.detector.tree)
+            if key not in watcher.parts:
+                watcher.parts[key] = frozenset(filter(wanted, watcher.listing.files))
+            return watcher.parts[key]
+
+        current = watcher.listing and watcher.listing.is_current and watcher.parts.get(key)
+        return current or await watcher.run(select)
+
+    async def search(self, word: str, paths: Collection[str], then: Callable[[Found], T]) -> T:
+        """Find a whole word in some of the workspace's files. It and `then` run in a thread, until cancelled."""
+        search, unwatched = self._searching()
+        return await in_thread(lambda check: then(search.find(word, paths, unwatched, check)))
+
+    async def candidates(self, words: Collection[str], paths: Collection[str]) -> dict[str, object]:
+        """Those files that may hold one of the words, each with a version that changes when the file does."""
+        search, unwatched = self._searching()
+        return await in_thread(lambda check: search.candidates(words, paths, unwatched, check))
+
+    def _searching(self) -> tuple[Search, Collection[str]]:
+        self._watcher.search.used = True
+        return self._watcher.search, self._watcher.listing.unwatched if self._watcher.listing else ()
 
     def close(self) -> None:
         self._watcher.leave(self)
@@ -107,11 +152,17 @@ class Feed:
 class Disk:
     """One for each mount, so that all who follow a folder share one record of it."""
 
-    def __init__(self) -> None:
+    def __init__(self, max_searched_bytes: int = 16 << 20) -> None:
+        self._limit = max_searched_bytes
         self._watchers: dict[Path, Watcher] = {}
 
     def subscribe(self, root: Path) -> Feed:
         """A feed of the changes below a folder, from its first `take` on. Close it when done."""
         if root not in self._watchers:
-            self._watchers[root] = Watcher(_detector(str(root)), lambda: self._watchers.pop(root))
+            self._watchers[root] = Watcher(_detector(str(root)), Search(self._limit), lambda: self._watchers.pop(root))
         return Feed(self._watchers[root])
+
+    def close(self) -> None:
+        """Close every feed."""
+        for feed in [feed for watcher in self._watchers.values() for feed in watcher.feeds]:
+            feed.close()

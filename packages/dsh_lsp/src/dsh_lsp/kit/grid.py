@@ -2,11 +2,12 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
 
-from dsh_lsp.kit.text import LINE_BREAK
+from dsh_lsp.kit.text import LINE_BREAK, utf16_length
 from dsh_lsp.model.values import Position
 
-__all__ = ["ASTRAL", "Grid"]
+__all__ = ["ASTRAL", "Grid", "positions_of"]
 
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 """The characters that take two UTF-16 units."""
@@ -40,3 +41,17 @@ class Grid:
 
     def _units(self, offset: int) -> int:
         return offset + bisect_left(self._wide, offset)
+
+
+def positions_of(text: str, offsets: Iterable[int]) -> list[Position]:
+    """The positions of ascending offsets. For a few, this is much quicker than making a grid."""
+    if "\r" in text:
+        return list(map(Grid(text).position, offsets))
+    positions, line, character, done = [], 0, 0, 0
+    for offset in offsets:
+        if breaks := text.count("\n", done, offset):
+            line, character, done = line + breaks, 0, text.rfind("\n", done, offset) + 1
+        character += utf16_length(text[done:offset])
+        done = offset
+        positions.append(Position(line, character))
+    return positions

@@ -41,7 +41,10 @@ class Symbols:
 
 @frozen
 class Resolutions:
-    """The definitions of each position that was asked about, in order; None for one that was not reached."""
+    """The definitions of each position that was asked about, in order; None for one that was not reached.
+
+    Where a server only guesses, or knows only some of the types that a receiver may have, a host gives none.
+    """
 
     definitions: Sequence[Sequence[Location] | None] = ()
     warnings: Sequence[str] = ()

@@ -40,7 +40,7 @@ class Lsp:
         self.workspace: Path = config.workspace
         self.servers: Mapping[str, Server] = {server.name: server for server in config.servers}
         self.tools: tuple[Tool, ...] = ()
-        self.disk = Disk()
+        self.disk = Disk(config.max_document_bytes)
         self._config = config
         self._providers = providers
         self._declared: dict[str, frozenset[type[Request[Any]]]] = {}

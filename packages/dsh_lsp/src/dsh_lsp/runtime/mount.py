@@ -44,7 +44,10 @@ async def mount_config(config: Config, plugins: Iterable[object] = (), always: b
         # An anyio scope cancels again at every await. It can only be at work where anyio was imported.
         anyio = sys.modules.get("anyio")
         with anyio.CancelScope(shield=True) if anyio else nullcontext():
-            await _close(providers)
+            try:
+                await _close(providers)
+            finally:
+                lsp.disk.close()
 
 
 async def _close(providers: Mapping[str, Provider]) -> None:
