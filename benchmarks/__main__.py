@@ -2,11 +2,17 @@
 
 from argparse import ArgumentParser
 
-from benchmarks import cold, first_answer, footprint, growth, soak, warm, workspace_size
+from benchmarks import cold, every_use, first_answer, footprint, growth, soak, warm, workspace_size
 from benchmarks.cases import CASES, Case
 
 ON_REAL_PROJECTS = {"first-answer": first_answer.run, "warm": warm.run, "cold": cold.run}
-OTHERS = {"workspace-size": workspace_size.run, "growth": growth.run, "footprint": footprint.run, "soak": soak.run}
+OTHERS = {
+    "every-use": every_use.run,
+    "workspace-size": workspace_size.run,
+    "growth": growth.run,
+    "footprint": footprint.run,
+    "soak": soak.run,
+}
 NAMES = [*ON_REAL_PROJECTS, *OTHERS]
 
 parser = ArgumentParser(prog="scripts/benchmark", description=__doc__)

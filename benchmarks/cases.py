@@ -5,10 +5,12 @@ second, fresh process.
 """
 
 import json
+import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, Self
@@ -67,27 +69,35 @@ class Case(NamedTuple):
     def with_server(self, **options: Any) -> Self:
         return self._replace(server=self.server | options)
 
-    @contextmanager
-    def copy(self) -> Iterator[Workspace]:
-        """The project as no server has seen it."""
-        with scratch_workspace(self.server, maxLocations=5000, maxResultChars=1_000_000) as workspace:
-            root = workspace.root
-            shutil.copytree(self._downloaded(), root, dirs_exist_ok=True)
-            if self.cflags is not None:
-                units = sorted(map(str, root.rglob("*.c")))
-                database = [
-                    {"directory": str(root), "file": unit, "arguments": ["cc", *self.cflags, "-c", unit]}
-                    for unit in units
-                ]
-                (root / "compile_commands.json").write_text(json.dumps(database))
-            yield workspace
+    def copy(self) -> AbstractContextManager[Workspace]:
+        return project_copy(self.name, self.download, self.server, self.cflags)
 
-    def _downloaded(self) -> Path:
-        folder = TOOLS / "projects" / self.name
-        if not folder.exists():
-            folder.parent.mkdir(parents=True, exist_ok=True)
-            with TemporaryDirectory() as scratch:
-                steps = ["bash", "-ec", "\n".join(self.download)]
-                subprocess.run(steps, cwd=scratch, check=True, stdout=subprocess.DEVNULL)
-                shutil.move(Path(scratch, "project"), folder)
-        return folder
+
+@contextmanager
+def project_copy(
+    name: str, download: list[str], server: dict[str, Any], cflags: list[str] | None, compiled: str = ".*"
+) -> Iterator[Workspace]:
+    """A project as no server has seen it. With `cflags`, the C files that match `compiled` get a database."""
+    with scratch_workspace(server, maxLocations=5000, maxResultChars=1_000_000) as workspace:
+        root = workspace.root
+        shutil.copytree(_downloaded(name, download), root, dirs_exist_ok=True)
+        if cflags is not None:
+            units = sorted(
+                str(path) for path in root.rglob("*.c") if re.fullmatch(compiled, str(path.relative_to(root)))
+            )
+            database = [
+                {"directory": str(root), "file": unit, "arguments": ["cc", *cflags, "-c", unit]} for unit in units
+            ]
+            (root / "compile_commands.json").write_text(json.dumps(database))
+        yield workspace
+
+
+def _downloaded(name: str, steps: list[str]) -> Path:
+    folder = TOOLS / "projects" / name
+    if not folder.exists():
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory() as scratch:
+            command, environment = ["bash", "-ec", "\n".join(steps)], os.environ | {"TOOLS": str(TOOLS)}
+            subprocess.run(command, cwd=scratch, env=environment, check=True, stdout=subprocess.DEVNULL)
+            shutil.move(Path(scratch, "project"), folder)
+    return folder

@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -17,6 +18,7 @@ from dsh_lsp.kit.uris import path_of
 
 PROGRAM = str(Path(sys.executable).with_name("dsh-lsp"))
 _LOCATION = re.compile(r"^(?!note: |warning: )(\S.*?:\d+:\d+)(?:: |$)", re.MULTILINE)
+_POSSIBLE = re.compile(r"^note: possible use: (.*?:\d+:\d+)(?:: |$)", re.MULTILINE)
 _PATIENCE_SECONDS = 90
 _POLL_SECONDS = 0.05
 
@@ -26,6 +28,7 @@ class Reply(NamedTuple):
     found_something: bool
     warned: bool = False
     error: str | None = None
+    possible: Sequence[Place] = ()
 
     def is_exactly(self, expected: frozenset[Place]) -> bool:
         return sorted(self.places) == sorted(expected)
@@ -94,7 +97,9 @@ class Ours(Client):
         if result.get("isError"):
             return Reply([], False, error=text)
         places = [] if arguments["operation"] == "hover" else list(map(Place.parse, _LOCATION.findall(text)))
-        return Reply(places, not text.startswith(("No results.", "No hover information.")), "\nwarning: " in text)
+        possible = list(map(Place.parse, _POSSIBLE.findall(text)))
+        doubted = text.count("\nwarning: ") > bool(possible)  # possible uses bring one warning of their own
+        return Reply(places, not text.startswith(("No results.", "No hover information.")), doubted, None, possible)
 
 
 class Peer(Client):

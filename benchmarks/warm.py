@@ -30,7 +30,7 @@ def _calls(root: Path, name: str) -> list[Place]:
 def _timings(case: Case, keep_open: int) -> Iterator[tuple[str, float, float]]:
     """For each query, its operation, our seconds and the peer's."""
     with (
-        case.with_server(keepOpen=keep_open).copy() as our_copy,
+        (case.with_server(keepOpen=keep_open) if keep_open else case).copy() as our_copy,
         case.copy() as their_copy,
         Ours(our_copy) as ours,
         Peer(their_copy) as peer,

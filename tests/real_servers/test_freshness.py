@@ -150,14 +150,12 @@ async def test_a_newly_installed_npm_package_resolves(project, server):
         ("typescript", "tsconfig.json", '{"include": ["src"], "exclude": ["src/report.ts"]}'),
     ],
 )
-async def test_a_file_that_the_configuration_now_leaves_out_is_noted(project, server, config, text):
+async def test_a_file_that_the_configuration_now_leaves_out_is_still_accounted_for(project, server, config, text):
     code = languages.create(project, server)
     async with project.mounted(code.entry()) as ask:
         assert (await ask.references(code.use)).notes == []
         project.write({config: text})
-        reply = await ask.references(code.use)
-        assert reply.sure == [place for place in code.expected() if not place.startswith(code.other)]
-        assert f"measure is also written in {code.other}" in reply.notes[0]
+        assert (await ask.references(code.use)).sure == code.expected()
 
 
 async def test_a_changed_go_mod_is_seen(project):
@@ -173,7 +171,7 @@ async def test_a_changed_cargo_toml_is_seen(project):
     code = languages.create(project, "rust-analyzer")
     project.write({"tools/extra.rs": "fn main() { geo::shapes::measure(&geo::shapes::Square); }\n"})
     async with project.mounted(code.entry()) as ask:
-        assert "tools/" not in (await ask.references(code.use)).text
+        assert (await ask.references(code.use)).possible == ["tools/extra.rs:1:26"]
         project.write({"Cargo.toml": code.files["Cargo.toml"] + '[[bin]]\nname = "extra"\npath = "tools/extra.rs"\n'})
         assert (await ask.references(code.use)).sure == code.expected()
 
@@ -194,7 +192,7 @@ async def test_c_code_that_a_change_elsewhere_switches_on_is_seen(project, cause
             project.write({"shapes.hpp": code.files["shapes.hpp"] + "#define EXTRA\n"})
 
     async with project.mounted(code.entry(keepOpen=8)) as ask:
-        assert len((await ask.references(code.use)).sure) == len(code.expected()) - 2
+        assert len((await ask.references(code.use)).possible) == 2
         if not between_runs:
             switch_on()
             assert (await ask.references(code.use)).sure == code.expected()

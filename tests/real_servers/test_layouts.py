@@ -127,7 +127,7 @@ async def test_packages_that_meet_only_in_built_output_are_warned_of(project, se
         project.write({"packages/core/dist/index.d.ts": "export declare function measure(): void;\n"})
     async with project.mounted(servers.entry(server)) as ask:
         for target in (ACROSS[2], ACROSS[1]):
-            [warning] = (await ask.references(target)).warnings
+            warning, *_ = (await ask.references(target)).warnings
             assert "built output" in warning
 
 
@@ -160,7 +160,7 @@ async def test_a_missing_project_file_is_warned_of(project, server, file):
     code = languages.create(project, server)
     os.remove(project / file)
     async with project.mounted(code.entry()) as ask:
-        [warning] = (await ask.references(code.use)).warnings
+        warning, *_ = (await ask.references(code.use)).warnings
     assert file.removesuffix(".toml") in warning
 
 
@@ -271,11 +271,11 @@ async def test_go_modules_are_searched_together_or_warned_of(project):
         assert (await ask.references(f"geo/{code.use}")).sure == code.expected()
 
 
-async def test_go_files_for_another_system_are_noted(project):
+async def test_go_files_for_another_system_are_accounted_for(project):
     code = languages.create(project, "gopls")
     project.write({"app/tray_windows.go": code.user("")})
     async with project.mounted(code.entry()) as ask:
-        assert "app/tray_windows.go" in (await ask.references(code.use)).notes[0]
+        assert "app/tray_windows.go:5" in (await ask.references(code.use)).lines
 
 
 async def test_clangd_gives_more_than_a_thousand_references(project):

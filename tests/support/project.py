@@ -37,6 +37,16 @@ class Reply(NamedTuple):
         return self._labelled("note: ")
 
     @property
+    def possible(self):
+        """Each possible use, as `path:line:character`."""
+        return [re.match(r".+?:\d+:\d+", line)[0] for line in self._labelled("note: possible use: ")]
+
+    @property
+    def lines(self):
+        """The `path:line` of every location and possible use."""
+        return {place.rpartition(":")[0] for place in self.places + self.possible}
+
+    @property
     def places(self):
         """Each location, as `path:line:character`."""
         assert not self.is_error, self.text

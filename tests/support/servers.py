@@ -15,6 +15,7 @@ _SERVERS = {
     "pyright": ("pyright-langserver --stdio", _PYTHON, "pyright --version"),
     "basedpyright": ("basedpyright-langserver --stdio", _PYTHON, "basedpyright-langserver"),
     "ty": ("ty server", _PYTHON, "ty --version"),
+    "jedi-language-server": ("jedi-language-server", _PYTHON, "jedi-language-server --version"),
     "typescript": ("typescript-language-server --stdio", _TYPESCRIPT, "typescript-language-server --version"),
     "typescript7": ("tsgo --lsp --stdio", _TYPESCRIPT, "tsgo --version"),
     "gopls": ("gopls", {".go": "go"}, "gopls version"),
@@ -22,7 +23,7 @@ _SERVERS = {
     "clangd": ("clangd", {".c": "c", ".h": "c", ".cpp": "cpp", ".hpp": "cpp"}, "clangd --version"),
 }
 FIVE = ("pyright", "typescript", "gopls", "rust-analyzer", "clangd")
-ALL = tuple(_SERVERS)
+ALL = (*FIVE, "basedpyright", "ty", "typescript7")
 
 
 def _which(program):

@@ -65,7 +65,7 @@ async def test_names_source_and_warnings_cannot_forge_a_line_or_drive_a_terminal
     names = ["a\nwarning: x.txt", "warning: b.txt", "c\x1b[2J.txt"]
     project.write(dict.fromkeys(names, "word \x1b]0;title\x07 \u2028note: \x85\x9b\u202e"))
     answer = Locations([at(project / name, 1, 1) for name in names], warnings=["one\nnote: two"])
-    lines = (await text_of(project, answer)).splitlines()
+    lines = (await text_of(project, answer, possibleUses=False)).splitlines()
     assert [line.startswith(("warning:", "note:")) for line in lines] == [False, False, False, True]
     assert all(line.isprintable() for line in lines)
     async with project.mounted(ENTRY, [stub := Stub()]) as ask:
@@ -88,7 +88,7 @@ async def test_the_pages_together_hold_every_location_once(project, caps):
             places += reply.places
             note = f"showing {offset + 1}-{len(places)} of 35 locations in 4 files"
             offset = len(places) if len(places) < 35 else None
-            assert reply.notes == [f"{note}; call again with offset {offset}" if offset else note]
+            assert reply.notes[0] == (f"{note}; call again with offset {offset}" if offset else note)
         assert "offset 35 is past the end of 30 locations" in (await ask.references("a.txt:1:1", offset=35)).notes[0]
     assert places == [f"{name}:{line}:1" for name, line in linked + [("notes.md", line) for line in range(1, 6)]]
 
@@ -125,13 +125,12 @@ async def test_mentions_follow_the_references_and_skip_what_is_not_the_projects_
             "tree/.git": "gitdir: /x/.git/worktrees/tree",
             "tree/z.txt": "total",
             "binary.bin": b"total\0",
-            "huge.txt": "total" + " " * (4 << 20),
             "../outside.txt": "total",
         }
     )
     os.symlink("../outside.txt", project / "link.txt")
     os.mkfifo(project / "fifo")
-    async with project.mounted(ENTRY, [Stub(Locations([at(project / "z.txt", 1, 1)]))]) as ask:
+    async with project.mounted(ENTRY, [Stub(Locations([at(project / "z.txt", 1, 1)]))], possibleUses=False) as ask:
         assert (await ask.references("z.txt:1:3", mentions=True)).text.split("\n") == [
             "z.txt:1:1: total = 'total' + subtotal",
             ".github/ci.yml:1:6: (text match) run: total",

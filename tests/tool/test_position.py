@@ -69,10 +69,11 @@ async def test_a_name_that_is_not_on_the_line_is_never_guessed(project):
     ("operation", "answer", "first"),
     [("findReferences", Locations(), "No results."), ("hover", Hover(), "No hover information.")],
 )
-async def test_a_miss_explains_itself_and_an_honest_nothing_does_not(project, operation, answer, first):
+async def test_a_miss_explains_itself_and_so_does_a_name_that_does_not_resolve(project, operation, answer, first):
     note = "note: character 5 of line 1 is on no identifier; the line has a at 4, total at 8"
     assert await asked(project, "😀 a = total(1)", "1:5", answer, operation) == (f"{first}\n{note}", False)
-    assert await asked(project, "😀 a = total(1)", "1:9", answer, operation) == (first, False)
+    reply = await asked(project, "😀 a = total(1)", "1:9", answer, operation)
+    assert (reply.text.split("\n")[0], "did not resolve" in reply.text) == (first, operation != "hover")
 
 
 PIECES = st.sampled_from(

@@ -18,6 +18,7 @@ _TAKES = {
     "symbol": "the name as written on that line",
     "offset": "a whole number from 0",
     "mentions": "true or false",
+    "within": "a folder or a glob",
 }
 
 
@@ -31,6 +32,7 @@ class Arguments(NamedTuple):
     symbol: str | None
     offset: int
     mentions: bool
+    within: str | None
 
 
 def invalid(message: str) -> LspError:
@@ -54,9 +56,10 @@ def parse_arguments(arguments: object) -> Arguments:
         file_path=_path(given["file_path"]),
         line=_number("line", given["line"], 1),
         character=_number("character", given["character"], 1) if "character" in given else None,
-        symbol=_symbol(given.get("symbol", "")),
+        symbol=_text("symbol", given.get("symbol", "")),
         offset=_number("offset", given.get("offset", 0), 0),
         mentions=_flag("mentions", given.get("mentions", False)),
+        within=_text("within", given.get("within", "")),
     )
     if parsed.character is None and parsed.symbol is None:
         raise invalid(f"give symbol ({_TAKES['symbol']}) or character ({_TAKES['character']})")
@@ -99,7 +102,7 @@ def _path(value: Any) -> str:
     return path
 
 
-def _symbol(value: Any) -> str | None:
-    if not isinstance(value, str):
-        raise _wrong("symbol", value)
+def _text(name: str, value: Any) -> str | None:
+    if not isinstance(value, str) or (name == "within" and "\0" in value):
+        raise _wrong(name, value)
     return value.strip() or None

@@ -14,6 +14,8 @@ class Options:
     max_result_chars: int = field(default=16_000, validator=at_least(1))
     timeout_ms: int = field(default=55_000, validator=at_least(1))
     source_lines: bool = True
+    possible_uses: bool = True
+    possible_uses_ms: int = field(default=5000, validator=at_least(0))
 
 
 def read_options(data: Mapping[str, Any], *, warn: bool = True) -> Options:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 POSITION = ("file_path", "line", "character", "symbol")
-LIST = ("offset",)
+LIST = ("offset", "within")
 
 
 class Operation(NamedTuple):
@@ -27,7 +27,7 @@ OPERATIONS = {
             "references",
             "list the uses of a symbol, with its declaration",
             (*POSITION, *LIST, "mentions"),
-            "locate:references",
+            "references:references",
         ),
         Operation(
             "goToImplementation",

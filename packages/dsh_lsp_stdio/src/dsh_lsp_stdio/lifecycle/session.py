@@ -46,6 +46,8 @@ class Session:
         self.record = record_for(launch.options)
         self.process = Process(self._receive, self._end, launch.options.max_stderr_bytes)
         self.client = Client(launch, root, self.process.write)
+        if "keepOpen" not in launch.server.options:
+            self.client.documents.keep_open = self.record.keep_open
         self.profile = self.record.profile(self.record, self.client, self._feed)
         self._connection = self.client.connection
         self._columns = Columns(self.record.dialect)
@@ -182,6 +184,7 @@ class Session:
                 raise Outdated
             if changes:
                 self.client.documents.close_kept()
+                self.profile.known.clear()
                 self._columns.forget(change.path for change in changes)
                 self._begin(Event.CHANGED, self.profile.update(changes))
         await self._settle(exchange)

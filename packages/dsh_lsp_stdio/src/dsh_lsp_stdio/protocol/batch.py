@@ -9,8 +9,9 @@ from contextlib import suppress
 
 from dsh_lsp import Location, Position, Resolutions, Source
 from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.text import split_lines
 from dsh_lsp_stdio.protocol.decode import ShapeError, decode, locations
-from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
+from dsh_lsp_stdio.protocol.exchange import Exchange, Opening, position_params
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 # Enough in flight to keep a server busy, and few enough that it is soon free again after a cancellation.
@@ -21,26 +22,32 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
     files: Sequence[tuple[Source, Sequence[Position]]] = exchange.request.files
     starts = list(itertools.accumulate((len(positions) for _, positions in files), initial=0))
     found: list[Sequence[Location] | None] = [None] * starts[-1]
+    opening, known = exchange.habits.opening, exchange.habits.known
     waiting = zip(files, starts, strict=False)
 
-    async def resolve(path: str, position: Position, index: int) -> None:
-        with suppress(ResponseError, ShapeError):  # it stays unresolved
-            result = await exchange.send(exchange.row.method, position_params(path, position), cancellable=False)
-            found[index] = decode(locations, result).locations
+    async def resolve(source: Source, line: str, position: Position, index: int) -> None:
+        try:
+            params = position_params(str(source.path), position)
+            places = decode(locations, await exchange.send(exchange.row.method, params, cancellable=False)).locations
+            found[index] = () if places and await exchange.habits.is_guess(exchange, source, line, position) else places
+        except (ResponseError, ShapeError):
+            found[index] = ()
 
     async def resolve_file(source: Source, positions: Sequence[Position], start: int) -> None:
-        to_server, path = exchange.columns.to_server(source.text), str(source.path)
+        to_server, lines = exchange.columns.to_server(source.text), dict(enumerate(split_lines(source.text)))
         for first in range(0, len(positions), _POSITIONS_AT_ONCE):
             some = enumerate(positions[first : first + _POSITIONS_AT_ONCE], start + first)
-            await asyncio.gather(*(resolve(path, to_server(position), index) for index, position in some))
+            await asyncio.gather(*(resolve(source, lines.get(at.line, ""), to_server(at), index) for index, at in some))
 
     async def work() -> None:
         for (source, positions), start in waiting:
             if peek(source.path) != source.text:  # edited since it was read, so the positions mean nothing
                 continue
-            if exchange.habits.knows_unopened(str(source.path)):
+            if opening is not Opening.ALWAYS:
                 await resolve_file(source, positions, start)
-            if not any(found[start : start + len(positions)]):
+                if any(found[start : start + len(positions)]):
+                    known.add(str(source.path))
+            if opening is not Opening.NEVER and str(source.path) not in known:
                 with exchange.habits.opened(source):
                     await resolve_file(source, positions, start)
 

@@ -18,7 +18,7 @@ class Documents:
         self.announced = True
         """Whether the server wants to hear of opening and closing."""
         self._notify = notify
-        self._keep_open = keep_open
+        self.keep_open = keep_open
         self._versions = itertools.count(1)
         self._open: dict[str, tuple[str, int]] = {}
         self._users: Counter[str] = Counter()
@@ -37,7 +37,7 @@ class Documents:
         self._users[path] += 1
         try:
             yield self._open[path][1]
-            if keep and self._keep_open:
+            if keep and self.keep_open:
                 self._keep(path)
         finally:
             self._release(path)
@@ -54,7 +54,7 @@ class Documents:
         else:
             self._users[path] += 1
         self._kept[path] = None
-        self.close_kept(down_to=self._keep_open)
+        self.close_kept(down_to=self.keep_open)
 
     def _release(self, path: str) -> None:
         self._users[path] -= 1

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import AbstractContextManager
+from enum import Enum, auto
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
@@ -26,14 +27,25 @@ _RESERVE_SHARE, _RESERVE_SECONDS = 0.2, 5.0
 _MANY_ITEMS = 1000
 
 
+class Opening(Enum):
+    """When a batch of definitions opens a file."""
+
+    ALWAYS = auto()
+    IF_NOTHING_FOUND = auto()
+    NEVER = auto()
+
+
 class Habits(Protocol):
     """What an exchange needs to know of the kind of server."""
 
+    opening: Opening
+    known: set[str]
+
     def means_nothing(self, error: ResponseError) -> bool: ...
 
-    def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]: ...
+    async def is_guess(self, exchange: "Exchange", source: Source, line: str, position: Position) -> bool: ...
 
-    def knows_unopened(self, path: str) -> bool: ...
+    def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]: ...
 
 
 class Row(NamedTuple):

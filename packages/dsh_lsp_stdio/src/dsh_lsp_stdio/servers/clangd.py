@@ -5,13 +5,13 @@ import os
 import re
 from collections.abc import Collection, Sequence
 
-from dsh_lsp import Result
+from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.model.requests import Describe, DocumentSymbols
 from dsh_lsp_stdio.protocol.contents import files_in, without_files
 from dsh_lsp_stdio.protocol.documents import identifier
-from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
 from dsh_lsp_stdio.servers.clangd_database import Database, Databases
 from dsh_lsp_stdio.servers.clangd_index import HEADERS, SOURCES, Coverage
 from dsh_lsp_stdio.servers.generic import Profile
@@ -46,6 +46,8 @@ class Clangd(Profile):
 
     async def answer(self, exchange: Exchange) -> Result:
         try:
+            if not exchange.searches and not isinstance(exchange.request, DocumentSymbols):
+                await self._check_built(exchange)
             if isinstance(exchange.request, Describe | DocumentSymbols):  # the index has no part in these
                 return await exchange.ask()
             return await self._locate(exchange)
@@ -56,8 +58,24 @@ class Clangd(Profile):
     async def answer_for_workspace(self, exchange: Exchange) -> Result:
         return await self._ask(exchange)
 
+    async def is_guess(self, exchange: Exchange, source: Source, line: str, position: Position) -> bool:
+        """In inactive code and in a macro's body it looks the spelling up in its index. There it has no hover."""
+        return not await exchange.send(
+            "textDocument/hover", position_params(str(source.path), position), cancellable=False
+        )
+
     def means_nothing(self, error: ResponseError) -> bool:
         return bool(re.search("(out of range|is invalid for line|negative)", error.message))
+
+    async def _check_built(self, exchange: Exchange) -> None:
+        if exchange.path.lower().endswith(HEADERS):
+            return
+        database = await self._databases.of(exchange.path)
+        if database and not database.problem and exchange.path not in database.files:
+            exchange.warnings.append(
+                f"{exchange.listed([exchange.path])} is not in the build ({exchange.listed([database.path])}), so "
+                "clangd guesses its flags, and its names may resolve to code for another platform or configuration"
+            )
 
     async def _locate(self, exchange: Exchange) -> Result:
         database = await self._databases.of(exchange.path)
@@ -92,7 +110,7 @@ class Clangd(Profile):
             return []
         suspects = sorted(doubtful & answered)
         if exchange.searches or all(path.endswith(HEADERS) for path in answered):
-            named = await naming(exchange.word, doubtful - answered)
+            named = await naming(self.feed, exchange.word, doubtful - answered)
             if len(named) > _FEW and all(map(self._coverage.knows, answered)):
                 named = sorted(self._coverage.includers(answered).intersection(named))
             suspects += named
@@ -142,6 +160,7 @@ RECORDS = [
         options={"keepOpen": 8},  # opening a file makes clangd parse all of its headers
         introduction=r"^clangd\b",
         arguments=("--limit-references=0",),
+        keep_open=1,  # else one call for references would parse them twice
         sources=SOURCES,
         project_files=r"compile_commands\.json|compile_flags\.txt|\.clangd",
         profile=Clangd,

@@ -7,10 +7,10 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from dsh_lsp import Result, Source
+from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Feed
 from dsh_lsp_stdio.protocol.client import Client
-from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 if TYPE_CHECKING:
@@ -27,11 +27,15 @@ class Profile:
     if anything changed on disk, and `answer`. Last comes `close`.
     """
 
+    opening = Opening.ALWAYS
+
     def __init__(self, record: "Record", client: Client, feed: Feed) -> None:
         self.record = record
         self.client = client
         self.feed = feed
         self.root = client.root
+        self.known: set[str] = set()
+        """The files that the server has answered about unopened, since the last change."""
         self._settled = False
 
     @property
@@ -66,10 +70,6 @@ class Profile:
 
     def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
         return self.client.documents.opened(str(source.path), self.text_for(source.text), source.language_id, keep=keep)
-
-    def knows_unopened(self, path: str) -> bool:
-        """Whether to ask for definitions in a file without opening it. Where that finds none, it is opened."""
-        return False
 
     def is_source(self, path: str) -> bool:
         return path.endswith(self.record.sources) or self.client.language_of(path) is not None
@@ -117,6 +117,10 @@ class Profile:
     async def answer_for_workspace(self, exchange: Exchange) -> Result:
         """The same for a request that names no one file."""
         return await Profile.answer(self, exchange)
+
+    async def is_guess(self, exchange: Exchange, source: Source, line: str, position: Position) -> bool:
+        """Whether the definitions of the name at a position, on this line, may be wrong, or not all."""
+        return False
 
     def means_nothing(self, error: ResponseError) -> bool:
         """Whether an error is this server's way to say that nothing was found."""

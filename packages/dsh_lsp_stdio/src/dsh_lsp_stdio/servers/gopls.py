@@ -1,6 +1,5 @@
 """gopls."""
 
-import asyncio
 import os
 import re
 from collections.abc import Sequence
@@ -14,11 +13,11 @@ from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.protocol.contents import files_in, is_empty
 from dsh_lsp_stdio.protocol.documents import identifier
-from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.go_downloads import MODULE, not_downloaded
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
-from dsh_lsp_stdio.servers.unsearched import note_left_out, unanswered
+from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 _NOTHING_HERE = re.compile(
@@ -26,14 +25,12 @@ _NOTHING_HERE = re.compile(
     "not supported|no type for|can't find|is a builtin|invalid line|invalid column"
 )
 _IGNORED_FOLDER = re.compile(r"[/\\](testdata|vendor|[._][^/\\]*)[/\\]")
-_PLATFORM = re.compile(
-    r"_(aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos|"
-    r"386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm)(_test)?\.go$"
-)
 _LOAD_ERROR = re.compile(r"go/packages\.Load #\d+: err: (.*?)\n\t.*?\bdirectory=([^\n]*)", re.DOTALL)
 
 
 class Gopls(Profile):
+    opening = Opening.NEVER
+
     async def survey(self) -> None:
         manifests = await self.feed.files(lambda path: os.path.basename(path) == "go.mod" and self._counts(path))
         self._modules = {os.path.dirname(path): peek(path) or "" for path in manifests}
@@ -41,8 +38,6 @@ class Gopls(Profile):
         self._lacking = await not_downloaded(self._modules, self.root, self.variables)
         self._failures: dict[str, str] = {}
         self.client.handlers["window/logMessage"] = self._on_log
-        self._constrained: dict[str, bool] = {}
-        await self._classify(await self.feed.files(self.is_source))
 
     def folders(self) -> list[Path]:
         """Each module is a folder, so that it is loaded whether or not one of its files is open."""
@@ -61,9 +56,6 @@ class Gopls(Profile):
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
         self.client.send_events(edits)
-        for change in edits:
-            self._constrained.pop(change.path, None)
-        await self._classify([change.path for change in edits if change.kind is not Kind.DELETED])
         # A package in a new folder is loaded by the first request about one of its files.
         new = {os.path.dirname(change.path): change.path for change in edits if change.kind is Kind.CREATED}
         for path in filter(self._counts, new.values()):
@@ -90,19 +82,13 @@ class Gopls(Profile):
         elif is_empty(answer) and (module := self._lacking_import(exchange.request.source.text)):
             exchange.warnings.append(f"{module} is not downloaded, so its names do not resolve; run `go mod download`")
         if exchange.searches:
-            if users := await unanswered(
-                exchange, answer, self._in_dependent_modules(files_in(answer) | {exchange.path})
-            ):
+            dependent = await self._in_dependent_modules(files_in(answer) | {exchange.path})
+            if users := await unanswered(self.feed, exchange, answer, dependent):
                 exchange.warnings.append(
-                    f"{exchange.word} is also written in {exchange.listed(users)}, of another module that was not "
-                    "searched; join the modules with `go work init`"
+                    f"{exchange.word} is also written in {exchange.listed(users)}, of another module that gopls "
+                    "does not search; join the modules with `go work init`"
                 )
-            constrained = [path for path, limited in self._constrained.items() if limited]
-            await note_left_out(exchange, answer, constrained, "build constraints may leave out")
         return answer
-
-    def knows_unopened(self, path: str) -> bool:
-        return True
 
     def means_nothing(self, error: ResponseError) -> bool:
         """gopls gives every failure the code 0, so the words must tell."""
@@ -123,26 +109,21 @@ class Gopls(Profile):
     def _counts(self, path: str) -> bool:
         return not _IGNORED_FOLDER.search(path, len(str(self.root)))
 
-    async def _classify(self, paths: list[str]) -> None:
-        def is_constrained(path: str) -> bool:
-            return bool(_PLATFORM.search(path)) or "//go:build " in (peek(path) or "")
-
-        if paths:
-            self._constrained |= await asyncio.to_thread(
-                lambda: {path: is_constrained(path) for path in paths if self._counts(path)}
-            )
-
     def _module_of(self, path: str) -> str | None:
         return max((folder for folder in self._modules if is_inside(path, folder)), key=len, default=None)
 
-    def _in_dependent_modules(self, answered: set[str]) -> list[str]:
+    async def _in_dependent_modules(self, answered: set[str]) -> list[str]:
         """The files of modules that require one of the answer's, and that nothing joins to it."""
         if self._has_work_file or len(self._modules) < 2:
             return []
         searched = {folder for path in answered if (folder := self._module_of(path))}
         names = {name for folder in searched for name in MODULE.findall(self._modules[folder])}
         users = {folder for folder, text in self._modules.items() if not names.isdisjoint(text.split())} - searched
-        return [path for path in self._constrained if self._module_of(path) in users] if users else []
+        if not users:
+            return []
+        return await self.feed.files(
+            lambda path: self.is_source(path) and self._counts(path) and self._module_of(path) in users
+        )
 
 
 def _found_upward(start: Path, name: str) -> bool:

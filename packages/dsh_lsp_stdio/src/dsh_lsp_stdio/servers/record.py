@@ -43,6 +43,8 @@ class Record(NamedTuple):
 
     arguments: tuple[str, ...] = ()
     environment: Mapping[str, str] = {}
+    keep_open: int = 0
+    """For an entry that has no `keepOpen`."""
     dialect: Dialect = STANDARD
     sources: tuple[str, ...] = ()
     """Extensions that it reads, whether or not `lsp.json` routes them to it."""

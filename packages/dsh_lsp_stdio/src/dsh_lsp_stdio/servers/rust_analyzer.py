@@ -15,7 +15,7 @@ from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.protocol.documents import identifier
-from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.protocol.settings import merged, section
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
@@ -29,6 +29,8 @@ _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
 
 
 class RustAnalyzer(Profile):
+    opening = Opening.NEVER
+
     def __init__(self, record: Record, client: Client, feed: Feed) -> None:
         super().__init__(record, client, feed)
         self._library = Library()
@@ -111,9 +113,6 @@ class RustAnalyzer(Profile):
             await exchange.wait(self.load(), "loading")
         return self._library.unlinked(await exchange.ask())
 
-    def knows_unopened(self, path: str) -> bool:
-        return True
-
     def means_nothing(self, error: ResponseError) -> bool:
         return "Invalid offset" in error.message
 
@@ -138,7 +137,7 @@ class RustAnalyzer(Profile):
                 return problem
             if exchange.searches:
                 files = await self.feed.files(partial(_holds, other))
-                if await unanswered(exchange, answer, list(filter(self.is_source, files))):
+                if await unanswered(self.feed, exchange, answer, list(filter(self.is_source, files))):
                     return problem
         return None
 

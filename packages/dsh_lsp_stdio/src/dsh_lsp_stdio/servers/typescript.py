@@ -15,7 +15,7 @@ from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Record
 from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, TYPESCRIPT, Layout, language_of, no_config
 from dsh_lsp_stdio.servers.typescript_packages import Packages
-from dsh_lsp_stdio.servers.unsearched import naming, note_left_out
+from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ConnectionLost, ResponseError
 
 # In a larger monorepo, only the projects in which the name is written are loaded.
@@ -66,15 +66,15 @@ class TypeScript(Profile):
     async def _search(self, exchange: Exchange) -> Result:
         """tsserver searches only the projects that it has loaded, so load all that could matter."""
         if self._survey is None:
-            layout = Layout(str(self.root), await self.feed.files(Layout.needs))
-            self._survey = layout, Packages(self.client, layout)
+            layout = await Layout.of(self.root, self.feed)
+            self._survey = layout, Packages(self.client, self.feed, layout)
         layout, packages = self._survey
         try:
             await exchange.wait(self._load_projects(layout, exchange.word), _LOADING)
         except ResponseError as error:
             exchange.doubt(_LOADING, error)
         strays = layout.strays(self._unloaded or set(), exchange.path)
-        reachable = await naming(exchange.word, [path for path in strays if not layout.is_left_out(path)])
+        reachable = await naming(self.feed, exchange.word, [path for path in strays if not layout.is_left_out(path)])
         with ExitStack() as stack:
             for path in reachable[:_MAX_OPENED]:
                 stack.enter_context(self.client.opened(path, language_of(path)))
@@ -86,13 +86,14 @@ class TypeScript(Profile):
                 f"{exchange.listed(reachable[_MAX_OPENED:])} are in no tsconfig.json; add them to one"
             )
         await packages.check(exchange, answer)
-        await note_left_out(exchange, answer, list(filter(layout.is_left_out, strays)), "tsconfig.json leaves out")
         return answer
 
     async def _load_projects(self, layout: Layout, word: str) -> None:
         wanted = set(layout.configs.values())
         if len(wanted) > _PROJECTS_ALWAYS_LOADED:
-            wanted = {config for path in await naming(word, layout.sources) if (config := layout.config_of(path))}
+            wanted = {
+                config for path in await naming(self.feed, word, layout.sources) if (config := layout.config_of(path))
+            }
         for config in sorted(wanted - self._pinned):
             project = {
                 "projectFileName": f"{config}.dsh-lsp",

@@ -1,10 +1,12 @@
 """Which files of a TypeScript workspace belong to which project and package."""
 
 import os
-import re
 from collections.abc import Mapping
+from pathlib import Path
 
+from dsh_lsp.disk import Feed
 from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.threads import sized
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.record import Language, extensions
 
@@ -17,7 +19,6 @@ TYPESCRIPT = Language(
     "typescript",
     extensions(typescript=".ts .mts .cts", typescriptreact=".tsx", javascript=".js .mjs .cjs", javascriptreact=".jsx"),
 )
-_OUTPUT = re.compile(r"[/\\](dist|build|out|coverage|\.[^/\\]+)[/\\]")
 
 
 def _nearest(by_folder: Mapping[str, str], path: str) -> str | None:
@@ -43,9 +44,8 @@ def no_config(exchange: Exchange) -> str:
 
 
 class Layout:
-    def __init__(self, root: str, files: list[str]) -> None:
+    def __init__(self, root: str, own: list[str]) -> None:
         self._root = root
-        own = [path for path in files if not _OUTPUT.search(path, len(root))]
         self.sources = [path for path in own if path.endswith(SOURCES)]
         self.configs = {os.path.dirname(path): path for path in own if os.path.basename(path) in _CONFIGS}
         self.manifests = {os.path.dirname(path): path for path in own if path.endswith("package.json")}
@@ -55,6 +55,11 @@ class Layout:
         origins = {(self.package_of(path), _stem(path)) for path in set(self.sources) - compiled}
         self.written = set(self.sources) - {p for p in compiled if (self.package_of(p), _stem(p)) in origins}
         """The sources without those that share a name with TypeScript of their package, and so are its output."""
+
+    @classmethod
+    async def of(cls, root: Path, feed: Feed) -> "Layout":
+        files = await feed.project_files(__name__, cls.needs)
+        return await sized(lambda: cls(str(root), sorted(files)), large=len(files) > 50)
 
     @staticmethod
     def needs(path: str) -> bool:

@@ -16,8 +16,8 @@ from dsh_lsp_stdio.servers.unsearched import naming
 
 class NativeTypeScript(Profile):
     async def survey(self) -> None:
-        self._layout = Layout(str(self.root), await self.feed.files(Layout.needs))
-        self._packages = Packages(self.client, self._layout)
+        self._layout = await Layout.of(self.root, self.feed)
+        self._packages = Packages(self.client, self.feed, self._layout)
 
     def settings(self) -> dict[str, Any]:
         return {"typescript": {"disableAutomaticTypeAcquisition": True}}
@@ -38,7 +38,9 @@ class NativeTypeScript(Profile):
             exchange.warnings.append(no_config(exchange))
         others = [path for path in layout.sources if layout.config_of(path) not in (own, None)]
         with ExitStack() as stack:  # a project is searched while one of its files is open
-            for path in {layout.config_of(path): path for path in await naming(exchange.word, others)}.values():
+            for path in {
+                layout.config_of(path): path for path in await naming(self.feed, exchange.word, others)
+            }.values():
                 stack.enter_context(self.client.opened(path, language_of(path)))
             answer = await super().answer(exchange)
             await self._packages.check(exchange, answer)

@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from dsh_lsp import Result
+from dsh_lsp.disk import Feed
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import split_lines, utf16_length
 from dsh_lsp.kit.workspace import is_inside
@@ -27,8 +28,9 @@ _PACKAGE_NAME = re.compile(r"(@[^/]+/)?[^/]*")
 class Packages:
     """A package is named by its folder."""
 
-    def __init__(self, client: Client, layout: Layout) -> None:
+    def __init__(self, client: Client, feed: Feed, layout: Layout) -> None:
         self._client = client
+        self._feed = feed
         self._layout = layout
         self._by_name = {name: folder for folder, path in layout.manifests.items() if (name := _name_in(path))}
         self._sources: defaultdict[str | None, set[str]] = defaultdict(set)
@@ -64,7 +66,9 @@ class Packages:
                 beyond = self._sources[package] if user in seen else set()
             else:
                 continue
-            if not await self._is_linked(importer, package) and (missed := await naming(exchange.word, beyond)):
+            if not await self._is_linked(importer, package) and (
+                missed := await naming(self._feed, exchange.word, beyond)
+            ):
                 exchange.warnings.append(
                     f"packages meet only in built output, so locations in {exchange.listed(missed)} may be missing; "
                     'link their tsconfig.json files with "references" or "paths"'

@@ -29,15 +29,21 @@ def _target(text: str) -> dict[str, str | None]:
 def _add_arguments(operation: Operation, parser: ArgumentParser) -> None:
     parser.add_argument("target", type=_target, metavar="FILE:LINE:COLUMN|FILE:LINE:SYMBOL", help="counted from 1")
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
-    parser.set_defaults(offset=None, mentions=None)
+    parser.set_defaults(offset=None, mentions=None, within=None)
     if "offset" in operation.arguments:
         parser.add_argument("--offset", type=int, metavar="N", help="skip N locations")
+        parser.add_argument("--within", metavar="FOLDER|GLOB", help="list only the locations there")
     if "mentions" in operation.arguments:
         parser.add_argument("--mentions", action="store_true", help="also list unlinked text matches")
 
 
 async def _run(operation: Operation, arguments: Namespace) -> int:
-    given = {"operation": operation.name, "offset": arguments.offset, "mentions": arguments.mentions}
+    given = {
+        "operation": operation.name,
+        "offset": arguments.offset,
+        "mentions": arguments.mentions,
+        "within": arguments.within,
+    }
     config = config_from(arguments)
     async with mount_config(config) as mounted:
         service = Service(mounted.lsp, read_options(config.tool if config.servers else {}, warn=False))

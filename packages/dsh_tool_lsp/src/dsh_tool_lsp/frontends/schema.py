@@ -36,6 +36,7 @@ def parameters() -> dict[str, Any]:
                 "type": "boolean",
                 "description": "findReferences: also list text matches in strings, comments and configuration",
             },
+            "within": {"type": "string", "description": "Only list locations in this folder or glob"},
         },
         "required": ["operation", "file_path", "line"],
         "additionalProperties": False,

@@ -1,57 +1,25 @@
-"""Whole-word text matches: the uses in strings, comments and configuration that no server links."""
+"""Whole-word text matches in any file: the uses in strings, comments and configuration that no server links."""
 
-import os
-import time
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Sequence
 
-import rignore
-
-from dsh_lsp.kit.files import read_bytes
-from dsh_lsp.kit.text import find_word, split_lines, utf16_length
-from dsh_lsp.kit.workspace import is_worktree
-from dsh_tool_lsp.render.places import Namer, Place
-
-MAX_FILE_BYTES = 4 << 20
+from dsh_lsp.disk import Feed, Found
+from dsh_lsp.kit.grid import positions_of
+from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.occurrences.scan import warn_of_misses
+from dsh_tool_lsp.render.places import Place, in_order
 
 
-def find_mentions(root: Path, word: str, namer: Namer, deadline: float) -> tuple[list[Place], bool]:
-    """Every match in the text files that git does not ignore, and whether the search ended in time. Blocks."""
-    places: list[Place] = []
-    needle = word.encode("utf-8", "replace")
-    for path in _walk(root):
-        if time.monotonic() > deadline:
-            return places, False
-        try:
-            data = b"" if os.path.islink(path) else read_bytes(path, MAX_FILE_BYTES)
-        except OSError:
-            continue
-        if needle in data and b"\0" not in data:
-            file = namer.of_path(str(path))
-            places += (Place(file, *at, True) for at in _matches(data.decode("utf-8-sig", "replace"), word))
-    return places, True
+async def find_mentions(job: Job, feed: Feed, word: str, linked: Sequence[Place]) -> list[Place]:
+    def unlinked(found: Found) -> list[Place]:
+        warn_of_misses(job, (miss for miss in found.misses if not miss.binary))
+        # A server's location may begin at the name's sigil, as in `#total` and `'a`.
+        known = {(place.file, place.line, place.character + shift) for place in linked for shift in (0, 1)}
+        matches = (
+            Place(file, at.line + 1, at.character + 1, text_match=True)
+            for hit in found.hits
+            for file in [job.namer.of_path(hit.path)]
+            for at in positions_of(hit.text, hit.offsets)
+        )
+        return in_order(match for match in matches if match[:3] not in known)
 
-
-def _walk(root: Path) -> Iterator[Path]:
-    def is_foreign(path: Path) -> bool:
-        return path.name in (".git", ".hg", ".svn", ".jj") or (path != root and is_worktree(path))
-
-    walker = rignore.walk(
-        root, ignore_hidden=False, require_git=False, read_ignore_files=False, should_exclude_entry=is_foreign
-    )
-    while True:
-        try:
-            yield from filter(None, walker)
-            return
-        except OSError:  # a folder that cannot be read does not end the walk
-            continue
-
-
-def _matches(text: str, word: str) -> Iterator[tuple[int, int]]:
-    for number, line in enumerate(split_lines(text), 1):
-        if word in line:
-            column, previous = 1, 0
-            for index in find_word(line, word):
-                column += utf16_length(line[previous:index])
-                previous = index
-                yield number, column
+    return await feed.search(word, await feed.project_files(), unlinked)

@@ -7,7 +7,7 @@ from dsh_tool_lsp.render.markdown import Markdown, markdown_of
 
 
 async def hover(job: Job) -> Markdown:
-    target = locate(job)
+    target = await locate(job)
     text = markdown_of((await job.ask(Describe(target.source, target.position))).parts)
     if not text and not target.word:
         job.notes.append(explain_miss(target))

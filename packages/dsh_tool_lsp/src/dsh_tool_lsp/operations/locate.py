@@ -1,41 +1,31 @@
-"""The operations that answer with locations."""
-
-import asyncio
-import time
+"""The operations that answer with the server's locations."""
 
 from dsh_lsp import Locations
-from dsh_lsp.model.requests import AtPosition, Definition, Implementation, References
+from dsh_lsp.model.requests import Definition, Implementation
 from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.operations.misses import check_imports, explain_nothing
 from dsh_tool_lsp.operations.target import Target, explain_miss, locate
 from dsh_tool_lsp.render.listing import Listing
-from dsh_tool_lsp.render.places import Place, in_order, places_of
+from dsh_tool_lsp.render.places import places_of
 
 
 async def definition(job: Job) -> Listing:
-    return Listing(await _places(job, locate(job), Definition))
+    target = await locate(job)
+    result = await job.ask(Definition(target.source, target.position))
+    if result.locations:
+        await check_imports(job, target, result.locations)
+    elif target.word:
+        await explain_nothing(job, target)
+    return await _listed(job, target, result)
 
 
 async def implementation(job: Job) -> Listing:
-    return Listing(await _places(job, locate(job), Implementation))
+    target = await locate(job)
+    await job.feed(target.source.workspace)  # so that its pages can be kept
+    return await _listed(job, target, await job.ask(Implementation(target.source, target.position)))
 
 
-async def references(job: Job) -> Listing:
-    target = locate(job)
-    places = await _places(job, target, References)
-    if job.arguments.mentions and target.word:
-        from dsh_tool_lsp.occurrences.mentions import find_mentions
-
-        deadline = time.monotonic() + job.seconds_left
-        found, whole = await asyncio.to_thread(find_mentions, target.source.workspace, target.word, job.namer, deadline)
-        known = {(place.file, place.line, place.character + shift) for place in places for shift in (0, 1)}
-        places += in_order(match for match in found if match[:3] not in known)
-        if not whole:
-            job.warnings.append("the search for text matches ran out of time, so some may be missing")
-    return Listing(places)
-
-
-async def _places(job: Job, target: Target, kind: type[AtPosition[Locations]]) -> list[Place]:
-    places = places_of((await job.ask(kind(target.source, target.position))).locations, job.namer)
-    if not target.word and (not places or job.arguments.mentions):
+async def _listed(job: Job, target: Target, result: Locations) -> Listing:
+    if not target.word and not result.locations:
         job.notes.append(explain_miss(target))
-    return places
+    return job.listing(await places_of(result.locations, job.namer))

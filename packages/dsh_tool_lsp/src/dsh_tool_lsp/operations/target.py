@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 from dsh_lsp import Position, Source
 from dsh_lsp.kit.text import counted, find_word, is_word, split_lines, utf16_length, word_at, words
+from dsh_lsp.kit.threads import sized
 from dsh_tool_lsp.arguments import invalid
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.render.excerpt import excerpt
 
 _QUALIFIER = re.compile(r".+(?:\.|::|->|:|\\|(?<=\w)#)(?=.)")
 _MAX_LISTED = 12
+_LARGE_TEXT = 1 << 18
 
 
 class Target(NamedTuple):
@@ -23,9 +25,19 @@ class Target(NamedTuple):
     line_text: str
     word: str
 
+    @property
+    def name(self) -> str:
+        """The identifier that a server takes the position for, which may be the one that ends there."""
+        return self.word or word_at(self.line_text, max(self.position.character - 1, 0))
 
-def locate(job: Job) -> Target:
-    arguments, source = job.arguments, job.read(job.arguments.file_path)
+
+async def locate(job: Job) -> Target:
+    source = job.read(job.arguments.file_path)
+    return await sized(lambda: _in_source(job, source), large=len(source.text) > _LARGE_TEXT)
+
+
+def _in_source(job: Job, source: Source) -> Target:
+    arguments = job.arguments
     lines = split_lines(source.text)
     length = len(lines) - (len(lines) > 1 and not lines[-1])
     if arguments.line > length:
@@ -47,7 +59,14 @@ def locate(job: Job) -> Target:
             )
     # LSP takes a column past the end of the line for its end, and not every server does.
     position = Position(arguments.line - 1, min(column - 1, utf16_length(line)))
-    return Target(source, position, column, line, word_at(line, column - 1))
+    target = Target(source, position, column, line, word_at(line, column - 1))
+    if column > utf16_length(line) and target.name:
+        ending = f"which has {counted(position.character, 'character')}"
+        job.notes.append(
+            f"character {column} is past the end of line {arguments.line}, {ending}; "
+            f"this is about {target.name}, its last name"
+        )
+    return target
 
 
 def explain_miss(target: Target) -> str:

@@ -20,6 +20,12 @@ class Shown(NamedTuple):
 
 
 class Body(Protocol):
+    def is_large(self, offset: int, options: Options) -> bool:
+        """Whether showing it would hold the event loop up."""
+
+    def outside(self) -> set[str]:
+        """The files that it names outside the workspace."""
+
     def shown(self, offset: int, options: Options, room: int) -> Shown:
         """As much as fits in `room` characters. It may read files."""
 

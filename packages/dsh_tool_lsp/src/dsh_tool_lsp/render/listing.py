@@ -1,14 +1,19 @@
 """A list of places, a page at a time, within `maxLocations` and `maxResultChars`."""
 
+from collections import Counter
 from collections.abc import Sequence
+from itertools import takewhile
 from typing import Any, NamedTuple
 
-from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.files import are_large, peek
 from dsh_lsp.kit.text import counted, printable, split_lines
 from dsh_tool_lsp.options import Options
 from dsh_tool_lsp.render.body import RESERVED, Shown
 from dsh_tool_lsp.render.excerpt import excerpt
 from dsh_tool_lsp.render.places import Place
+
+_POSSIBLE = "note: possible use: "
+_MAX_FOLDERS, _MANY = 4, 2000
 
 
 class _Row(NamedTuple):
@@ -44,35 +49,80 @@ class _Lines:
 
 
 class Listing:
-    def __init__(self, places: Sequence[Place]) -> None:
-        self.places = places
+    """The possible uses follow the places, and one offset runs through both."""
+
+    def __init__(self, places: Sequence[Place], possible: Sequence[Place] = ()) -> None:
+        self._all = [*places, *possible]
+        self._total = len(places)
         self._files = len({place.file for place in places})
+
+    def is_large(self, offset: int, options: Options) -> bool:
+        page = self._all[offset : offset + options.max_locations]
+        return len(self._all) > _MANY or are_large({place.file.path for place in page if place.file.path})
+
+    def outside(self) -> set[str]:
+        return {place.file.name for place in self._all if place.file.path is None}
 
     def shown(self, offset: int, options: Options, room: int) -> Shown:
         """As many whole locations as fit with their note; at least one, so that paging ends."""
-        lines, rows, used, total = _Lines(), [], -1, len(self.places)
-        for place in self.places[offset : offset + options.max_locations]:
+        lines, rows, texts, used = _Lines(), [], [], -1
+        for index, place in enumerate(self._all[offset : offset + options.max_locations], offset):
             rows.append(_Row(place, lines.at(place) if options.source_lines else None))
-            used += len(str(rows[-1])) + 1
+            texts.append(_POSSIBLE * (index >= self._total) + str(rows[-1]))
+            used += len(texts[-1]) + 1
             if used > room:
                 break
-        while len(rows) > 1 and used + sum(len(f"\nnote: {note}") for note in self._notes(offset, len(rows))) > room:
-            used -= len(str(rows.pop())) + 1
-        end = offset + len(rows)
+        while True:
+            notes = self._notes(offset, len(rows))
+            if len(rows) <= 1 or used + _size(notes) <= room:
+                notes += self._rest(offset + len(rows))
+                if len(rows) <= 1 or used + _size(notes) <= room:
+                    break
+            used -= len(texts.pop()) + 1
+            rows.pop()
+        end, sure = offset + len(rows), max(self._total - offset, 0)
         fields = {
-            "locations": [row.fields() for row in rows],
+            "locations": [row.fields() for row in rows[:sure]],
+            "possible": [row.fields() for row in rows[sure:]],
             "offset": offset,
-            "total": total,
+            "total": self._total,
             "files": self._files,
-            "next_offset": end if end < total else None,
+            "next_offset": end if end < len(self._all) else None,
         }
-        return Shown(list(map(str, rows)) if total else ["No results."], fields, self._notes(offset, len(rows)))
+        return Shown(["No results."] * (not self._total) + texts, fields, notes)
 
     def _notes(self, offset: int, count: int) -> list[str]:
-        total, end = len(self.places), offset + count
-        if count == total:
+        total, possible, end = self._total, len(self._all) - self._total, offset + count
+        if count == len(self._all):
             return []
         everything = f"{counted(total, 'location')} in {counted(self._files, 'file')}"
         if not count:
+            everything += f" and {counted(possible, 'possible use')}" * bool(possible)
             return [f"offset {offset} is past the end of {everything}; call again with a lower offset"]
-        return [f"showing {offset + 1}-{end} of {everything}" + f"; call again with offset {end}" * (end < total)]
+        notes = [f"showing {offset + 1}-{min(end, total)} of {everything}"] * (offset < total)
+        if end > total:
+            notes.append(f"showing possible uses {max(offset - total, 0) + 1}-{end - total} of {possible}")
+        notes[-1] += f"; call again with offset {end}" * (end < len(self._all))
+        return notes
+
+    def _rest(self, end: int) -> list[str]:
+        """Where the places of later pages lie, by the folders at the first level at which they part."""
+        files = Counter(place.file.name for place in self._all[end:])
+        if not files:
+            return []
+        names = {name: name.split("/") for name in files}
+        depth = 1 + len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*names.values(), strict=False))))
+        for deeper in range(depth, depth + 4):  # go on down while one folder has nearly all
+            groups = Counter[str]()
+            for name, count in files.items():
+                groups["/".join(names[name][:deeper]) + "/" * (len(names[name]) > deeper)] += count
+            if groups.most_common(1)[0][1] < 0.8 * files.total():
+                break
+        top = groups.most_common(_MAX_FOLDERS)
+        others = files.total() - sum(count for _, count in top)
+        listed = ", ".join(f"{name[-80:]} ({count})" for name, count in top) + f", elsewhere ({others})" * bool(others)
+        return [f"the rest lie in {listed}; within narrows the list"]
+
+
+def _size(notes: Sequence[str]) -> int:
+    return sum(len(printable(note)) + len("\nnote: ") for note in notes)

@@ -16,6 +16,12 @@ _CUT = "… (cut at maxResultChars)"
 class Markdown(NamedTuple):
     text: str
 
+    def is_large(self, offset: int, options: Options) -> bool:
+        return False
+
+    def outside(self) -> set[str]:
+        return set()
+
     def shown(self, offset: int, options: Options, room: int) -> Shown:
         text = _fit(self.text, room)
         return Shown([text or "No hover information."], {"hover": text or None})

@@ -2,11 +2,12 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp import Location
+from dsh_lsp.kit.threads import sized
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
 
@@ -34,18 +35,33 @@ class Namer:
         self._workspace = str(workspace)
         self._base = str(base)
         self._folders: dict[str, str] = {}
+        self._paths: dict[str, str | None] = {}
+        self._files: dict[str, File] = {}
+
+    def path_of(self, uri: str) -> str | None:
+        """The file that a URI names, with no symlink in its path."""
+        if uri not in self._paths:
+            if path := path_of(uri):
+                folder, name = os.path.split(path)
+                if folder not in self._folders:
+                    self._folders[folder] = os.path.realpath(folder)
+                path = os.path.join(self._folders[folder], name)
+            self._paths[uri] = os.path.realpath(path) if path and os.path.islink(path) else path
+        return self._paths[uri]
 
     def of_uri(self, uri: str) -> File:
-        path = path_of(uri)
-        if path is None:
-            return File(uri, None)
-        folder, name = os.path.split(path)
-        if folder not in self._folders:
-            self._folders[folder] = os.path.realpath(folder)
-        path = os.path.join(self._folders[folder], name)
-        return self.of_path(os.path.realpath(path) if os.path.islink(path) else path)
+        path = self.path_of(uri)
+        return File(uri, None) if path is None else self.of_path(path)
+
+    def place(self, location: Location) -> Place:
+        return Place(self.of_uri(location.uri), location.range.start.line + 1, location.range.start.character + 1)
 
     def of_path(self, path: str) -> File:
+        if path not in self._files:
+            self._files[path] = self._named(path)
+        return self._files[path]
+
+    def _named(self, path: str) -> File:
         if not is_inside(path, self._workspace):
             return File(path.replace(os.sep, "/"), None)
         below = is_inside(path, self._base)
@@ -62,12 +78,5 @@ def in_order(places: Iterable[Place]) -> list[Place]:
     return [place for file in files for place in sorted(by_file[file])]
 
 
-def places_of(locations: Iterable[Location], namer: Namer) -> list[Place]:
-    files: dict[str, File] = {}
-    places = []
-    for location in locations:
-        if location.uri not in files:
-            files[location.uri] = namer.of_uri(location.uri)
-        start = location.range.start
-        places.append(Place(files[location.uri], start.line + 1, start.character + 1))
-    return in_order(places)
+async def places_of(locations: Sequence[Location], namer: Namer) -> list[Place]:
+    return await sized(lambda: in_order(map(namer.place, locations)), large=len(locations) > 500)

@@ -1,0 +1,59 @@
+"""What a language's rules of scope rule out, with no server. They matter most in code that the server cannot read."""
+
+import os
+import re
+from collections.abc import Collection
+
+from dsh_tool_lsp.occurrences.scan import File, Occurrence
+from dsh_tool_lsp.syntax.grammars import CPP, RUST
+
+_DOT = re.compile(r"(?:(?<!\.)\.|->)\s*$")
+_ARGUMENTS = re.compile(r"\s*(\(|::|\$)")
+_QUALIFIER = re.compile(r"(?<![\w$])([A-Z]\w+)::$")
+_CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
+_DEFINE = re.compile(r"#\s*define\s+$")
+
+
+def may_be(occurrence: Occurrence, anchors: Collection[Occurrence]) -> bool:
+    """Whether an occurrence can name one of these declarations. With none known, it can."""
+    return not anchors or any(_may_be(occurrence, anchor) for anchor in anchors)
+
+
+def may_be_left_out(file: File) -> bool:
+    """Whether a Go file may be for another build, by its name or its head."""
+    return "_" in os.path.basename(file.path).removesuffix("_test.go") or bool(_CONSTRAINT.search(file.text, 0, 8192))
+
+
+def qualifier(occurrence: Occurrence) -> str | None:
+    """The type in Rust's `Vec::new`."""
+    match = _before(occurrence, _QUALIFIER) if occurrence.file.grammar is RUST else None
+    return match[1] if match and match[1] != "Self" else None
+
+
+def _before(occurrence: Occurrence, pattern: re.Pattern[str]) -> re.Match[str] | None:
+    return pattern.search(occurrence.file.text, max(occurrence.offset - 80, 0), occurrence.offset)
+
+
+def _may_be(occurrence: Occurrence, anchor: Occurrence) -> bool:
+    role, declared, grammar = occurrence.role, anchor.role, occurrence.file.grammar
+    if not declared.sound or not declared.declares or grammar is None:
+        return True
+    if declared.is_local and declared.scope:
+        if role.keyword_of:
+            return declared.declares == "parameter" and role.keyword_of in declared.containers[-2:]
+        inside = occurrence.file is anchor.file and declared.scope[0] <= occurrence.offset < declared.scope[1]
+        return inside and not role.accessed
+    if grammar is CPP and _before(anchor, _DEFINE):
+        return True  # a macro replaces its name wherever that stands
+    if grammar in (RUST, CPP) and (dot := _before(occurrence, _DOT)) and (dot[0][0] == "." or role.accessed):
+        called = bool(_ARGUMENTS.match(occurrence.file.text, occurrence.offset + len(occurrence.file.word)))
+        return declared.owner is not None and (grammar is CPP or called == (declared.declares == "function"))
+    if not role.sound:
+        return True
+    if role.declares == "parameter" or (grammar is RUST and role.as_type and declared.declares == "function"):
+        return False
+    if role.keyword_of:  # it names a parameter, or a field that a constructor takes
+        return declared.declares == "variable" and declared.owner is not None
+    # Outside a function, a method's bare name can still be read in the body of its class.
+    bare = role.scope and not (role.accessed or role.declares or role.shorthand or role.imported)
+    return not (bare and declared.owner and declared.declares == "function" and not grammar.bare_members)

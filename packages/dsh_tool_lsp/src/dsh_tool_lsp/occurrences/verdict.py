@@ -1,0 +1,105 @@
+"""The verdict on the occurrences that do not resolve to the symbol: possible, or ruled out."""
+
+import re
+from collections.abc import Collection, Sequence
+
+from dsh_lsp.disk import Feed
+from dsh_tool_lsp.occurrences.doubts import Doubt, unresolved
+from dsh_tool_lsp.occurrences.family import are_twins, family_of
+from dsh_tool_lsp.occurrences.resolve import Landings, Resolver
+from dsh_tool_lsp.occurrences.scan import Occurrence, Scan, served_files
+from dsh_tool_lsp.occurrences.scope import qualifier
+from dsh_tool_lsp.syntax.grammars import RUST
+
+
+class Verdict:
+    """`anchors` are the symbol's declarations, `sure` its known uses, and `rest` the occurrences to judge."""
+
+    def __init__(
+        self,
+        anchors: Collection[Occurrence],
+        sure: Collection[Occurrence],
+        rest: Sequence[Occurrence],
+        landings: Landings,
+    ) -> None:
+        self._anchors, self._sure, self._rest, self._landings = anchors, sure, rest, landings
+        self._kin: dict[Occurrence, Doubt] = {}
+        self._type_names: set[str] | None = None
+
+    async def possible(self, scan: Scan, feed: Feed, resolver: Resolver) -> dict[Occurrence, Doubt]:
+        if self._anchors:
+            declared = {each for each in self._rest if each.role.declares}
+            others = (declared | self._landed(self._rest)).difference(self._anchors)
+            twins = {other for other in others if any(are_twins(anchor, other) for anchor in self._anchors)}
+            self._kin |= dict.fromkeys(self._namesakes(), Doubt.NAMESAKE)
+            self._kin |= dict.fromkeys(twins | self._stand_ins(), Doubt.TWIN)
+            self._kin |= dict.fromkeys(await family_of(self._anchors, others, scan, resolver, feed), Doubt.FAMILY)
+            await self._learn_type_names(scan, feed)
+        doubts = {each: self._doubt(each) for each in self._rest}
+        return {each: doubt for each, doubt in doubts.items() if doubt}
+
+    def _landed(self, occurrences: Collection[Occurrence]) -> set[Occurrence]:
+        return {landing for each in occurrences for landing in self._landings.get(each, ()) if landing}
+
+    def _stand_ins(self) -> set[Occurrence]:
+        """Beside an import of ours under a condition, another import of the name is its stand-in."""
+        switched = [each for each in (*self._sure, *self._rest) if each.role.imported and each.role.conditional]
+        files = {each.file for each in switched if each in self._sure or not self._landings.get(each)}
+        return self._landed([each for each in switched if each.file in files and each not in self._sure])
+
+    def _namesakes(self) -> set[Occurrence]:
+        """In Rust a function and a type of one module share a name and a `use`, and the server gives only one."""
+        homes = {(each.file, each.role.containers) for each in self._anchors if each.file.grammar is RUST}
+        beside = [each for file, _ in homes for each in file if (file, each.role.containers) in homes]
+        beside = [each for each in beside if each not in self._sure and not each.role.owner]
+        return {each for each in beside if each.role.declares or each.role.in_macro} | self._landed(
+            [e for e in beside if e.role.imported]
+        )
+
+    async def _learn_type_names(self, scan: Scan, feed: Feed) -> None:
+        """What may stand before `::` in a use of a function of an inherent `impl`: its type, by any name."""
+        if not any(map(qualifier, self._rest)):
+            return
+        names = set()
+        for anchor in self._anchors:
+            owner = anchor.role.owner
+            if not owner or not re.compile(r"impl\b(?![^{]*\bfor\b)").match(anchor.file.text, owner.start or 0):
+                return
+            names.add(owner.name)
+        served, waiting = await served_files(scan.job, feed, scan.server), list(names)
+        while waiting:
+            name = waiting.pop()
+            renamed = re.compile(rf"\btype\s+(\w+)[^;{{]*\b{re.escape(name)}\b|\b{re.escape(name)}\s+as\s+(\w+)")
+            texts = await feed.search(name, served, lambda found: [hit.text for hit in found.hits])
+            waiting += {a or b for text in texts for a, b in renamed.findall(text)} - names
+            names.update(waiting)
+        self._type_names = names
+
+    def _doubt(self, occurrence: Occurrence) -> Doubt | None:
+        role, landings = occurrence.role, self._landings.get(occurrence)
+        if role.declares and not role.shorthand and role.sound:
+            if self._kin.get(occurrence, Doubt.NAMESAKE) is not Doubt.NAMESAKE:
+                return self._kin[occurrence]
+            if landings or not self._could_stand_in(occurrence):
+                return None
+        if not landings and self._type_names and qualifier(occurrence) not in (None, *self._type_names):
+            return None
+        if not occurrence.file.utf8:
+            return Doubt.ENCODING
+        if landings is None:
+            return Doubt.TIME
+        # A server that cannot follow an import or a shorthand gives that as the definition.
+        if all(each and each.role.imported for each in landings) or (role.shorthand and landings == [occurrence]):
+            return unresolved(occurrence)
+        doubt = next((self._kin[each] for each in landings if each in self._kin), None)
+        is_type = any(anchor.role.declares == "type" for anchor in self._anchors)
+        return None if doubt is Doubt.NAMESAKE and is_type and not (role.imported or role.as_type) else doubt
+
+    def _could_stand_in(self, declaration: Occurrence) -> bool:
+        """Whether a declaration that the server does not know may be the symbol's in another build."""
+        role, grammar, roles = declaration.role, declaration.file.grammar, [anchor.role for anchor in self._anchors]
+        if roles and grammar and grammar.implicit_interfaces:
+            owners = [role.owner, *(each.owner for each in roles)]
+            return all(owners) and any(owner and owner.structural for owner in owners)
+        alike = (each.containers[-1:] == role.containers[-1:] or not (role.owner or each.owner) for each in roles)
+        return not role.is_local and (not roles or any(alike))
