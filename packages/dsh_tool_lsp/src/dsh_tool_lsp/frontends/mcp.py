@@ -15,12 +15,12 @@ async def _run(arguments: Namespace) -> int:
         return 2
     # The streams are taken first, so that not even a plugin's import can print into the protocol.
     async with (
-        protocol_streams() as (lines, output),
+        protocol_streams() as messages,
         mount(arguments.workspace, config=arguments.config, project_config=arguments.project_config) as lsp,
     ):
         from dsh_tool_lsp.frontends.mcp_server import serve
 
-        await serve(lsp.tools, lines, output)
+        await serve(lsp.tools, messages)
     return 0
 
 

@@ -8,10 +8,11 @@ from importlib.metadata import version
 from typing import Any
 
 import mcp_types as types
+from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from dsh_lsp import ErrorCode, LspError, Tool, ToolResult
+from dsh_lsp import ErrorCode, LspError, Tool
 from dsh_lsp.kit.progress import Report, paced
 from dsh_lsp.kit.routing import NO_SERVER
 
@@ -42,7 +43,7 @@ def _progress(context: ServerRequestContext[Any]) -> Iterator[Report | None]:
             task.cancel()
 
 
-async def serve(tools: Sequence[Tool], lines: Any, output: Any) -> None:
+async def serve(tools: Sequence[Tool], messages: Any) -> None:
     """Serve until the input ends."""
     by_name = {tool.name: tool for tool in tools}
 
@@ -61,16 +62,15 @@ async def serve(tools: Sequence[Tool], lines: Any, output: Any) -> None:
     async def call_tool(
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
-        if params.name in by_name:
-            with _progress(context) as report:
-                result = await by_name[params.name].call(params.arguments or {}, report=report)
-        else:
+        if params.name not in by_name:
             cause = f'there is no tool "{params.name[:80]}"; the tools are {", ".join(by_name)}' if tools else NO_SERVER
-            result = ToolResult(str(LspError(ErrorCode.UNAVAILABLE, cause)), is_error=True)
+            raise MCPError(types.INVALID_PARAMS, str(LspError(ErrorCode.UNAVAILABLE, cause)))
+        with _progress(context) as report:
+            result = await by_name[params.name].call(params.arguments or {}, report=report)
         # Text alone: some clients drop it beside structured content. A lone surrogate would end the SDK.
         text = result.text.encode("utf-8", "backslashreplace").decode()
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=result.is_error)
 
     server = Server("dsh-lsp", version=version("dsh-tool-lsp"), on_list_tools=list_tools, on_call_tool=call_tool)
-    async with stdio_server(stdin=lines, stdout=output) as (incoming, outgoing):
+    async with stdio_server(stdin=messages, stdout=messages) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

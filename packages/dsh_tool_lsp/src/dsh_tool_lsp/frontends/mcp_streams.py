@@ -2,64 +2,79 @@
 
 import asyncio
 import os
+import socket
 import stat
 import sys
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, closing, suppress
+from typing import BinaryIO
 
-MAX_LINE_BYTES = 64 << 20
+from dsh_tool_lsp.frontends.mcp_messages import Messages
 
+_PIECE_BYTES = 1 << 18
+_READER_SECONDS = 60
 
-class Output:
-    """What the SDK needs of a text file."""
-
-    def __init__(self, transport: asyncio.WriteTransport) -> None:
-        self._transport = transport
-
-    async def write(self, text: str) -> None:
-        if not self._transport.is_closing():
-            self._transport.write(text.encode())
-
-    async def flush(self) -> None:
-        """The transport writes as soon as it can."""
+Read = Callable[[], Awaitable[bytes]]
+Write = Callable[[bytes], object]
 
 
-async def _lines(reader: asyncio.StreamReader) -> AsyncIterator[str]:
-    while True:
-        try:
-            line = await reader.readline()
-        except ValueError:  # over the limit, and dropped
-            continue
-        if not line:
-            return
-        yield line.decode("utf-8", "replace")
+class _Closing(asyncio.Protocol):
+    def __init__(self) -> None:
+        self.closed = asyncio.Event()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.closed.set()
 
 
 def _is_pipe(descriptor: int) -> bool:
     mode = os.fstat(descriptor).st_mode
-    return stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)
+    return sys.platform != "win32" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
 
 
 @asynccontextmanager
-async def protocol_streams() -> AsyncIterator[tuple[AsyncIterator[str] | None, Output | None]]:
-    """Yield the two ends, with stray output turned to standard error. None leaves an end to the SDK."""
+async def _reading(source: BinaryIO) -> AsyncIterator[Read]:
     if sys.platform == "win32" or not (_is_pipe(0) or os.isatty(0)):
-        yield None, None
+        yield lambda: asyncio.to_thread(source.read, _PIECE_BYTES)
         return
-    loop, reader = asyncio.get_running_loop(), asyncio.StreamReader(MAX_LINE_BYTES)
-    source = open(os.dup(0), "rb", buffering=0)  # noqa: SIM115 (its transport closes it)
-    reading, _ = await loop.connect_read_pipe(lambda: asyncio.StreamReaderProtocol(reader), source)
+    reader = asyncio.StreamReader(_PIECE_BYTES)
+    transport, _ = await asyncio.get_running_loop().connect_read_pipe(
+        lambda: asyncio.StreamReaderProtocol(reader), source
+    )
     try:
-        if not _is_pipe(1) or os.path.sameopenfile(0, 1):
-            yield _lines(reader), None
-            return
-        sink = open(os.dup(1), "wb", buffering=0)  # noqa: SIM115
-        os.dup2(2, 1)
-        writing, _ = await loop.connect_write_pipe(asyncio.Protocol, sink)
-        try:
-            yield _lines(reader), Output(writing)
-        finally:
-            writing.close()
+        yield lambda: reader.read(_PIECE_BYTES)
     finally:
-        reading.close()
+        transport.close()
         os.set_blocking(0, True)  # a terminal is shared with the shell
+
+
+@asynccontextmanager
+async def _writing(sink: BinaryIO) -> AsyncIterator[Write]:
+    """At a quiet end, the client gets time to read the answers that are still waiting."""
+    if not _is_pipe(sink.fileno()):
+        yield lambda data: (sink.write(data), sink.flush())
+        return
+    transport, protocol = await asyncio.get_running_loop().connect_write_pipe(_Closing, sink)
+    try:
+        yield lambda data: None if transport.is_closing() else transport.write(data)
+    finally:
+        transport.close()
+    with suppress(TimeoutError):
+        await asyncio.wait_for(protocol.closed.wait(), _READER_SECONDS)
+    if not protocol.closed.is_set():
+        raise BrokenPipeError
+
+
+@asynccontextmanager
+async def protocol_streams() -> AsyncIterator[Messages]:
+    """Take the two ends, and turn stray output to standard error."""
+    with open(os.dup(0), "rb", buffering=0) as source, open(os.dup(1), "wb") as sink:
+        shared = os.path.sameopenfile(0, 1) and _is_pipe(0)
+        os.dup2(2, 1)
+        if shared:  # one socket for both, on which a pipe's transport would take input for the end of output
+            reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=os.dup(0)))
+            with closing(writer):
+                yield Messages(lambda: reader.read(_PIECE_BYTES), writer.write)
+            await asyncio.wait_for(writer.wait_closed(), _READER_SECONDS)
+        else:
+            async with _writing(sink) as write, _reading(source) as read:
+                yield Messages(read, write)
