@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from benchmarks import cold, every_use, first_answer, footprint, growth, soak, warm, workspace_size
+from benchmarks import churn, cold, every_use, first_answer, footprint, growth, soak, warm, workspace_size
 from benchmarks.cases import CASES, Case
 
 ON_REAL_PROJECTS = {"first-answer": first_answer.run, "warm": warm.run, "cold": cold.run}
@@ -12,6 +12,7 @@ OTHERS = {
     "growth": growth.run,
     "footprint": footprint.run,
     "soak": soak.run,
+    "churn": churn.run,
 }
 NAMES = [*ON_REAL_PROJECTS, *OTHERS]
 

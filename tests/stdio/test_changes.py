@@ -145,6 +145,11 @@ def test_a_network_file_system_is_swept(root, local):
     assert is_local(root, "/dev/sda1 / ext4 rw 0 0\nnas:/x /mnt/my\\040share nfs4 rw 0 0\n") is local
 
 
+@pytest.mark.parametrize("kind", ["gfs2", "ocfs2", "beegfs", "wekafs", "one-of-tomorrow"])
+def test_a_file_system_that_is_not_known_to_be_local_is_swept(kind):
+    assert not is_local("/data/code", f"/dev/sda1 / ext4 rw 0 0\nx /data {kind} rw 0 0\n")
+
+
 def inotify_descriptors():
     return sum("inotify" in os.path.realpath(path) for path in Path("/proc/self/fd").iterdir())
 

@@ -86,7 +86,7 @@ async def test_an_operation_that_the_server_lacks_names_those_that_it_has(projec
 @pytest.mark.parametrize(
     ("step", "start"),
     [
-        (["error", -32603, "boom\nwarning: forged"], "LSP_SERVER_FAILED: "),
+        (["error", -32803, "boom\nwarning: forged"], "LSP_SERVER_FAILED: "),
         (["error", -32601, "unknown"], "LSP_UNSUPPORTED_OPERATION: "),
         (["error", -32801, "modified"], "the word alpha"),
         (["result", {"contents": 7}], "LSP_MALFORMED_RESPONSE: "),

@@ -156,10 +156,16 @@ class Steps:
     def ignore_sigterm(self):
         signal.signal(signal.SIGTERM, lambda *_: report(self.test, {"method": "SIGTERM"}))
 
-    def spawn_child(self):
+    def spawn_child(self, *ways):
         """It holds the test's socket, so the test sees the end of this server only once the child is gone too."""
         code = "import signal; signal.signal(signal.SIGTERM, signal.SIG_IGN); print(flush=True); signal.pause()"
-        child = subprocess.Popen([sys.executable, "-c", code], close_fds=False, stdout=subprocess.PIPE)
+        child = subprocess.Popen(
+            [sys.executable, "-c", code],
+            close_fds=False,
+            stdout=subprocess.PIPE,
+            start_new_session="apart" in ways,
+            env={} if "bare" in ways else None,
+        )
         child.stdout.readline()
 
 

@@ -55,3 +55,7 @@ def entry(name, **options):
     command, extensions, _ = _SERVERS[name]
     program, *arguments = command.split()
     return {"command": _which(program), "args": arguments, "extensionToLanguage": extensions, **options}
+
+
+def named_by(command):
+    return next(name for name, (line, *_) in _SERVERS.items() if line == command)

@@ -26,8 +26,11 @@ _ENTRY_EVENTS = flags.CREATE | flags.DELETE | flags.MOVED_FROM | flags.MOVED_TO
 _CONTENT_EVENTS = flags.MODIFY | flags.CLOSE_WRITE | flags.ATTRIB
 _SELF_EVENTS = flags.DELETE_SELF | flags.MOVE_SELF
 _MASK = _ENTRY_EVENTS | _CONTENT_EVENTS | _SELF_EVENTS | flags.ONLYDIR | flags.DONT_FOLLOW | flags.EXCL_UNLINK
-# On these, another machine can change a file without this kernel's knowledge.
-_REMOTE = re.compile(r"nfs\d?|cifs|smb\w*|9p|drvfs|v(irtiofs|boxsf)|prl_fs|ceph|lustre|gpfs|afs|fuse(\..*)?|fakeowner")
+# Only this kernel can change a file on these. Any other may be shared between machines, and is swept.
+_LOCAL = re.compile(
+    r"ext[234]|xfs|btrfs|zfs|f2fs|bcachefs|jfs|reiserfs|nilfs2|(tmp|ram|root)fs|overlay|vfat|exfat|ntfs3|"
+    r"squashfs|erofs|iso9660"
+)
 _LINKS_CHECKED_IN_PLACE = 200
 
 
@@ -38,15 +41,16 @@ def is_local(root: str, mounts: str) -> bool:
         point = os.path.join(re.sub(r"\\([0-7]{3})", lambda match: chr(int(match[1], 8)), fields[1]), "")
         if inside.startswith(point) and len(point) >= len(holder[0]):
             holder = point, fields[2]
-        elif point.startswith(inside) and _REMOTE.fullmatch(fields[2]):
+        elif point.startswith(inside) and not _LOCAL.fullmatch(fields[2]):
             return False
-    return not _REMOTE.fullmatch(holder[1])
+    return bool(_LOCAL.fullmatch(holder[1]))
 
 
 class Inotify(Sweep):
     """One descriptor for a workspace. It turns into a sweep where inotify cannot serve."""
 
     def __init__(self, root: str) -> None:
+        super().__init__(root)
         self.tree = Tree(root, self._watch, self._unwatch)
         self._paths: dict[int, str] = {}
         self._watches: dict[str, int] = {}
@@ -60,14 +64,17 @@ class Inotify(Sweep):
     def is_quiet(self) -> bool:
         return (
             self.tree.root in self._watches
+            and not self.suspects
             and not self._poll.poll(0)
             and len(self.tree.links) <= _LINKS_CHECKED_IN_PLACE
             and not self.tree.moved_links()
+            and not self.tree.root_moved()
         )
 
     def changes(self) -> Iterator[Change]:
         shallow, deep = self._drain()
-        if self.tree.root in deep or self.tree.root not in self._watches:
+        shallow |= self.take_suspects()
+        if self.tree.root in deep or self.tree.root not in self._watches or self.tree.root_moved():
             yield from self.tree.sweep()
             return
         # Parents go first: a folder that is gone is forgotten before it would be visited.

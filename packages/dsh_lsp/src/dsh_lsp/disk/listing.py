@@ -37,7 +37,7 @@ def list_project(tree: Tree) -> Listing:
     walked = set(_walk(root, tree.source_folders(), with_parents=bool(tracked) and top != root))
     unignored = (watched & walked) | {path for path in watched - walked if _is_beyond_the_walk(path, walked)}
     unwatched = frozenset(path for path in tracked - watched if os.path.isfile(path) and not os.path.islink(path))
-    return Listing(frozenset((unignored | (tracked & watched) | unwatched) - tree.links.keys()), unwatched, rests_on)
+    return Listing(frozenset((unignored | (tracked & watched) | unwatched) - tree.symlinks), unwatched, rests_on)
 
 
 def _is_beyond_the_walk(path: str, walked: set[str]) -> bool:

@@ -10,11 +10,18 @@ class Sweep:
 
     def __init__(self, root: str) -> None:
         self.tree = Tree(root)
+        self.suspects: set[str] = set()
+        """Folders to look at again, though no event came for them."""
+
+    def take_suspects(self) -> set[str]:
+        suspects, self.suspects = self.suspects, set()
+        return suspects
 
     def is_quiet(self) -> bool:
         return False
 
     def changes(self) -> Iterator[Change]:
+        self.take_suspects()
         return self.tree.sweep()
 
     def close(self) -> None:

@@ -1,11 +1,13 @@
 """A record of a workspace's files, and what a second look finds changed."""
 
 import hashlib
+import math
 import os
 import re
 import stat
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
@@ -64,6 +66,14 @@ def stamp_of(path: str) -> int | None:
         return None
 
 
+def _identity(path: str) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
+
+
 def _is_recent(status: os.stat_result, now: int) -> bool:
     """Whether the clock that stamps files may not have ticked since, so that another edit would not show."""
     latest = max(status.st_ctime_ns, status.st_mtime_ns if status.st_mtime_ns < now + 10**10 else 0)
@@ -90,8 +100,13 @@ class Tree:
         self.root = root
         self.worktrees: frozenset[str] = frozenset()
         self.links: dict[str, int | None] = {}
-        """Symlinks to files, with the stamps of their targets, which may change with no event here."""
+        """Files with a second name, hard or symbolic, and their stamps. They may change with no event here."""
+        self.symlinks: set[str] = set()
+        self.linked_folders: dict[str, str] = {}
+        """Symlinks to folders, with their targets. They are not followed."""
+        self._identity: tuple[int, int] | None = None
         self.abandoned = False
+        self.max_folders = math.inf
         self._entering = entering
         self._left = left
         self._folders: dict[str, _Folder] = {}
@@ -112,15 +127,30 @@ class Tree:
         return {path for path, folder in self._folders.items() if folder.scope is _Scope.SOURCE}
 
     def moved_links(self) -> set[str]:
-        """The folders of the symlinks whose targets may have changed."""
+        """The folders of the linked files that may have changed."""
         return {
             os.path.dirname(path)
             for path, stamp in self.links.items()
-            if path in self._recent or stamp_of(path) != stamp
+            if path not in self.linked_folders and (path in self._recent or stamp_of(path) != stamp)
         }
 
+    def root_moved(self) -> bool:
+        """Whether another folder now has the root's path. The kernel tells nothing when a parent is renamed."""
+        return self._identity != _identity(self.root)
+
+    def differs(self, path: str) -> bool | None:
+        """Whether a file is not as it was last seen; None for one that is not followed."""
+        folder = self._folders.get(os.path.dirname(path))
+        if folder is None or folder.scope is not _Scope.SOURCE:
+            return None
+        return folder.stamps.get(os.path.basename(path)) != stamp_of(path)
+
     def sweep(self) -> Iterator[Change]:
-        return self._look(self.root, _Scope.SOURCE, deep=True)
+        if self.root_moved():
+            self._identity = _identity(self.root)
+            if self._folders:
+                yield Change(self.root, Kind.CREATED, folder=True)
+        yield from self._look(self.root, _Scope.SOURCE, deep=True)
 
     def revisit(self, path: str, *, deep: bool) -> Iterator[Change]:
         """Look again at a known folder, and at the new folders in it; if `deep`, at all below it."""
@@ -158,6 +188,7 @@ class Tree:
             for name in before.stamps.keys() - stamps.keys():
                 yield from self._remove(os.path.join(path, name), before.stamps[name], before.scope is _Scope.PACKAGES)
             self._folders[path] = _Folder(inherited, scope, stamps)
+            self.abandoned |= len(self._folders) > self.max_folders
 
     def _list(self, path: str, scope: _Scope) -> tuple[_Scope, list[os.DirEntry[str]]]:
         try:
@@ -187,18 +218,26 @@ class Tree:
             status = entry.stat(follow_symlinks=False)
         except OSError:
             return None
-        if stat.S_ISLNK(status.st_mode) and not packages:
-            self.links[entry.path] = None
-            try:
-                target = os.stat(entry.path)
-            except OSError:
-                return status
-            if stat.S_ISREG(target.st_mode):
-                self.links[entry.path] = _stamp(target)
-                return target
-        if self.links:
-            self.links.pop(entry.path, None)
+        self._unlink(entry.path)
+        if not stat.S_ISLNK(status.st_mode):
+            if status.st_nlink > 1 and not packages:
+                self.links[entry.path] = _stamp(status)
+            return status
+        if os.path.isdir(entry.path):
+            self.linked_folders[entry.path] = os.path.realpath(entry.path)
+        if packages:
+            return status
+        self.symlinks.add(entry.path)
+        self.links[entry.path] = stamp_of(entry.path) if os.path.isfile(entry.path) else None
+        with suppress(OSError):
+            return status if self.links[entry.path] is None else os.stat(entry.path)
         return status
+
+    def _unlink(self, path: str) -> None:
+        if self.links or self.linked_folders:
+            self.links.pop(path, None)
+            self.symlinks.discard(path)
+            self.linked_folders.pop(path, None)
 
     def _edited_unseen(self, path: str, status: os.stat_result, now: int) -> bool:
         """A file that was recent at the last look is compared by content."""
@@ -218,7 +257,7 @@ class Tree:
             yield Change(path, Kind.DELETED, stamp == _FOLDER, package)
             if not (replaced and path == top and stamp == _FOLDER):  # else these are of the file now there
                 self._recent.pop(path, None)
-                self.links.pop(path, None)
+                self._unlink(path)
             if folder := self._folders.pop(path, None):
                 self._left(path)
                 self.worktrees -= {path}

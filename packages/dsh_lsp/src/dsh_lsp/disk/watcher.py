@@ -1,8 +1,11 @@
 """One detector for each workspace, shared by its servers, each of which has a feed of what it has not seen."""
 
 import asyncio
+import math
+import os
 import sys
-from collections.abc import Callable, Collection, Hashable
+from collections.abc import Callable, Collection, Hashable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
@@ -88,8 +91,26 @@ class Feed:
         watcher.feeds.add(self)
 
     @property
+    def whole(self) -> bool:
+        return not self._watcher.detector.tree.abandoned
+
+    @property
     def worktrees(self) -> frozenset[str]:
         return self._watcher.detector.tree.worktrees
+
+    @property
+    def linked_folders(self) -> Mapping[str, str]:
+        """The symlinks to folders, with their targets. A change is reported under its own path alone."""
+        return dict(self._watcher.detector.tree.linked_folders)
+
+    def differs(self, path: str) -> bool | None:
+        """Whether a file has changed since the last `take`; None for one that is not followed.
+
+        It asks the disk, so it also sees a write that raises no event. The next `take` then reports it.
+        """
+        if differs := self._watcher.detector.tree.differs(path):
+            self._watcher.detector.suspects.add(os.path.dirname(path))
+        return differs
 
     def add(self, changes: list[Change]) -> None:
         for change in changes:
@@ -156,11 +177,22 @@ class Disk:
         self._limit = max_searched_bytes
         self._watchers: dict[Path, Watcher] = {}
 
-    def subscribe(self, root: Path) -> Feed:
-        """A feed of the changes below a folder, from its first `take` on. Close it when done."""
-        if root not in self._watchers:
-            self._watchers[root] = Watcher(_detector(str(root)), Search(self._limit), lambda: self._watchers.pop(root))
+    def subscribe(self, root: Path, max_folders: float = math.inf) -> Feed:
+        """A feed of the changes below a folder, from its first `take` on. Close it when done.
+
+        Past `max_folders`, a root that nobody else follows is given up, and the feed is no longer `whole`.
+        """
+        if root not in self._watchers or self._watchers[root].detector.tree.abandoned:
+            self._watchers[root] = Watcher(_detector(str(root)), Search(self._limit), partial(self._forget, root))
+            self._watchers[root].detector.tree.max_folders = max_folders
+        tree = self._watchers[root].detector.tree
+        if max_folders > tree.max_folders:
+            tree.max_folders = max_folders
         return Feed(self._watchers[root])
+
+    def _forget(self, root: Path) -> None:
+        if root in self._watchers and not self._watchers[root].feeds:
+            del self._watchers[root]
 
     def close(self) -> None:
         """Close every feed."""

@@ -15,7 +15,11 @@ from dsh_lsp_stdio.protocol.decode import ShapeError
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.operations import ROWS
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.wire.connection import METHOD_NOT_FOUND, ResponseError
+from dsh_lsp_stdio.wire.connection import INTERNAL_ERROR, METHOD_NOT_FOUND, ResponseError
+
+
+class InternalError(LspError):
+    """The server's own state may be broken, and stay so."""
 
 
 def offered_by(client: Client) -> list[str]:
@@ -37,7 +41,8 @@ async def answer(exchange: Exchange, profile: Profile) -> Result:
     except ResponseError as error:
         if error.code == METHOD_NOT_FOUND:
             raise _unsupported(exchange, profile) from None
-        raise LspError(ErrorCode.SERVER_FAILED, f"{label} answered {operation} with an error: {error}") from None
+        failure = InternalError if error.code == INTERNAL_ERROR else LspError
+        raise failure(ErrorCode.SERVER_FAILED, f"{label} answered {operation} with an error: {error}") from None
     except ShapeError as error:
         message = f"{label} answered {operation} in a shape that LSP does not allow: {error}"
         raise LspError(ErrorCode.MALFORMED_RESPONSE, message) from None

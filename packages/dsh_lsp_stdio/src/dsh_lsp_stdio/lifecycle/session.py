@@ -14,6 +14,7 @@ from dsh_lsp.disk import Disk
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.answering import answer
+from dsh_lsp_stdio.lifecycle.freshness import Freshness
 from dsh_lsp_stdio.lifecycle.states import UNSETTLED, Event, State, after
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import Columns
@@ -27,10 +28,6 @@ from dsh_lsp_stdio.wire.process import Process
 log = logging.getLogger(__name__)
 
 _STDERR_CHARACTERS = 2000
-
-
-class Outdated(Exception):
-    """So much has changed on disk that a new process is the surer way."""
 
 
 class Session:
@@ -51,6 +48,7 @@ class Session:
         self.profile = self.record.profile(self.record, self.client, self._feed)
         self._connection = self.client.connection
         self._columns = Columns(self.record.dialect)
+        self._freshness = Freshness(disk, self.profile)
         self._owned: asyncio.Task[None] | asyncio.TimerHandle | None = None
         """What runs for the present state: the task that loads, or the timer of the grace."""
 
@@ -79,8 +77,14 @@ class Session:
         self.client.progress.report = lambda text: context.report(f"{self._launch.label}: {text}")
         try:
             await self._resume()
+            warm = self.state is not State.NEW
             await self._catch_up(exchange)
-            return cast(R, await answer(exchange, self.profile))
+            result = await answer(exchange, self.profile)
+            if await self._freshness.was_behind(exchange, result, warm=warm):
+                exchange = Exchange(self.client, self.profile, self._columns, exchange.row, request, context)
+                await self._catch_up(exchange)
+                result = await answer(exchange, self.profile)
+            return cast(R, result)
         finally:
             self.client.progress.report = None
             abandoned = self._connection.cancelled
@@ -96,6 +100,7 @@ class Session:
         listening = self.state not in (State.NEW, State.STARTING) and not self._connection.cancelled
         self._move(Event.END)
         try:
+            self.process.note_descendants()
             if isinstance(self._owned, asyncio.Task):
                 self._owned.cancel()
                 await asyncio.gather(self._owned, return_exceptions=True)
@@ -120,8 +125,9 @@ class Session:
         self._owned = None
         self.client.close()
         self._feed.close()
+        self._freshness.close()
         self.profile.close()
-        self.process.signal(kill=True)
+        self.process.kill_all()
 
     def _move(self, event: Event) -> None:
         before, self.state = self.state, after(self.state, event)
@@ -150,7 +156,7 @@ class Session:
         launch, profile = self._launch, self.profile
         try:
             command = [launch.program, *with_flags(launch.options.args, profile.arguments())]
-            await self.process.start(command, self.client.root, profile.variables)
+            await self.process.start(command, self.client.root, profile.variables, marked=True)
         except OSError as error:
             cause = error.strerror
             if isinstance(error, FileNotFoundError) and os.path.exists(launch.program) and self.client.root.exists():
@@ -161,11 +167,14 @@ class Session:
         await profile.survey()
         options = merged(profile.initialization_options(), launch.options.initialization_options)
         await self.client.initialize(options, profile.settings(), profile.folders())
+        if settings := profile.pushed_settings():
+            self._connection.notify("workspace/didChangeConfiguration", {"settings": settings})
         self._move(Event.GREETED)
 
     async def _start(self) -> None:
         await self._greet()
         await self.profile.load()
+        await self.profile.find_inputs()
 
     async def _resume(self) -> None:
         """A server that is not loading must first answer what was cancelled, or its grace ends it."""
@@ -178,16 +187,13 @@ class Session:
     async def _catch_up(self, exchange: Exchange) -> None:
         if self.state is State.NEW:  # a process that starts now has missed nothing
             self._begin(Event.START, self._start())
-        elif await self._settle(exchange):
-            changes = await self._feed.take()
-            if self.client.registrations.libraries_changed() or self.profile.is_outdated(changes):
-                raise Outdated
-            if changes:
-                self.client.documents.close_kept()
-                self.profile.known.clear()
-                self._columns.forget(change.path for change in changes)
-                self._begin(Event.CHANGED, self.profile.update(changes))
+        elif await self._settle(exchange) and (changes := await self._freshness.changes()):
+            self.client.documents.close_kept()
+            self.profile.known.clear()
+            self._columns.forget(change.path for change in changes)
+            self._begin(Event.CHANGED, self.profile.update(changes))
         await self._settle(exchange)
+        self._freshness.check(exchange)
 
     def _begin(self, event: Event, work: Coroutine[Any, Any, None]) -> None:
         self._move(event)

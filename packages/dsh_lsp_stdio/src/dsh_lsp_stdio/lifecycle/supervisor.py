@@ -7,7 +7,9 @@ from collections.abc import Callable
 from dsh_lsp import Context, ErrorCode, LspError
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
-from dsh_lsp_stdio.lifecycle.session import Outdated, Session
+from dsh_lsp_stdio.lifecycle.answering import InternalError
+from dsh_lsp_stdio.lifecycle.freshness import Outdated
+from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.wire.connection import ConnectionLost
 
 _FREE_FAILURES = 2
@@ -67,6 +69,11 @@ class Supervisor:
                 answer = await session.ask(request, context)
             except Outdated:
                 self.retire(politely=False)
+            except InternalError as error:
+                if retried:
+                    raise LspError(error.code, error.message) from None
+                self.retire(politely=False)
+                retried = True
             except ConnectionLost as lost:
                 self.retire(politely=False)
                 if not self._closed and (retried or lost.malformed):

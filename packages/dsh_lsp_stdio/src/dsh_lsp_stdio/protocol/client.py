@@ -13,6 +13,7 @@ from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.protocol.decode import SYMBOL_KINDS
 from dsh_lsp_stdio.protocol.documents import Documents
 from dsh_lsp_stdio.protocol.progress import Progress
+from dsh_lsp_stdio.protocol.published import Published, Push
 from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES, Registrations
 from dsh_lsp_stdio.protocol.settings import section
 from dsh_lsp_stdio.wire.connection import Connection, ConnectionLost, ResponseError
@@ -57,7 +58,9 @@ class Client:
         self.handlers: dict[str, Callable[[Any], Any]] = {}
         self.connection = Connection(write, self.handlers, launch.options.max_message_bytes, launch.server.name)
         self.progress = Progress(self.connection.wake)
+        self.published = Published()
         self.handlers |= {
+            "textDocument/publishDiagnostics": self.published.receive,
             "workspace/configuration": self._configuration,
             "workspace/workspaceFolders": lambda _: self._folders,
             "workspace/applyEdit": lambda _: {"applied": False, "failureReason": "this client is read-only"},
@@ -123,6 +126,11 @@ class Client:
         """Wait until the server has come this far, which an error shows as well as a result."""
         with suppress(ResponseError):
             await self.round_trip(method, params)
+
+    async def checked(self, pushes: list[Push], version: int) -> list[Any]:
+        """Wait for the diagnostics of one version of a document."""
+        await self.connection.until(lambda: any(push.version == version for push in pushes))
+        return [push.items for push in pushes if push.version == version][-1]
 
     async def until_idle(self) -> None:
         await self.connection.until(lambda: not self.progress)

@@ -51,8 +51,8 @@ class Habits(Protocol):
 class Row(NamedTuple):
     """How one class of request is put to a server.
 
-    `searches` says that the answer depends on files that the queried one does not import. `perform` is for a
-    request that takes more than one message.
+    `searches` says that the answer depends on files that the queried one does not import. `names` says
+    that its locations are of the name asked about. `perform` is for a request that takes more than one message.
     """
 
     method: str
@@ -60,6 +60,7 @@ class Row(NamedTuple):
     parameters: "Callable[[Exchange], Any]"
     decoder: Decoder[Result]
     searches: bool = False
+    names: bool = False
     perform: "Callable[[Exchange], Awaitable[Result]] | None" = None
 
 

@@ -26,12 +26,12 @@ def _by_name(exchange: Exchange) -> dict[str, Any]:
     return {"query": exchange.word}
 
 
-_DEFINITION = Row("textDocument/definition", "definitionProvider", _at_position, decode.locations)
+_DEFINITION = Row("textDocument/definition", "definitionProvider", _at_position, decode.locations, names=True)
 
 ROWS: dict[type[requests.Request[Any]], Row] = {
     requests.Definition: _DEFINITION,
     requests.References: Row(
-        "textDocument/references", "referencesProvider", _with_declaration, decode.locations, searches=True
+        "textDocument/references", "referencesProvider", _with_declaration, decode.locations, searches=True, names=True
     ),
     requests.Implementation: Row(
         "textDocument/implementation", "implementationProvider", _at_position, decode.locations, searches=True

@@ -1,11 +1,12 @@
 """What a server has registered since `initialize`: methods, and the files that it wants to hear of."""
 
 import os
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dsh_lsp.disk import PACKAGE_FOLDERS, Change, stamp_of
+from dsh_lsp.disk import PACKAGE_FOLDERS, Change
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
 
@@ -23,7 +24,9 @@ class Registrations:
     def __init__(self, root: Path) -> None:
         self._root = str(root)
         self._methods: dict[str, tuple[str, list[_Watch]]] = {}
-        self._libraries: dict[str, int | None] = {}
+        self.outside_files: set[str] = set()
+        self.outside_folders: set[str] = set()
+        """What the server has ever asked to have watched beyond the workspace."""
 
     def __contains__(self, method: str) -> bool:
         return any(registered == method for registered, _ in self._methods.values())
@@ -37,10 +40,6 @@ class Registrations:
     def unregister(self, params: Any) -> None:
         for item in params.get("unregisterations") or params["unregistrations"]:  # LSP misspells the key
             self._methods.pop(item["id"], None)
-
-    def libraries_changed(self) -> bool:
-        """Whether a package came or went in a folder outside the workspace that the server watches."""
-        return any(stamp_of(folder) != stamp for folder, stamp in self._libraries.items())
 
     def matcher(self) -> Callable[[Change], bool]:
         """Whether the server asked to hear of a change."""
@@ -71,6 +70,17 @@ class Registrations:
             base = path_of(uri if isinstance(uri, str) else uri["uri"])
         elif is_inside(pattern, self._root):  # the root is written as it is, though it may hold [ or {
             base, pattern = self._root, pattern[len(self._root) + 1 :]
-        if base and os.path.basename(base.rstrip(os.sep)) in PACKAGE_FOLDERS and not is_inside(base, self._root):
-            self._libraries.setdefault(base, stamp_of(base))
+        self._note(os.path.normpath(os.path.join(base or self._root, pattern)))
         return _Watch(base, str(pattern), int(watcher.get("kind") or 7))
+
+    def _note(self, pattern: str) -> None:
+        if is_inside(pattern, self._root) or len(self.outside_files) + len(self.outside_folders) > _MAX_REGISTRATIONS:
+            return
+        fixed = re.split(r"[*?{]", pattern)[0]
+        folder = os.path.dirname(fixed)
+        if os.path.basename(folder) in PACKAGE_FOLDERS:  # its own time shows an install
+            self.outside_files.add(folder)
+        elif fixed != pattern:
+            self.outside_folders.add(folder)
+        elif not any(f"{os.sep}{name}{os.sep}" in pattern for name in PACKAGE_FOLDERS):
+            self.outside_files.add(pattern)

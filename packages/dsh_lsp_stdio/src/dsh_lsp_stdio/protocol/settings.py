@@ -23,6 +23,13 @@ def section(defaults: Mapping[str, Any], user: Mapping[str, Any], name: str | No
     return None if ours is _ABSENT else ours
 
 
+def nested(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """The settings with their dotted sections spelled out."""
+    return {
+        top: _look_up(settings, top) if top else settings[key] for key in settings for top in [key.partition(".")[0]]
+    }
+
+
 def with_flags(given: Sequence[str], defaults: Sequence[str]) -> list[str]:
     """Add each default `--flag=value` whose flag is not given."""
 

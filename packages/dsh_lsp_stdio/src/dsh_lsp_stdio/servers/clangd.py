@@ -8,12 +8,13 @@ from collections.abc import Collection, Sequence
 from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.requests import Describe, DocumentSymbols
 from dsh_lsp_stdio.protocol.contents import files_in, without_files
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
 from dsh_lsp_stdio.servers.clangd_database import Database, Databases
-from dsh_lsp_stdio.servers.clangd_index import HEADERS, SOURCES, Coverage
+from dsh_lsp_stdio.servers.clangd_index import FRAGMENTS, HEADERS, SOURCES, Coverage
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import naming
@@ -25,11 +26,24 @@ _FEW = 16
 
 class Clangd(Profile):
     async def survey(self) -> None:
-        files = await self.feed.files(self.is_source)
-        self._coverage = await asyncio.to_thread(Coverage, files)
+        self._coverage = await asyncio.to_thread(Coverage, await self.feed.files(bool), super().is_source)
+        self.input_files |= self._coverage.beyond(str(self.root))
         self._databases = Databases(self.client.launch.options.args, str(self.root))
         self.client.progress.begins_within = 15  # it always begins, once a busy machine lets it
         self._indexed: set[str] = set()
+
+    def is_source(self, path: str) -> bool:
+        """Whatever is included is one, such as a `.inc` or a `.def`."""
+        return (
+            super().is_source(path)
+            or self._coverage.is_included(path)
+            or (not is_inside(path, str(self.root)) and path.endswith(FRAGMENTS))
+        )
+
+    def alters_project(self, change: Change) -> bool:
+        """A fragment means nothing outside the file that includes it, so only the background index can read it."""
+        fragment = not change.folder and self.is_source(change.path) and not change.path.lower().endswith(SOURCES)
+        return super().alters_project(change) or (fragment and self._coverage.is_included(change.path))
 
     def text_for(self, text: str) -> str:
         """Its lexer takes a lone CR for a line break, and its LSP layer does not."""
@@ -67,18 +81,22 @@ class Clangd(Profile):
     def means_nothing(self, error: ResponseError) -> bool:
         return bool(re.search("(out of range|is invalid for line|negative)", error.message))
 
+    async def _database(self, path: str) -> Database | None:
+        if database := await self._databases.of(path):
+            self.input_folders |= database.include_folders
+        return database
+
     async def _check_built(self, exchange: Exchange) -> None:
-        if exchange.path.lower().endswith(HEADERS):
-            return
-        database = await self._databases.of(exchange.path)
-        if database and not database.problem and exchange.path not in database.files:
+        database = await self._database(exchange.path)
+        alone = exchange.path.lower().endswith(HEADERS) or self._coverage.is_included(exchange.path)
+        if database and not database.problem and not alone and exchange.path not in database.files:
             exchange.warnings.append(
                 f"{exchange.listed([exchange.path])} is not in the build ({exchange.listed([database.path])}), so "
                 "clangd guesses its flags, and its names may resolve to code for another platform or configuration"
             )
 
     async def _locate(self, exchange: Exchange) -> Result:
-        database = await self._databases.of(exchange.path)
+        database = await self._database(exchange.path)
         if database is None:
             exchange.warnings.append(
                 "clangd found no compile_commands.json, so references in other files may be missing; generate "
@@ -138,8 +156,11 @@ class Clangd(Profile):
                 path = waiting.pop()
                 text, language = self.text_for(peek(path) or ""), self.client.language_of(path) or "cpp"
                 try:
-                    with self.client.documents.opened(path, text, language):
+                    with self.client.published.of(path) as pushes, self.client.documents.opened(path, text, language):
                         await self._symbols(path)
+                    # What it made of a header that does not compile alone now hides what the index knew of it.
+                    broken = any(item.get("severity") == 1 for push in pushes for item in push.items)
+                    self.spoiled |= broken and self._coverage.was_edited(path) and self._coverage.is_included(path)
                     self._coverage.doubtful.discard(path)
                 except ResponseError as error:
                     failed[path] = error

@@ -4,8 +4,8 @@ import asyncio
 import json
 import os
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
 
 from dsh_lsp.disk import stamp_of
 from dsh_lsp.kit.files import peek
@@ -18,6 +18,7 @@ class Database(NamedTuple):
     files: frozenset[str]
     shards: str
     problem: str | None = None
+    include_folders: frozenset[str] = frozenset()
 
 
 def _read_database(path: str, project: str) -> Database:
@@ -25,11 +26,18 @@ def _read_database(path: str, project: str) -> Database:
     try:
         entries = json.loads(peek(path, _MAX_DATABASE_BYTES) or "")
         files = frozenset(os.path.realpath(os.path.join(entry["directory"], entry["file"])) for entry in entries)
-    except (ValueError, LookupError, TypeError, RecursionError):
+        folders = frozenset(folder for entry in entries for folder in _include_folders(entry))
+    except (ValueError, AttributeError, LookupError, TypeError, RecursionError):
         return Database(path, frozenset(), index, "cannot be read, so references may be missing")
     if not any(map(os.path.exists, files)):
         return Database(path, files, index, "lists no file that exists, so references may be missing")
-    return Database(path, files, index)
+    return Database(path, files, index, None, folders | {os.path.dirname(file) for file in files})
+
+
+def _include_folders(entry: dict[str, Any]) -> Iterator[str]:
+    words = "\0".join(entry["arguments"]) if "arguments" in entry else re.sub(r"\s+", "\0", entry.get("command", ""))
+    for name in re.findall(r"\0-(?:I|isystem|iquote|idirafter)\0?([^\0]+)", words):
+        yield os.path.normpath(os.path.join(entry["directory"], name.strip("\"'")))
 
 
 class Databases:

@@ -9,11 +9,13 @@ from functools import partial
 
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.servers.clangd_database import Database
 
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
+FRAGMENTS = (".inl", ".inc", ".def", ".ipp", ".tpp", ".tcc")
 SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", *HEADERS)
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|import)[ \t]*["<](?:[^">\n]*/)?([^">/\n]+)', re.MULTILINE)
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|import)[ \t]*["<]([^">\n]*/)?([^">/\n]+)', re.MULTILINE)
 
 
 def _changed_at(path: str) -> int:
@@ -26,13 +28,32 @@ def _changed_at(path: str) -> int:
 class Coverage:
     """Includes are followed by file name alone, which errs toward doubt. Making and updating one block."""
 
-    def __init__(self, files: Iterable[str]) -> None:
+    def __init__(self, files: Iterable[str], is_source: Callable[[str], bool]) -> None:
         self._includes: dict[str, frozenset[str]] = {}
         self._includers: defaultdict[str, set[str]] = defaultdict(set)
         self._edited: set[str] = set()
-        for path in files:
-            self._read(path)
-        self.doubtful = set(self._includes)
+        self._own_edits: set[str] = set()
+        self._upward: set[str] = set()
+        others = set(files)
+        sources = set(filter(is_source, others))
+        self.doubtful = set(sources)
+        while sources:
+            for path in sources:
+                self._read(path)
+            others -= sources
+            sources = set(filter(self.is_included, others))
+
+    def is_included(self, path: str) -> bool:
+        """A name with no extension, such as `vector`, is a library's."""
+        name = os.path.basename(path)
+        return "." in name and bool(self._includers.get(name))
+
+    def was_edited(self, path: str) -> bool:
+        return path in self._own_edits
+
+    def beyond(self, root: str) -> set[str]:
+        """The files outside the workspace that are included by a relative path."""
+        return {path for path in self._upward if not is_inside(path, root)}
 
     def knows(self, path: str) -> bool:
         return path in self._includes
@@ -56,6 +77,9 @@ class Coverage:
                 self._read(change.path)
         paths = {change.path for change in edits}
         affected = (paths & self._includes.keys()) | self.includers(paths)
+        self._own_edits |= paths
+        # A header whose own text is the same is left to the index: it may not compile alone.
+        affected = {path for path in affected if path in paths or not self.is_included(path)}
         self.doubtful |= affected
         self._edited |= affected
 
@@ -64,7 +88,10 @@ class Coverage:
         return partial(_trusted, database, dict(self._includes), frozenset(self._edited))
 
     def _read(self, path: str) -> None:
-        self._includes[path] = frozenset(_INCLUDE.findall(peek(path) or ""))
+        written = _INCLUDE.findall(peek(path) or "")
+        self._includes[path] = frozenset(name for _, name in written)
+        relative = (folder + name for folder, name in written if folder.startswith("../"))
+        self._upward.update(os.path.normpath(os.path.join(path, "..", name)) for name in relative)
         for name in self._includes[path]:
             self._includers[name].add(path)
 
@@ -102,4 +129,9 @@ def _trusted(database: Database, includes: dict[str, frozenset[str]], edited: fr
                 done.add(path)
                 newest_input[path] = max(newest_input[path], time)
                 queue.append(path)
-    return {p for p in reached - edited if shards.get(os.path.basename(p), 0) >= newest_input[p] or not shards}
+    names = {path: os.path.basename(path) for path in reached - edited}
+    return {
+        path
+        for path, name in names.items()
+        if not shards or shards.get(name, 0) >= (1 if includers[name] else newest_input[path])
+    }

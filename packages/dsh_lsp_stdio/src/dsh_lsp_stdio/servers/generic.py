@@ -1,8 +1,9 @@
 """The profile that follows the specification, and that the others refine."""
 
+import asyncio
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,6 +12,8 @@ from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Feed
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
+from dsh_lsp_stdio.protocol.settings import merged, nested
+from dsh_lsp_stdio.servers.chains import above, extended
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 if TYPE_CHECKING:
@@ -23,8 +26,8 @@ MAX_CHANGES = 500
 class Profile:
     """One for each process.
 
-    A session calls `survey`, initializes, and calls `load`. Then, for each query: `is_outdated`, `update`
-    if anything changed on disk, and `answer`. Last comes `close`.
+    A session calls `survey`, initializes, and calls `load` and `find_inputs`. Then, for each request:
+    `is_outdated`, `update` if anything changed on disk, and `answer`. Last comes `close`.
     """
 
     opening = Opening.ALWAYS
@@ -34,9 +37,13 @@ class Profile:
         self.client = client
         self.feed = feed
         self.root = client.root
+        self.spoiled = False
+        """Whether the process holds something wrong that it cannot be made to forget."""
         self.known: set[str] = set()
         """The files that the server has answered about unopened, since the last change."""
-        self._settled = False
+        self.input_files: set[str] = set()
+        self.input_folders: set[str] = set()
+        """What else the server reads and is not told of. A change there replaces the process."""
 
     @property
     def variables(self) -> dict[str, str]:
@@ -51,12 +58,27 @@ class Profile:
     async def survey(self) -> None:
         """Look at the project, before the server does."""
 
+    async def find_inputs(self) -> None:
+        """Add to `input_files` and `input_folders`, once the server has loaded."""
+        if names := self.record.project_files:
+            own = await self.feed.files(lambda path: re.fullmatch(names, os.path.basename(path)))
+            parents = above(self.root, names)
+            self.input_files |= {*parents, *await asyncio.to_thread(extended, own + parents)} - set(own)
+
     def initialization_options(self) -> dict[str, Any]:
         return {}
 
     def settings(self) -> dict[str, Any]:
         """Default answers to `workspace/configuration`, by section."""
         return {}
+
+    def pushed_settings(self) -> Mapping[str, Any]:
+        """What to send in `workspace/didChangeConfiguration`, for a server that may not ask."""
+        return (
+            {}
+            if self.record.pulls_settings
+            else nested(merged(self.settings(), self.client.launch.options.configuration))
+        )
 
     def folders(self) -> list[Path]:
         return [self.root]
@@ -80,9 +102,11 @@ class Profile:
 
     def is_outdated(self, changes: Sequence[Change]) -> bool:
         """Whether to replace the process. Also asked with no changes, for what lies outside the workspace."""
-        return len(self.edits(changes)) > MAX_CHANGES or any(map(self.alters_project, changes))
+        return self.spoiled or len(self.edits(changes)) > MAX_CHANGES or any(map(self.alters_project, changes))
 
     def alters_project(self, change: Change) -> bool:
+        if change.path == str(self.root):  # the process still stands in the folder that was there
+            return True
         if change.package:
             return any(f"{os.sep}{folder}{os.sep}" in change.path for folder in self.record.package_folders)
         pattern = self.record.project_files
@@ -98,25 +122,22 @@ class Profile:
             missed = change not in heard or change.same_time  # ty goes by the modification time, even when told
             if language and missed and not change.folder and not change.package:
                 self.client.touch(change.path, language)
-        self._settled = False
 
     async def answer(self, exchange: Exchange) -> Result:
         """Ask, with the queried file open, and add to the exchange's warnings and notes."""
-        if self._settled:
-            return await exchange.ask()
         # A server may announce its work only once a file is open, so an answer that overlaps work is void.
-        await exchange.wait(self.client.until_idle(), "loading")
+        if self.client.progress:
+            await exchange.wait(self.client.until_idle(), "loading")
         announced = self.client.progress.announcements
         answer = await exchange.ask()
         if not exchange.late and self.client.progress.announcements != announced:
             await exchange.wait(self.client.until_idle(), "loading")
             answer = await exchange.ask()
-        self._settled = not exchange.late
         return answer
 
     async def answer_for_workspace(self, exchange: Exchange) -> Result:
         """The same for a request that names no one file."""
-        return await Profile.answer(self, exchange)
+        return await (self.answer(exchange) if type(self).answer is Profile.answer else exchange.ask())
 
     async def is_guess(self, exchange: Exchange, source: Source, line: str, position: Position) -> bool:
         """Whether the definitions of the name at a position, on this line, may be wrong, or not all."""

@@ -25,11 +25,39 @@ _NOTHING_HERE = re.compile(
     "not supported|no type for|can't find|is a builtin|invalid line|invalid column"
 )
 _IGNORED_FOLDER = re.compile(r"[/\\](testdata|vendor|[._][^/\\]*)[/\\]")
+_LOCAL = re.compile(r'(?:=>|\buse|^)\s*"?(\.\.?(?:/[^\s"]*)?|/[^/\s"][^\s"]*)', re.MULTILINE)
+_C_FILES = (".c", ".h", ".cc", ".cpp", ".hpp")
 _LOAD_ERROR = re.compile(r"go/packages\.Load #\d+: err: (.*?)\n\t.*?\bdirectory=([^\n]*)", re.DOTALL)
 
 
 class Gopls(Profile):
     opening = Opening.NEVER
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """A module that matches GOPRIVATE bypasses the proxy, and so `GOPROXY=off` too."""
+        variables = super().variables
+        return (
+            ({**variables, "GONOPROXY": "none"} | self.client.launch.options.env)
+            if variables["GOPROXY"] == "off"
+            else variables
+        )
+
+    async def find_inputs(self) -> None:
+        await super().find_inputs()
+        works = {str(folder): peek(folder / "go.work") or "" for folder in (self.root, *self.root.parents)}
+        for folder, text in (*self._modules.items(), *works.items()):
+            self.input_folders.update(os.path.normpath(os.path.join(folder, name)) for name in _LOCAL.findall(text))
+
+    def alters_project(self, change: Change) -> bool:
+        """What cgo made of the C files is kept until the package is loaded again."""
+        if change.path.endswith(_C_FILES) and not change.package:
+            return any('"C"' in (peek(path) or "") for path in self._go_files_near(change.path))
+        return super().alters_project(change)
+
+    def _go_files_near(self, path: str) -> list[Path]:
+        folders = [folder for folder in Path(path).parents[:3] if folder.is_relative_to(self.root)]
+        return [file for folder in folders for file in folder.glob("*.go")]
 
     async def survey(self) -> None:
         manifests = await self.feed.files(lambda path: os.path.basename(path) == "go.mod" and self._counts(path))
@@ -142,6 +170,7 @@ RECORDS = [
         dialect=LINE_FEED_ONLY,
         sources=(".go",),
         project_files=r"go\.(mod|work|sum)|modules\.txt",
+        pulls_settings=True,
         profile=Gopls,
     )
 ]

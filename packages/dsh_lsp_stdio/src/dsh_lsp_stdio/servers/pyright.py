@@ -1,13 +1,16 @@
 """pyright and basedpyright."""
 
+import json
 import os
 from collections.abc import Sequence
 from typing import Any
 
 from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
-from dsh_lsp.kit.uris import path_of
+from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
+from dsh_lsp_stdio.servers.chains import extended
+from dsh_lsp_stdio.servers.pyright_scope import Scope
 from dsh_lsp_stdio.servers.python import PYTHON, GraduallyTyped
 from dsh_lsp_stdio.servers.record import Record
 
@@ -19,8 +22,9 @@ class Pyright(GraduallyTyped):
 
     async def survey(self) -> None:
         self._probe = str(self.root / "dsh_lsp_probe.py")
-        self._checked: object = None
-        self.client.handlers["textDocument/publishDiagnostics"] = self._on_diagnostics
+        own = [str(self.root / name) for name in ("pyrightconfig.json", "pyproject.toml")]
+        texts = [peek(path) or "" for path in (*own, *extended(own))]
+        self._scope = Scope(self.root, [*texts, json.dumps(self.client.launch.options.configuration)])
 
     def settings(self) -> dict[str, Any]:
         # Once `analysis` is answered at all, src/ layouts need autoSearchPaths spelled out.
@@ -31,21 +35,26 @@ class Pyright(GraduallyTyped):
 
     async def load(self) -> None:
         """pyright checks no file until it has listed the project, and gives no other sign of having done so."""
-        with self.client.documents.opened(self._probe, "", "python") as version:
-            await self.client.connection.until(lambda: self._checked == version)
+        client = self.client
+        with client.published.of(self._probe) as pushes, client.documents.opened(self._probe, "", "python") as version:
+            await client.checked(pushes, version)
+
+    def alters_project(self, change: Change) -> bool:
+        """It drops the events for a file that it was not told to check, though it follows imports into that."""
+        appears = change.kind is not Kind.CHANGED and not change.package and self.is_source(change.path)
+        return super().alters_project(change) or (appears and not self._scope.holds(change.path))
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
         self.client.send_events(edits)
+        for change in edits:
+            if not self._scope.holds(change.path):
+                self.client.touch(change.path, "python")
         if any(change.kind is not Kind.CHANGED for change in edits):
             await self.load()
 
     async def answer(self, exchange: Exchange) -> Result:
         return await exchange.ask()
-
-    def _on_diagnostics(self, params: Any) -> None:
-        if path_of(params["uri"]) == self._probe:
-            self._checked = params.get("version") or self._checked
 
     def _interpreter(self) -> str | None:
         """pyright looks for no virtual environment. A nested worktree borrows that of the mounted workspace."""
@@ -71,6 +80,7 @@ RECORDS = [
         sources=(".py", ".pyi"),
         project_files=r"pyrightconfig.*\.json|pyproject\.toml|pyvenv\.cfg",
         package_folders=("site-packages", "dist-packages"),
+        pulls_settings=True,
         profile=Pyright,
     )
 ]

@@ -35,7 +35,15 @@ class GraduallyTyped(Profile):
 
 
 RECORDS = [
-    Record("ty", rank=11, language=PYTHON, commands={"ty server": "pip install ty"}, profile=GraduallyTyped),
+    Record(
+        "ty",
+        rank=11,
+        language=PYTHON,
+        commands={"ty server": "pip install ty"},
+        pulls_settings=True,
+        project_files=r"ty\.toml|pyproject\.toml|pyvenv\.cfg|\.(git)?ignore",
+        profile=GraduallyTyped,
+    ),
     # These count code points where LSP counts UTF-16 units.
     Record("jedi-language-server", aliases=("jedi-language-server",), dialect=CODE_POINTS, under_generic=True),
     Record("pylsp", aliases=("pylsp",), dialect=CODE_POINTS, under_generic=True),

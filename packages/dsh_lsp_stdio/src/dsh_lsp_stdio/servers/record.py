@@ -43,6 +43,8 @@ class Record(NamedTuple):
 
     arguments: tuple[str, ...] = ()
     environment: Mapping[str, str] = {}
+    pulls_settings: bool = False
+    """It asks for its settings, and would only load again if it were told of them."""
     keep_open: int = 0
     """For an entry that has no `keepOpen`."""
     dialect: Dialect = STANDARD

@@ -1,11 +1,13 @@
 """rust-analyzer."""
 
+import asyncio
 import glob
 import os
 import re
 import tomllib
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from dsh_lsp import Result
@@ -19,6 +21,7 @@ from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.protocol.settings import merged, section
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.rust_inputs import BuildInputs, build_inputs
 from dsh_lsp_stdio.servers.rust_library import Library
 from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
@@ -34,6 +37,7 @@ class RustAnalyzer(Profile):
     def __init__(self, record: Record, client: Client, feed: Feed) -> None:
         super().__init__(record, client, feed)
         self._library = Library()
+        self._build = BuildInputs()
 
     async def survey(self) -> None:
         self._status: dict[str, Any] = {}
@@ -64,6 +68,24 @@ class RustAnalyzer(Profile):
     async def load(self) -> None:
         await self.client.connection.until(lambda: self._status.get("quiescent"))
 
+    async def find_inputs(self) -> None:
+        await super().find_inputs()
+        self.input_files.update(str(folder / ".cargo" / "config.toml") for folder in self.root.parents)
+        watched = self.client.registrations.outside_folders
+        manifests = await self.feed.files(lambda path: os.path.basename(path) == "Cargo.toml")
+        manifests += filter(os.path.isfile, (os.path.join(folder, "Cargo.toml") for folder in watched))
+        roots = [*map(os.path.dirname, self._projects), *map(str, self.root.parents)]
+        targets = [os.path.join(root, self.variables.get("CARGO_TARGET_DIR", "target")) for root in roots]
+        targets += (
+            str(Path(folder).parents[3]) for folder in watched if re.search(r"build[/\\][^/\\]+[/\\]out$", folder)
+        )
+        self._build = await asyncio.to_thread(
+            lambda: build_inputs({path: _manifest(path) for path in manifests}, targets, roots)
+        )
+        outside = {path for path in self._build.named if not is_inside(path, str(self.root))}
+        self.input_files |= outside
+        self.input_folders.update(filter(os.path.isdir, outside))
+
     def is_outdated(self, changes: Sequence[Change]) -> bool:
         failed = self._library.missing or self._status.get("health", "ok") != "ok"
         return super().is_outdated(changes) or (failed and self._downloads != self._stamp_downloads())
@@ -75,7 +97,7 @@ class RustAnalyzer(Profile):
             return True
         # Macros are compiled at the start, and again only after a save in an editor.
         in_macro = change.path.endswith(".rs") and any(is_inside(change.path, c) for c in self._macro_crates)
-        return in_macro or super().alters_project(change)
+        return in_macro or self._build.hold(change.path) or super().alters_project(change)
 
     async def update(self, changes: Sequence[Change]) -> None:
         """It reads a file for an event on another thread, and for a touch at once."""
@@ -208,6 +230,7 @@ RECORDS = [
         dialect=LINE_FEED_ONLY,
         sources=(".rs",),
         project_files=r"Cargo\.toml|build\.rs|\.?rust-(project\.json|analyzer\.toml|toolchain(\.toml)?)",
+        pulls_settings=True,
         profile=RustAnalyzer,
     )
 ]

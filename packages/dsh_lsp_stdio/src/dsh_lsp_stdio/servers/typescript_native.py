@@ -29,6 +29,9 @@ class NativeTypeScript(Profile):
         if any(change.kind is not Kind.CHANGED for change in edits):
             await self.survey()
 
+    async def answer_for_workspace(self, exchange: Exchange) -> Result:
+        return await super().answer(exchange)
+
     async def answer(self, exchange: Exchange) -> Result:
         if not exchange.searches:
             return await super().answer(exchange)

@@ -11,6 +11,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
+from dsh_lsp_stdio.wire.descendants import Descendants
+
 log = logging.getLogger(__name__)
 
 # A process that leaves this much unread will not read it. It is above any file that is sent.
@@ -32,12 +34,19 @@ class Process(asyncio.SubprocessProtocol):
         self._closed = asyncio.Event()
         self._last_words: asyncio.TimerHandle | None = None
         self._dismissed = False
+        self._descendants: Descendants | None = None
 
     @property
     def stderr(self) -> str:
         return self._stderr.decode("utf-8", "replace").strip()
 
-    async def start(self, command: Sequence[str], folder: Path, environment: Mapping[str, str]) -> None:
+    async def start(
+        self, command: Sequence[str], folder: Path, environment: Mapping[str, str], *, marked: bool = False
+    ) -> None:
+        """With `marked`, `kill_all` also ends the children that leave its group."""
+        if marked:
+            self._descendants = Descendants()
+            environment = {**environment, **self._descendants.mark}
         await asyncio.get_running_loop().subprocess_exec(
             lambda: self, *command, cwd=folder, env=environment, start_new_session=True
         )
@@ -72,6 +81,16 @@ class Process(asyncio.SubprocessProtocol):
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(pid, signal.SIGKILL if kill else signal.SIGTERM)
+
+    def note_descendants(self) -> None:
+        if self._descendants and self._transport and not self._exited.is_set():
+            self._descendants.note(self._transport.get_pid())
+
+    def kill_all(self) -> None:
+        self.signal(kill=True)
+        if descendants := self._descendants:
+            self._descendants = None
+            descendants.kill()
 
     async def kill(self) -> None:
         """End it for good. The callbacks are let go."""

@@ -1,0 +1,127 @@
+"""A small project for each server, in which every kind of input bears on an answer.
+
+`measure` is declared twice: in `one`, inside the workspace, and in `../two`, outside it. A configuration file says
+which counts. `MARK` stands for a name that is changed at random, and that a hover must then show.
+"""
+
+import json
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+
+class Sample(NamedTuple):
+    """`main` uses `measure` once, on its last line. `probes` are more names there, with their inputs."""
+
+    extensions: Mapping[str, str]
+    files: Mapping[str, str]
+    main: str
+    library: tuple[str, str]
+    user: str
+    switch: Callable[[Path, str], dict[str, str]] | None = None
+    probes: Mapping[str, str] = {}
+    folder: str = ""
+    declare: Callable[[list[str]], dict[str, str]] = lambda users: {}
+
+
+def _beside(name: str, text: str) -> dict[str, str]:
+    return {f"{folder}/{name}": text for folder in ("one", "../two")}
+
+
+_PYTHON = Sample(
+    {".py": "python"},
+    {
+        "main.py": "import lib\n\nlib.measure(1)\n",
+        "pyrightconfig.json": '{"extends": "base.json"} // and a comment',
+    },
+    "main.py",
+    ("lib.py", "def measure(MARK: int) -> int: ...\n"),
+    "import lib\nlib.measure(2)\n",
+    lambda root, to: {
+        "base.json": json.dumps({"extraPaths": [to], "exclude": ["one"]}),
+        "ty.toml": f'[environment]\nextra-paths = ["{to}"]\n',
+    },
+)
+_TYPESCRIPT = Sample(
+    {".ts": "typescript"},
+    {
+        "src/main.ts": 'import * as lib from "lib";\n\nlib.measure(1);\n',
+        "tsconfig.json": '{"extends": "./base", "include": ["src"]}',
+    },
+    "src/main.ts",
+    ("lib.ts", "export function measure(MARK: number) {}\n"),
+    'import * as lib from "lib";\nlib.measure(2);\n',
+    lambda root, to: {"base.json": json.dumps({"compilerOptions": {"paths": {"lib": [f"./{to}/lib.ts"]}}})},
+    folder="src/",
+)
+_GO = Sample(
+    {".go": "go"},
+    {
+        "main.go": 'package app\n\nimport "example.test/lib"\n\nvar _ = lib.Measure(1)\n',
+        **_beside("go.mod", "module example.test/lib\n\ngo 1.21\n"),
+    },
+    "main.go",
+    ("lib.go", "package lib\n\nfunc Measure(MARK int) int { return 1 }\n"),
+    'package app\n\nimport "example.test/lib"\n\nvar _ = lib.Measure(2)\n',
+    lambda root, to: {
+        "go.mod": "module example.test/app\n\ngo 1.21\n\nrequire example.test/lib v0.0.0\n\n"
+        f"replace example.test/lib => {to if to.startswith('.') else f'./{to}'}\n"
+    },
+)
+_RUST = Sample(
+    {".rs": "rust"},
+    {
+        "src/lib.rs": 'mod users;\ninclude!(concat!(env!("OUT_DIR"), "/made.rs"));\nfn g() { made(1) }\n'
+        "fn f() { shapes::measure(1) }\n",
+        "build.rs": 'use std::{env, fs};\nfn main() {\n    let name = format!("{}.txt", "input");\n'
+        '    println!("cargo:rerun-if-changed={name}");\n'
+        '    let text = format!("fn made({}: u8) {{}}", fs::read_to_string(name).unwrap().trim());\n'
+        '    fs::write(env::var("OUT_DIR").unwrap() + "/made.rs", text).unwrap();\n}\n',
+        "input.txt": "MARK\n",
+        **_beside("Cargo.toml", '[package]\nname = "shapes"\nversion = "0.1.0"\nedition = "2021"\n'),
+    },
+    "src/lib.rs",
+    ("src/lib.rs", "pub fn measure(MARK: u8) {}\n"),
+    "fn f() { shapes::measure(2) }\n",
+    lambda root, to: {
+        "Cargo.toml": '[package]\nname = "app"\nversion = "0.1.0"\nedition = "2021"\n[workspace]\n'
+        f'[dependencies]\nshapes = {{ path = "{to}" }}\n'
+    },
+    {"made": "input.txt"},
+    "src/",
+    lambda users: {"src/users.rs": "".join(f'#[path = "../{name}"]\nmod m{n};\n' for n, name in enumerate(users))},
+)
+_C = Sample(
+    {".c": "c", ".h": "c"},
+    {
+        "main.c": '#include "lib.h"\ntypedef int size;\n#include "part.h"\n#include "made.inc"\n'
+        "int g(void) { return made(1) + part(1); }\nint f(void) { return measure(1); }\n",
+        "part.h": "static size part(size MARK) { size s = measure((size) 3); return s; }\n",
+        "made.inc": "int made(int MARK);\n",
+    },
+    "main.c",
+    ("lib.h", "int measure(int MARK);\n"),
+    '#include "lib.h"\nstatic int f(void) { return measure(2); }\n',
+    lambda root, to: {
+        "compile_commands.json": json.dumps(
+            [{"directory": str(root), "file": "main.c", "arguments": ["cc", f"-I{root / to}", "-c", "main.c"]}]
+        )
+    },
+    {"made": "made.inc", "part": "part.h"},
+)
+
+SAMPLES = {
+    "pyright-langserver --stdio": _PYTHON,
+    "basedpyright-langserver --stdio": _PYTHON,
+    "ty server": _PYTHON,
+    "typescript-language-server --stdio": _TYPESCRIPT,
+    "tsgo --lsp --stdio": _TYPESCRIPT,
+    "gopls": _GO,
+    "rust-analyzer": _RUST,
+    "clangd": _C,
+}
+
+
+def entry_of(command: str) -> dict[str, Any]:
+    program, *arguments = command.split()
+    return {"command": program, "args": arguments, "extensionToLanguage": SAMPLES[command].extensions}
