@@ -234,3 +234,27 @@ async def test_many_definitions_take_one_open_for_each_file(project, fake):
     starts = [[(at.range.start.line, at.range.start.character) for at in found] for found in answer.definitions]
     assert starts == [[(0, 0)], [(1, 0)], [(0, 6)], []]
     assert names(fake.lives[0], OPEN) == ["a.fake", "b.fake"]
+
+
+def pushed(project, message=None, **version):
+    span = {end: {"line": 0, "character": 0} for end in ("start", "end")}
+    items = [{"range": span, "severity": 2, "message": message}, {"range": span, "message": "worse"}] if message else []
+    params = {"uri": (project / "a.fake").as_uri(), "diagnostics": items, **version}
+    return ["send", {"method": "textDocument/publishDiagnostics", "params": params}]
+
+
+async def test_only_the_push_for_this_version_counts_and_silence_is_not_health(project, fake):
+    steps = [pushed(project, version=0), ["usual"], pushed(project, "bad\nwarning: x", version=1)]
+    fake.scripts = [{"once": {OPEN: steps}}]
+    async with project.mounted(fake.entry(), timeoutMs=3000) as ask:
+        check = {"operation": "diagnostics", "file_path": "a.fake"}
+        assert (await ask.call(check)).text == "a.fake:1:1: error: worse\na.fake:1:1: warning: bad warning: x"
+        silent = await ask.call(check)
+    assert ("No problems" in silent.text, "has not said" in silent.warnings[0]) == (False, True)
+
+
+async def test_a_push_with_no_version_comes_with_a_warning(project, fake):
+    fake.scripts = [{"on": {OPEN: [["usual"], pushed(project), pushed(project, "late")]}}]
+    async with project.mounted(fake.entry()) as ask:
+        reply = await ask.call({"operation": "diagnostics", "file_path": "a.fake"})
+    assert (len(reply.places), "which text" in reply.warnings[0]) == (2, True)

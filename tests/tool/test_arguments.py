@@ -20,7 +20,7 @@ async def ask(project):
 
 async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
     tool = ask.tool
-    assert len(tool.description) + len(json.dumps(tool.parameters)) < 1600
+    assert len(tool.description) + len(json.dumps(tool.parameters)) < 2200
     assert all(words in tool.description for words in ("common name", "overloaded", "call sites", "grep and read"))
     assert tool.parameters["properties"].keys() == {*GOOD, "symbol", "offset", "mentions", "within"}
 
@@ -90,3 +90,19 @@ async def test_a_host_gets_positions_from_zero_and_within_the_line(project):
         for target in ("a.txt:2:4", "a.txt:2:two", "a.txt:2:99"):
             await ask.definition(target)
     assert [query.position for query in stub.queries] == [Position(1, 3), Position(1, 3), Position(1, 6)]
+
+
+async def test_the_tool_can_be_narrowed(project):
+    async with project.write({"a b.txt": "\ntwo three"}).mounted(ENTRY, [Stub(echo)], operations=["hover"]) as ask:
+        told = ask.tool.description + json.dumps(ask.tool.parameters)
+        assert (await ask.call(GOOD)).text == 'LSP_INVALID_ARGUMENT: operation takes one of hover, not "findReferences"'
+    assert [word for word in ("hover", "findReferences", "diagnostics", "offset") if word in told] == ["hover"]
+
+
+@pytest.mark.parametrize(
+    "operation",
+    ["documentSymbol", "workspaceSymbol", "incomingCalls", "outgoingCalls", "goToTypeDefinition", "diagnostics"],
+)
+async def test_a_host_that_has_only_the_four_refuses_the_rest(ask, operation):
+    reply = await ask.call(GOOD | {"operation": operation, "symbol": "three"})
+    assert reply.text.startswith("LSP_UNSUPPORTED_OPERATION: ")

@@ -9,8 +9,8 @@ TYPE_CHECKING = False  # `typing` itself is slow to import
 if TYPE_CHECKING:
     from dsh_lsp.kit.errors import ErrorCode, LspError
     from dsh_lsp.model.ports import Capable, Context, Operation, Provider, Query, Tool, ToolResult
-    from dsh_lsp.model.results import Hover, Locations, Resolutions, Result, Symbols
-    from dsh_lsp.model.values import HoverPart, Location, Position, Range, Server, Source, Symbol
+    from dsh_lsp.model.results import Calls, Hover, Locations, Problems, Resolutions, Result, Symbols
+    from dsh_lsp.model.values import Call, HoverPart, Location, Position, Problem, Range, Server, Source, Symbol
     from dsh_lsp.runtime.hookspecs import hookimpl
     from dsh_lsp.runtime.lsp import Lsp
     from dsh_lsp.runtime.mount import mount
@@ -37,6 +37,8 @@ else:
 
 
 __all__ = [
+    "Call",
+    "Calls",
     "Capable",
     "Context",
     "ErrorCode",
@@ -48,6 +50,8 @@ __all__ = [
     "LspError",
     "Operation",
     "Position",
+    "Problem",
+    "Problems",
     "Provider",
     "Query",
     "Range",

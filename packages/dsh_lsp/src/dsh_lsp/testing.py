@@ -23,7 +23,7 @@ from dsh_lsp.kit.uris import path_of
 from dsh_lsp.model import requests
 from dsh_lsp.model.ports import Operation
 from dsh_lsp.model.results import Hover, Locations
-from dsh_lsp.model.values import Location, Position
+from dsh_lsp.model.values import Location, Position, Source
 from dsh_lsp.runtime.lsp import Lsp
 from dsh_lsp.runtime.mount import mount
 
@@ -129,8 +129,44 @@ async def _check_workspace_symbols(lsp: Lsp, workspace: _Workspace, sample: Samp
     assert workspace.uses_in(sample.declaration)[0][:2] in found, f"WorkspaceSymbols gave {answer}"
 
 
+def _at_use(lsp: Lsp, workspace: _Workspace, sample: Sample) -> tuple[Source, Position]:
+    path, line, character = workspace.uses_in(sample.user)[-1]
+    return lsp.read(path), Position(line, character)
+
+
+async def _check_incoming_calls(lsp: Lsp, workspace: _Workspace, sample: Sample) -> None:
+    """A host may leave out the calls that are in no function. The tool finds those among the references."""
+    answer = await lsp.ask(requests.IncomingCalls(*_at_use(lsp, workspace, sample)))
+    lines = {_start(site)[:2] for call in answer.calls for site in call.sites}
+    assert lines <= {place[:2] for place in workspace.uses()}, f"IncomingCalls gave {answer}"
+
+
+async def _check_outgoing_calls(lsp: Lsp, workspace: _Workspace, sample: Sample) -> None:
+    answer = await lsp.ask(requests.OutgoingCalls(*_at_use(lsp, workspace, sample)))
+    files = {_start(site)[0] for call in answer.calls for site in call.sites}
+    assert files <= {str(workspace.root / sample.declaration)}, f"OutgoingCalls gave {answer}"
+
+
+async def _check_type_definition(lsp: Lsp, workspace: _Workspace, sample: Sample) -> None:
+    answer = await lsp.ask(requests.TypeDefinition(*_at_use(lsp, workspace, sample)))
+    uses = set(workspace.uses()) - {workspace.uses_in(sample.declaration)[0]}
+    assert uses.isdisjoint(map(_start, answer.locations)), f"TypeDefinition gave uses: {answer}"
+
+
+async def _check_diagnostics(lsp: Lsp, workspace: _Workspace, sample: Sample) -> None:
+    for ending, broken in (("", False), (")(]}\n", True), ("", False)):
+        workspace.write(sample.user, sample.files[sample.user] + ending)
+        answer = await lsp.ask(requests.Diagnostics(lsp.read(sample.user)))
+        assert answer.problems is not None, f"Diagnostics gave {answer}"
+        assert any(each.severity == "error" for each in answer.problems) == broken, f"Diagnostics gave {answer}"
+
+
 _DECLARED: dict[type[requests.Request[Any]], Callable[[Lsp, _Workspace, Sample], Coroutine[Any, Any, None]]] = {
     requests.Definitions: _check_definitions,
+    requests.Diagnostics: _check_diagnostics,
+    requests.IncomingCalls: _check_incoming_calls,
+    requests.OutgoingCalls: _check_outgoing_calls,
+    requests.TypeDefinition: _check_type_definition,
     requests.DocumentSymbols: _check_document_symbols,
     requests.WorkspaceSymbols: _check_workspace_symbols,
 }

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from dsh_lsp import ErrorCode, LspError
@@ -11,11 +11,10 @@ from dsh_tool_lsp.table import OPERATIONS, Operation
 
 _MAX_NUMBER = 2**31 - 1  # LSP's limit for a line or a column
 _TAKES = {
-    "operation": f"one of {', '.join(OPERATIONS)}",
     "file_path": "a path: relative to the workspace, absolute, or a file:// URI",
     "line": "a whole number from 1",
     "character": "a whole number from 1",
-    "symbol": "the name as written on that line",
+    "symbol": "a name, as written on that line or as declared",
     "offset": "a whole number from 0",
     "mentions": "true or false",
     "within": "a folder or a glob",
@@ -23,11 +22,11 @@ _TAKES = {
 
 
 class Arguments(NamedTuple):
-    """`line` and `character` count from 1. At least one of `character` and `symbol` is there."""
+    """`line` and `character` count from 1. What an operation needs is there, and what it does not take is empty."""
 
     operation: Operation
     file_path: str
-    line: int
+    line: int | None
     character: int | None
     symbol: str | None
     offset: int
@@ -39,33 +38,47 @@ def invalid(message: str) -> LspError:
     return LspError(ErrorCode.INVALID_ARGUMENT, message)
 
 
-def parse_arguments(arguments: object) -> Arguments:
+def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
     if not isinstance(arguments, Mapping):
-        raise invalid(f"the arguments must be an object with {', '.join(_TAKES)}")
+        raise invalid(f"the arguments must be an object with operation, {', '.join(_TAKES)}")
     given = {name: value for name, value in arguments.items() if value is not None}
     for name in given:
-        if name not in _TAKES:
-            raise invalid(f"there is no argument {_shown(name)}; the arguments are {', '.join(_TAKES)}")
-    for name in ("operation", "file_path", "line"):
-        if name not in given:
-            raise invalid(f"{name} is missing; it takes {_TAKES[name]}")
-    if given["operation"] not in list(OPERATIONS):
-        raise _wrong("operation", given["operation"])
+        if name != "operation" and name not in _TAKES:
+            raise invalid(f"there is no argument {_shown(name)}; the arguments are operation, {', '.join(_TAKES)}")
+    if "operation" not in given:
+        raise invalid(f"operation is missing; it takes one of {', '.join(operations)}")
+    if given["operation"] not in operations:
+        raise invalid(f"operation takes one of {', '.join(operations)}, not {_shown(given['operation'])}")
+    operation = OPERATIONS[given["operation"]]
+    if _flag("mentions", given.get("mentions", False)) and "mentions" not in operation.arguments:
+        raise invalid(f"mentions goes with findReferences, not with {operation.name}")
+    # Some models fill in every argument, so one that the operation has no use for is passed over.
+    given = {name: value for name, value in given.items() if name in (*operation.arguments, "offset")}
+    if "line" not in given and given.get("symbol") and given.get("file_path") == "":
+        del given["file_path"]
     parsed = Arguments(
-        operation=OPERATIONS[given["operation"]],
-        file_path=_path(given["file_path"]),
-        line=_number("line", given["line"], 1),
+        operation=operation,
+        file_path=_path(given["file_path"]) if "file_path" in given else "",
+        line=_number("line", given["line"], 1) if "line" in given else None,
         character=_number("character", given["character"], 1) if "character" in given else None,
         symbol=_text("symbol", given.get("symbol", "")),
         offset=_number("offset", given.get("offset", 0), 0),
         mentions=_flag("mentions", given.get("mentions", False)),
         within=_text("within", given.get("within", "")),
     )
-    if parsed.character is None and parsed.symbol is None:
-        raise invalid(f"give symbol ({_TAKES['symbol']}) or character ({_TAKES['character']})")
-    if parsed.mentions and "mentions" not in parsed.operation.arguments:
-        raise invalid(f"mentions goes with findReferences, not with {parsed.operation.name}")
+    _check_needs(parsed)
     return parsed
+
+
+def _check_needs(parsed: Arguments) -> None:
+    by_name = parsed.symbol and parsed.line is None and parsed.character is None
+    takes = parsed.operation.arguments
+    for name in () if by_name else ("file_path", "line") if "file_path" in takes else ("symbol",):
+        if name in takes and not getattr(parsed, name):
+            other = "; or give symbol alone, to ask by name" * ("line" in takes)
+            raise invalid(f"{name} is missing; it takes {_TAKES[name]}{other}")
+    if parsed.line and parsed.character is None and parsed.symbol is None:
+        raise invalid(f"give symbol ({_TAKES['symbol']}) or character ({_TAKES['character']})")
 
 
 def _shown(value: Any) -> str:

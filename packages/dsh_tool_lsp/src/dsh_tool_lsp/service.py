@@ -39,6 +39,8 @@ class Service:
         arguments, key = job.arguments, (job.arguments._replace(offset=0), job.root, job.base)
         kept = await self._pages.get(key) if arguments.offset else None
         whole = kept or await self._run(job)
+        if self._options.follow_dependencies:
+            self._memory.dependencies |= whole.body.outside()
         answer = await sized(
             lambda: self._rendered(job, whole), large=whole.body.is_large(arguments.offset, self._options)
         )
@@ -55,7 +57,7 @@ class Service:
     def _job(self, call: Call, report: Callable[[str], None] | None) -> Job:
         if not self._lsp.servers:
             raise LspError(ErrorCode.UNAVAILABLE, NO_SERVER)
-        arguments = parse_arguments(call.arguments)
+        arguments = parse_arguments(call.arguments, self._options.operations)
         named = call.workspace
         root = self._lsp.workspace if named is None else find_workspace(named, ErrorCode.INVALID_ARGUMENT)
         base = Path(call.base) if call.base and Path(call.base).is_relative_to(root) else root

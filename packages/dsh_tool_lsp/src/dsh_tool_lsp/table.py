@@ -7,13 +7,14 @@ LIST = ("offset", "within")
 
 
 class Operation(NamedTuple):
-    """`run` names the function that answers, which is imported at its first use."""
+    """`run` names the function that answers, which is imported at its first use. `hint` is for the model."""
 
     name: str
     command: str
     summary: str
     arguments: tuple[str, ...]
     run: str
+    hint: str = ""
 
 
 OPERATIONS = {
@@ -28,14 +29,50 @@ OPERATIONS = {
             "list the uses of a symbol, with its declaration",
             (*POSITION, *LIST, "mentions"),
             "references:references",
+            "also lists possible uses, to check before a rename",
         ),
         Operation(
             "goToImplementation",
             "implementation",
             "list what implements an interface or a method",
             POSITION + LIST,
-            "locate:implementation",
+            "implementations:implementation",
         ),
         Operation("hover", "hover", "show a symbol's type and documentation", POSITION, "hover:hover"),
+        Operation(
+            "goToTypeDefinition",
+            "type-definition",
+            "show where a value's type is defined",
+            POSITION + LIST,
+            "locate:type_definition",
+        ),
+        Operation(
+            "documentSymbol",
+            "outline",
+            "list a file's declarations",
+            ("file_path", *LIST),
+            "symbols:outline",
+            "outlines file_path",
+        ),
+        Operation(
+            "workspaceSymbol",
+            "symbols",
+            "find declarations by a part of their name",
+            ("symbol", *LIST),
+            "symbols:search",
+            "finds declarations whose name holds symbol",
+        ),
+        Operation("incomingCalls", "callers", "list the calls of a function", POSITION + LIST, "callers:callers"),
+        Operation(
+            "outgoingCalls", "callees", "list the functions that a function calls", POSITION + LIST, "callees:callees"
+        ),
+        Operation(
+            "diagnostics",
+            "diagnostics",
+            "list a file's errors and warnings",
+            ("file_path", *LIST),
+            "diagnostics:diagnostics",
+            "lists the errors in file_path; call it after an edit",
+        ),
     )
 }

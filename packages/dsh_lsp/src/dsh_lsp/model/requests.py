@@ -6,7 +6,7 @@ from typing import ClassVar, Generic, TypeVar
 
 from attrs import Factory, field, frozen
 
-from dsh_lsp.model.results import Hover, Locations, Resolutions, Result, Symbols
+from dsh_lsp.model.results import Calls, Hover, Locations, Problems, Resolutions, Result, Symbols
 from dsh_lsp.model.values import Position, Source
 
 __all__ = [
@@ -14,13 +14,17 @@ __all__ = [
     "Definition",
     "Definitions",
     "Describe",
+    "Diagnostics",
     "DocumentSymbols",
     "Implementation",
     "InFile",
     "InWorkspace",
+    "IncomingCalls",
+    "OutgoingCalls",
     "R",
     "References",
     "Request",
+    "TypeDefinition",
     "WorkspaceSymbols",
 ]
 
@@ -77,6 +81,26 @@ class Implementation(AtPosition[Locations]):
 @frozen
 class Describe(AtPosition[Hover]):
     operation, result = "hover", Hover
+
+
+@frozen
+class TypeDefinition(AtPosition[Locations]):
+    operation, result = "goToTypeDefinition", Locations
+
+
+@frozen
+class IncomingCalls(AtPosition[Calls]):
+    operation, result = "incomingCalls", Calls
+
+
+@frozen
+class OutgoingCalls(AtPosition[Calls]):
+    operation, result = "outgoingCalls", Calls
+
+
+@frozen
+class Diagnostics(InFile[Problems]):
+    operation, result = "diagnostics", Problems
 
 
 @frozen

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from attrs import frozen
 
-from dsh_lsp.model.values import HoverPart, Location, Symbol
+from dsh_lsp.model.values import Call, HoverPart, Location, Problem, Symbol
 
 
 class Result(Protocol):
@@ -47,5 +47,21 @@ class Resolutions:
     """
 
     definitions: Sequence[Sequence[Location] | None] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+@frozen
+class Calls:
+    calls: Sequence[Call] = ()
+    warnings: Sequence[str] = ()
+    notes: Sequence[str] = ()
+
+
+@frozen
+class Problems:
+    """For the text now on disk; None if the server has said nothing of that text."""
+
+    problems: Sequence[Problem] | None = ()
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()

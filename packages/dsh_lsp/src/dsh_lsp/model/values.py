@@ -73,3 +73,21 @@ class Source:
     path: Path
     text: str
     language_id: str
+
+
+@frozen
+class Call:
+    """The function at the other end of some calls. `sites` lie in the caller."""
+
+    symbol: Symbol
+    sites: Sequence[Location] = ()
+
+
+@frozen
+class Problem:
+    """`severity` is `error`, `warning` or `info`."""
+
+    location: Location
+    severity: str
+    message: str
+    code: str | None = None

@@ -5,8 +5,8 @@ from typing import Any, cast
 
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.model.requests import R, Request
-from dsh_lsp.model.results import Hover, Locations, Resolutions, Symbols
-from dsh_lsp.model.values import HoverPart, Location, Position, Range, Server, Symbol
+from dsh_lsp.model.results import Calls, Hover, Locations, Problems, Resolutions, Symbols
+from dsh_lsp.model.values import Call, HoverPart, Location, Position, Problem, Range, Server, Symbol
 
 
 def check_result(result: object, request: Request[R], server: Server) -> R:
@@ -57,9 +57,24 @@ def _is_symbol(symbol: object) -> bool:
     )
 
 
+def _is_call(call: object) -> bool:
+    return isinstance(call, Call) and _is_symbol(call.symbol) and _each(call.sites, _is_location)
+
+
+def _is_problem(problem: object) -> bool:
+    return (
+        isinstance(problem, Problem)
+        and _is_location(problem.location)
+        and problem.severity in ("error", "warning", "info")
+        and _each([problem.message, problem.code or ""], _is_text)
+    )
+
+
 _CONTENTS: dict[type, Callable[[Any, Any], bool]] = {
     Locations: lambda result, _: _each(result.locations, _is_location),
     Hover: lambda result, _: _each(result.parts, _is_part),
+    Calls: lambda result, _: _each(result.calls, _is_call),
+    Problems: lambda result, _: result.problems is None or _each(result.problems, _is_problem),
     Symbols: lambda result, _: _each(result.symbols, _is_symbol),
     Resolutions: lambda result, request: (
         _each(result.definitions, lambda found: found is None or _each(found, _is_location))

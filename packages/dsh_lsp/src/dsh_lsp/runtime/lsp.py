@@ -52,14 +52,20 @@ class Lsp:
         routes = self._config.routes
         return routes.get(extension_of(os.fspath(path), routes) or "")
 
-    def read(self, path: str | PathLike[str], *, workspace: str | PathLike[str] | None = None) -> Source:
-        """Read a file of the mounted workspace, or of the one named."""
+    def read(
+        self, path: str | PathLike[str], *, workspace: str | PathLike[str] | None = None, outside: bool = False
+    ) -> Source:
+        """Read a file of the mounted workspace, or of the one named. With `outside` the caller vouches for any file."""
         self._check_open()
         root = self.workspace if workspace is None else find_workspace(workspace, ErrorCode.INVALID_ARGUMENT)
         name, routes = os.fspath(path), self._config.routes
-        source = read_source(root, name, language_of(self._route(name), name) or "", self._config.max_document_bytes)
+        source = read_source(
+            root, name, language_of(self._route(name), name) or "", self._config.max_document_bytes, outside=outside
+        )
         if extension_of(str(source.path), routes) != extension_of(name, routes):
-            return self.read(source.path, workspace=root)  # a symlink: the server is asked about its target
+            return self.read(
+                source.path, workspace=root, outside=outside
+            )  # a symlink: the server is asked about its target
         return source
 
     def offers(self, server: Server, kind: type[Request[Any]]) -> bool:
@@ -120,7 +126,7 @@ class Lsp:
                 Query(operation, request.source, request.position, context.deadline, context.report)
             )
         offered = dict.fromkeys([*Operation, *sorted(kind.operation for kind in self._declared_by(server))])
-        message = f'the host "{server.host}" of server "{server.name}" does not offer {type(request).__name__}'
+        message = f'the host "{server.host}" of server "{server.name}" does not offer {request.operation}'
         raise LspError(ErrorCode.UNSUPPORTED_OPERATION, f"{message}; it is asked for {', '.join(offered)}")
 
     def _declared_by(self, server: Server) -> frozenset[type[Request[Any]]]:

@@ -11,7 +11,7 @@ from dsh_lsp.kit.workspace import is_inside, owner
 from dsh_lsp.model.values import Source
 
 
-def read_source(workspace: Path, name: str, language_id: str, limit: int) -> Source:
+def read_source(workspace: Path, name: str, language_id: str, limit: int, *, outside: bool = False) -> Source:
     """Read a file, named absolutely or relative to a resolved workspace."""
 
     def rejected(cause: str) -> LspError:
@@ -19,7 +19,8 @@ def read_source(workspace: Path, name: str, language_id: str, limit: int) -> Sou
 
     try:
         path = os.path.realpath(os.path.join(workspace, name))
-        if not is_inside(path, str(workspace)):
+        inside = is_inside(path, str(workspace))
+        if not inside and not outside:
             raise rejected(f"it resolves to {path}, outside the workspace {workspace}")
         text = read_bytes(path, limit).decode("utf-8-sig")
     except FileNotFoundError:
@@ -35,4 +36,6 @@ def read_source(workspace: Path, name: str, language_id: str, limit: int) -> Sou
         raise rejected("the name holds a character that no path can") from None
     if "\0" in text[:4]:  # UTF-16 without a byte order mark decodes as UTF-8, every other character a NUL
         raise rejected("it is not UTF-8 text (it starts with a NUL byte, as UTF-16 does); save it as UTF-8")
-    return Source(workspace=owner(workspace, path), path=Path(path), text=text, language_id=language_id)
+    return Source(
+        workspace=owner(workspace, path) if inside else workspace, path=Path(path), text=text, language_id=language_id
+    )

@@ -23,24 +23,25 @@ class InternalError(LspError):
 
 
 def offered_by(client: Client) -> list[str]:
-    operations = (kind.operation for kind, row in ROWS.items() if client.supports(row.capability, row.method))
+    operations = (
+        kind.operation for kind, row in ROWS.items() if row.capability and client.supports(row.capability, row.method)
+    )
     return list(dict.fromkeys(operations))
 
 
 async def answer(exchange: Exchange, profile: Profile) -> Result:
     operation, label = exchange.request.operation, exchange.client.launch.label
     if not exchange.client.supports(exchange.row.capability, exchange.row.method):
-        raise _unsupported(exchange, profile)
+        raise _unsupported(exchange)
     try:
         if exchange.path:
             _read_again(exchange)
-            with profile.opened(exchange.request.source, keep=not exchange.late):
-                result = await profile.answer(exchange)
+            result = await _in_file(exchange, profile)
         else:
             result = await profile.answer_for_workspace(exchange)
     except ResponseError as error:
         if error.code == METHOD_NOT_FOUND:
-            raise _unsupported(exchange, profile) from None
+            raise _unsupported(exchange) from None
         failure = InternalError if error.code == INTERNAL_ERROR else LspError
         raise failure(ErrorCode.SERVER_FAILED, f"{label} answered {operation} with an error: {error}") from None
     except ShapeError as error:
@@ -51,6 +52,19 @@ async def answer(exchange: Exchange, profile: Profile) -> Result:
     translated: Any = await exchange.columns.from_server(result)
     finished: Result = evolve(translated, warnings=exchange.warnings, notes=exchange.notes)
     return finished
+
+
+async def _in_file(exchange: Exchange, profile: Profile) -> Result:
+    source = exchange.request.source
+    if (known := profile.path_for(source.path)) != source.path:
+        source, exchange.path = evolve(source, path=known), str(known)
+    if exchange.row.alone:
+        exchange.client.documents.close_kept()
+    with (
+        exchange.client.published.of(exchange.path) as exchange.pushes,
+        profile.opened(source, keep=not exchange.late) as exchange.version,
+    ):
+        return await profile.answer(exchange)
 
 
 def _read_again(exchange: Exchange) -> None:
@@ -67,10 +81,9 @@ def _read_again(exchange: Exchange) -> None:
             exchange.warnings.append(f"{name} changed while this call waited, and the position with it; call again")
 
 
-def _unsupported(exchange: Exchange, profile: Profile) -> LspError:
+def _unsupported(exchange: Exchange) -> LspError:
     operation = exchange.request.operation
     offered = [other for other in offered_by(exchange.client) if other != operation]
     advice = f"it offers {', '.join(offered)}" if offered else "use text search"
-    instead = profile.record.instead.get(operation, "")
-    message = f"{exchange.client.launch.label} does not offer {operation}; {advice}{instead and f'. {instead}'}"
+    message = f"{exchange.client.launch.label} does not offer {operation}; {advice}"
     return LspError(ErrorCode.UNSUPPORTED_OPERATION, message)

@@ -15,13 +15,12 @@ from dsh_lsp_stdio.protocol.documents import Documents
 from dsh_lsp_stdio.protocol.progress import Progress
 from dsh_lsp_stdio.protocol.published import Published, Push
 from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES, Registrations
-from dsh_lsp_stdio.protocol.settings import section
+from dsh_lsp_stdio.protocol.settings import merged, section
 from dsh_lsp_stdio.wire.connection import Connection, ConnectionLost, ResponseError
 
 _GREETING_CHARACTERS = 1000
 _KINDS = {"valueSet": list(SYMBOL_KINDS)}
 
-# Pull diagnostics must stay out: advertising them turns off the pushed ones that pyright is awaited by.
 _CAPABILITIES = {
     "general": {"positionEncodings": ["utf-16"]},
     "window": {"workDoneProgress": True},
@@ -35,6 +34,8 @@ _CAPABILITIES = {
     "textDocument": {
         "definition": {"linkSupport": True},
         "implementation": {"linkSupport": True},
+        "typeDefinition": {"linkSupport": True},
+        "callHierarchy": {},
         "references": {},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True, "symbolKind": _KINDS},
         "hover": {"contentFormat": ["markdown", "plaintext"]},
@@ -73,7 +74,7 @@ class Client:
         }
         self.documents = Documents(self.connection.notify, launch.options.keep_open)
 
-    async def initialize(self, options: Any, settings: dict[str, Any], folders: Sequence[Path]) -> None:
+    async def initialize(self, options: Any, settings: dict[str, Any], folders: Sequence[Path], *, pulls: bool) -> None:
         self._settings = settings
         self._folders = [{"uri": folder.as_uri(), "name": folder.name or "/"} for folder in folders]
         params = {
@@ -82,7 +83,7 @@ class Client:
             "rootUri": self.root.as_uri(),
             "rootPath": str(self.root),
             "workspaceFolders": self._folders,
-            "capabilities": _CAPABILITIES,
+            "capabilities": merged(_CAPABILITIES, {"textDocument": {"diagnostic": {}}} if pulls else {}),
         } | ({"initializationOptions": options} if options else {})
         try:
             result = await self.connection.request("initialize", params, cancellable=False)
@@ -99,7 +100,9 @@ class Client:
         self.documents.announced = (sync.get("openClose") if isinstance(sync, dict) else sync) not in (0, False)
         self.connection.notify("initialized", {})
 
-    def supports(self, capability: str, method: str) -> bool:
+    def supports(self, capability: str | None, method: str) -> bool:
+        if capability is None:  # LSP has none for pushed diagnostics
+            return True
         return self._capabilities.get(capability) not in (None, False) or method in self.registrations
 
     def language_of(self, path: str) -> str | None:

@@ -3,7 +3,20 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from dsh_lsp import Hover, HoverPart, Location, Locations, Position, Range, Symbol, Symbols
+from dsh_lsp import (
+    Call,
+    Calls,
+    Hover,
+    HoverPart,
+    Location,
+    Locations,
+    Position,
+    Problem,
+    Problems,
+    Range,
+    Symbol,
+    Symbols,
+)
 
 T = TypeVar("T")
 Decoder = Callable[[Any, str], T]
@@ -13,6 +26,7 @@ _KIND_NAMES = (
     "string,number,boolean,array,object,key,null,enum member,struct,event,operator,type parameter"
 )
 SYMBOL_KINDS = dict(enumerate(_KIND_NAMES.split(","), 1))
+_SEVERITIES = {1: "error", 2: "warning", 3: "info"}
 
 
 class ShapeError(Exception):
@@ -36,6 +50,36 @@ def hover(result: Any, uri: str) -> Hover:
 
 def symbols(result: Any, uri: str) -> Symbols:
     return Symbols([symbol for item in _each(result) for symbol in _symbols(item, uri, ())])
+
+
+def calls(result: Any, uri: str) -> Calls:
+    """Of either direction. The sites of an outgoing call lie in `uri`."""
+    found = []
+    for item in _each(result):
+        other = item.get("from") or item["to"]
+        home = _text(other["uri"]) if "from" in item else uri
+        sites = [Location(home, _range(span)) for span in _each(item["fromRanges"])]
+        found.append(Call(next(_symbols(other, uri, ())), sites))
+    return Calls(found)
+
+
+def problems(result: Any, uri: str) -> Problems:
+    """Hints are left out: they fade code in an editor, and are no problem."""
+    return Problems(
+        [
+            Problem(Location(uri, _range(item["range"])), severity, _message(item["message"]), _code(item.get("code")))
+            for item in _each(result)
+            if (severity := _SEVERITIES.get(item.get("severity") or 1))
+        ]
+    )
+
+
+def _message(value: Any) -> str:
+    return _text(value["value"] if isinstance(value, dict) else value)
+
+
+def _code(value: Any) -> str | None:
+    return None if value is None else str(value)
 
 
 def _symbols(item: Any, uri: str, containers: tuple[str, ...]) -> Iterator[Symbol]:

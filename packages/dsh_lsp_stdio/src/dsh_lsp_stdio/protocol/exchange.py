@@ -17,6 +17,7 @@ from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import Columns
 from dsh_lsp_stdio.protocol.decode import Decoder, decode
 from dsh_lsp_stdio.protocol.documents import identifier
+from dsh_lsp_stdio.protocol.published import Push
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 # RequestCancelled, ContentModified and ServerCancelled: the server's state moved under the request.
@@ -45,6 +46,8 @@ class Habits(Protocol):
 
     async def is_guess(self, exchange: "Exchange", source: Source, line: str, position: Position) -> bool: ...
 
+    async def diagnostics(self, exchange: "Exchange") -> list[Any] | None: ...
+
     def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]: ...
 
 
@@ -52,15 +55,17 @@ class Row(NamedTuple):
     """How one class of request is put to a server.
 
     `searches` says that the answer depends on files that the queried one does not import. `names` says
-    that its locations are of the name asked about. `perform` is for a request that takes more than one message.
+    that its locations are of the name asked about. `alone` has the file opened anew, and no other
+    open. `perform` is for a request that takes more than one message.
     """
 
     method: str
-    capability: str
+    capability: str | None
     parameters: "Callable[[Exchange], Any]"
     decoder: Decoder[Result]
     searches: bool = False
     names: bool = False
+    alone: bool = False
     perform: "Callable[[Exchange], Awaitable[Result]] | None" = None
 
 
@@ -73,6 +78,9 @@ class Exchange:
         self.path = str(request.source.path) if isinstance(request, InFile) else ""
         self.warnings: list[str] = []
         self.notes: list[str] = []
+        self.version = 0
+        self.pushes: list[Push] = []
+        """The queried document's version, and the diagnostics that were pushed since it was opened."""
         self.late = False
         """Whether a wait was cut short by the deadline."""
         self._report = context.report

@@ -1,10 +1,13 @@
 """One row for each class of request that this host takes."""
 
+from functools import partial
 from typing import Any
 
+from dsh_lsp import Problems, Result
 from dsh_lsp.model import requests
 from dsh_lsp_stdio.protocol import decode
 from dsh_lsp_stdio.protocol.batch import resolve_all
+from dsh_lsp_stdio.protocol.calls import walk
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, Row, position_params
 
@@ -26,7 +29,13 @@ def _by_name(exchange: Exchange) -> dict[str, Any]:
     return {"query": exchange.word}
 
 
+async def _check(exchange: Exchange) -> Result:
+    items = await exchange.habits.diagnostics(exchange)
+    return Problems(None) if items is None else await exchange.decoded(items)
+
+
 _DEFINITION = Row("textDocument/definition", "definitionProvider", _at_position, decode.locations, names=True)
+_CALLS = Row("textDocument/prepareCallHierarchy", "callHierarchyProvider", _at_position, decode.calls)
 
 ROWS: dict[type[requests.Request[Any]], Row] = {
     requests.Definition: _DEFINITION,
@@ -41,5 +50,11 @@ ROWS: dict[type[requests.Request[Any]], Row] = {
     requests.WorkspaceSymbols: Row(
         "workspace/symbol", "workspaceSymbolProvider", _by_name, decode.symbols, searches=True
     ),
+    requests.TypeDefinition: Row(
+        "textDocument/typeDefinition", "typeDefinitionProvider", _at_position, decode.locations
+    ),
+    requests.IncomingCalls: _CALLS._replace(searches=True, perform=partial(walk, "callHierarchy/incomingCalls")),
+    requests.OutgoingCalls: _CALLS._replace(perform=partial(walk, "callHierarchy/outgoingCalls")),
+    requests.Diagnostics: Row("textDocument/diagnostic", None, _in_file, decode.problems, alone=True, perform=_check),
     requests.Definitions: _DEFINITION._replace(perform=resolve_all),
 }

@@ -14,6 +14,7 @@ class Push(NamedTuple):
 
 class Published:
     def __init__(self) -> None:
+        self.names_versions = False
         self._listeners: list[tuple[str, list[Push]]] = []
 
     @contextmanager
@@ -27,6 +28,7 @@ class Published:
             self._listeners = [other for other in self._listeners if other is not listener]
 
     def receive(self, params: Any) -> None:
+        self.names_versions |= params.get("version") is not None
         for path, pushes in self._listeners:
             if path == path_of(params["uri"]):
                 pushes.append(Push(params.get("version"), list(params["diagnostics"])))

@@ -9,7 +9,7 @@ from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
-from dsh_lsp.model.requests import Describe, DocumentSymbols
+from dsh_lsp.model.requests import Describe, Diagnostics, DocumentSymbols
 from dsh_lsp_stdio.protocol.contents import files_in, without_files
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
@@ -62,7 +62,7 @@ class Clangd(Profile):
         try:
             if not exchange.searches and not isinstance(exchange.request, DocumentSymbols):
                 await self._check_built(exchange)
-            if isinstance(exchange.request, Describe | DocumentSymbols):  # the index has no part in these
+            if isinstance(exchange.request, Describe | Diagnostics | DocumentSymbols):  # the index has no part in these
                 return await exchange.ask()
             return await self._locate(exchange)
         finally:
@@ -82,14 +82,16 @@ class Clangd(Profile):
         return bool(re.search("(out of range|is invalid for line|negative)", error.message))
 
     async def _database(self, path: str) -> Database | None:
-        if database := await self._databases.of(path):
+        if database := await self._databases.of(path if is_inside(path, str(self.root)) else str(self.root / "_")):
             self.input_folders |= database.include_folders
         return database
 
     async def _check_built(self, exchange: Exchange) -> None:
         database = await self._database(exchange.path)
         alone = exchange.path.lower().endswith(HEADERS) or self._coverage.is_included(exchange.path)
-        if database and not database.problem and not alone and exchange.path not in database.files:
+        if database is None and isinstance(exchange.request, Diagnostics):
+            exchange.warnings.append("clangd found no compile_commands.json, so it guesses this file's flags")
+        elif database and not database.problem and not alone and exchange.path not in database.files:
             exchange.warnings.append(
                 f"{exchange.listed([exchange.path])} is not in the build ({exchange.listed([database.path])}), so "
                 "clangd guesses its flags, and its names may resolve to code for another platform or configuration"
@@ -181,6 +183,7 @@ RECORDS = [
         options={"keepOpen": 8},  # opening a file makes clangd parse all of its headers
         introduction=r"^clangd\b",
         arguments=("--limit-references=0",),
+        pushes=True,
         keep_open=1,  # else one call for references would parse them twice
         sources=SOURCES,
         project_files=r"compile_commands\.json|compile_flags\.txt|\.clangd",

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Feed
 from dsh_lsp_stdio.protocol.client import Client
+from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.protocol.settings import merged, nested
 from dsh_lsp_stdio.servers.chains import above, extended
@@ -142,6 +143,16 @@ class Profile:
     async def is_guess(self, exchange: Exchange, source: Source, line: str, position: Position) -> bool:
         """Whether the definitions of the name at a position, on this line, may be wrong, or not all."""
         return False
+
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        """In LSP's shape, for the open file; None if the server has said nothing."""
+        if self.record.unchecked:
+            exchange.notes.append(self.record.unchecked)
+        return await diagnostics_of(exchange, sure_to_push=self.record.pushes, unversioned=self.record.pushes_in_order)
+
+    def path_for(self, path: Path) -> Path:
+        """The name by which the server knows a file."""
+        return path
 
     def means_nothing(self, error: ResponseError) -> bool:
         """Whether an error is this server's way to say that nothing was found."""

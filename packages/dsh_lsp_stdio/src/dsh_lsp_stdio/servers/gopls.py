@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dsh_lsp import Result
+from dsh_lsp import Problems, Result
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp.model.requests import Diagnostics
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.protocol.contents import files_in, is_empty
 from dsh_lsp_stdio.protocol.documents import identifier
@@ -22,7 +23,8 @@ from dsh_lsp_stdio.wire.connection import ResponseError
 
 _NOTHING_HERE = re.compile(
     "no identifier found|beyond end of|out of range|not a method|not a type|no object found|"
-    "not supported|no type for|can't find|is a builtin|invalid line|invalid column"
+    "not supported|no type for|can't find|is a builtin|invalid line|"
+    "is not a function|identifier not found|cannot find type name|invalid column"
 )
 _IGNORED_FOLDER = re.compile(r"[/\\](testdata|vendor|[._][^/\\]*)[/\\]")
 _LOCAL = re.compile(r'(?:=>|\buse|^)\s*"?(\.\.?(?:/[^\s"]*)?|/[^/\s"][^\s"]*)', re.MULTILINE)
@@ -67,6 +69,9 @@ class Gopls(Profile):
         self._failures: dict[str, str] = {}
         self.client.handlers["window/logMessage"] = self._on_log
 
+    def initialization_options(self) -> dict[str, Any]:
+        return {"pullDiagnostics": True}  # it pushes twice for one text, and does not say which is the last
+
     def folders(self) -> list[Path]:
         """Each module is a folder, so that it is loaded whether or not one of its files is open."""
         if self._has_work_file or not self._modules:
@@ -99,7 +104,7 @@ class Gopls(Profile):
                 raise
             cause = self._failure(exchange) or "build constraints leave it out, or it has no package clause"
             exchange.warnings.append(f"gopls could not load the package of {exchange.listed([exchange.path])}: {cause}")
-            return exchange.nothing()
+            return Problems(None) if isinstance(exchange.request, Diagnostics) else exchange.nothing()
         if not _found_upward(Path(exchange.path).parent, "go.mod"):
             exchange.warnings.append(
                 f"no go.mod covers {exchange.listed([exchange.path])}, so other packages are not seen; "

@@ -76,11 +76,11 @@ RECORDS = [
         },
         aliases=("pyright", "basedpyright"),
         introduction=r"(?i)pyright",
-        instead={"goToImplementation": "Use findReferences, or run basedpyright or ty, which have it"},
         sources=(".py", ".pyi"),
         project_files=r"pyrightconfig.*\.json|pyproject\.toml|pyvenv\.cfg",
         package_folders=("site-packages", "dist-packages"),
         pulls_settings=True,
+        pushes=True,  # the offer would turn off the pushes by which its loading is awaited
         profile=Pyright,
     )
 ]

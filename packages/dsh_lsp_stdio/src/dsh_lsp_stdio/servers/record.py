@@ -34,8 +34,6 @@ class Record(NamedTuple):
     """A pattern for the words in which it names itself, by which `doctor` knows it behind a wrapper."""
     cures: Mapping[str, str] = {}
     """For a pattern in the words of a failed start, what mends it."""
-    instead: Mapping[str, str] = {}
-    """Advice, by an operation that it lacks."""
     runs_on_node: bool = False
     """`doctor` then suspects the version of Node.js, and asks the program for its own."""
     under_generic: bool = False
@@ -45,6 +43,12 @@ class Record(NamedTuple):
     environment: Mapping[str, str] = {}
     pulls_settings: bool = False
     """It asks for its settings, and would only load again if it were told of them."""
+    pushes: bool = False
+    """It publishes diagnostics for every document that is opened, so it is not offered to have them pulled."""
+    pushes_in_order: bool = False
+    """Its pushes name no version, but the first after an opening is for that text."""
+    unchecked: str | None = None
+    """What its diagnostics leave out."""
     keep_open: int = 0
     """For an entry that has no `keepOpen`."""
     dialect: Dialect = STANDARD

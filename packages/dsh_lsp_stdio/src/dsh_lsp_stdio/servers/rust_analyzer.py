@@ -53,6 +53,8 @@ class RustAnalyzer(Profile):
     def initialization_options(self) -> dict[str, Any]:
         """Build scripts and procedural macros stay on: the items that they generate must resolve."""
         options: dict[str, Any] = {"checkOnSave": False, "cachePriming": {"enable": False}}
+        options["diagnostics"] = {"experimental": {"enable": True}}  # else a name that does not exist is no error
+        options["workspace"] = {"symbol": {"search": {"kind": "all_symbols", "limit": 1000}}}
         if self._library.folder:
             options["cargo"] = {"sysrootSrc": self._library.folder}
         if self._projects and not any(os.path.exists(self.root / f"{dot}rust-project.json") for dot in ("", ".")):
@@ -135,6 +137,9 @@ class RustAnalyzer(Profile):
             await exchange.wait(self.load(), "loading")
         return self._library.unlinked(await exchange.ask())
 
+    def path_for(self, path: Path) -> Path:
+        return self._library.linked(path)
+
     def means_nothing(self, error: ResponseError) -> bool:
         return "Invalid offset" in error.message
 
@@ -164,7 +169,7 @@ class RustAnalyzer(Profile):
         return None
 
     async def _is_linked(self, path: str) -> bool:
-        if path not in self._linked and self._projects:
+        if path not in self._linked and self._projects and is_inside(path, str(self.root)):
             try:
                 params = {"textDocument": identifier(path)}
                 if await self.client.connection.request("experimental/openCargoToml", params) is None:
@@ -231,6 +236,8 @@ RECORDS = [
         sources=(".rs",),
         project_files=r"Cargo\.toml|build\.rs|\.?rust-(project\.json|analyzer\.toml|toolchain(\.toml)?)",
         pulls_settings=True,
+        unchecked="these are rust-analyzer's own checks, which leave out borrows, lifetimes, most lints and some "
+        "errors of types and imports; `cargo check` has the last word",
         profile=RustAnalyzer,
     )
 ]

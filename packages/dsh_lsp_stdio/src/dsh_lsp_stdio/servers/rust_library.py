@@ -28,6 +28,7 @@ class Library:
         self.folder: str | None = None
         """What to give as `cargo.sysrootSrc`. Given none, rust-analyzer has rustup download a missing library."""
         self.missing = False
+        self._real: Path | None = None
         self._links: TemporaryDirectory[str] | None = None
 
     async def find(self, root: Path, environment: Mapping[str, str]) -> None:
@@ -56,6 +57,11 @@ class Library:
             return answer
         return relocated(answer, lambda item: evolve(item, uri=real.get(item.uri, item.uri)))
 
+    def linked(self, path: Path) -> Path:
+        if self._real and self.folder and path.is_relative_to(self._real):
+            return Path(self.folder, path.relative_to(self._real))
+        return path
+
     def close(self) -> None:
         if self._links:
             self._links.cleanup()
@@ -65,7 +71,7 @@ class Library:
             self._links = TemporaryDirectory(prefix="dsh-lsp-rust-")
             for crate in filter(Path.is_dir, library.iterdir()):
                 Path(self._links.name, crate.name).symlink_to(crate, target_is_directory=True)
-            self.folder = self._links.name
+            self.folder, self._real = self._links.name, library.resolve()
 
 
 def _is_library(folder: str) -> bool:

@@ -9,6 +9,7 @@ from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.protocol.columns import ECMASCRIPT
 from dsh_lsp_stdio.protocol.contents import is_empty
+from dsh_lsp_stdio.protocol.decode import decode
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES
 from dsh_lsp_stdio.servers.generic import Profile
@@ -56,7 +57,7 @@ class TypeScript(Profile):
         try:
             answer = await (self._search(exchange) if exchange.searches else exchange.ask())
         except ResponseError as error:
-            if exchange.word or "TypeScript Server Error" not in error.message:
+            if exchange.word or exchange.row.alone or "TypeScript Server Error" not in error.message:
                 raise
             return exchange.nothing()  # tsserver throws at a position between statements
         if is_empty(answer):
@@ -120,8 +121,24 @@ class TypeScript(Profile):
             if isinstance(reply, dict) and reply.get("type") in ("noServer", "cancelled"):
                 raise ConnectionLost("lost its tsserver")
 
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        """Its pushes name no version and come in parts. tsserver itself answers for the text that it has."""
+        found = []
+        for command in ("syntacticDiagnosticsSync", "semanticDiagnosticsSync"):
+            reply = await self._tsserver(command, {"file": exchange.path})
+            if not isinstance(reply, dict) or not isinstance(reply.get("body"), list):
+                raise ConnectionLost("lost its tsserver")
+            found += decode(lambda body, _: list(map(_diagnostic, body)), reply["body"])
+        return found
+
     def means_nothing(self, error: ResponseError) -> bool:
-        return "No content available" in error.message
+        return "No content available" in error.message or "No Project" in error.message
+
+
+def _diagnostic(item: Any) -> dict[str, Any]:
+    span = {end: {"line": item[end]["line"] - 1, "character": item[end]["offset"] - 1} for end in ("start", "end")}
+    severity = {"error": 1, "warning": 2, "message": 3}.get(item["category"], 4)
+    return {"range": span, "severity": severity, "message": item["text"], "code": item.get("code")}
 
 
 RECORDS = [

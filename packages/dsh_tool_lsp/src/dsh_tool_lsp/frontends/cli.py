@@ -16,18 +16,26 @@ from dsh_tool_lsp.service import Service
 from dsh_tool_lsp.table import OPERATIONS, Operation
 
 # A printed location may be pasted with its last colon. A symbol may hold colons, as in Cart::total.
-_TARGET = re.compile(r"(.+):([0-9]+):(?:([0-9]+):?|([^0-9:].*))", re.DOTALL)
+_AT_LINE = re.compile(
+    r"(?P<file_path>.+):(?P<line>[0-9]+):(?:(?P<character>[0-9]+):?|(?P<symbol>[^0-9:].*))", re.DOTALL
+)
+_BY_NAME = re.compile(r"(?:(?P<file_path>.*[^:]):)?(?P<symbol>[^0-9:/](?:[^:/]|::)*)", re.DOTALL)
 
 
 def _target(text: str) -> dict[str, str | None]:
-    match = _TARGET.fullmatch(text)
-    if not match:
-        raise ArgumentTypeError(f'write FILE:LINE:COLUMN or FILE:LINE:SYMBOL, not "{text}"')
-    return dict(zip(("file_path", "line", "character", "symbol"), match.groups(), strict=True))
+    match = _AT_LINE.fullmatch(text) or _BY_NAME.fullmatch(text)
+    if not match or (match.re is _BY_NAME and os.path.isfile(text) and "." in text):
+        raise ArgumentTypeError(f'write FILE:LINE:COLUMN or FILE:LINE:SYMBOL, or FILE:SYMBOL or SYMBOL, not "{text}"')
+    return match.groupdict()
 
 
 def _add_arguments(operation: Operation, parser: ArgumentParser) -> None:
-    parser.add_argument("target", type=_target, metavar="FILE:LINE:COLUMN|FILE:LINE:SYMBOL", help="counted from 1")
+    if "line" in operation.arguments:
+        forms = "FILE:LINE:COLUMN or FILE:LINE:SYMBOL, counted from 1; or a declared name, as SYMBOL or FILE:SYMBOL"
+        parser.add_argument("target", type=_target, metavar="AT", help=forms)
+    else:
+        name = operation.arguments[0]
+        parser.add_argument("target", type=lambda text: {name: text}, metavar="NAME" if name == "symbol" else "FILE")
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     parser.set_defaults(offset=None, mentions=None, within=None)
     if "offset" in operation.arguments:

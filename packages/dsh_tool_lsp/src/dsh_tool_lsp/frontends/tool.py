@@ -18,16 +18,16 @@ class LspTool:
     """Puts off importing the service until the first call, which keeps the start quick."""
 
     name = schema.NAME
-    description = schema.DESCRIPTION
     read_only = True
 
     def __init__(self, lsp: Lsp, options: Options) -> None:
         self._lsp = lsp
         self._options = options
+        self.description = schema.description(options.operations)
 
     @property
     def parameters(self) -> dict[str, Any]:
-        return schema.parameters()
+        return schema.parameters(self._options.operations)
 
     @cached_property
     def _service(self) -> "Service":

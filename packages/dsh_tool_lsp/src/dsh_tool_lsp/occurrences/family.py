@@ -44,15 +44,15 @@ async def family_of(
     owners = await hierarchy.owners([*anchors, *members])
     ours = {node for anchor in anchors for node in owners.get(anchor, ())}
     theirs = {node for member in members for node in owners[member]}
-    own = {node for node in ours if scan.job.namer.of_path(node.path).path}  # a library's `list` is named everywhere
+    own = {node for node in ours if scan.job.namer.of_path(node.path).inside}  # a library's `list` is named everywhere
     joining = {node for node in await hierarchy.derived(own) if len(node.declared.bases) > 1}
     ancestries = await hierarchy.ancestries(ours | theirs | joining)
     kin = {node for ancestry in ancestries.values() if not ours.isdisjoint(ancestry) for node in ancestry}
-    kin |= {other for other in theirs for one in ours if _fits(one, other, ancestries) or _fits(other, one, ancestries)}
+    kin |= {other for other in theirs for one in ours if fits(one, other, ancestries) or fits(other, one, ancestries)}
     return {member for member in members if not hierarchy.complete or not kin.isdisjoint(owners[member])}
 
 
-def _fits(node: Node, interface: Node, ancestries: dict[Node, set[Node]]) -> bool:
+def fits(node: Node, interface: Node, ancestries: dict[Node, set[Node]]) -> bool:
     """Whether a class satisfies an interface that it need not name."""
     if node.declared.structural or not interface.declared.structural or not interface.declared.methods:
         return False

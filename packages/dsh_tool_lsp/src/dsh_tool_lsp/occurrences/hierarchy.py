@@ -46,6 +46,11 @@ class Hierarchy:
             for member, owner in owners.items()
         }
 
+    async def declared_at(self, names: Collection[Occurrence]) -> set[Node]:
+        await self._load(dict.fromkeys(name.file.path for name in names))
+        spots = {(name.file.path, name.position) for name in names}
+        return {node for node in self._all() if (node.path, node.declared.position) in spots}
+
     async def derived(self, tops: Collection[Node]) -> set[Node]:
         """A superset, by names alone."""
         found, names = set[Node](), {top.declared.name for top in tops} - {""}

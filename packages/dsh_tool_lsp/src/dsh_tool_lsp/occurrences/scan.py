@@ -2,7 +2,7 @@
 
 import os
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +12,7 @@ from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.grid import positions_of
 from dsh_lsp.kit.routing import language_of
 from dsh_lsp.kit.text import find_word
+from dsh_lsp.kit.threads import Check, in_thread
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.render.places import Place
 from dsh_tool_lsp.syntax.grammars import grammar_of
@@ -98,6 +99,14 @@ def parse(occurrences: Iterable[Occurrence]) -> Iterator[File]:
     for file, some in numbers.items():
         file.parse(some)
         yield file
+
+
+async def learn_roles(occurrences: Collection[Occurrence]) -> None:
+    def work(check: Check) -> None:
+        for _ in parse(occurrences):
+            check()
+
+    await in_thread(work)
 
 
 class Scan:

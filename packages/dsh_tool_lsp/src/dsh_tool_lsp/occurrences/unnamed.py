@@ -21,7 +21,7 @@ async def constructed_classes(account: Account, source: Source, feed: Feed) -> l
     resolver = Resolver(job, account.scan.server, source.workspace, job.options.possible_uses_ms / 1000)
     hierarchy = Hierarchy(resolver, feed, source.language_id)
     own = {node for nodes in (await hierarchy.owners(await account.declarations())).values() for node in nodes}
-    own = {node for node in own if job.namer.of_path(node.path).path}
+    own = {node for node in own if job.namer.of_path(node.path).inside}
     derived = {node for node in await hierarchy.derived(own) if word not in node.declared.methods}
     heirs = []
     ancestries = await hierarchy.ancestries(derived | own)

@@ -1,7 +1,7 @@
 """The operations that answer with the server's locations."""
 
 from dsh_lsp import Locations
-from dsh_lsp.model.requests import Definition, Implementation
+from dsh_lsp.model.requests import Definition, TypeDefinition
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.operations.misses import check_imports, explain_nothing
 from dsh_tool_lsp.operations.target import Target, explain_miss, locate
@@ -16,16 +16,18 @@ async def definition(job: Job) -> Listing:
         await check_imports(job, target, result.locations)
     elif target.word:
         await explain_nothing(job, target)
-    return await _listed(job, target, result)
+    return await listed(job, target, result)
 
 
-async def implementation(job: Job) -> Listing:
+async def type_definition(job: Job) -> Listing:
     target = await locate(job)
-    await job.feed(target.source.workspace)  # so that its pages can be kept
-    return await _listed(job, target, await job.ask(Implementation(target.source, target.position)))
+    result = await job.ask(TypeDefinition(target.source, target.position))
+    if target.word and not result.locations:
+        job.notes.append(f'the type of "{target.word}" is built in, has no name, or is not known; hover shows which')
+    return await listed(job, target, result)
 
 
-async def _listed(job: Job, target: Target, result: Locations) -> Listing:
+async def listed(job: Job, target: Target, result: Locations) -> Listing:
     if not target.word and not result.locations:
         job.notes.append(explain_miss(target))
     return job.listing(await places_of(result.locations, job.namer))

@@ -55,6 +55,27 @@ async def possible_places(job: Job, word: str, possible: dict[Occurrence, Doubt]
 
 
 async def find_uses(job: Job, target: Target, feed: Feed) -> Uses:
+    """Of each of the target's declarations that the uses so far do not include."""
+    uses = await _uses_at(job, target, feed)
+    for other in target.others:
+        known = {(job.namer.path_of(each.uri), each.range.start.line) for each in uses.located}
+        if (str(other.source.path), other.position.line) not in known and not any(
+            _spot(each) == (str(other.source.path), other.position) for each in uses.possible
+        ):
+            more = await _uses_at(job, other, feed)
+            linked = uses.linked | more.linked
+            sure = set(map(_spot, linked))
+            doubts = {_spot(each): (each, why) for each, why in (uses.possible | more.possible).items()}
+            possible = dict(doubt for spot, doubt in doubts.items() if spot not in sure)
+            uses = Uses([*uses.located, *more.located], linked, uses.found | more.found, possible)
+    return uses
+
+
+def _spot(occurrence: Occurrence) -> tuple[str, Position]:
+    return occurrence.file.path, occurrence.position
+
+
+async def _uses_at(job: Job, target: Target, feed: Feed) -> Uses:
     source = target.source
     located, account = await _accounted(job, feed, source, target.position, target.name, beside=not target.word)
     if not located and target.word:

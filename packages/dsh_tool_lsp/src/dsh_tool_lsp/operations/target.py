@@ -1,6 +1,7 @@
 """From a line and a name or a column, counted from 1, to the position that a server is asked about."""
 
 import re
+from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -24,6 +25,8 @@ class Target(NamedTuple):
     column: int
     line_text: str
     word: str
+    others: Sequence["Target"] = ()
+    """Asked by name: the symbol's further declarations, such as its overloads."""
 
     @property
     def name(self) -> str:
@@ -32,12 +35,24 @@ class Target(NamedTuple):
 
 
 async def locate(job: Job) -> Target:
+    if job.arguments.line is None:
+        from dsh_tool_lsp.symbols.byname import declarations_named  # a call by position does without it
+
+        first, *others = (_declared(job, each.path, each.position) for each in await declarations_named(job))
+        return first._replace(others=others)
     source = job.read(job.arguments.file_path)
     return await sized(lambda: _in_source(job, source), large=len(source.text) > _LARGE_TEXT)
 
 
+def _declared(job: Job, path: str, position: Position) -> Target:
+    source = job.read(path)
+    line = "".join(split_lines(source.text)[position.line : position.line + 1])
+    return Target(source, position, position.character + 1, line, word_at(line, position.character))
+
+
 def _in_source(job: Job, source: Source) -> Target:
     arguments = job.arguments
+    assert arguments.line
     lines = split_lines(source.text)
     length = len(lines) - (len(lines) > 1 and not lines[-1])
     if arguments.line > length:

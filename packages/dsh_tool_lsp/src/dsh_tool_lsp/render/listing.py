@@ -21,26 +21,37 @@ class _Row(NamedTuple):
     source: str | None
 
     def __str__(self) -> str:
-        file, line, character, text_match = self.place
+        file, line, character, text_match, label, text, _ = self.place
         name = f"./{file.name}" if RESERVED.match(file.name) or file.name[:1].isspace() else file.name
-        detail = " ".join(filter(None, ["(text match)" * text_match, self.source]))
+        detail = " ".join(filter(None, ["(text match)" * text_match, label, text or self.source]))
         return printable(f"{name}:{line}:{character}" + (f": {detail}" if detail else ""))
 
     def fields(self) -> dict[str, Any]:
-        file, line, character, match = self.place
-        return {"path": file.name, "line": line, "character": character, "source": self.source, "text_match": match}
+        file, line, character, match, _, _, more = self.place
+        return {
+            "path": file.name,
+            "line": line,
+            "character": character,
+            "source": self.source,
+            "text_match": match,
+        } | dict(more)
 
 
 class _Lines:
     """The source lines of one file at a time. Only the files of the page that is shown are ever read."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: Options) -> None:
+        self._options = options
         self._path: str | None = None
         self._lines: list[str] = []
 
     def at(self, place: Place) -> str | None:
         path = place.file.path
-        if path is None:
+        if (
+            path is None
+            or not self._options.source_lines
+            or not (place.file.inside or self._options.follow_dependencies)
+        ):
             return None
         if path != self._path:
             text = peek(path)
@@ -51,7 +62,8 @@ class _Lines:
 class Listing:
     """The possible uses follow the places, and one offset runs through both."""
 
-    def __init__(self, places: Sequence[Place], possible: Sequence[Place] = ()) -> None:
+    def __init__(self, places: Sequence[Place], possible: Sequence[Place] = (), empty: str = "No results.") -> None:
+        self._empty = empty
         self._all = [*places, *possible]
         self._total = len(places)
         self._files = len({place.file for place in places})
@@ -61,13 +73,13 @@ class Listing:
         return len(self._all) > _MANY or are_large({place.file.path for place in page if place.file.path})
 
     def outside(self) -> set[str]:
-        return {place.file.name for place in self._all if place.file.path is None}
+        return {place.file.path for place in self._all if place.file.path and not place.file.inside}
 
     def shown(self, offset: int, options: Options, room: int) -> Shown:
         """As many whole locations as fit with their note; at least one, so that paging ends."""
-        lines, rows, texts, used = _Lines(), [], [], -1
+        lines, rows, texts, used = _Lines(options), [], [], -1
         for index, place in enumerate(self._all[offset : offset + options.max_locations], offset):
-            rows.append(_Row(place, lines.at(place) if options.source_lines else None))
+            rows.append(_Row(place, lines.at(place)))
             texts.append(_POSSIBLE * (index >= self._total) + str(rows[-1]))
             used += len(texts[-1]) + 1
             if used > room:
@@ -89,7 +101,7 @@ class Listing:
             "files": self._files,
             "next_offset": end if end < len(self._all) else None,
         }
-        return Shown(["No results."] * (not self._total) + texts, fields, notes)
+        return Shown([self._empty] * (not self._total) + texts, fields, notes)
 
     def _notes(self, offset: int, count: int) -> list[str]:
         total, possible, end = self._total, len(self._all) - self._total, offset + count
@@ -108,7 +120,7 @@ class Listing:
     def _rest(self, end: int) -> list[str]:
         """Where the places of later pages lie, by the folders at the first level at which they part."""
         files = Counter(place.file.name for place in self._all[end:])
-        if not files:
+        if not files or (self._files == 1 and len(self._all) == self._total):
             return []
         names = {name: name.split("/") for name in files}
         depth = 1 + len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*names.values(), strict=False))))

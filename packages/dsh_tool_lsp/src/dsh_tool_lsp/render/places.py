@@ -13,19 +13,24 @@ from dsh_lsp.kit.workspace import is_inside
 
 
 class File(NamedTuple):
-    """`name` is what is shown. `path` is where to read source text, which is only inside the workspace."""
+    """`name` is what is shown. `path` is None for what is no file of this machine."""
 
     name: str
     path: str | None
+    inside: bool = False
 
 
 class Place(NamedTuple):
-    """`line` and `character` count from 1."""
+    """`line` and `character` count from 1. `label` is shown before the source line, and `text` in its place."""
 
     file: File
     line: int
     character: int
     text_match: bool = False
+    label: str = ""
+    text: str = ""
+    fields: tuple[tuple[str, str | int], ...] = ()
+    """What JSON has beyond a location's."""
 
 
 class Namer:
@@ -63,10 +68,10 @@ class Namer:
 
     def _named(self, path: str) -> File:
         if not is_inside(path, self._workspace):
-            return File(path.replace(os.sep, "/"), None)
+            return File(path.replace(os.sep, "/"), path)
         below = is_inside(path, self._base)
         name = path[len(self._base) :].lstrip(os.sep) if below else os.path.relpath(path, self._base)
-        return File(name.replace(os.sep, "/"), path)
+        return File(name.replace(os.sep, "/"), path, True)
 
 
 def in_order(places: Iterable[Place]) -> list[Place]:
@@ -74,7 +79,7 @@ def in_order(places: Iterable[Place]) -> list[Place]:
     by_file: defaultdict[File, set[Place]] = defaultdict(set)
     for place in places:
         by_file[place.file].add(place)
-    files = sorted(by_file, key=lambda file: (file.path is None, file.name))
+    files = sorted(by_file, key=lambda file: (not file.inside, file.name))
     return [place for file in files for place in sorted(by_file[file])]
 
 

@@ -12,7 +12,9 @@ from dsh_tool_lsp.syntax.tree import Tree, kinds
 
 _NO_BASE = re.compile(r"(type|template)_argument\w*|keyword_argument|\w*comment|access_specifier|use_list")
 _QUALIFIED = re.compile(r"attribute|member_expression|(scoped|nested)_type_identifier|qualified_\w+")
-_NAME = re.compile(r"\w*identifier|name")
+_RENAMED = re.compile(r"(?:import|use|[,{(\\:]|^)\s*([A-Z]\w*) as ([A-Z_]\w*)", re.MULTILINE)
+_NAME = re.compile(r"\w*identifier|name|word")
+_NAMING_FIELDS = ("name", "declarator", "field", "method")
 
 
 class Class(NamedTuple):
@@ -30,7 +32,11 @@ def name_node(node: Node) -> Node | None:
     """The name of a class, a function or a namespace."""
     if node.type == "impl_item":
         return next(_names(node.child_by_field_name("type")), None)
-    while inner := node.child_by_field_name("name") or node.child_by_field_name("declarator"):
+    if node.type == "function_body" and node.prev_named_sibling:  # Dart's follows its signature
+        node = node.prev_named_sibling
+    if node.type == "method_signature" and not node.child_by_field_name("name") and node.named_children:
+        node = node.named_children[-1]
+    while inner := next(filter(None, map(node.child_by_field_name, _NAMING_FIELDS)), None) or _referred(node):
         node = inner
     if _NAME.fullmatch(node.type):
         return node
@@ -39,6 +45,10 @@ def name_node(node: Node) -> Node | None:
         if "mixin" in node.type
         else None
     )
+
+
+def _referred(node: Node) -> Node | None:
+    return node.named_children[-1] if node.type == "reference_declarator" and node.named_children else None
 
 
 def is_structural(tree: Tree, node: Node) -> bool:
@@ -51,13 +61,14 @@ def is_structural(tree: Tree, node: Node) -> bool:
 def classes_of(tree: Tree) -> list[Class]:
     parts = [(node, name_node(node) or node, list(_bases(tree, node))) for node in tree.all(tree.grammar.classes)]
     offsets = sorted({each.start_byte for _, name, bases in parts for each in (name, *bases)})
+    renamed = {alias: name for name, alias in _RENAMED.findall(tree.text)} if parts and " as " in tree.text else {}
     at = dict(zip(offsets, positions_of(tree.text, offsets), strict=True))
     return [
         Class(
             "" if name == node or node.type == "impl_item" else tree.of(name),
             node.start_byte,
             at[name.start_byte],
-            tuple((tree.of(base), at[base.start_byte]) for base in bases),
+            tuple((renamed.get(tree.of(base), tree.of(base)), at[base.start_byte]) for base in bases),
             frozenset(_methods(tree, node)),
             is_structural(tree, node),
         )

@@ -216,7 +216,11 @@ DART = Grammar(
     bare_members=True,
 )
 SHELL = Grammar(  # no string is left out: trap, eval and sh -c run theirs
-    "tree_sitter_bash:language", strings="", function_names="function_definition.name", calls="command_name"
+    "tree_sitter_bash:language",
+    strings="",
+    functions="function_definition",
+    function_names="function_definition.name",
+    calls="command_name",
 )
 
 _BY_LANGUAGE = {

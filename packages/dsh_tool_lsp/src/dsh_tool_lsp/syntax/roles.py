@@ -44,6 +44,8 @@ class Role(NamedTuple):
     shorthand: bool = False
     conditional: bool = False
     in_macro: bool = False
+    lines: tuple[int, int] | None = None
+    """The first and the last of a declaration, from zero."""
     private: bool = False
     """C's `static`."""
     sound: bool = False
@@ -93,6 +95,7 @@ def role_at(tree: Tree, start: int, end: int) -> Role:
         shorthand=any(each.type in kinds(grammar.shorthands) for each in path[:2]),
         conditional=any(_is_conditional(tree, each) for each in path),
         in_macro=in_macro,
+        lines=_lines(tree, path[depth:]) if declares else None,
         private=grammar is CPP and any(tree.of(each.child(0)) == "static" for each in path[1:-1] if each.child_count),
         sound=sound and not in_macro,
     )
@@ -131,6 +134,12 @@ def _declared(tree: Tree, node: Node, parent: Node) -> Declared:
     return "variable" if stands(node, parent, grammar.variables) else ""
 
 
+def _lines(tree: Tree, path: list[Node]) -> tuple[int, int]:
+    whole = next((node for node in path[1:] if "declarator" not in node.type), path[-1])
+    body = whole.next_named_sibling  # Dart's follows its signature
+    return whole.start_point.row, (body if body and body.type == "function_body" else whole).end_point.row
+
+
 def _holds_as_name(node: Node, offset: int) -> bool:
     name = name_node(node)
     return name is not None and name.start_byte <= offset < name.end_byte
@@ -144,12 +153,21 @@ def _surroundings(
     for node in around:
         is_class, is_function = node.type in kinds(grammar.classes), node.type in kinds(grammar.functions)
         if is_class or is_function or node.type in kinds(grammar.namespaces):
-            containers.append(tree.of(name_node(node)))
+            containers += _names_of(tree, node)
         if is_class and owner is None and (scope is None or through_functions):
-            owner = Owner(containers[-1], node.start_byte, is_structural(tree, node))
+            owner = Owner(tree.of(name_node(node)), node.start_byte, is_structural(tree, node))
         elif is_function and scope is None and owner is None:
             scope = node.start_byte, node.end_byte
     return tuple(filter(None, reversed(containers))), owner, scope
+
+
+def _names_of(tree: Tree, node: Node) -> list[str]:
+    """A container's name, then its receiver's. A function with none goes by the variable that it is assigned to."""
+    name = name_node(node)
+    if name is None and node.parent and node.parent.type in ("variable_declarator", "public_field_definition"):
+        name = node.parent.child_by_field_name("name")
+    parents = [name, name.parent] if name and name.parent else []
+    return [tree.of(name), _named_owner(tree, parents, 1)]
 
 
 def _named_owner(tree: Tree, path: list[Node], depth: int) -> str:
