@@ -19,6 +19,7 @@ from dsh_lsp_stdio.entry import options as host_options
 from dsh_lsp_stdio.servers.catalogue import records
 from dsh_tool_lsp import options as tool_options
 from dsh_tool_lsp.frontends import schema
+from dsh_tool_lsp.table import OPERATIONS
 from tests.support.project import CHECKOUT, PROGRAM, Project
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (CHECKOUT / "docs").glob("*.md"))]
@@ -103,9 +104,9 @@ def test_every_profile_is_listed():
 @pytest.mark.parametrize(
     ("heading", "classes"),
     [
-        ("Keys of a server", [config._Entry, host_options.Options]),
+        ("Keys of a server", [config.EntryKeys, host_options.Options]),
         ("Keys under `tool`", [tool_options.Options]),
-        ("Top-level keys", [config._File]),
+        ("Top-level keys", [config.FileKeys]),
     ],
 )
 def test_every_key_is_listed_with_its_default(heading, classes):
@@ -119,7 +120,7 @@ def test_every_key_is_listed_with_its_default(heading, classes):
 
 
 def test_every_argument_and_error_code_is_listed():
-    assert list(rows("docs/tool.md", "Arguments")) == list(schema.parameters()["properties"])
+    assert list(rows("docs/tool.md", "Arguments")) == list(schema.parameters(list(OPERATIONS))["properties"])
     assert list(rows("docs/tool.md", "Errors")) == list(ErrorCode)
 
 

@@ -21,6 +21,13 @@ _SERVERS = {
     "gopls": ("gopls", {".go": "go"}, "gopls version"),
     "rust-analyzer": ("rust-analyzer", {".rs": "rust"}, "rust-analyzer --version"),
     "clangd": ("clangd", {".c": "c", ".h": "c", ".cpp": "cpp", ".hpp": "cpp"}, "clangd --version"),
+    "pyrefly": ("pyrefly lsp", _PYTHON, "pyrefly --version"),
+    "vtsls": ("vtsls --stdio", _TYPESCRIPT, "vtsls --version"),
+    "jdtls": ("jdtls", {".java": "java"}, "jdtls"),
+    "intelephense": ("intelephense --stdio", {".php": "php"}, "intelephense"),
+    "lua": ("lua-language-server", {".lua": "lua"}, "lua-language-server --version"),
+    "dart": ("dart language-server", {".dart": "dart"}, "dart --version"),
+    "bash": ("bash-language-server start", {".sh": "shellscript"}, "bash-language-server --version"),
 }
 FIVE = ("pyright", "typescript", "gopls", "rust-analyzer", "clangd")
 ALL = (*FIVE, "basedpyright", "ty", "typescript7")

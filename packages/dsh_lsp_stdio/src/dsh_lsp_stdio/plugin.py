@@ -1,14 +1,16 @@
 """The plugin `lsp-stdio`."""
 
+import os
 from collections.abc import Collection
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from dsh_lsp import Context, ErrorCode, Hover, Locations, LspError, Query, Server, hookimpl
 from dsh_lsp.disk import Disk
-from dsh_lsp.kit.options import place_of
+from dsh_lsp.kit.options import place_of, schema_of
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch, prepare, read_options
+from dsh_lsp_stdio.entry.options import Options
 
 if TYPE_CHECKING:
     from dsh_lsp_stdio.lifecycle.pool import Pool
@@ -55,4 +57,18 @@ def dsh_lsp_provider(server: Server, disk: Disk) -> StdioProvider | None:
         if options.profile not in (names := [record.name for record in records()]):
             cause = f'"profile" must be one of {", ".join(names)}, not "{options.profile}"'
             raise LspError(ErrorCode.CONFIG_INVALID, f"{place_of(server)}: {cause}")
-    return StdioProvider(prepare(server, options), disk)
+    try:
+        return StdioProvider(prepare(server, options), disk)
+    except LspError as error:
+        from dsh_lsp_stdio.servers.catalogue import install_command
+
+        install = install_command(os.path.basename(options.command))
+        raise LspError(error.code, error.message + f". To install it, run `{install}`" * bool(install)) from None
+
+
+def schema() -> dict[str, Any]:
+    from dsh_lsp_stdio.servers.catalogue import records
+
+    keys = schema_of(Options)
+    keys["properties"]["profile"]["enum"] = [*(record.name for record in records()), None]
+    return keys

@@ -5,7 +5,7 @@ from typing import Any
 
 from attrs import Factory, field, frozen
 
-from dsh_lsp.kit.options import at_least, keys_of, parse_options, warn_of_unknown_keys
+from dsh_lsp.kit.options import at_least, keys_of, parse_options, schema_of, warn_of_unknown_keys
 from dsh_tool_lsp.table import OPERATIONS
 
 
@@ -30,3 +30,9 @@ def read_options(data: Mapping[str, Any], *, warn: bool = True) -> Options:
     if warn:
         warn_of_unknown_keys(data, keys_of(Options), place)
     return parse_options(Options, data, place)
+
+
+def schema() -> dict[str, Any]:
+    keys = schema_of(Options)
+    keys["properties"]["operations"] |= {"items": {"enum": list(OPERATIONS)}, "minItems": 1}
+    return keys

@@ -5,7 +5,7 @@ from pathlib import Path
 from pkgutil import resolve_name
 
 from dsh_lsp import ErrorCode, Lsp, LspError
-from dsh_lsp.kit.routing import NO_SERVER
+from dsh_lsp.kit.routing import no_server
 from dsh_lsp.kit.threads import sized
 from dsh_lsp.kit.workspace import find_workspace
 from dsh_tool_lsp.arguments import parse_arguments
@@ -56,7 +56,7 @@ class Service:
 
     def _job(self, call: Call, report: Callable[[str], None] | None) -> Job:
         if not self._lsp.servers:
-            raise LspError(ErrorCode.UNAVAILABLE, NO_SERVER)
+            raise LspError(ErrorCode.UNAVAILABLE, no_server(self._lsp.workspace))
         arguments = parse_arguments(call.arguments, self._options.operations)
         named = call.workspace
         root = self._lsp.workspace if named is None else find_workspace(named, ErrorCode.INVALID_ARGUMENT)

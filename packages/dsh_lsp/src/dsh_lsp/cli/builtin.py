@@ -1,11 +1,16 @@
-"""The commands that the seam owns: `tools` and `--dump-config`."""
+"""The commands that the seam owns: `tools`, `trust`, `--dump-config` and `--schema`."""
 
 import json
+import shlex
 from argparse import Namespace
 from typing import Any
 
-from dsh_lsp.commands import Command, config_from, mount_config
+from dsh_lsp.commands import Command, config_from, mount_config, project_file, read_config_file, user_file
+from dsh_lsp.config.schema import schema
+from dsh_lsp.config.trust import digest_of, record_trust, requires_trust
+from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.text import printable
+from dsh_lsp.kit.workspace import find_workspace
 
 
 async def list_tools(arguments: Namespace) -> int:
@@ -35,4 +40,35 @@ def _masked(entries: dict[str, Any]) -> dict[str, Any]:
     return {name: entry | ({"env": mask(entry["env"])} if "env" in entry else {}) for name, entry in entries.items()}
 
 
-TOOLS = Command("list the mounted tools, one a line", list_tools)
+async def print_schema(arguments: Namespace) -> int:
+    print(json.dumps(schema(), indent=2))
+    return 0
+
+
+async def trust(arguments: Namespace) -> int:
+    """What is shown is all of each entry, as written, since any key may name a program."""
+    path = project_file(find_workspace(arguments.workspace))
+    digest, document = digest_of(path), read_config_file(path)
+    if digest is None or digest != digest_of(path):
+        raise LspError(ErrorCode.CONFIG_INVALID, f"{path} changed while it was read; run trust again")
+    servers = (document or {}).get("servers")
+    for name, entry in servers.items() if isinstance(servers, dict) else ():
+        rest = dict(entry) if isinstance(entry, dict) else {}
+        words = rest.pop("args") if isinstance(rest.get("args"), list) else []
+        print(printable(f'server "{name}" runs: {shlex.join(map(str, [rest.pop("command", ""), *words]))}'))
+        for key, value in rest.items():
+            print(printable(f"  {key}: {json.dumps(value)}"))
+    record_trust(path, digest)
+    if document is None:
+        print(printable(f"There is no {path}. Until there is, init may run this project's own programs."))
+    else:
+        print(printable(f"Trusted {path} as it is now. After a change it needs this command again."))
+    if not requires_trust(user_file()):
+        print(printable(f'This counts only once {user_file()} has "requireTrust": true.'))
+    return 0
+
+
+COMMANDS = {
+    "tools": Command("list the mounted tools, one a line", list_tools),
+    "trust": Command("show the programs that this project's lsp.json names, and accept it", trust),
+}

@@ -13,7 +13,7 @@ from contextlib import suppress
 from importlib.metadata import entry_points, version
 from typing import NoReturn
 
-from dsh_lsp.cli.builtin import TOOLS, dump_config
+from dsh_lsp.cli.builtin import COMMANDS, dump_config, print_schema
 from dsh_lsp.commands import Command
 from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.text import printable
@@ -38,7 +38,7 @@ def _common_options() -> _Parser:
     """They go before or after the command. With no default, neither place overwrites the other."""
     parser = _Parser(prog="dsh-lsp", add_help=False, argument_default=SUPPRESS, allow_abbrev=False)
     add = parser.add_argument_group("common options").add_argument
-    add("--workspace", metavar="DIR", help="default: the nearest folder upward with .git, else this one")
+    add("--workspace", metavar="DIR", help="default: the nearest folder upward with .git, else with .dsh")
     add("--config", metavar="FILE", help="read this lsp.json alone")
     add("--no-project-config", dest="project_config", action="store_false", help="skip .dsh/lsp.json")
     add("--verbose", action="store_true", help="log the protocol to standard error")
@@ -47,12 +47,12 @@ def _common_options() -> _Parser:
 
 def _commands(wanted: Sequence[str]) -> dict[str, Command]:
     """The command that the first word names, so that no other is imported; else all of them."""
-    if wanted[:1] == ["tools"]:
-        return {"tools": TOOLS}
-    if wanted in (["--dump-config"], ["--version"]):
+    if wanted and wanted[0] in COMMANDS:
+        return COMMANDS
+    if wanted in (["--dump-config"], ["--schema"], ["--version"]):
         return {}
     points = list(entry_points(group="dsh_lsp_commands"))
-    commands = {"tools": TOOLS}
+    commands = dict(COMMANDS)
     for point in [point for point in points if point.name in wanted[:1]] or points:
         with blaming(point.name):
             commands[point.name] = Command(*point.load())
@@ -61,10 +61,11 @@ def _commands(wanted: Sequence[str]) -> dict[str, Command]:
 
 def _parse(words: Sequence[str] | None) -> Namespace:
     common = _common_options()
-    description = "Definitions, references, implementations and hover text from your own language servers."
+    description = "Definitions, references, symbols, calls and diagnostics from your own language servers."
     parser = _Parser(prog="dsh-lsp", description=description, parents=[common], allow_abbrev=False)
     parser.add_argument("--version", action="store_true", help="print the version")
     parser.add_argument("--dump-config", action="store_true", help="print the plugins and servers as JSON")
+    parser.add_argument("--schema", action="store_true", help="print the JSON Schema of lsp.json")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for name, command in _commands(common.parse_known_args(words)[1]).items():
         subparser = subparsers.add_parser(
@@ -78,9 +79,9 @@ def _parse(words: Sequence[str] | None) -> Namespace:
     if arguments.version:
         print(f"dsh-lsp {version('dsh-lsp')}")
         parser.exit()
-    if arguments.dump_config == bool(arguments.run):
+    if arguments.dump_config + arguments.schema + bool(arguments.run) != 1:
         parser.error("give one command, or --dump-config; --help lists them")
-    arguments.run = arguments.run or dump_config
+    arguments.run = arguments.run or (print_schema if arguments.schema else dump_config)
     return arguments
 
 

@@ -1,7 +1,8 @@
 """The user's and the project's `lsp.json`, merged into what is to be mounted."""
 
+import logging
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,27 +11,38 @@ from attrs import Factory, field, frozen
 
 from dsh_lsp.config.expand import expand
 from dsh_lsp.config.file import read_config_file
+from dsh_lsp.config.trust import is_trusted, requires_trust
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.options import ENTRY_KEYS, at_least, keys_of, parse_options, warn_of_unknown_keys
+from dsh_lsp.kit.routing import extension_of, pattern_of
+from dsh_lsp.kit.workspace import user_folder
 from dsh_lsp.model.values import Server
+
+log = logging.getLogger(__name__)
 
 
 @frozen
-class _File:
+class FileKeys:
     servers: dict[str, Any] = Factory(dict)
     tool: dict[str, Any] = Factory(dict)
     max_document_bytes: int = field(default=16 << 20, validator=at_least(1))
+    require_trust: bool = False
 
 
 @frozen
-class _Entry:
+class EntryKeys:
     extension_to_language: dict[str, str]
+    filename_to_language: dict[str, str] = Factory(dict)
     enabled: bool = True
     host: str = "stdio"
 
 
 class Config(NamedTuple):
-    """`files` are those that were read, the user's first. `entries` are all servers, as written."""
+    """`files` are those that were read, the user's first. `entries` are all servers, as written.
+
+    `routes` has the server for each extension, and `named` for each name or glob. `trusted` is false while the user
+    requires trust and has not given it to this project.
+    """
 
     workspace: Path
     files: list[Path]
@@ -39,11 +51,18 @@ class Config(NamedTuple):
     routes: dict[str, Server]
     tool: dict[str, Any]
     max_document_bytes: int
+    named: Mapping[str, Server] = {}
+    trusted: bool = True
+
+    def server_for(self, path: str) -> Server | None:
+        """By an absolute path. A name beats an extension."""
+        if self.named and (pattern := pattern_of(path, self.named, self.workspace)):
+            return self.named[pattern]
+        return self.routes.get(extension_of(path, self.routes) or "")
 
 
 def user_file() -> Path:
-    home = os.environ.get("OMDSH_HOME") or os.environ.get("DSH_HOME") or "~/.dsh"
-    return Path(os.path.abspath(os.path.expanduser(home)), "lsp.json")
+    return user_folder() / "lsp.json"
 
 
 def project_file(workspace: Path) -> Path:
@@ -70,17 +89,26 @@ def load_config(
     origins: dict[str, Path] = {}
     entries: dict[str, Any] = {}
     tool: dict[str, Any] = {}
-    limit = _File().max_document_bytes
+    limit = FileKeys().max_document_bytes
+    guarded = requires_trust(user_file())
+    trusted = not guarded or is_trusted(project_file(workspace))
     for path in paths:
+        needs_trust = guarded and file is None and path != user_file()
         try:
-            document = read_config_file(path)
+            document = read_config_file(path) if trusted or not needs_trust else None
+            if needs_trust and not (trusted and is_trusted(path)):  # nor may it have changed while it was read
+                if os.path.lexists(path):
+                    log.warning(
+                        "%s was skipped, as it is new or has changed; `dsh-lsp trust` shows and accepts it", path
+                    )
+                continue
             if document is None:
                 if file is not None:
                     raise LspError(ErrorCode.CONFIG_INVALID, f"{path}: the file does not exist")
                 continue
             files.append(path)
-            warn_of_unknown_keys(document, keys_of(_File), str(path))
-            parsed = parse_options(_File, document, str(path))
+            warn_of_unknown_keys(document, [*keys_of(FileKeys), "$schema"], str(path))
+            parsed = parse_options(FileKeys, document, str(path))
         except LspError as error:
             on_error(error)
             continue
@@ -97,7 +125,9 @@ def load_config(
         except LspError as error:
             on_error(error)
     servers.sort(key=lambda server: files.index(server.origin))
-    return Config(workspace, files, entries, servers, _routes(servers, on_error), tool, limit)
+    routes = _routes(servers, lambda server: server.extension_to_language, on_error)
+    named = _routes(servers, lambda server: server.filename_to_language, on_error)
+    return Config(workspace, files, entries, servers, routes, tool, limit, named, trusted)
 
 
 def _server(name: str, entry: Any, origin: Path, workspace: Path) -> Server | None:
@@ -108,12 +138,18 @@ def _server(name: str, entry: Any, origin: Path, workspace: Path) -> Server | No
         return None
     entry = expand(entry, os.environ)
     options = {key: value for key, value in entry.items() if key not in ENTRY_KEYS}
-    if "extensionToLanguage" not in entry:
-        misspelt = [key for key in options if key.lower().startswith("ext")]
+    if "filenameToLanguage" in entry:
+        entry.setdefault("extensionToLanguage", {})
+    elif "extensionToLanguage" not in entry:
+        misspelt = [key for key in options if key.lower().startswith(("ext", "file"))]
         warn_of_unknown_keys(misspelt, ENTRY_KEYS, place)
-    parsed = parse_options(_Entry, entry, place)
-    languages = _languages(parsed.extension_to_language, place)
-    return Server(name, parsed.host, languages, options, origin, workspace)
+    parsed = parse_options(EntryKeys, entry, place)
+    names = parsed.filename_to_language
+    if not all(pattern.strip("/ ") and language.strip() for pattern, language in names.items()):
+        cause = '"filenameToLanguage" takes names or globs with their languages, as "bin/*": "shellscript"'
+        raise LspError(ErrorCode.CONFIG_INVALID, f"{place}: {cause}")
+    languages = _languages(parsed.extension_to_language, place) if parsed.extension_to_language or not names else {}
+    return Server(name, parsed.host, languages, options, origin, workspace, names)
 
 
 def _languages(written: Mapping[str, str], place: str) -> dict[str, str]:
@@ -132,11 +168,13 @@ def _languages(written: Mapping[str, str], place: str) -> dict[str, str]:
     return languages
 
 
-def _routes(servers: list[Server], on_error: Callable[[LspError], None]) -> dict[str, Server]:
-    """The server for each extension. The project's servers come last, and so win over the user's."""
+def _routes(
+    servers: list[Server], claims: Callable[[Server], Iterable[str]], on_error: Callable[[LspError], None]
+) -> dict[str, Server]:
+    """The server for each extension or name. The project's servers come last, and so win over the user's."""
     routes: dict[str, Server] = {}
     for server in servers:
-        for extension in server.extension_to_language:
+        for extension in claims(server):
             rival = routes.get(extension)
             if rival and rival.origin == server.origin:
                 message = (

@@ -123,6 +123,9 @@ class Tree:
                 prefix = os.path.join(path, "")
                 yield from (prefix + name for name, stamp in folder.stamps.items() if stamp != _FOLDER)
 
+    def environments(self) -> list[str]:
+        return [p for p, f in self._folders.items() if (f.inherited, f.scope) == (_Scope.SOURCE, _Scope.ENVIRONMENT)]
+
     def source_folders(self) -> set[str]:
         return {path for path, folder in self._folders.items() if folder.scope is _Scope.SOURCE}
 

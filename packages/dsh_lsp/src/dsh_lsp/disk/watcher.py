@@ -137,6 +137,10 @@ class Feed:
         """The workspace's own files, as of the last `take`."""
         return await self._watcher.run(lambda: sorted(filter(wanted, self._watcher.detector.tree.files())))
 
+    async def environments(self) -> list[str]:
+        """The Python and conda environments in the workspace."""
+        return await self._watcher.run(self._watcher.detector.tree.environments)
+
     async def project_files(self, key: Hashable = None, wanted: Callable[[str], object] = bool) -> frozenset[str]:
         """The same without what git ignores. `key` names the filter, whose result is kept while it holds."""
         watcher = self._watcher

@@ -14,12 +14,12 @@ from cattrs.gen import make_dict_structure_fn, override
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.model.values import Server
 
-__all__ = ["ENTRY_KEYS", "at_least", "keys_of", "parse_options", "place_of", "warn_of_unknown_keys"]
+__all__ = ["ENTRY_KEYS", "at_least", "keys_of", "parse_options", "place_of", "schema_of", "warn_of_unknown_keys"]
 
 T = TypeVar("T", bound=attrs.AttrsInstance)
 log = logging.getLogger(__name__)
 
-ENTRY_KEYS = ["extensionToLanguage", "enabled", "host"]
+ENTRY_KEYS = ["extensionToLanguage", "filenameToLanguage", "enabled", "host"]
 """The keys of a server's entry that are the seam's, and never reach a host."""
 
 _MAX_INTEGER = 2**53
@@ -32,16 +32,45 @@ _EXPECTED: dict[Any, str] = {
     dict[str, str]: "an object of strings",
     dict[str, Any]: "an object",
 }
+_TEXT = {"type": "string"}
+_SCHEMAS: dict[Any, dict[str, Any]] = {
+    bool: {"type": "boolean"},
+    int: {"type": "integer"},
+    str: _TEXT,
+    str | None: {"type": ["string", "null"]},
+    list[str]: {"type": "array", "items": _TEXT},
+    dict[str, str]: {"type": "object", "additionalProperties": _TEXT},
+    dict[str, Any]: {"type": "object"},
+}
+
+
+@attrs.frozen
+class _AtLeast:
+    minimum: int
+
+    def __call__(self, _: Any, field: "attrs.Attribute[int]", value: int) -> None:
+        if not self.minimum <= value <= _MAX_INTEGER:
+            raise ValueError(f'"{_key(field)}" must be at least {self.minimum} and at most 2^53, not {value}')
 
 
 def at_least(minimum: int) -> Callable[[Any, "attrs.Attribute[int]", int], None]:
     """An attrs validator that words its complaint for the user."""
+    return _AtLeast(minimum)
 
-    def check(_: Any, field: "attrs.Attribute[int]", value: int) -> None:
-        if not minimum <= value <= _MAX_INTEGER:
-            raise ValueError(f'"{_key(field)}" must be at least {minimum} and at most 2^53, not {value}')
 
-    return check
+def schema_of(cls: type[attrs.AttrsInstance]) -> dict[str, Any]:
+    """The JSON Schema of a class's keys. It allows others, since an unknown key is only a warning."""
+    properties, required = {}, []
+    for field in attrs.fields(cls):
+        schema = dict(_SCHEMAS[field.type])
+        if field.default is attrs.NOTHING:
+            required.append(_key(field))
+        elif type(field.default) in (bool, int, str):
+            schema["default"] = field.default
+        if isinstance(field.validator, _AtLeast):
+            schema |= {"minimum": field.validator.minimum, "maximum": _MAX_INTEGER}
+        properties[_key(field)] = schema
+    return {"type": "object", "properties": properties, "required": required}
 
 
 def place_of(server: Server) -> str:

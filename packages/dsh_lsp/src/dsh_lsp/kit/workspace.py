@@ -1,6 +1,7 @@
 """Where a workspace begins and ends."""
 
 import os
+import sys
 from os import PathLike
 from pathlib import Path
 
@@ -10,7 +11,7 @@ __all__ = ["find_workspace", "is_inside", "is_worktree"]
 
 
 def find_workspace(named: str | PathLike[str] | None, code: ErrorCode = ErrorCode.CONFIG_INVALID) -> Path:
-    """The folder named, else the nearest one upward that holds `.git`, else the current one."""
+    """The folder named, else the nearest upward with `.git`, else with a project's `lsp.json`, else this one."""
     try:
         start = Path(os.path.realpath(os.path.expanduser(named or "."), strict=True))
     except (OSError, ValueError) as error:
@@ -20,7 +21,25 @@ def find_workspace(named: str | PathLike[str] | None, code: ErrorCode = ErrorCod
         raise LspError(code, f"the workspace {named} is not a folder")
     if named:
         return start
-    return next((folder for folder in (start, *start.parents) if os.path.exists(folder / ".git")), start)
+    upward = (start, *start.parents)
+    repository = next((folder for folder in upward if os.path.exists(folder / ".git")), None)
+    return repository or next(filter(_is_project, upward), start)
+
+
+def user_folder() -> Path:
+    """Where the user's own `lsp.json` is."""
+    home = os.environ.get("OMDSH_HOME") or os.environ.get("DSH_HOME") or "~/.dsh"
+    return Path(os.path.abspath(os.path.expanduser(home)))
+
+
+def _is_project(folder: Path) -> bool:
+    """The user's own file marks no project. Nor does another user's, which could name any program from /tmp."""
+    try:
+        owner = os.stat(folder / ".dsh" / "lsp.json").st_uid
+    except OSError:
+        return False
+    own = os.path.realpath(user_folder()), os.path.realpath(os.path.expanduser("~/.dsh"))
+    return str(folder / ".dsh") not in own and (sys.platform == "win32" or owner in (0, os.getuid()))
 
 
 def is_worktree(folder: str | PathLike[str]) -> bool:

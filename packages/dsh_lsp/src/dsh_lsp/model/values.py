@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 
 @frozen
@@ -63,6 +63,7 @@ class Server:
     options: Mapping[str, Any]
     origin: Path
     workspace: Path
+    filename_to_language: Mapping[str, str] = Factory(dict)
 
 
 @frozen

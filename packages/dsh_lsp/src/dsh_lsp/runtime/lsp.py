@@ -12,7 +12,7 @@ from typing import Any
 from dsh_lsp.config.merge import Config
 from dsh_lsp.disk import Disk
 from dsh_lsp.kit.errors import ErrorCode, LspError
-from dsh_lsp.kit.routing import NO_SERVER, extension_of, language_of
+from dsh_lsp.kit.routing import language_of, no_server
 from dsh_lsp.kit.workspace import find_workspace
 from dsh_lsp.model.ports import OF_EVERY_PROVIDER, Capable, Context, Operation, Provider, Query, Tool, discard
 from dsh_lsp.model.requests import (
@@ -49,8 +49,7 @@ class Lsp:
 
     def server_for(self, path: str | PathLike[str]) -> Server | None:
         """The server that is given a file."""
-        routes = self._config.routes
-        return routes.get(extension_of(os.fspath(path), routes) or "")
+        return self._config.server_for(os.path.normpath(os.path.join(self.workspace, path)))
 
     def read(
         self, path: str | PathLike[str], *, workspace: str | PathLike[str] | None = None, outside: bool = False
@@ -58,11 +57,13 @@ class Lsp:
         """Read a file of the mounted workspace, or of the one named. With `outside` the caller vouches for any file."""
         self._check_open()
         root = self.workspace if workspace is None else find_workspace(workspace, ErrorCode.INVALID_ARGUMENT)
-        name, routes = os.fspath(path), self._config.routes
-        source = read_source(
-            root, name, language_of(self._route(name), name) or "", self._config.max_document_bytes, outside=outside
-        )
-        if extension_of(str(source.path), routes) != extension_of(name, routes):
+        name = os.fspath(path)
+        written = os.path.normpath(os.path.join(root, name))
+        route = self._route(written, name)
+        language = language_of(route, written) or ""
+        source = read_source(root, name, language, self._config.max_document_bytes, outside=outside)
+        real = str(source.path)
+        if real != written and (self.server_for(real) is not route or language_of(route, real) != language):
             return self.read(
                 source.path, workspace=root, outside=outside
             )  # a symlink: the server is asked about its target
@@ -147,13 +148,13 @@ class Lsp:
             raise LspError(ErrorCode.UNAVAILABLE, f'no server "{request.server}" is enabled')
         return self.servers[request.server]
 
-    def _route(self, path: str) -> Server:
+    def _route(self, path: str, name: str | None = None) -> Server:
         if server := self.server_for(path):
             return server
-        if not self._config.routes:
-            raise LspError(ErrorCode.UNAVAILABLE, NO_SERVER)
-        served = ", ".join(sorted(self._config.routes))
-        message = f"no language server is configured for {path}; the extensions served are {served}"
+        if not self.servers:
+            raise LspError(ErrorCode.UNAVAILABLE, no_server(self.workspace))
+        served = ", ".join(sorted([*self._config.routes, *self._config.named]))
+        message = f"no language server is configured for {name or path}; the extensions served are {served}"
         raise LspError(ErrorCode.UNAVAILABLE, f"{message}. Use text search, or add a server to lsp.json")
 
     def _check_open(self) -> None:

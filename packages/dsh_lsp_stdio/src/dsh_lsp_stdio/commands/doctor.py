@@ -5,15 +5,15 @@ import re
 import shlex
 import time
 from argparse import Namespace
-from collections.abc import Iterator
 from itertools import islice
 
-from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Position, Server, Source
+from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Server
 from dsh_lsp.commands import Command, Config, load_config, mount_config
 from dsh_lsp.kit.progress import status_line
-from dsh_lsp.kit.routing import NO_SERVER, extension_of
-from dsh_lsp.kit.text import counted, printable, split_lines, utf16_length
+from dsh_lsp.kit.routing import extension_of, no_server
+from dsh_lsp.kit.text import counted, printable, split_lines
 from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp_stdio.commands.questions import questions
 from dsh_lsp_stdio.commands.survey import handshake, project_files
 from dsh_lsp_stdio.entry.launch import Launch, find_program
 from dsh_lsp_stdio.lifecycle.answering import offered_by
@@ -22,12 +22,7 @@ from dsh_lsp_stdio.plugin import StdioProvider
 from dsh_lsp_stdio.servers.catalogue import GENERIC, cure_for, install_command, languages, record_for, records
 from dsh_lsp_stdio.wire.toolchain import output_of
 
-# A name that is declared or called, on a line that is no comment.
-_NAME = re.compile(
-    r"(?!\s*(?:[#*]|/[/*])).*?\b(?:(?:def|class|func|fn|function|struct|const|let|var|type)\s+(?=[A-Za-z_])"
-    r"|(?=(?!(?:if|for|while|switch|return|sizeof|func|import|pub|derive)\b)[A-Za-z_]\w*\())"
-)
-_MAX_QUESTIONS = 5
+_MAX_QUESTIONS = 12
 
 
 class _Report(logging.Handler):
@@ -67,9 +62,9 @@ class _Report(logging.Handler):
 
 
 async def _run(arguments: Namespace) -> int:
-    report, logger = _Report(), logging.getLogger("dsh_lsp.kit.options")
+    report, logger = _Report(), logging.getLogger("dsh_lsp")
     logger.addHandler(report)
-    logger.propagate = False
+    logger.propagate = arguments.verbose
     workspace = find_workspace(arguments.workspace)
     report.fact("workspace", str(workspace))
     config = load_config(workspace, arguments.config, arguments.project_config, on_error=report.fail)
@@ -77,9 +72,9 @@ async def _run(arguments: Namespace) -> int:
         report.fact("read", str(path))
     files = await project_files(workspace)
     if not config.servers and not report.problems:
-        report.problem(NO_SERVER)
+        report.problem(no_server(workspace))
     elif not report.problems:
-        unserved = [file for file in files if not extension_of(file, config.routes)]
+        unserved = [file for file in files if not config.server_for(file)]
         for language, _ in languages():
             if count := sum(bool(extension_of(file, language.extensions)) for file in unserved):
                 report.fact("note", f"no server has {counted(count, f'{language.name} file')}; `dsh-lsp init` adds one")
@@ -112,7 +107,7 @@ async def _examine(server: Server, config: Config, files: list[str], report: _Re
                 await _describe(await handshake(launch), launch, report)
             else:
                 report.fact("host", server.host)
-            own = [file for file in files if config.routes.get(extension_of(file, config.routes) or "") is server]
+            own = [file for file in files if config.server_for(file) is server]
             await _ask(mounted.lsp, own, report)
     except LspError as error:
         install = install_command(str(server.options.get("command")))
@@ -124,6 +119,8 @@ async def _describe(session: Session, launch: Launch, report: _Report) -> None:
     client = session.client
     report.fact("version", await _version(session, launch))
     report.fact("profile", session.record.name)
+    for name, text in session.profile.facts().items():
+        report.fact(name, text)
     report.fact("operations", ", ".join(offered_by(client)) or "none")
     introduction = f"{client.server_info.get('name', '')}\n{client.greeting}"
     known = next(
@@ -142,7 +139,7 @@ async def _version(session: Session, launch: Launch) -> str:
     if version:
         name = str(info.get("name", ""))
         return (version if name in version else f"{name} {version}")[:120]
-    if logged := re.search(r"(?i)\w*pyright language server [\d.]+", session.client.greeting):
+    if logged := re.search(r"(?i)(\w*pyright language server|intelephense) [\d.]+", session.client.greeting):
         return logged[0]
     if session.record.runs_on_node:
         return await _version_of(launch.program, launch) or "unknown"
@@ -161,22 +158,9 @@ async def _old_node(launch: Launch) -> str | None:
     return None
 
 
-def _questions(lsp: Lsp, files: list[str]) -> Iterator[tuple[Source, Position]]:
-    """A name in each file, the files of the project's own source first."""
-    for path in sorted(files, key=lambda path: (bool(re.search("test|bench|example|setup|config", path)), len(path))):
-        try:
-            source = lsp.read(path)
-        except LspError:
-            continue
-        for number, line in enumerate(split_lines(source.text)):
-            if match := _NAME.match(line[:300]):
-                yield source, Position(number, utf16_length(match[0]))
-                break
-
-
 async def _ask(lsp: Lsp, files: list[str], report: _Report) -> None:
-    started, asked = time.monotonic(), None
-    for source, position in islice(_questions(lsp, files), _MAX_QUESTIONS):
+    started, asked, expected = time.monotonic(), None, False
+    for source, position, is_name in islice(questions(lsp, files), _MAX_QUESTIONS):
         with status_line() as progress:
             for operation in (Operation.REFERENCES, Operation.DEFINITION, Operation.HOVER):
                 try:
@@ -188,13 +172,16 @@ async def _ask(lsp: Lsp, files: list[str], report: _Report) -> None:
         count = len(answer.parts if isinstance(answer, Hover) else answer.locations)
         where = f"{source.path.relative_to(lsp.workspace).as_posix()}:{position.line + 1}:{position.character + 1}"
         asked = f"{time.monotonic() - started:.1f} s ({operation} at {where}: {counted(count, 'result')})"
+        expected |= is_name
         if count:
             break
     if asked is None:
         report.fact("first answer", "not asked: this workspace has no code for it")
         return
     report.fact("first answer", asked)
-    for warning in answer.warnings or ([] if count else ["it found nothing; --verbose shows what it says"]):
+    for warning in answer.warnings or (
+        [] if count or not expected else ["it found nothing; --verbose shows what it says"]
+    ):
         report.warn(warning)
 
 

@@ -12,7 +12,7 @@ from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.commands import Command, load_config, project_file, read_config_file, user_file
 from dsh_lsp.kit.routing import extension_of
 from dsh_lsp.kit.text import printable, split_lines
-from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.kit.workspace import find_workspace, is_inside
 from dsh_lsp_stdio.commands.survey import handshake, project_files
 from dsh_lsp_stdio.entry.launch import prepare, read_options
 from dsh_lsp_stdio.servers.catalogue import cure_for, languages
@@ -38,10 +38,9 @@ async def _run(arguments: Namespace) -> int:
     servers = document.setdefault("servers", {})
     if not isinstance(servers, dict):
         raise LspError(ErrorCode.CONFIG_INVALID, f'{path}: "servers" must be an object')
-    if arguments.config or arguments.user:
-        entries = servers
-    else:  # what the user's file serves needs no second entry
-        entries = load_config(workspace, project_config=False, on_error=lambda _: None).entries | servers
+    own = load_config(workspace, project_config=False, on_error=lambda _: None)
+    # What the user's file serves needs no second entry.
+    entries = servers if arguments.config or arguments.user else own.entries | servers
 
     files, added, lacking = await project_files(workspace), {}, False
     for language, records in languages():
@@ -53,7 +52,9 @@ async def _run(arguments: Namespace) -> int:
             _say(f'{language.name}: keeping server "{next(iter(claimed.values()))}"')
             continue
         free = {key: value for key, value in language.extensions.items() if key not in claimed}
-        if entry := await _choose(language._replace(extensions=free), records, workspace, path, not arguments.user):
+        if entry := await _choose(
+            language._replace(extensions=free), records, workspace, path, not arguments.user, own.trusted
+        ):
             name = language.name
             while name in entries:
                 name += "-2"
@@ -65,6 +66,11 @@ async def _run(arguments: Namespace) -> int:
         servers |= added
         _write(path, document)
         _say(f"Wrote {path}. Check it with `dsh-lsp doctor`.")
+        if (
+            path == project_file(workspace)
+            and not load_config(workspace, project_config=False, on_error=lambda _: None).trusted
+        ):
+            _say("It counts once `dsh-lsp trust` has accepted it.")
     elif entries or lacking:
         _say("Nothing was written.")
     else:
@@ -86,7 +92,7 @@ def _claimed(entries: dict[str, Any], language: Language) -> dict[str, str]:
 
 
 async def _choose(
-    language: Language, records: list[Record], workspace: Path, origin: Path, in_project: bool
+    language: Language, records: list[Record], workspace: Path, origin: Path, in_project: bool, trusted: bool
 ) -> dict[str, Any] | None:
     """The entry of the first server that starts: of those on PATH, then of the project's own."""
     for folder in ("", *(_PROJECT_BINS if in_project else ())):
@@ -96,7 +102,11 @@ async def _choose(
             options = {key: value for key, value in entry.items() if key != "extensionToLanguage"}
             try:
                 server = Server(language.name, "stdio", language.extensions, options, origin, workspace)
-                await handshake(prepare(server, read_options(server)))
+                launch = prepare(server, read_options(server))
+                if not trusted and (folder or is_inside(launch.program, str(workspace))):
+                    _say(f"{language.name}: {entry['command']} is the project's own, and needs `dsh-lsp trust`")
+                    continue
+                await handshake(launch)
             except LspError as error:
                 if error.code is not ErrorCode.EXECUTABLE_NOT_FOUND:
                     cause = cure_for(error.message) or split_lines(error.message)[-1]

@@ -1,5 +1,6 @@
 """The keys of a server's entry that belong to this host."""
 
+import os
 from typing import Any
 
 from attrs import Factory, field, frozen
@@ -30,5 +31,12 @@ class Options:
         for key, texts in strings.items():
             if any(c == "\0" or "\ud800" <= c <= "\udfff" for text in texts for c in text):
                 raise ValueError(f'"{key}" holds a NUL or a lone surrogate, which no program can be given')
+            try:
+                os.fsencode("".join(texts))
+            except UnicodeEncodeError as error:
+                cure = "set LC_ALL=C.UTF-8 or PYTHONUTF8=1 for dsh-lsp"
+                raise ValueError(
+                    f'"{key}" holds a character that this locale ({error.encoding}) lacks; {cure}'
+                ) from None
         if any(not name or "=" in name for name in self.env):
             raise ValueError('"env" has a name that is empty or holds "="')

@@ -12,6 +12,7 @@ from dsh_lsp.model.requests import AtPosition
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.contents import without_files
 from dsh_lsp_stdio.protocol.decode import ShapeError
+from dsh_lsp_stdio.protocol.diagnostics import flush_pushes
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.operations import ROWS
 from dsh_lsp_stdio.servers.generic import Profile
@@ -60,6 +61,7 @@ async def _in_file(exchange: Exchange, profile: Profile) -> Result:
         source, exchange.path = evolve(source, path=known), str(known)
     if exchange.row.alone:
         exchange.client.documents.close_kept()
+        await flush_pushes(exchange.client)
     with (
         exchange.client.published.of(exchange.path) as exchange.pushes,
         profile.opened(source, keep=not exchange.late) as exchange.version,

@@ -166,7 +166,7 @@ class Session:
         await self._feed.take()
         await profile.survey()
         options = merged(profile.initialization_options(), launch.options.initialization_options)
-        await self.client.initialize(options, profile.settings(), profile.folders(), pulls=not self.record.pushes)
+        await self.client.initialize(options, profile.settings(), profile.folders(), profile.capabilities())
         if settings := profile.pushed_settings():
             self._connection.notify("workspace/didChangeConfiguration", {"settings": settings})
         self._move(Event.GREETED)

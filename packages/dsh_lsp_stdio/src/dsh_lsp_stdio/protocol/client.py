@@ -1,7 +1,7 @@
 """The client's side of LSP: the handshake, and what the server asks and tells. Profiles work through it."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
@@ -74,7 +74,10 @@ class Client:
         }
         self.documents = Documents(self.connection.notify, launch.options.keep_open)
 
-    async def initialize(self, options: Any, settings: dict[str, Any], folders: Sequence[Path], *, pulls: bool) -> None:
+    async def initialize(
+        self, options: Any, settings: dict[str, Any], folders: Sequence[Path], more: Mapping[str, Any]
+    ) -> None:
+        """`more` is laid over the capabilities that every server is offered."""
         self._settings = settings
         self._folders = [{"uri": folder.as_uri(), "name": folder.name or "/"} for folder in folders]
         params = {
@@ -83,7 +86,7 @@ class Client:
             "rootUri": self.root.as_uri(),
             "rootPath": str(self.root),
             "workspaceFolders": self._folders,
-            "capabilities": merged(_CAPABILITIES, {"textDocument": {"diagnostic": {}}} if pulls else {}),
+            "capabilities": merged(_CAPABILITIES, more),
         } | ({"initializationOptions": options} if options else {})
         try:
             result = await self.connection.request("initialize", params, cancellable=False)

@@ -5,12 +5,20 @@ import time
 from contextlib import suppress
 from typing import Any
 
+from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.decode import ShapeError
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 
 PULL = "textDocument/diagnostic"
-_SILENCE_SECONDS = 20
+_SILENCE_SECONDS, _BARRIER_SECONDS = 20, 2
+
+
+async def flush_pushes(client: Client) -> None:
+    """Have earlier pushes arrive, such as the empty one for a closed file, if they could pass for the next text's."""
+    if not client.published.names_versions and not client.supports("diagnosticProvider", PULL):
+        with suppress(TimeoutError):  # LSP has a server refuse an unknown request of this form, and some ignore it
+            await asyncio.wait_for(client.barrier("$/barrier", {}), _BARRIER_SECONDS)
 
 
 async def diagnostics_of(exchange: Exchange, *, sure_to_push: bool, unversioned: bool) -> list[Any] | None:

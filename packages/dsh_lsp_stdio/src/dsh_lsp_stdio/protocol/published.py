@@ -15,6 +15,9 @@ class Push(NamedTuple):
 class Published:
     def __init__(self) -> None:
         self.names_versions = False
+        self.keeps = False
+        self.standing: dict[str, list[Any]] = {}
+        """With `keeps`: the last push for each file, unless it was empty."""
         self._listeners: list[tuple[str, list[Push]]] = []
 
     @contextmanager
@@ -29,6 +32,10 @@ class Published:
 
     def receive(self, params: Any) -> None:
         self.names_versions |= params.get("version") is not None
+        if self.keeps and (about := path_of(params["uri"])):
+            self.standing[about] = list(params["diagnostics"])
+            if not self.standing[about]:
+                del self.standing[about]
         for path, pushes in self._listeners:
             if path == path_of(params["uri"]):
                 pushes.append(Push(params.get("version"), list(params["diagnostics"])))

@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 from collections.abc import Collection, Sequence
+from typing import Any
 
 from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Kind
@@ -29,8 +30,17 @@ class Clangd(Profile):
         self._coverage = await asyncio.to_thread(Coverage, await self.feed.files(bool), super().is_source)
         self.input_files |= self._coverage.beyond(str(self.root))
         self._databases = Databases(self.client.launch.options.args, str(self.root))
+        listed = await self.feed.files(lambda path: os.path.basename(path) == "compile_commands.json")
+        await asyncio.to_thread(self._databases.search, listed)
         self.client.progress.begins_within = 15  # it always begins, once a busy machine lets it
         self._indexed: set[str] = set()
+
+    def initialization_options(self) -> dict[str, Any]:
+        hidden = self._databases.hidden
+        return {"compilationDatabasePath": os.path.dirname(hidden[0])} if hidden else {}
+
+    def facts(self) -> dict[str, str]:
+        return {"database": self._databases.hidden[0]} if self._databases.hidden else {}
 
     def is_source(self, path: str) -> bool:
         """Whatever is included is one, such as a `.inc` or a `.def`."""
@@ -59,6 +69,11 @@ class Clangd(Profile):
             await self._parse([change.path for change in edits if change.kind is not Kind.DELETED], {})
 
     async def answer(self, exchange: Exchange) -> Result:
+        if len(hidden := self._databases.hidden) > 1:
+            exchange.notes.append(
+                f"of {len(hidden)} compilation databases, this uses the newest, {exchange.listed(hidden[:1])}; "
+                "--compile-commands-dir in args picks another"
+            )
         try:
             if not exchange.searches and not isinstance(exchange.request, DocumentSymbols):
                 await self._check_built(exchange)

@@ -1,14 +1,16 @@
 """Finding and reading compile_commands.json as clangd does."""
 
 import asyncio
+import glob
 import json
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from dsh_lsp.disk import stamp_of
 from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.workspace import is_inside
 
 _MAX_DATABASE_BYTES = 1 << 30
 
@@ -42,10 +44,33 @@ def _include_folders(entry: dict[str, Any]) -> Iterator[str]:
 
 class Databases:
     def __init__(self, arguments: Sequence[str], root: str) -> None:
+        self._root = root
         self._fixed = _named_folder(arguments, root)
+        self.hidden: list[str] = []
+        """Databases where clangd does not look, the newest first, if it would find no other."""
+        self._seen: set[str] = set()
         self._read: dict[str, Database] = {}
         self._by_folder: dict[str, tuple[str, str] | None] = {}
         self._looked_at: dict[str, int | None] = {}
+
+    def search(self, listed: Iterable[str]) -> None:
+        """Take the newest hidden one. `listed` are the databases that the workspace is known to have. It blocks."""
+        self._seen = set(self._in_build_folders())
+        if self._fixed or self._nearest(self._root):
+            return
+        found = {*listed, *self._seen}
+        if not any(map(_is_found_by_clangd, found)):
+            self.hidden = sorted(filter(os.path.isfile, found), key=os.path.getmtime, reverse=True)
+            self._looked_at |= {path: stamp_of(path) for path in self.hidden}
+            self._fixed = os.path.dirname(self.hidden[0]) if self.hidden else None
+
+    def _in_build_folders(self) -> list[str]:
+        """The workspace's record leaves out a folder that is marked as a cache, as some build folders are."""
+        patterns = (
+            os.path.join(glob.escape(self._root), *parts, "compile_commands.json")
+            for parts in (["*"], ["build*", "*"], ["out", "*"], ["out", "*", "*"])
+        )
+        return [path for pattern in patterns for path in glob.glob(pattern)]
 
     async def of(self, path: str) -> Database | None:
         found = self._nearest(self._fixed or os.path.dirname(path))
@@ -55,6 +80,8 @@ class Databases:
 
     def changed(self) -> bool:
         """One may come or change outside the workspace, or in a folder that is marked as a cache."""
+        if not self._read and not self._fixed and self._by_folder and set(self._in_build_folders()) - self._seen:
+            return True
         return any(stamp_of(path) != stamp for path, stamp in self._looked_at.items())
 
     def _nearest(self, folder: str) -> tuple[str, str] | None:
@@ -74,6 +101,14 @@ class Databases:
                 return path, project
         parent = os.path.dirname(folder)
         return None if self._fixed or parent == folder else self._nearest(parent)
+
+
+def _is_found_by_clangd(path: str) -> bool:
+    """Whether it lies above the files that it lists, or in a `build` folder that does."""
+    folder = os.path.dirname(path)
+    project = os.path.dirname(folder) if os.path.basename(folder) == "build" else folder
+    files = _read_database(path, project).files
+    return 2 * sum(is_inside(file, project) for file in files) > len(files)
 
 
 def _named_folder(arguments: Sequence[str], root: str) -> str | None:

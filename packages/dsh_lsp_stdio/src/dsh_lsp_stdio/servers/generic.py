@@ -4,8 +4,10 @@ import asyncio
 import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, ExitStack
+from functools import cached_property
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from dsh_lsp import Position, Result, Source
@@ -38,6 +40,7 @@ class Profile:
         self.client = client
         self.feed = feed
         self.root = client.root
+        self._owned = ExitStack()
         self.spoiled = False
         """Whether the process holds something wrong that it cannot be made to forget."""
         self.known: set[str] = set()
@@ -51,6 +54,15 @@ class Profile:
         """The server's whole environment."""
         launch = self.client.launch
         return {**launch.environment, **self.record.environment, **launch.options.env}
+
+    @cached_property
+    def scratch(self) -> str:
+        """A folder outside the workspace that is this process's alone, and ends with it."""
+        return self._owned.enter_context(TemporaryDirectory(prefix="dsh-lsp-data-", ignore_cleanup_errors=True))
+
+    def facts(self) -> dict[str, str]:
+        """What `doctor` shows of the survey."""
+        return {}
 
     def arguments(self) -> Sequence[str]:
         """What to add to the command line, unless the entry has the flag."""
@@ -69,6 +81,9 @@ class Profile:
     def initialization_options(self) -> dict[str, Any]:
         return {}
 
+    def capabilities(self) -> dict[str, Any]:
+        return {} if self.record.pushes else {"textDocument": {"diagnostic": {}}}
+
     def settings(self) -> dict[str, Any]:
         """Default answers to `workspace/configuration`, by section."""
         return {}
@@ -86,6 +101,12 @@ class Profile:
 
     async def load(self) -> None:
         """Wait until a new server's answers are complete."""
+
+    async def probe(self, extension: str, language: str) -> None:
+        """Wait for the diagnostics of an empty document. Many servers check nothing until they have loaded."""
+        client, path = self.client, str(self.root / f"dsh_lsp_probe{extension}")
+        with client.published.of(path) as pushes, client.documents.opened(path, "", language) as version:
+            await client.checked(pushes, version)
 
     def text_for(self, text: str) -> str:
         """The text to send for a file."""
@@ -150,6 +171,11 @@ class Profile:
             exchange.notes.append(self.record.unchecked)
         return await diagnostics_of(exchange, sure_to_push=self.record.pushes, unversioned=self.record.pushes_in_order)
 
+    async def standing_diagnostics(self, exchange: Exchange, method: str, params: Any = None) -> list[Any]:
+        """For a server that pushes only what has changed: its last push, once a request has had it check the text."""
+        await exchange.send(method, params)
+        return self.client.published.standing.get(exchange.path, [])
+
     def path_for(self, path: Path) -> Path:
         """The name by which the server knows a file."""
         return path
@@ -160,3 +186,4 @@ class Profile:
 
     def close(self) -> None:
         """Remove what was made for the process."""
+        self._owned.close()

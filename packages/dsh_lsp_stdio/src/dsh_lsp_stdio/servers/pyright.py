@@ -1,7 +1,6 @@
 """pyright and basedpyright."""
 
 import json
-import os
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,17 +10,15 @@ from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.servers.chains import extended
 from dsh_lsp_stdio.servers.pyright_scope import Scope
-from dsh_lsp_stdio.servers.python import PYTHON, GraduallyTyped
+from dsh_lsp_stdio.servers.python import PYTHON, PythonServer
 from dsh_lsp_stdio.servers.record import Record
 
-_INTERPRETER = os.path.join("Scripts", "python.exe") if os.name == "nt" else os.path.join("bin", "python")
 
-
-class Pyright(GraduallyTyped):
+class Pyright(PythonServer):
     opening = Opening.IF_NOTHING_FOUND  # it does not know a file that its configuration leaves out
 
     async def survey(self) -> None:
-        self._probe = str(self.root / "dsh_lsp_probe.py")
+        await super().survey()
         own = [str(self.root / name) for name in ("pyrightconfig.json", "pyproject.toml")]
         texts = [peek(path) or "" for path in (*own, *extended(own))]
         self._scope = Scope(self.root, [*texts, json.dumps(self.client.launch.options.configuration)])
@@ -29,15 +26,14 @@ class Pyright(GraduallyTyped):
     def settings(self) -> dict[str, Any]:
         # Once `analysis` is answered at all, src/ layouts need autoSearchPaths spelled out.
         python: dict[str, Any] = {"analysis": {"autoSearchPaths": True}}
-        if interpreter := self._interpreter():
-            python["pythonPath"] = interpreter
+        if self.environment:
+            python["pythonPath"] = self.environment.interpreter
+            python["analysis"] |= {"extraPaths": self.environment.more} if self.environment.more else {}
         return {"python": python, "basedpyright": {"analysis": python["analysis"]}}
 
     async def load(self) -> None:
         """pyright checks no file until it has listed the project, and gives no other sign of having done so."""
-        client = self.client
-        with client.published.of(self._probe) as pushes, client.documents.opened(self._probe, "", "python") as version:
-            await client.checked(pushes, version)
+        await self.probe(".py", "python")
 
     def alters_project(self, change: Change) -> bool:
         """It drops the events for a file that it was not told to check, though it follows imports into that."""
@@ -55,14 +51,6 @@ class Pyright(GraduallyTyped):
 
     async def answer(self, exchange: Exchange) -> Result:
         return await exchange.ask()
-
-    def _interpreter(self) -> str | None:
-        """pyright looks for no virtual environment. A nested worktree borrows that of the mounted workspace."""
-        launch = self.client.launch
-        projects = [self.root, *(folder for folder in self.root.parents if folder == launch.server.workspace)]
-        homes = [os.path.join(project, name) for project in projects for name in (".venv", "venv")]
-        homes += filter(None, [launch.environment.get("VIRTUAL_ENV")])
-        return next(filter(os.path.isfile, (os.path.join(home, _INTERPRETER) for home in homes)), None)
 
 
 RECORDS = [

@@ -144,6 +144,7 @@ class RustAnalyzer(Profile):
         return "Invalid offset" in error.message
 
     def close(self) -> None:
+        super().close()
         self._library.close()
 
     def _stamp_downloads(self) -> dict[str, int | None]:

@@ -135,6 +135,20 @@ class TypeScript(Profile):
         return "No content available" in error.message or "No Project" in error.message
 
 
+class Vtsls(TypeScript):
+    """The same tsserver behind another wrapper, which takes VS Code's settings and offers no file events."""
+
+    def initialization_options(self) -> dict[str, Any]:
+        return {}
+
+    def settings(self) -> dict[str, Any]:
+        return {"typescript": {"tsserver": {"useSyntaxServer": "never"}, "disableAutomaticTypeAcquisition": True}}
+
+    def alters_project(self, change: Change) -> bool:
+        """tsserver's own watcher finds a new or a deleted file only some time later."""
+        return super().alters_project(change) or (change.kind is not Kind.CHANGED and bool(self.edits([change])))
+
+
 def _diagnostic(item: Any) -> dict[str, Any]:
     span = {end: {"line": item[end]["line"] - 1, "character": item[end]["offset"] - 1} for end in ("start", "end")}
     severity = {"error": 1, "warning": 2, "message": 3}.get(item["category"], 4)
@@ -160,5 +174,18 @@ RECORDS = [
         project_files=PROJECT_FILES,
         package_folders=("node_modules",),
         profile=TypeScript,
-    )
+    ),
+    Record(
+        "vtsls",
+        rank=22,
+        language=TYPESCRIPT,
+        commands={"vtsls --stdio": "npm install -g @vtsls/language-server"},
+        runs_on_node=True,
+        pulls_settings=True,
+        dialect=ECMASCRIPT,
+        sources=SOURCES,
+        project_files=PROJECT_FILES,
+        package_folders=("node_modules",),
+        profile=Vtsls,
+    ),
 ]

@@ -20,7 +20,7 @@ async def _run(arguments: Namespace) -> int:
     ):
         from dsh_tool_lsp.frontends.mcp_server import serve
 
-        await serve(lsp.tools, messages)
+        await serve(lsp, messages)
     return 0
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
 from typing import Any
@@ -12,9 +12,9 @@ from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from dsh_lsp import ErrorCode, LspError, Tool
+from dsh_lsp import ErrorCode, Lsp, LspError
 from dsh_lsp.kit.progress import Report, paced
-from dsh_lsp.kit.routing import NO_SERVER
+from dsh_lsp.kit.routing import no_server
 
 _READ_ONLY = types.ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
@@ -43,8 +43,9 @@ def _progress(context: ServerRequestContext[Any]) -> Iterator[Report | None]:
             task.cancel()
 
 
-async def serve(tools: Sequence[Tool], messages: Any) -> None:
+async def serve(lsp: Lsp, messages: Any) -> None:
     """Serve until the input ends."""
+    tools = lsp.tools
     by_name = {tool.name: tool for tool in tools}
 
     async def list_tools(context: ServerRequestContext[Any], params: object) -> types.ListToolsResult:
@@ -63,7 +64,11 @@ async def serve(tools: Sequence[Tool], messages: Any) -> None:
         context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         if params.name not in by_name:
-            cause = f'there is no tool "{params.name[:80]}"; the tools are {", ".join(by_name)}' if tools else NO_SERVER
+            cause = (
+                f'there is no tool "{params.name[:80]}"; the tools are {", ".join(by_name)}'
+                if tools
+                else no_server(lsp.workspace)
+            )
             raise MCPError(types.INVALID_PARAMS, str(LspError(ErrorCode.UNAVAILABLE, cause)))
         with _progress(context) as report:
             result = await by_name[params.name].call(params.arguments or {}, report=report)

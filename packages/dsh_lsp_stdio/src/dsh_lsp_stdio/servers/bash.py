@@ -1,0 +1,39 @@
+"""bash-language-server."""
+
+from typing import Any
+
+from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.record import Language, Record, extensions
+
+
+class Bash(Profile):
+    """Its own search stops at 500 files or ten seconds, and skips hidden folders and names with no extension.
+
+    It keeps what it has once been shown and watches nothing, so it is shown every file instead.
+    """
+
+    def settings(self) -> dict[str, Any]:
+        return {"bashIde": {"backgroundAnalysisMaxFiles": 0, "includeAllWorkspaceSymbols": True}}
+
+    async def load(self) -> None:
+        await self.probe(".sh", "shellscript")  # until it has its settings, it drops all but the last document
+        for number, path in enumerate(sorted(await self.feed.project_files(self.client.launch.label, self.is_source))):
+            self.client.touch(path, "shellscript")
+            if number % 50 == 0:
+                await self.client.barrier("$/barrier")
+        await self.client.barrier("$/barrier")
+
+
+RECORDS = [
+    Record(
+        "bash-language-server",
+        rank=100,
+        language=Language("shell", extensions(shellscript=".sh .bash")),
+        commands={"bash-language-server start": "npm install -g bash-language-server"},
+        runs_on_node=True,
+        pulls_settings=True,
+        pushes=True,
+        unchecked="the checks are shellcheck's, so without that on PATH next to nothing is found",
+        profile=Bash,
+    )
+]

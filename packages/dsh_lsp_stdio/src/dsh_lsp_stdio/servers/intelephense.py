@@ -1,0 +1,76 @@
+"""intelephense."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dsh_lsp import Result
+from dsh_lsp.disk import Change, Kind
+from dsh_lsp_stdio.protocol.documents import identifier
+from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.record import Language, Record, extensions
+
+
+class Intelephense(Profile):
+    async def survey(self) -> None:
+        self._rounds, self._indexing = 0, False
+        self.client.handlers |= {"indexingStarted": self._on_start, "indexingEnded": self._on_end}
+
+    def capabilities(self) -> dict[str, Any]:
+        """Offered work-done progress, it announces indexing only after a round trip. Otherwise it does so at once."""
+        return {"window": {"workDoneProgress": False}}
+
+    def initialization_options(self) -> dict[str, Any]:
+        """Its stored index goes by modification times, and two sessions would share it."""
+        return {"storagePath": self.scratch}
+
+    def settings(self) -> dict[str, Any]:
+        server = self.client.launch.server
+        patterns = [
+            "*.php",
+            "*.phtml",
+            *(f"*{each}" for each in server.extension_to_language),
+            *server.filename_to_language,
+        ]
+        files = {"maxSize": 16 << 20, "associations": list(dict.fromkeys(patterns))}  # it skips a file over 1 MB
+        return {"intelephense": {"files": files, "telemetry": {"enabled": False}}}
+
+    async def load(self) -> None:
+        await self.client.connection.until(lambda: self._rounds and not self._indexing)
+
+    async def update(self, changes: Sequence[Change]) -> None:
+        """It indexes for an event half a second later, or never. A file that is opened it reads at once."""
+        edits = self.edits(changes)
+        self.client.send_events(change for change in edits if change.kind is Kind.DELETED)
+        for change in edits:
+            if change.kind is not Kind.DELETED:
+                with self.client.opened(change.path, "php"):
+                    await self.client.barrier("textDocument/documentSymbol", {"textDocument": identifier(change.path)})
+
+    async def answer(self, exchange: Exchange) -> Result:
+        if self._indexing:
+            await exchange.wait(self.load(), "indexing")
+        return await exchange.ask()
+
+    def _on_start(self, params: Any) -> None:
+        self._indexing = True
+
+    def _on_end(self, params: Any) -> None:
+        self._rounds, self._indexing = self._rounds + 1, False
+
+
+RECORDS = [
+    Record(
+        "intelephense",
+        rank=70,
+        language=Language("php", extensions(php=".php .phtml")),
+        commands={"intelephense --stdio": "npm install -g intelephense"},
+        introduction=r"Initialising intelephense",
+        pulls_settings=True,
+        pushes=True,
+        pushes_in_order=True,
+        sources=(".php", ".phtml"),
+        project_files=r"composer\.(json|lock)|intelephense\.config\.json",
+        profile=Intelephense,
+    )
+]

@@ -1,0 +1,59 @@
+"""lua-language-server."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from dsh_lsp import Position, Result
+from dsh_lsp.disk import Change, Kind
+from dsh_lsp_stdio.protocol.documents import identifier
+from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
+from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.record import Language, Record, extensions
+
+
+class Lua(Profile):
+    def arguments(self) -> Sequence[str]:
+        """With `--preview`, a request for diagnostics is answered once they are pushed."""
+        return "--preview", f"--logpath={self.scratch}"
+
+    async def survey(self) -> None:
+        self.client.published.keeps = True
+
+    def settings(self) -> dict[str, Any]:
+        """By default it skips all past 5,000 files or 500 kB, and checks the whole workspace after each change."""
+        workspace = {"maxPreload": 1_000_000, "preloadFileSize": 16_384, "checkThirdParty": "Disable"}
+        return {"Lua": {"workspace": workspace, "diagnostics": {"workspaceDelay": -1, "workspaceEvent": "None"}}}
+
+    async def load(self) -> None:
+        """A definition waits for the workspace. A hover would answer that it is loading."""
+        await self.client.barrier(
+            "textDocument/definition", position_params(str(self.root / "dsh_lsp_probe.lua"), Position(0, 0))
+        )
+
+    def alters_project(self, change: Change) -> bool:
+        """It takes no file events, and forgets a new file when that is closed."""
+        return super().alters_project(change) or (change.kind is not Kind.CHANGED and bool(self.edits([change])))
+
+    async def answer(self, exchange: Exchange) -> Result:
+        return await exchange.ask()
+
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        return await self.standing_diagnostics(
+            exchange, "textDocument/diagnostic", {"textDocument": identifier(exchange.path)}
+        )
+
+
+RECORDS = [
+    Record(
+        "lua-language-server",
+        rank=80,
+        language=Language("lua", extensions(lua=".lua")),
+        commands={"lua-language-server": "conda install -c conda-forge lua-language-server"},
+        introduction=r"^sumneko\.lua",
+        pulls_settings=True,
+        pushes=True,
+        sources=(".lua",),
+        project_files=r"\.luarc\.jsonc?|\.git(ignore|modules)",
+        profile=Lua,
+    )
+]
