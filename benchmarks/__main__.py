@@ -2,7 +2,7 @@
 
 from argparse import ArgumentParser
 
-from benchmarks import churn, cold, every_use, first_answer, footprint, growth, soak, warm, workspace_size
+from benchmarks import churn, cold, daemon, every_use, first_answer, footprint, growth, soak, warm, workspace_size
 from benchmarks.cases import CASES, Case
 
 ON_REAL_PROJECTS = {"first-answer": first_answer.run, "warm": warm.run, "cold": cold.run}
@@ -11,6 +11,7 @@ OTHERS = {
     "workspace-size": workspace_size.run,
     "growth": growth.run,
     "footprint": footprint.run,
+    "daemon": daemon.run,
     "soak": soak.run,
     "churn": churn.run,
 }

@@ -18,7 +18,7 @@ from benchmarks.table import header, milliseconds, row, times
 _LIBRARIES = "import asyncio, attrs, cattrs, pluggy"
 
 
-def _in_turns(turns: int, *actions: Callable[[], object]) -> list[float]:
+def in_turns(turns: int, *actions: Callable[[], object]) -> list[float]:
     """The median seconds of each action."""
     seconds: list[list[float]] = [[] for _ in actions]
     for _ in range(turns):
@@ -38,7 +38,7 @@ def _peak_memory(client: Ours) -> str:
 def run() -> None:
     header("Measure", "Result", "Beside", "Ratio")
     with synthetic() as workspace:
-        tools, imports = _in_turns(
+        tools, imports = in_turns(
             40,
             lambda: subprocess.check_output([PROGRAM, "tools", "--config", workspace.config], cwd=workspace.root),
             lambda: subprocess.check_output([sys.executable, "-c", _LIBRARIES]),
@@ -48,7 +48,7 @@ def run() -> None:
     django = Case.load("django")
     with django.copy() as workspace, Ours(workspace) as client:
         client.ask_until_complete(django)
-        wide, plain = _in_turns(
+        wide, plain = in_turns(
             9,
             lambda: client.ask("findReferences", django.use, mentions=True),
             lambda: client.ask("findReferences", django.use),

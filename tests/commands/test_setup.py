@@ -18,7 +18,14 @@ from tests.support.stub import ENTRY, Stub
 
 async def test_a_name_beats_an_extension_and_a_glob_starts_at_the_workspace(project):
     names = {"Dockerfile": "docker", "*.inc.txt": "part", "bin/*": "shell", "bin/run": "exact", "ci/**": "ci"}
-    expected = {"a.txt": "text", "x/Dockerfile": "docker", "a.inc.txt": "part", "bin/a.txt": "shell", "bin/run": "exact", "ci/a/b": "ci"}
+    expected = {
+        "a.txt": "text",
+        "x/Dockerfile": "docker",
+        "a.inc.txt": "part",
+        "bin/a.txt": "shell",
+        "bin/run": "exact",
+        "ci/a/b": "ci",
+    }
     project.write(dict.fromkeys([*expected, "x/bin/a", "bin/x/a"], ""))
     project.configure(servers={"named": {"host": "stub", "filenameToLanguage": names}, "plain": ENTRY})
     async with project.mounted(plugins=[Stub()]) as ask:
@@ -58,7 +65,9 @@ async def test_an_environment_is_found_and_doctor_names_it(project, server, wher
 async def test_each_sub_projects_packages_resolve(project):
     for name in ("api", "web"):
         environment_with(project / f"{name}/.venv", f"{name}_gadget")
-    async with project.write({"web/a.py": "import web_gadget\nweb_gadget.spin()\n"}).mounted(servers.entry("pyright")) as ask:
+    async with project.write({"web/a.py": "import web_gadget\nweb_gadget.spin()\n"}).mounted(
+        servers.entry("pyright")
+    ) as ask:
         assert (await ask.definition("web/a.py:2:spin")).sure[0].endswith("web_gadget.py:1:5")
 
 

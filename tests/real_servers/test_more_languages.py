@@ -94,7 +94,7 @@ def lines(project, sample):
 async def test_two_hundred_callers_from_a_cold_start_and_after_each_change(project, server):
     sample = create(project, server, 200)
     [first], [second], [new] = (user(sample, number) for number in (1, 2, 500))
-    before = set(project.root.rglob("*"))
+    before = set(project.configure(servers.entry(server)).root.rglob("*"))
 
     def changes():
         yield "cold"

@@ -27,6 +27,8 @@ else:
     )
 
     def __getattr__(name):
+        if name == "blocking":
+            return import_module(f"{__name__}.blocking")
         for home in _HOMES if name in __all__ else ():
             if value := getattr(import_module(f"{__name__}.{home}"), name, None):
                 return globals().setdefault(name, value)

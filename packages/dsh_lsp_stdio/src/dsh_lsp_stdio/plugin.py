@@ -35,6 +35,12 @@ class StdioProvider:
 
         return ROWS.keys()
 
+    @property
+    def process_ids(self) -> list[int]:
+        """For `dsh-lsp daemon status`."""
+        sessions = (each.session for each in self.pool.supervisors.values())
+        return [session.process.pid for session in sessions if session and session.alive and session.process.pid]
+
     async def answer(self, request: Request[R], context: Context) -> R:
         return await self.pool.answer(request, context)
 

@@ -1,9 +1,12 @@
-"""The commands that the seam owns: `tools`, `trust`, `--dump-config` and `--schema`."""
+"""The commands that the seam owns: `tools`, `trust`, `daemon`, `--dump-config` and `--schema`."""
 
 import json
+import logging
+import os
 import shlex
 from argparse import Namespace
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
 
 from dsh_lsp.commands import Command, config_from, mount_config, project_file, read_config_file, user_file
 from dsh_lsp.config.schema import schema
@@ -11,6 +14,41 @@ from dsh_lsp.config.trust import digest_of, record_trust, requires_trust
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.text import printable
 from dsh_lsp.kit.workspace import find_workspace
+
+if TYPE_CHECKING:
+    from dsh_lsp.daemon.address import Setup
+
+
+class Formatter(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        return printable(f"{record.levelname.lower()}: {record.getMessage()}")
+
+
+def setup_of(arguments: Namespace) -> "Setup":
+    from dsh_lsp.daemon.address import setup_for
+
+    return setup_for(arguments.workspace, arguments.config, arguments.project_config)
+
+
+async def control_daemon(arguments: Namespace) -> int:
+    """For each of the workspace's daemons. There is one for each way to choose the configuration."""
+    from dsh_lsp.daemon.address import Unavailable, attach, name_of, private_folder
+    from dsh_lsp.daemon.client import replies
+
+    setup, lines = setup_of(arguments), []
+    with suppress(Unavailable):
+        folder, prefix = private_folder(), name_of(setup).partition("-")[0]
+        for name in sorted(name for name in os.listdir(folder) if name.startswith(prefix)):
+            with suppress(OSError), attach(folder, name) as channel:
+                for reply in replies(channel, {"control": arguments.action}):
+                    lines.append(f"{'stopped ' * (arguments.action == 'stop')}pid {reply['pid']} for {setup[0]}")
+                    lines += [f"  config: {reply['config']}"] * bool(reply["config"])
+                    for server, ids in reply["servers"].items():
+                        lines.append(
+                            f'  server "{server}": {", ".join(f"pid {each}" for each in ids) or "not running"}'
+                        )
+    print("\n".join(map(printable, lines or [f"no daemon is running for {setup[0]}"])))
+    return 0
 
 
 async def list_tools(arguments: Namespace) -> int:
@@ -69,6 +107,11 @@ async def trust(arguments: Namespace) -> int:
 
 
 COMMANDS = {
+    "daemon": Command(
+        "show or stop this workspace's background process",
+        control_daemon,
+        lambda parser: parser.add_argument("action", choices=("status", "stop")),
+    ),
     "tools": Command("list the mounted tools, one a line", list_tools),
     "trust": Command("show the programs that this project's lsp.json names, and accept it", trust),
 }

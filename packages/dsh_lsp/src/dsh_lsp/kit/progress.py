@@ -1,11 +1,11 @@
 """Showing a long wait, and saying nothing about a short one."""
 
 import asyncio
-import shutil
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+from dsh_lsp.kit.terminal import StatusLine
 from dsh_lsp.kit.text import printable
 
 __all__ = ["Report", "paced", "status_line"]
@@ -47,17 +47,5 @@ def status_line() -> Iterator[Report | None]:
     if not sys.stderr.isatty():
         yield None
         return
-    width = 0
-
-    def show(text: str) -> None:
-        nonlocal width
-        text = text[: shutil.get_terminal_size().columns - 1]
-        print(f"\r{text.ljust(width)}", end="", file=sys.stderr, flush=True)
-        width = len(text)
-
-    try:
-        with paced(show) as report:
-            yield report
-    finally:
-        if width:
-            print(f"\r{' ' * width}\r", end="", file=sys.stderr, flush=True)
+    with StatusLine() as line, paced(line.show) as report:
+        yield report

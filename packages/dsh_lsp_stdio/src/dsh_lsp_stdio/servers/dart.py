@@ -1,35 +1,25 @@
 """The Dart SDK's language server."""
 
-from collections.abc import Sequence
 from typing import Any
 
-from dsh_lsp.disk import Change
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
-from dsh_lsp_stdio.wire.connection import ResponseError
-
-_ANALYSED = "dart/workspace/analysis/complete"
 
 
 class Dart(Profile):
     """It takes no file events and its own watcher is late, so changed files are opened and closed."""
 
     async def survey(self) -> None:
-        self.client.published.keeps = True
-
-    async def load(self) -> None:
-        await self.client.barrier(_ANALYSED)
-
-    async def update(self, changes: Sequence[Change]) -> None:
-        await super().update(changes)
-        await self.load()
+        self.client.published.keeps = True  # it pushes only what has changed
+        self.client.progress.begins_within = 15
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
-        try:
-            return await self.standing_diagnostics(exchange, _ANALYSED)
-        except ResponseError:  # an older SDK
-            return await super().diagnostics(exchange)
+        """It has announced its analysis by the time that it has a file's symbols, and ends that after the last push."""
+        await exchange.send("textDocument/documentSymbol", {"textDocument": identifier(exchange.path)})
+        if not await exchange.wait(self.client.until_idle(), "analysing"):
+            return None
+        return self.client.published.standing.get(exchange.path, [])
 
 
 RECORDS = [

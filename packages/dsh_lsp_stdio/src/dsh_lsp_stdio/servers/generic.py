@@ -171,11 +171,6 @@ class Profile:
             exchange.notes.append(self.record.unchecked)
         return await diagnostics_of(exchange, sure_to_push=self.record.pushes, unversioned=self.record.pushes_in_order)
 
-    async def standing_diagnostics(self, exchange: Exchange, method: str, params: Any = None) -> list[Any]:
-        """For a server that pushes only what has changed: its last push, once a request has had it check the text."""
-        await exchange.send(method, params)
-        return self.client.published.standing.get(exchange.path, [])
-
     def path_for(self, path: Path) -> Path:
         """The name by which the server knows a file."""
         return path

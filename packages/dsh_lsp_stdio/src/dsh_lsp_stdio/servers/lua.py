@@ -38,9 +38,9 @@ class Lua(Profile):
         return await exchange.ask()
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
-        return await self.standing_diagnostics(
-            exchange, "textDocument/diagnostic", {"textDocument": identifier(exchange.path)}
-        )
+        """It pushes only what has changed, and has done so by the time that it answers this."""
+        await exchange.send("textDocument/diagnostic", {"textDocument": identifier(exchange.path)})
+        return self.client.published.standing.get(exchange.path, [])
 
 
 RECORDS = [

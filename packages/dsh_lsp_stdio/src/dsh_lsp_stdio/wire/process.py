@@ -37,6 +37,10 @@ class Process(asyncio.SubprocessProtocol):
         self._descendants: Descendants | None = None
 
     @property
+    def pid(self) -> int | None:
+        return self._transport.get_pid() if self._transport else None
+
+    @property
     def stderr(self) -> str:
         return self._stderr.decode("utf-8", "replace").strip()
 

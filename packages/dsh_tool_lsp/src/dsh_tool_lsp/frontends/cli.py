@@ -3,13 +3,11 @@
 import json
 import os
 import re
-import sys
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, ArgumentTypeError
 from functools import partial
 from types import SimpleNamespace
 
-from dsh_lsp.commands import Command, config_from, mount_config
-from dsh_lsp.kit.progress import status_line
+from dsh_lsp.commands import Asked, Printed, query_command
 from dsh_tool_lsp.call import Call
 from dsh_tool_lsp.options import read_options
 from dsh_tool_lsp.service import Service
@@ -45,27 +43,22 @@ def _add_arguments(operation: Operation, parser: ArgumentParser) -> None:
         parser.add_argument("--mentions", action="store_true", help="also list unlinked text matches")
 
 
-async def _run(operation: Operation, arguments: Namespace) -> int:
-    given = {
-        "operation": operation.name,
-        "offset": arguments.offset,
-        "mentions": arguments.mentions,
-        "within": arguments.within,
-    }
-    config = config_from(arguments)
-    async with mount_config(config) as mounted:
-        service = Service(mounted.lsp, read_options(config.tool if config.servers else {}, warn=False))
-        with status_line() as report:
-            answer = await service.answer(Call(given | arguments.target, base=os.getcwd()), report)
-        # Flushed now, so that the answer does not wait for the servers to stop.
-        if answer.is_error:
-            print(answer.text, file=sys.stderr)
-        if arguments.json or not answer.is_error:
-            print(json.dumps(answer.data, indent=2) if arguments.json else answer.text, flush=True)
-    return int(answer.is_error)
+async def _answer(operation: Operation, asked: Asked) -> Printed:
+    arguments, config = asked.arguments, asked.config
+    given = {name: getattr(arguments, name) for name in ("offset", "mentions", "within")}
+    if Service not in asked.kept:
+        asked.kept[Service] = Service(asked.lsp, read_options(config.tool if config.servers else {}, warn=False))
+    call = Call({"operation": operation.name, **given, **arguments.target}, base=asked.folder)
+    answer = await asked.kept[Service].answer(call, asked.report)
+    err = f"{answer.text}\n" * answer.is_error
+    out = f"{json.dumps(answer.data, indent=2)}\n" if arguments.json else "" if err else f"{answer.text}\n"
+    return Printed(out, err, int(answer.is_error))
 
 
 COMMANDS = SimpleNamespace(
-    **{name: Command(row.summary, partial(_run, row), partial(_add_arguments, row)) for name, row in OPERATIONS.items()}
+    **{
+        name: query_command(row.summary, partial(_answer, row), partial(_add_arguments, row))
+        for name, row in OPERATIONS.items()
+    }
 )
 """By operation. The distribution's entry points give each its command's name."""

@@ -1,0 +1,171 @@
+"""The daemon's own process: one mount, and the commands that clients send."""
+
+import asyncio
+import gc
+import io
+import json
+import logging
+import os
+import signal
+import socket
+import sys
+import time
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import AsyncExitStack, chdir, closing, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+from dsh_lsp.cli.builtin import Formatter
+from dsh_lsp.cli.parsing import command_words, parse, parser_for
+from dsh_lsp.cli.program import ALLOCATIONS_BETWEEN_COLLECTIONS
+from dsh_lsp.commands import Asked, Printed, load_config, mount_config
+from dsh_lsp.daemon import address
+from dsh_lsp.daemon.client import SILENCE_SECONDS
+from dsh_lsp.daemon.fingerprint import Code, fingerprint
+from dsh_lsp.kit.errors import LspError
+from dsh_lsp.kit.progress import paced
+
+IDLE_SECONDS = 1800
+_LOOK_SECONDS = 2
+_MAX_MESSAGE_BYTES = 16 << 20
+
+
+class Daemon:
+    def __init__(self, path: str, setup: address.Setup, idle_seconds: float = IDLE_SECONDS) -> None:
+        self._path, self._setup, self._idle_seconds = path, setup, idle_seconds
+        self._inode = os.stat(path).st_ino
+        self._fingerprint, self._code = fingerprint(setup, os.environ), Code()
+        self._parsers: dict[str, ArgumentParser] = {}
+        self._kept: dict[object, Any] = {}
+        self._queries: set[asyncio.Task[Any]] = set()
+        self._ending = asyncio.Event()
+        self._stopped = False
+        self._used = time.monotonic()
+        self._failure: LspError | None = None
+
+    async def serve(self, listener: socket.socket) -> None:
+        """What the start logs is said again with each answer, as it would be without a daemon."""
+        said = io.StringIO()
+        handler = logging.StreamHandler(said)
+        handler.setFormatter(Formatter())
+        async with AsyncExitStack() as stack:
+            logging.getLogger().addHandler(handler)
+            try:
+                self._config = load_config(Path(self._setup[0]), *self._setup[1:])
+                self._mounted = await stack.enter_async_context(mount_config(self._config))
+            except LspError as error:
+                self._failure = error
+            logging.getLogger().removeHandler(handler)
+            self._said = said.getvalue()
+            assert sys.platform != "win32"
+            server = await asyncio.start_unix_server(self._attend, sock=listener, limit=_MAX_MESSAGE_BYTES)
+            stack.callback(server.close)
+            while self._is_wanted():
+                with suppress(TimeoutError):
+                    await asyncio.wait_for(self._ending.wait(), min(_LOOK_SECONDS, self._idle_seconds))
+            self.retire()
+            if self._queries and not self._stopped:
+                await asyncio.wait(self._queries)
+        if self._queries:  # they now end with LSP_DISPOSED
+            await asyncio.wait(self._queries, timeout=_LOOK_SECONDS)
+
+    def retire(self) -> None:
+        """Take no more queries, and end after those that are running."""
+        if not self._ending.is_set() and self._holds_address():
+            os.unlink(self._path)
+        self._ending.set()
+
+    def stop(self) -> None:
+        self._stopped = True
+        self.retire()
+
+    def _holds_address(self) -> bool:
+        try:
+            return os.stat(self._path).st_ino == self._inode
+        except OSError:
+            return False
+
+    def _is_wanted(self) -> bool:
+        used = bool(self._queries) or time.monotonic() - self._used < self._idle_seconds
+        return used and not self._ending.is_set() and os.path.isdir(self._setup[0]) and self._holds_address()
+
+    async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        """A client that is hung up on without a status starts another daemon, or runs the command itself."""
+
+        def send(**reply: object) -> None:
+            if not writer.is_closing():
+                writer.write(json.dumps(reply).encode() + b"\n")
+
+        with suppress(ValueError, LookupError, OSError), closing(writer):
+            message = json.loads(await reader.readline())
+            if "control" in message:
+                send(pid=os.getpid(), config=self._setup[1], servers=self._servers())
+                if message["control"] == "stop":
+                    self.stop()
+                    os.dup(writer.get_extra_info("socket").fileno())  # so the client sees this process end
+            elif arguments := self._accepted(message):
+                query = asyncio.create_task(self._answer(arguments, message, send, writer))
+                self._queries.add(query)
+                hung_up = asyncio.create_task(reader.read(1))
+                while not (
+                    await asyncio.wait([query, hung_up], timeout=SILENCE_SECONDS / 6, return_when="FIRST_COMPLETED")
+                )[0]:
+                    send()
+                for task in (query, hung_up):
+                    task.cancel()
+                await asyncio.gather(query, hung_up, return_exceptions=True)
+                self._queries.discard(query)
+                self._used = time.monotonic()
+
+    def _accepted(self, message: dict[str, Any]) -> Namespace | None:
+        words, folder = message["words"], message["folder"]
+        try:
+            first = command_words(words)[:1]
+            if (parser := self._parsers.get("".join(first))) is None:
+                parser = parser_for(first)
+            with chdir(folder):  # nothing is awaited in here
+                arguments = parse(words, parser)
+                setup = address.setup_for(arguments.workspace, arguments.config, arguments.project_config)
+        except (SystemExit, LspError):
+            return None
+        if not arguments.answer or arguments.verbose or setup != self._setup or self._ending.is_set():
+            return None
+        self._parsers["".join(first)] = parser
+        same = message["installation"] == [sys.prefix, os.path.dirname(address.__file__)] and not self._code.changed()
+        if not same or fingerprint(setup, message["environment"]) != self._fingerprint:
+            self.retire()
+            return None
+        return arguments
+
+    async def _answer(
+        self, arguments: Namespace, message: dict[str, Any], send: Callable[..., None], writer: asyncio.StreamWriter
+    ) -> None:
+        if self._failure:  # its cause may be mended in a way that no fingerprint shows
+            printed = Printed(err=f"{self._failure}\n", status=2)
+            self.retire()
+        else:
+            with paced(lambda text: send(progress=text)) if message["progress"] else nullcontext() as report:
+                asked = Asked(arguments, self._config, self._mounted.lsp, message["folder"], report, self._kept)
+                printed = await arguments.answer(asked)
+        send(out=printed.out, err=self._said + printed.err, status=printed.status)
+        writer.transport.set_write_buffer_limits(0)
+        await writer.drain()
+
+    def _servers(self) -> dict[str, list[int]]:
+        providers = {} if self._failure else self._mounted.providers
+        return {name: list(getattr(provider, "process_ids", ())) for name, provider in providers.items()}
+
+
+async def _main(descriptor: int, path: str, setup: list[Any]) -> None:
+    daemon = Daemon(path, (setup[0], setup[1], setup[2]))
+    os.chdir("/")
+    assert sys.platform != "win32"
+    for number in (signal.SIGINT, signal.SIGTERM):
+        asyncio.get_running_loop().add_signal_handler(number, daemon.stop)
+    await daemon.serve(socket.socket(fileno=descriptor))
+
+
+if __name__ == "__main__":
+    gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
+    asyncio.run(_main(*json.loads(sys.argv[1])))
