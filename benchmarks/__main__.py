@@ -2,10 +2,28 @@
 
 from argparse import ArgumentParser
 
-from benchmarks import churn, cold, daemon, every_use, first_answer, footprint, growth, soak, warm, workspace_size
+from benchmarks import (
+    churn,
+    cold,
+    daemon,
+    every_use,
+    first_answer,
+    footprint,
+    growth,
+    operations,
+    soak,
+    warm,
+    workspace_size,
+)
 from benchmarks.cases import CASES, Case
 
-ON_REAL_PROJECTS = {"first-answer": first_answer.run, "warm": warm.run, "cold": cold.run}
+ON_REAL_PROJECTS = {
+    "first-answer": first_answer.run,
+    "more-servers": first_answer.run_more,
+    "operations": operations.run,
+    "warm": warm.run,
+    "cold": cold.run,
+}
 OTHERS = {
     "every-use": every_use.run,
     "workspace-size": workspace_size.run,

@@ -1,7 +1,7 @@
 """Real projects, each with one symbol whose locations are known.
 
 The locations in projects/*.json are model-labelled: a server's answer once it had settled, confirmed by a
-second, fresh process.
+second, fresh process; or, for the cases with no peer, every place where the name is written outside comments.
 """
 
 import json
@@ -9,7 +9,7 @@ import os
 import re
 import shutil
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -47,7 +47,11 @@ def scratch_workspace(server: dict[str, Any], **tool: int) -> Iterator[Workspace
 
 
 class Case(NamedTuple):
-    """`edit` is a file and a use to append to it. `new` is a file to create, under two names."""
+    """`edit` is a file and a use to append to it. `new` is a file to create, under two names.
+
+    `value` is a name on the line of `use` whose type is declared somewhere, and `caller` the function around that line.
+    Only the cases that have them are run beside the peer.
+    """
 
     name: str
     download: list[str]
@@ -59,6 +63,9 @@ class Case(NamedTuple):
     edit: dict[str, str]
     new: dict[str, Any]
     cflags: list[str] | None = None
+    value: str | None = None
+    caller: str | None = None
+    tool: Mapping[str, int] = {}
 
     @classmethod
     def load(cls, name: str) -> Self:
@@ -70,15 +77,21 @@ class Case(NamedTuple):
         return self._replace(server=self.server | options)
 
     def copy(self) -> AbstractContextManager[Workspace]:
-        return project_copy(self.name, self.download, self.server, self.cflags)
+        return project_copy(self.name, self.download, self.server, self.cflags, **self.tool)
 
 
 @contextmanager
 def project_copy(
-    name: str, download: list[str], server: dict[str, Any], cflags: list[str] | None, compiled: str = ".*"
+    name: str,
+    download: list[str],
+    server: dict[str, Any],
+    cflags: list[str] | None,
+    compiled: str = ".*",
+    /,
+    **tool: int,
 ) -> Iterator[Workspace]:
     """A project as no server has seen it. With `cflags`, the C files that match `compiled` get a database."""
-    with scratch_workspace(server, maxLocations=5000, maxResultChars=1_000_000) as workspace:
+    with scratch_workspace(server, maxLocations=5000, maxResultChars=1_000_000, **tool) as workspace:
         root = workspace.root
         shutil.copytree(_downloaded(name, download), root, dirs_exist_ok=True)
         if cflags is not None:

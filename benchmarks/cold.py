@@ -19,7 +19,7 @@ def _seconds(case: Case, start: Callable[[Workspace], Client]) -> float:
 def run(cases: list[Case], runs: int) -> None:
     header("Project", "dsh-lsp", "Peer", "Ratio")
     ratios = []
-    for case in cases:
+    for case in (case for case in cases if case.caller):
         ours, peer = map(median, zip(*((_seconds(case, Ours), _seconds(case, Peer)) for _ in range(runs)), strict=True))
         ratios.append(ours / peer)
         row(case.name, f"{ours:.2f} s", f"{peer:.2f} s", times(ours / peer))

@@ -9,7 +9,10 @@ from benchmarks.cases import Case, Place, Workspace
 from benchmarks.clients import Client, Ours, Peer, Reply
 from benchmarks.table import header, row
 
-_OTHER_PYTHON_SERVERS = (["ty", "server"], ["basedpyright-langserver", "--stdio"])
+_OTHER_SERVERS = {
+    "rxjs": [["vtsls", "--stdio"]],
+    "django": [["ty", "server"], ["basedpyright-langserver", "--stdio"], ["pyrefly", "lsp"]],
+}
 
 
 def _uses(case: Case, path: str, text: str, below: str = "") -> frozenset[Place]:
@@ -56,7 +59,7 @@ def _changes(case: Case, root: Path) -> Iterator[frozenset[Place]]:
 def _verdict(reply: Reply, expected: frozenset[Place]) -> str:
     if reply.error or reply.warned:
         return "flagged"
-    return "right" if reply.is_exactly(expected) else "silently wrong"
+    return "right" if reply.is_exactly(expected) else "flagged" if reply.possible else "silently wrong"
 
 
 def _trials(case: Case, start: Callable[[Workspace], Client]) -> Iterator[str]:
@@ -64,7 +67,8 @@ def _trials(case: Case, start: Callable[[Workspace], Client]) -> Iterator[str]:
         yield _verdict(client.ask("goToDefinition", case.use), frozenset([case.definition]))
     with case.copy() as workspace, start(workspace) as client:
         yield _verdict(client.ask("findReferences", case.use), case.references)
-        client.ask_until_complete(case)  # so that the other trials test freshness alone
+        if isinstance(client, Peer):
+            client.ask_until_complete(case)  # so that the other trials test freshness alone
         for expected in _changes(case, workspace.root):
             yield _verdict(client.ask("findReferences", case.use), expected)
 
@@ -74,16 +78,28 @@ def _score(verdicts: Counter[str]) -> str:
     return f"{verdicts['right']} of {verdicts.total()}" + (f" ({others})" if others else "")
 
 
-def run(cases: list[Case], runs: int) -> None:
-    def measure(case: Case) -> list[Counter[str]]:
-        contestants = [(case, Ours), (case.with_server(keepOpen=8), Ours), (case, Peer)]
-        scores = [Counter(verdict for _ in range(runs) for verdict in _trials(*each)) for each in contestants]
-        row(case.name, case.server["command"], *map(_score, scores))
-        return scores
+def _scores(runs: int, *contestants: tuple[Case, Callable[[Workspace], Client]]) -> list[Counter[str]]:
+    return [Counter(verdict for _ in range(runs) for verdict in _trials(*each)) for each in contestants]
 
+
+def run(cases: list[Case], runs: int) -> None:
     header("Project", "Server", "dsh-lsp", "with `keepOpen` 8", "Peer")
-    columns = zip(*[measure(case) for case in cases], strict=True)
-    row("**all**", "", *(f"**{_score(sum(column, Counter[str]()))}**" for column in columns))
-    for case in cases:
-        for command, *arguments in _OTHER_PYTHON_SERVERS if ".py" in case.server["extensionToLanguage"] else ():
-            measure(case.with_server(command=command, args=arguments))
+    totals = [Counter[str]() for _ in range(3)]
+    for case in (case for case in cases if case.caller):
+        scores = _scores(runs, (case, Ours), (case.with_server(keepOpen=8), Ours), (case, Peer))
+        row(case.name, case.server["command"], *map(_score, scores))
+        totals = [total + score for total, score in zip(totals, scores, strict=True)]
+    row("**all**", "", *(f"**{_score(total)}**" for total in totals))
+
+
+def run_more(cases: list[Case], runs: int) -> None:
+    """The other servers. The generic profile is run once and with no possible uses, to show the server as it comes."""
+    header("Project", "Server", "dsh-lsp", "The generic profile alone")
+    others = [
+        case.with_server(command=name, args=words)
+        for case in cases
+        for name, *words in _OTHER_SERVERS.get(case.name, ())
+    ]
+    for case in (*(case for case in cases if not case.caller), *others):
+        bare = case.with_server(profile="generic")._replace(tool={"possibleUses": False})
+        row(case.name, case.server["command"], *map(_score, _scores(runs, (case, Ours)) + _scores(1, (bare, Ours))))

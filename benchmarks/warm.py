@@ -56,7 +56,7 @@ def _timings(case: Case, keep_open: int) -> Iterator[tuple[str, float, float]]:
 def run(cases: list[Case], runs: int) -> None:
     header("Project", "Operation", "dsh-lsp", "Peer", "Ratio", "with `keepOpen` 8", "Peer", "Ratio")
     ratios: defaultdict[int, list[float]] = defaultdict(list)
-    for case in cases:
+    for case in (case for case in cases if case.caller):
         cells: defaultdict[str, list[str]] = defaultdict(list)
         for keep_open in (0, 8):
             timings = [timing for _ in range(runs) for timing in _timings(case, keep_open)]

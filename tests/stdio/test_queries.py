@@ -258,3 +258,12 @@ async def test_a_push_with_no_version_comes_with_a_warning(project, fake):
     async with project.mounted(fake.entry()) as ask:
         reply = await ask.call({"operation": "diagnostics", "file_path": "a.fake"})
     assert (len(reply.places), "which text" in reply.warnings[0]) == (2, True)
+
+
+async def test_a_location_that_begins_at_a_qualifier_is_put_on_the_name(project, fake):
+    span = {"start": {"line": 0, "character": 7}, "end": {"line": 0, "character": 18}}
+    fake.scripts = [
+        {"on": {"textDocument/definition": [["result", {"uri": (project / "c.fake").as_uri(), "range": span}]]}}
+    ]
+    async with project.write({"c.fake": "import greek.alpha"}).mounted(fake.entry()) as ask:
+        assert (await ask.definition("a.fake:1:1")).sure == ["c.fake:1:14"]

@@ -14,6 +14,7 @@ from dsh_lsp_stdio.protocol.contents import without_files
 from dsh_lsp_stdio.protocol.decode import ShapeError
 from dsh_lsp_stdio.protocol.diagnostics import flush_pushes
 from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.names import on_names
 from dsh_lsp_stdio.protocol.operations import ROWS
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.wire.connection import INTERNAL_ERROR, METHOD_NOT_FOUND, ResponseError
@@ -51,6 +52,8 @@ async def answer(exchange: Exchange, profile: Profile) -> Result:
     if worktrees := profile.feed.worktrees:  # each is a workspace of its own, though a server may wander into it
         result = without_files(result, lambda path: any(is_inside(path, folder) for folder in worktrees))
     translated: Any = await exchange.columns.from_server(result)
+    if exchange.row.names and exchange.word:
+        translated = await on_names(translated, exchange.word)
     finished: Result = evolve(translated, warnings=exchange.warnings, notes=exchange.notes)
     return finished
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Language, Record, extensions

@@ -24,7 +24,7 @@ from dsh_lsp_stdio.wire.connection import ResponseError
 _NOTHING_HERE = re.compile(
     "no identifier found|beyond end of|out of range|not a method|not a type|no object found|"
     "not supported|no type for|can't find|is a builtin|invalid line|"
-    "is not a function|identifier not found|cannot find type name|invalid column"
+    "is not a function|identifier not found|no type definition|cannot find type name|invalid column"
 )
 _IGNORED_FOLDER = re.compile(r"[/\\](testdata|vendor|[._][^/\\]*)[/\\]")
 _LOCAL = re.compile(r'(?:=>|\buse|^)\s*"?(\.\.?(?:/[^\s"]*)?|/[^/\s"][^\s"]*)', re.MULTILINE)
