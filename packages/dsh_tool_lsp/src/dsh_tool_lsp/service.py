@@ -1,8 +1,10 @@
 """From a call to its answer. Every front end comes through here."""
 
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import cache
 from pathlib import Path
 from pkgutil import resolve_name
+from typing import cast
 
 from dsh_lsp import ErrorCode, Lsp, LspError
 from dsh_lsp.kit.routing import no_server
@@ -13,7 +15,12 @@ from dsh_tool_lsp.call import Answer, Call, failure
 from dsh_tool_lsp.job import Job, Memory
 from dsh_tool_lsp.options import Options
 from dsh_tool_lsp.pages import Pages, Whole
-from dsh_tool_lsp.render.body import remarks
+from dsh_tool_lsp.render.body import Body, remarks
+
+
+@cache
+def _function(name: str) -> Callable[[Job], Awaitable[Body]]:
+    return cast(Callable[[Job], Awaitable[Body]], resolve_name(f"dsh_tool_lsp.operations.{name}"))
 
 
 class Service:
@@ -51,7 +58,7 @@ class Service:
         return answer
 
     async def _run(self, job: Job) -> Whole:
-        body = await resolve_name(f"dsh_tool_lsp.operations.{job.arguments.operation.run}")(job)
+        body = await _function(job.arguments.operation.run)(job)
         return Whole(body, list(dict.fromkeys(job.notes)), list(dict.fromkeys(job.warnings)))
 
     def _job(self, call: Call, report: Callable[[str], None] | None) -> Job:

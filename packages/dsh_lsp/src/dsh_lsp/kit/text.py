@@ -10,6 +10,7 @@ __all__ = [
     "find_word",
     "index_of",
     "is_word",
+    "line_of",
     "printable",
     "split_lines",
     "utf16_length",
@@ -20,6 +21,12 @@ __all__ = [
 LINE_BREAK = re.compile(r"\r\n?|\n")
 # Control characters but the tab, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def line_of(text: str, number: int) -> str:
+    """One line, counted from zero, without splitting what follows it. Past the end it is empty."""
+    lines = split_lines(text) if "\r" in text else text.split("\n", number + 1)
+    return lines[number] if number < len(lines) else ""
 
 
 def split_lines(text: str) -> list[str]:

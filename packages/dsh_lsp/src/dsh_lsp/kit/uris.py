@@ -2,6 +2,7 @@
 
 import os
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 __all__ = ["path_of"]
@@ -9,6 +10,7 @@ __all__ = ["path_of"]
 _FILE_URI = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL)
 
 
+@lru_cache(maxsize=4096)
 def path_of(uri: str, *, windows: bool = os.name == "nt") -> str | None:
     """The path that a URI names, or None if it names no file of this machine."""
     match = _FILE_URI.fullmatch(uri)

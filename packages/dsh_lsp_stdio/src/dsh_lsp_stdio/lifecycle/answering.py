@@ -6,7 +6,7 @@ from attrs import evolve
 
 from dsh_lsp import ErrorCode, LspError, Result
 from dsh_lsp.kit.files import peek
-from dsh_lsp.kit.text import split_lines
+from dsh_lsp.kit.text import line_of
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.requests import AtPosition
 from dsh_lsp_stdio.protocol.client import Client
@@ -80,8 +80,8 @@ def _read_again(exchange: Exchange) -> None:
         return
     exchange.request = evolve(request, source=evolve(request.source, text=text))
     if isinstance(request, AtPosition):
-        line = slice(request.position.line, request.position.line + 1)
-        if split_lines(text)[line] != split_lines(request.source.text)[line]:
+        line = request.position.line
+        if line_of(text, line) != line_of(request.source.text, line):
             name = exchange.listed([exchange.path])
             exchange.warnings.append(f"{name} changed while this call waited, and the position with it; call again")
 

@@ -3,8 +3,6 @@
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, cast
 
-import attrs
-
 from dsh_lsp import Location, Result, Symbol
 from dsh_lsp.kit.uris import path_of
 
@@ -41,7 +39,7 @@ def without_files(result: T, unwanted: Callable[[str], bool]) -> T:
 
 
 def _fields(value: Any) -> dict[str, Any]:
-    return attrs.asdict(value, recurse=False) if attrs.has(type(value)) else {}
+    return {field.name: getattr(value, field.name) for field in getattr(value, "__attrs_attrs__", ())}
 
 
 def _moved(value: Any, move: Move) -> Any:

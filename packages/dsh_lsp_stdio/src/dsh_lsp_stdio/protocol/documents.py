@@ -4,13 +4,19 @@ import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 
+@lru_cache(maxsize=1024)
+def _uri_of(path: str | Path) -> str:
+    return Path(path).as_uri()
+
+
 def identifier(path: str | Path) -> dict[str, str]:
     """A `TextDocumentIdentifier`."""
-    return {"uri": Path(path).as_uri()}
+    return {"uri": _uri_of(path)}
 
 
 class Documents:

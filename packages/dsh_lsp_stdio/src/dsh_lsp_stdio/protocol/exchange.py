@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from dsh_lsp import Context, Position, Result, Source
-from dsh_lsp.kit.text import split_lines, word_at
+from dsh_lsp.kit.text import line_of, word_at
 from dsh_lsp.kit.threads import sized
 from dsh_lsp.model.requests import AtPosition, InFile, Request
 from dsh_lsp_stdio.protocol.client import Client
@@ -97,7 +97,7 @@ class Exchange:
         if not isinstance(self.request, AtPosition):
             return str(getattr(self.request, "name", ""))
         position = self.request.position
-        line = "".join(split_lines(self.request.source.text)[position.line : position.line + 1])
+        line = line_of(self.request.source.text, position.line)
         return word_at(line, position.character) or word_at(line, max(position.character - 1, 0))
 
     async def wait(self, work: Awaitable[object], doing: str) -> bool:

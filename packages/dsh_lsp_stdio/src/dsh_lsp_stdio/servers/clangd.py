@@ -74,15 +74,11 @@ class Clangd(Profile):
                 f"of {len(hidden)} compilation databases, this uses the newest, {exchange.listed(hidden[:1])}; "
                 "--compile-commands-dir in args picks another"
             )
-        try:
-            if not exchange.searches and not isinstance(exchange.request, DocumentSymbols):
-                await self._check_built(exchange)
-            if isinstance(exchange.request, Describe | Diagnostics | DocumentSymbols):  # the index has no part in these
-                return await exchange.ask()
-            return await self._locate(exchange)
-        finally:
-            if peek(exchange.path) != exchange.request.source.text:  # its index keeps the text that it was last sent
-                self._coverage.doubtful.add(exchange.path)
+        if not exchange.searches and not isinstance(exchange.request, DocumentSymbols):
+            await self._check_built(exchange)
+        if isinstance(exchange.request, Describe | Diagnostics | DocumentSymbols):  # the index has no part in these
+            return await exchange.ask()
+        return await self._locate(exchange)
 
     async def answer_for_workspace(self, exchange: Exchange) -> Result:
         return await self._ask(exchange)

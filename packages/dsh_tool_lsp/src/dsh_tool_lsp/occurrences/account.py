@@ -10,7 +10,7 @@ from dsh_lsp.kit.threads import Check, in_thread, sized
 from dsh_tool_lsp.occurrences.aliases import Alias, alias_uses, is_alias, seeming_aliases
 from dsh_tool_lsp.occurrences.doubts import Doubt, unresolved
 from dsh_tool_lsp.occurrences.resolve import Landings, Resolver
-from dsh_tool_lsp.occurrences.scan import Occurrence, Scan, nearest_first, parse
+from dsh_tool_lsp.occurrences.scan import Occurrence, Scan, is_quick, nearest_first, parse
 from dsh_tool_lsp.occurrences.scope import may_be, may_be_left_out
 from dsh_tool_lsp.occurrences.verdict import Verdict
 
@@ -61,7 +61,10 @@ class Account:
                 if in_time and self._resolver.seconds_left < self._seconds / 2:
                     return
 
-        if unknown := [each for each in occurrences if each.file.grammar and each.number not in each.file.roles]:
+        unknown = [each for each in occurrences if each.file.grammar and each.number not in each.file.roles]
+        if is_quick(unknown):
+            work(lambda: None)
+        else:
             await in_thread(work)
 
     async def declarations(self) -> set[Occurrence]:

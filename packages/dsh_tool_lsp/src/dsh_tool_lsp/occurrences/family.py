@@ -36,7 +36,10 @@ async def family_of(
     grammar = next(iter(anchors)).file.grammar
     if grammar is None or grammar.implicit_interfaces:
         members = [anchor for anchor in anchors if grammar is None or anchor.role.owner]
-        return (await _implementations(members, scan, resolver)).intersection(others) if others else set()
+        classes = (each.role.owner for each in (*anchors, *others))
+        if not others or (grammar and not any(owner and owner.structural for owner in classes)):
+            return set()
+        return (await _implementations(members, scan, resolver)).intersection(others)
     members = [each for each in others if each.role.owner]
     if not members or not any(anchor.role.owner for anchor in anchors):
         return set()

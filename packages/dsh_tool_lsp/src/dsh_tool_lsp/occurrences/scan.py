@@ -20,7 +20,7 @@ from dsh_tool_lsp.syntax.roles import Role, role_at
 from dsh_tool_lsp.syntax.tree import Trees, kinds
 
 _MAX_PARSED_CHARACTERS = 2 << 20
-_MAX_NAMED = 3
+_MAX_NAMED, _FEW = 3, 20
 
 
 class File:
@@ -37,6 +37,10 @@ class File:
 
     def __iter__(self) -> Iterator["Occurrence"]:
         return (Occurrence(self, number) for number in range(len(self.offsets)))
+
+    @property
+    def is_parsed(self) -> bool:
+        return self.grammar is None or self._trees.has(self.text, self.grammar)
 
     def source(self, workspace: Path) -> Source:
         return Source(workspace, Path(self.path), self.text, self.language)
@@ -99,6 +103,11 @@ def parse(occurrences: Iterable[Occurrence]) -> Iterator[File]:
     for file, some in numbers.items():
         file.parse(some)
         yield file
+
+
+def is_quick(occurrences: Collection[Occurrence]) -> bool:
+    """Whether their roles are learnt in less time than the trip to a thread takes."""
+    return len(occurrences) <= _FEW and all(each.file.is_parsed for each in occurrences)
 
 
 async def learn_roles(occurrences: Collection[Occurrence]) -> None:

@@ -13,7 +13,7 @@ from dsh_tool_lsp.operations.target import Target
 from dsh_tool_lsp.render.excerpt import excerpt
 from dsh_tool_lsp.syntax.grammars import grammar_of
 
-_MAX_ASKED, _MAX_LINES, _SECONDS = 8, 5, 2
+_MAX_ASKED, _MAX_LINES, _SECONDS = 4, 4, 2
 _RECEIVER = re.compile(r"([^\W\d][\w$]*)(?:(?:\.|::)[\w$]+|\(\))*(?:\.|::)$")
 
 

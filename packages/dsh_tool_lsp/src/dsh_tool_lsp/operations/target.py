@@ -6,7 +6,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from dsh_lsp import Position, Source
-from dsh_lsp.kit.text import counted, find_word, is_word, split_lines, utf16_length, word_at, words
+from dsh_lsp.kit.text import counted, find_word, is_word, line_of, split_lines, utf16_length, word_at, words
 from dsh_lsp.kit.threads import sized
 from dsh_tool_lsp.arguments import invalid
 from dsh_tool_lsp.job import Job
@@ -46,7 +46,7 @@ async def locate(job: Job) -> Target:
 
 def _declared(job: Job, path: str, position: Position) -> Target:
     source = job.read(path)
-    line = "".join(split_lines(source.text)[position.line : position.line + 1])
+    line = line_of(source.text, position.line)
     return Target(source, position, position.character + 1, line, word_at(line, position.character))
 
 

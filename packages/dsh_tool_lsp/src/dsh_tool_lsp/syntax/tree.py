@@ -80,6 +80,9 @@ class Trees:
         self._size = 0
         self._lock = threading.Lock()
 
+    def has(self, text: str, grammar: Grammar) -> bool:
+        return (grammar.loader, text) in self._trees
+
     def of(self, text: str, grammar: Grammar) -> Tree:
         key = grammar.loader, text
         tree = self._trees.get(key) or Tree(text, grammar)
