@@ -63,9 +63,9 @@ async def test_a_command_prints_what_is_shown(shop, command, output):
     assert (program, run.out + run.err) == ("dsh-lsp", output + "\n")
 
 
-def test_the_embedding_example_prints_what_is_shown(shop):
-    [code], [output] = blocks("docs/harnesses.md", "python"), blocks("docs/harnesses.md", "text")
-    assert python("-c", code, cwd=shop.root) == output
+def test_the_embedding_examples_print_what_is_shown(shop):
+    printed = [python("-c", code, cwd=shop.root) for code in blocks("docs/harnesses.md", "python")]
+    assert printed == blocks("docs/harnesses.md", "text") != []
 
 
 def test_the_harness_entry_is_the_tested_one():
@@ -121,6 +121,8 @@ def test_every_key_is_listed_with_its_default(heading, classes):
 
 def test_every_argument_and_error_code_is_listed():
     assert list(rows("docs/tool.md", "Arguments")) == list(schema.parameters(list(OPERATIONS))["properties"])
+    commands = {name: cell.strip("`").split()[0] for name, cell in rows("docs/tool.md", "Operations").items()}
+    assert commands == {name: row.command for name, row in OPERATIONS.items()}
     assert list(rows("docs/tool.md", "Errors")) == list(ErrorCode)
 
 

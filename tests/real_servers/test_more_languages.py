@@ -8,6 +8,8 @@ import pytest
 
 from tests.support import servers
 
+PATIENCE = 240_000  # a JVM starts slowly beside other tests
+
 
 class Sample(NamedTuple):
     """In `user` and in a user's file name, N stands for a number. `broken` does not compile."""
@@ -110,7 +112,7 @@ async def test_two_hundred_callers_from_a_cold_start_and_after_each_change(proje
         yield "deleted"
 
     async with project.mounted(
-        servers.entry(server), possibleUses=False, maxLocations=500, maxResultChars=10**5
+        servers.entry(server), possibleUses=False, timeoutMs=PATIENCE, maxLocations=500, maxResultChars=10**5
     ) as ask:
         for step in changes():
             reply = await ask.references(
@@ -124,7 +126,7 @@ async def test_two_hundred_callers_from_a_cold_start_and_after_each_change(proje
 async def test_the_other_operations(project, server):
     sample = create(project, server, 1)
     [(name, text)] = user(sample, 0).items()
-    async with project.mounted(servers.entry(server)) as ask:
+    async with project.mounted(servers.entry(server), timeoutMs=PATIENCE) as ask:
 
         async def call(operation, **arguments):
             reply = await ask.call({"operation": operation, **arguments})
@@ -155,7 +157,7 @@ async def test_two_java_sessions_share_a_workspace_and_a_build_that_cannot_resol
             "src/main/java/geo/Shapes.java": SAMPLES["jdtls"].declaration,
         }
     )
-    async with project.mounted(servers.entry("jdtls")) as first, project.mounted() as second:
+    async with project.mounted(servers.entry("jdtls"), timeoutMs=PATIENCE) as first, project.mounted() as second:
         for ask in (first, second):
             reply = await ask.references("src/main/java/geo/Shapes.java:3:measure")
             assert "could not load the whole build" in "".join(reply.warnings), reply.text

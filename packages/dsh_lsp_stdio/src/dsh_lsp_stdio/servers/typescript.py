@@ -126,6 +126,8 @@ class TypeScript(Profile):
         found = []
         for command in ("syntacticDiagnosticsSync", "semanticDiagnosticsSync"):
             reply = await self._tsserver(command, {"file": exchange.path})
+            if reply is None:  # a version that does not pass requests on
+                return await super().diagnostics(exchange)
             if not isinstance(reply, dict) or not isinstance(reply.get("body"), list):
                 raise ConnectionLost("lost its tsserver")
             found += decode(lambda body, _: list(map(_diagnostic, body)), reply["body"])
