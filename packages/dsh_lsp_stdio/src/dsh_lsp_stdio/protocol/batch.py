@@ -15,7 +15,8 @@ from dsh_lsp_stdio.protocol.exchange import Exchange, Opening, position_params
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 # Enough in flight to keep a server busy, and few enough that it is soon free again after a cancellation.
-_FILES_AT_ONCE, _POSITIONS_AT_ONCE = min(os.cpu_count() or 1, 8), 16
+# gopls checks a package once for all the requests that overlap.
+_OPEN_AT_ONCE, _UNOPENED_AT_ONCE, _POSITIONS_AT_ONCE = min(os.cpu_count() or 1, 8), 16, 8
 
 
 async def resolve_all(exchange: Exchange) -> Resolutions:
@@ -51,7 +52,8 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
                 with exchange.habits.opened(source):
                     await resolve_file(source, positions, start)
 
-    workers = [asyncio.create_task(work()) for _ in range(min(len(files), _FILES_AT_ONCE))]
+    at_once = _OPEN_AT_ONCE if opening is Opening.ALWAYS else _UNOPENED_AT_ONCE
+    workers = [asyncio.create_task(work()) for _ in range(min(len(files), at_once))]
     try:
         with suppress(TimeoutError):
             async with asyncio.timeout(min(exchange.request.seconds, exchange.patience - time.monotonic())):

@@ -77,5 +77,6 @@ async def serve(lsp: Lsp, messages: Any) -> None:
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=result.is_error)
 
     server = Server("dsh-lsp", version=version("dsh-tool-lsp"), on_list_tools=list_tools, on_call_tool=call_tool)
+    server.middleware.clear()  # its tracing has no exporter here, and costs a tenth of a warm call
     async with stdio_server(stdin=messages, stdout=messages) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())

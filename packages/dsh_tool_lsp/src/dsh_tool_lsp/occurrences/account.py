@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import filterfalse
 
 from dsh_lsp import Location, Position, Source
 from dsh_lsp.disk import Feed
@@ -11,7 +12,7 @@ from dsh_tool_lsp.occurrences.aliases import Alias, alias_uses, is_alias, seemin
 from dsh_tool_lsp.occurrences.doubts import Doubt, unresolved
 from dsh_tool_lsp.occurrences.resolve import Landings, Resolver
 from dsh_tool_lsp.occurrences.scan import Occurrence, Scan, is_quick, nearest_first, parse
-from dsh_tool_lsp.occurrences.scope import may_be, may_be_left_out
+from dsh_tool_lsp.occurrences.scope import is_plainly_a_call, may_be, may_be_left_out
 from dsh_tool_lsp.occurrences.verdict import Verdict
 
 _FAMILY_SHARE = 0.6
@@ -105,7 +106,9 @@ class Account:
         self.anchors = self.anchors or set(filter(None, landings.get(self.asked, ()))) if self.asked else set()
 
     async def _in_code(self, occurrences: list[Occurrence]) -> list[Occurrence]:
-        await self.parse(occurrences, in_time=True)
+        # With nothing to rule out, only comments and strings matter, and most calls show that they are in neither.
+        unclear = occurrences if self._resolved or self.anchors else filterfalse(is_plainly_a_call, occurrences)
+        await self.parse(unclear, in_time=True)
         return [each for each in occurrences if not each.role.text and may_be(each, self.anchors)]
 
     async def _judge(self, rest: list[Occurrence]) -> None:

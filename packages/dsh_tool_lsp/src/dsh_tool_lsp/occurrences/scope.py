@@ -11,12 +11,24 @@ _DOT = re.compile(r"(?:(?<!\.)\.|->)\s*$")
 _ARGUMENTS = re.compile(r"\s*(\(|::|\$)")
 _QUALIFIER = re.compile(r"(?<![\w$])([A-Z]\w+)::$")
 _CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
+_PLAIN_RECEIVER = re.compile(r"\n[\w \t.,=()[\]]*\.\Z")
+_PLAIN_CHARACTERS = 200_000
 _DEFINE = re.compile(r"#\s*define\s+$")
 
 
 def may_be(occurrence: Occurrence, anchors: Collection[Occurrence]) -> bool:
     """Whether an occurrence can name one of these declarations. With none known, it can."""
     return not anchors or any(_may_be(occurrence, anchor) for anchor in anchors)
+
+
+def is_plainly_a_call(occurrence: Occurrence) -> bool:
+    """A member is called, with no mark of a comment or a string left open before it. A mistake only keeps a place."""
+    text, start = occurrence.file.text, occurrence.offset
+    if not (text.startswith("(", start + len(occurrence.file.word)) and _before(occurrence, _PLAIN_RECEIVER)):
+        return False
+    if len(text) > _PLAIN_CHARACTERS or text.rfind("/*", 0, start) > text.rfind("*/", 0, start):
+        return False
+    return not any(text.count(quote, 0, start) % 2 for quote in ('"""', "'''", "`"))
 
 
 def may_be_left_out(file: File) -> bool:
