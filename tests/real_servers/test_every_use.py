@@ -123,6 +123,14 @@ async def test_a_local_name_is_not_looked_for_elsewhere(project):
     assert not (await check(project, "pyright", files, "a.py:2:total")).warnings
 
 
+async def test_a_name_that_only_looks_local_is_looked_for_elsewhere(project):
+    files = {
+        "a.py": "total = 0  # USE\ndef f():\n    global total  # USE\n    total = 1\n",
+        "b.py": "def g(m): m.total  # USE\n",
+    }
+    await check(project, "pyright", files, "a.py:4:total")
+
+
 USER = "from cart import Cart\nCart().total()  # USE\n"
 
 

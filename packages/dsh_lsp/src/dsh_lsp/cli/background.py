@@ -26,6 +26,8 @@ from dsh_lsp.daemon.fingerprint import Code, fingerprint
 from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.progress import paced
 
+assert sys.platform != "win32"
+
 IDLE_SECONDS = 1800
 _LOOK_SECONDS = 2
 _MAX_MESSAGE_BYTES = 16 << 20
@@ -58,7 +60,6 @@ class Daemon:
                 self._failure = error
             logging.getLogger().removeHandler(handler)
             self._said = said.getvalue()
-            assert sys.platform != "win32"
             server = await asyncio.start_unix_server(self._attend, sock=listener, limit=_MAX_MESSAGE_BYTES)
             stack.callback(server.close)
             while self._is_wanted():
@@ -160,7 +161,6 @@ class Daemon:
 async def _main(descriptor: int, path: str, setup: list[Any]) -> None:
     daemon = Daemon(path, (setup[0], setup[1], setup[2]))
     os.chdir("/")
-    assert sys.platform != "win32"
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, daemon.stop)
     await daemon.serve(socket.socket(fileno=descriptor))

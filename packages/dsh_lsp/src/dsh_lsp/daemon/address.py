@@ -10,6 +10,7 @@ from dsh_lsp.kit.workspace import find_workspace
 
 Setup = tuple[str, str | None, bool]
 """The workspace, the file of `--config`, and whether the project's file is read."""
+_NO_SOCKETS = "this system has no Unix sockets"
 
 
 class Unavailable(Exception):
@@ -28,7 +29,7 @@ def name_of(setup: Setup) -> str:
 
 def private_folder(*, create: bool = False) -> str:
     if sys.platform == "win32":
-        raise Unavailable("this system has no Unix sockets")
+        raise Unavailable(_NO_SOCKETS)
     runtime = os.environ.get("XDG_RUNTIME_DIR", "")
     base = runtime if os.path.isabs(runtime) and os.path.isdir(runtime) else os.environ.get("TMPDIR") or "/tmp"
     folder = os.path.join(os.path.abspath(base), f"dsh-lsp-{os.getuid()}")
@@ -45,7 +46,8 @@ def private_folder(*, create: bool = False) -> str:
 
 def attach(folder: str, name: str, *, listen: bool = False) -> socket.socket:
     """Connect or listen, or raise `OSError`. A socket's path may have some 100 bytes, so it is named from within."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise Unavailable(_NO_SOCKETS)
     channel, back = socket.socket(socket.AF_UNIX), os.open(".", getattr(os, "O_PATH", os.O_RDONLY))
     try:
         os.chdir(folder)

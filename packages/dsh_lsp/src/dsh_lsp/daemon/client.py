@@ -53,7 +53,8 @@ def ask(channel: socket.socket, words: Sequence[str]) -> int | None:
         "installation": [sys.prefix, os.path.dirname(__file__)],
         "progress": sys.stderr.isatty(),
     }
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        return None
     numbers = [number for number in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(number) == signal.SIG_DFL]
     for number in numbers:
         signal.signal(number, lambda number, _: sys.exit(128 + number))

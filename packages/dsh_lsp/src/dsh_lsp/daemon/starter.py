@@ -34,7 +34,8 @@ def ask_or_start(setup: Setup, words: Sequence[str]) -> int | None:
 
 def _connected(folder: str, setup: Setup) -> socket.socket:
     """The socket listens before its process exists, so nobody has to wait for that to start."""
-    assert sys.platform != "win32"
+    if sys.platform == "win32":
+        raise Unavailable("this system has no file locks")
     import fcntl
 
     name = name_of(setup)

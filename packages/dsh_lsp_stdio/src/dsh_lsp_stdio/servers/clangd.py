@@ -34,6 +34,7 @@ class Clangd(Profile):
         await asyncio.to_thread(self._databases.search, listed)
         self.client.progress.begins_within = 15  # it always begins, once a busy machine lets it
         self._indexed: set[str] = set()
+        self._followed: set[str] = set()
 
     def initialization_options(self) -> dict[str, Any]:
         hidden = self._databases.hidden
@@ -93,8 +94,10 @@ class Clangd(Profile):
         return bool(re.search("(out of range|is invalid for line|negative)", error.message))
 
     async def _database(self, path: str) -> Database | None:
-        if database := await self._databases.of(path if is_inside(path, str(self.root)) else str(self.root / "_")):
-            self.input_folders |= database.include_folders
+        database = await self._databases.of(path if is_inside(path, str(self.root)) else str(self.root / "_"))
+        if database and database.path not in self._followed:
+            self._followed.add(database.path)
+            self.input_folders |= {each for each in database.include_folders if not is_inside(each, str(self.root))}
         return database
 
     async def _check_built(self, exchange: Exchange) -> None:

@@ -40,6 +40,9 @@ class Messages:
                 yield message
 
     async def write(self, text: str) -> None:
+        self.put(text)
+
+    def put(self, text: str) -> None:
         reply = json.loads(text) if self._batches else {}
         if "method" in reply or not self._settle(reply.get("id"), text.strip()):
             self._write(text.encode())

@@ -12,7 +12,7 @@ from dsh_tool_lsp.occurrences.aliases import Alias, alias_uses, is_alias, seemin
 from dsh_tool_lsp.occurrences.doubts import Doubt, unresolved
 from dsh_tool_lsp.occurrences.resolve import Landings, Resolver
 from dsh_tool_lsp.occurrences.scan import Occurrence, Scan, is_quick, nearest_first, parse
-from dsh_tool_lsp.occurrences.scope import is_plainly_a_call, may_be, may_be_left_out
+from dsh_tool_lsp.occurrences.scope import escapes, is_plainly_a_call, may_be, may_be_left_out
 from dsh_tool_lsp.occurrences.verdict import Verdict
 
 _FAMILY_SHARE = 0.6
@@ -49,7 +49,9 @@ class Account:
         if not self._resolved and self.asked and (self.asked.role.text or self.asked.role.reserved):
             return
         await self._find_own_declarations()
-        if self.anchors and all(each.role.is_local and each.role.declares != "parameter" for each in self.anchors):
+        if (scoped := self._scoped()) and all(
+            each.role.is_local and each.role.declares != "parameter" for each in scoped
+        ):
             rest = [each for each in rest if each.file.path == str(self._source.path)]
         if rest := await self._in_code(rest):
             await self._judge(rest)
@@ -102,6 +104,10 @@ class Account:
         else:
             self.anchors = {each for each in near if each.role.is_local and not each.role.shorthand}
 
+    def _scoped(self) -> set[Occurrence]:
+        """The anchors, unless one that looks local is used from outside: Python's `global`, a parameter property."""
+        return set() if any(escapes(anchor, self.linked) for anchor in self.anchors) else self.anchors
+
     def _anchor(self, landings: Landings) -> None:
         self.anchors = self.anchors or set(filter(None, landings.get(self.asked, ()))) if self.asked else set()
 
@@ -109,7 +115,8 @@ class Account:
         # With nothing to rule out, only comments and strings matter, and most calls show that they are in neither.
         unclear = occurrences if self._resolved or self.anchors else filterfalse(is_plainly_a_call, occurrences)
         await self.parse(unclear, in_time=True)
-        return [each for each in occurrences if not each.role.text and may_be(each, self.anchors)]
+        scoped = self._scoped()
+        return [each for each in occurrences if not each.role.text and may_be(each, scoped)]
 
     async def _judge(self, rest: list[Occurrence]) -> None:
         if not self._resolved:
@@ -119,7 +126,8 @@ class Account:
         asking = [each for each in rest if not self._is_plainly_another_member(each)]
         landings = await self._resolver.landings(self.scan, first + [each for each in asking if each not in first])
         self._anchor(landings)
-        rest = [each for each in rest if may_be(each, self.anchors)]
+        scoped = self._scoped()
+        rest = [each for each in rest if may_be(each, scoped)]
         ours = self.anchors | {each for each in self.linked if not each.role.shorthand}
         self.found |= {each for each in rest if not ours.isdisjoint(landings.get(each, ()))}
         rest = [each for each in rest if each not in self.found]

@@ -21,6 +21,16 @@ def may_be(occurrence: Occurrence, anchors: Collection[Occurrence]) -> bool:
     return not anchors or any(_may_be(occurrence, anchor) for anchor in anchors)
 
 
+def escapes(anchor: Occurrence, uses: Collection[Occurrence]) -> bool:
+    """Whether a local declaration has a use beyond its function. A parameter may be named in a call."""
+    if not anchor.role.is_local or anchor.role.scope is None:
+        return False
+    start, end = anchor.role.scope
+    if anchor.role.declares == "parameter":
+        return any(_before(each, _DOT) for each in uses)
+    return any(each.file is not anchor.file or not start <= each.offset < end for each in uses)
+
+
 def is_plainly_a_call(occurrence: Occurrence) -> bool:
     """A member is called, with no mark of a comment or a string left open before it. A mistake only keeps a place."""
     text, start = occurrence.file.text, occurrence.offset
