@@ -19,7 +19,7 @@ def model(messages, info):
         return ModelResponse([TextPart("I have no tool.")])
     if len(messages) == 1:
         [tool] = info.function_tools
-        assert tool.parameters_json_schema["required"] == ["operation", "file_path", "line"]
+        assert tool.parameters_json_schema["required"] == ["operation"]
         return ModelResponse(
             [ToolCallPart(tool.name, McpPipe.call("findReferences", languages.Python.use)["arguments"])]
         )

@@ -24,10 +24,7 @@ async def test_each_operation_is_exact(project, server):
         assert code.symbol in hover.text
         assert "Gives the size." in hover.text
         implementation = await ask("goToImplementation", code.interface)
-        if server == "pyright":
-            assert implementation.text.startswith("LSP_UNSUPPORTED_OPERATION: ")
-            assert all(word in implementation.text for word in ("basedpyright", " ty", "findReferences"))
-        elif server in ("basedpyright", "ty"):  # a Python base class is an implementation too
+        if server in ("basedpyright", "ty"):  # a Python base class is an implementation too
             assert set(implementation.sure) - {"shapes.py:2:9"} == set(code.implementations)
         else:
             assert implementation.sure == code.implementations

@@ -56,7 +56,8 @@ async def test_ctrl_c_in_a_call_leaves_no_server_and_no_thread(project, fake):
     fake.scripts = [{"on": {"textDocument/references": [["hang"]]}}]
     project.configure(fake.entry(shutdownTimeoutMs=100))
     code = f"""if True:
-        import threading, dsh_lsp.blocking
+        import signal, threading, dsh_lsp.blocking
+        signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job inherits it ignored
         try:
             with dsh_lsp.blocking.mount(".") as lsp:
                 lsp.tools[0].call({CALL})

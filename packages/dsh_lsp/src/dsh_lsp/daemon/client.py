@@ -55,9 +55,9 @@ def ask(channel: socket.socket, words: Sequence[str]) -> int | None:
     }
     if sys.platform == "win32":
         return None
-    numbers = [number for number in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(number) == signal.SIG_DFL]
-    for number in numbers:
-        signal.signal(number, lambda number, _: sys.exit(128 + number))
+    hangup = [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)  # respect nohup
+    numbers = [signal.SIGINT, signal.SIGTERM, *hangup]
+    before = {number: signal.signal(number, lambda number, _: sys.exit(128 + number)) for number in numbers}
     try:
         with StatusLine() as line:
             for reply in replies(channel, message):
@@ -69,6 +69,6 @@ def ask(channel: socket.socket, words: Sequence[str]) -> int | None:
                     print(reply["out"], end="", flush=True)
                     return int(reply["status"])
     finally:
-        for number in numbers:
-            signal.signal(number, signal.SIG_DFL)
+        for number, handler in before.items():
+            signal.signal(number, handler)
     return None
