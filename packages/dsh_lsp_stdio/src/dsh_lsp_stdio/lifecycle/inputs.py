@@ -9,6 +9,7 @@ import os
 import re
 import time
 from collections.abc import Iterable, Sequence
+from itertools import chain, islice
 from pathlib import Path
 
 from dsh_lsp.disk import Change, Disk, Feed, Kind, stamp_of
@@ -21,7 +22,7 @@ _INSTALLED = re.compile(
     r"/(node_modules|(site|dist)-packages|lib/(python|pypy)[\d.]+t?|typeshed[\w-]*|rustlib|registry/src|git/checkouts|"
     r"pkg/mod|\.pub-cache|dsh-lsp-\w+-\w+)/"
 )
-_MAX_ROOTS, _MAX_FOLDERS, _MAX_FILES = 32, 10_000, 5000
+_MAX_ROOTS, _MAX_FOLDERS, _MAX_FILES, _LATEST_NAMED = 32, 10_000, 5000, 8
 
 
 class Inputs:
@@ -33,6 +34,8 @@ class Inputs:
         self._started = time.time_ns()
         self._answered: int | None = None
         self._stamps: dict[str, int | None] = {}
+        self._named: dict[str, int | None] = {}
+        """The files of answers, the latest last. All but the last few are looked at only when they are named again."""
         self._feeds: dict[str, Feed] = {}
         self._seen: set[str] = set()
 
@@ -42,7 +45,8 @@ class Inputs:
         for path in (profile.input_files | watched.outside_files) - self._stamps.keys():
             if self._remember(path, self._started):
                 return True
-        if any(stamp_of(path) != stamp for path, stamp in self._stamps.items()):
+        latest = islice(reversed(self._named.items()), _LATEST_NAMED)
+        if any(stamp_of(path) != stamp for path, stamp in chain(self._stamps.items(), latest)):
             return True
         folders = {*profile.input_folders, *watched.outside_folders, *profile.feed.linked_folders.values()}
         for folder in sorted(folders - self._seen, key=len):
@@ -57,7 +61,17 @@ class Inputs:
     def behind(self, paths: Iterable[str]) -> bool:
         """Take note of an answer's files that no feed follows. Return whether the server may have an old text."""
         since, self._answered = self._answered, self._answered or time.time_ns()
-        return any([self._remember(path, since) for path in paths if path not in self._stamps])  # noqa: C419
+        behind = False
+        for path in paths:
+            stamp = stamp_of(path)
+            if path in self._named:
+                behind |= self._named.pop(path) != stamp
+            else:
+                behind |= since is not None and _touched_since(path, since)
+            self._named[path] = stamp
+        while len(self._named) > _MAX_FILES:
+            del self._named[next(iter(self._named))]
+        return behind
 
     def close(self) -> None:
         while self._feeds:

@@ -14,11 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from attrs import evolve
-
-from dsh_lsp import Result
-from dsh_lsp.kit.uris import path_of
-from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp import Location, Result
 from dsh_lsp_stdio.protocol.contents import locations_in, relocated
 from dsh_lsp_stdio.wire.toolchain import output_of
 
@@ -49,13 +45,12 @@ class Library:
 
     def unlinked(self, answer: Result) -> Result:
         """The answer with the library's own paths, which outlast the links."""
-        if self._links is None:
+        if self._links is None or self._real is None:
             return answer
-        paths = {uri: path_of(uri) or "" for uri in {item.uri for item in locations_in(answer)}}
-        real = {uri: Path(path).resolve().as_uri() for uri, path in paths.items() if is_inside(path, self._links.name)}
-        if not real:
+        links, real = f"{Path(self._links.name).as_uri()}/", f"{self._real.as_uri()}/"
+        if not any(item.uri.startswith(links) for item in locations_in(answer)):
             return answer
-        return relocated(answer, lambda item: evolve(item, uri=real.get(item.uri, item.uri)))
+        return relocated(answer, lambda item: Location(item.uri.replace(links, real, 1), item.range))
 
     def linked(self, path: Path) -> Path:
         if self._real and self.folder and path.is_relative_to(self._real):

@@ -39,7 +39,7 @@ class Namer:
     def __init__(self, workspace: Path, base: Path) -> None:
         self._workspace = str(workspace)
         self._base = str(base)
-        self._folders: dict[str, str] = {}
+        self._folders = {self._workspace: self._workspace}
         self._paths: dict[str, str | None] = {}
         self._files: dict[str, File] = {}
 
@@ -49,10 +49,19 @@ class Namer:
             if path := path_of(uri):
                 folder, name = os.path.split(path)
                 if folder not in self._folders:
-                    self._folders[folder] = os.path.realpath(folder)
+                    self._folders[folder] = self._real_folder(folder)
                 path = os.path.join(self._folders[folder], name)
             self._paths[uri] = os.path.realpath(path) if path and os.path.islink(path) else path
         return self._paths[uri]
+
+    def _real_folder(self, folder: str) -> str:
+        """Each folder is looked at once, and the workspace's own path is known to be real."""
+        parent, name = os.path.split(folder)
+        if name in ("", ".", "..") or os.path.islink(folder):
+            return os.path.realpath(folder)
+        if parent not in self._folders:
+            self._folders[parent] = self._real_folder(parent)
+        return os.path.join(self._folders[parent], name)
 
     def of_uri(self, uri: str) -> File:
         path = self.path_of(uri)
