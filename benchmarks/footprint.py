@@ -10,12 +10,13 @@ from statistics import median
 
 import psutil
 
-from benchmarks.cases import Case
+from benchmarks.cases import Case, Place
 from benchmarks.clients import PROGRAM, Ours
 from benchmarks.synthetic import QUERIED, synthetic
 from benchmarks.table import header, milliseconds, row, times
 
 _LIBRARIES = "import asyncio, attrs, cattrs, pluggy"
+_COMMON_NAME = Place("django/db/models/fields/related_descriptors.py", 1325, 13)  # a method named `set`
 
 
 def in_turns(turns: int, *actions: Callable[[], object]) -> list[float]:
@@ -54,6 +55,7 @@ def run() -> None:
             lambda: client.ask("findReferences", django.use),
         )
         row("`mentions` on Django", milliseconds(wide), f"{milliseconds(plain)} without", times(wide / plain))
+        assert client.ask("findReferences", _COMMON_NAME).possible
         row("peak memory of `dsh-lsp mcp` on Django", _peak_memory(client), "", "")
 
     with synthetic(100_000) as workspace, Ours(workspace) as client:

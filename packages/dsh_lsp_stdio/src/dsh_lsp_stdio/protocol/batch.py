@@ -24,6 +24,7 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
     starts = list(itertools.accumulate((len(positions) for _, positions in files), initial=0))
     found: list[Sequence[Location] | None] = [None] * starts[-1]
     opening, known = exchange.habits.opening, exchange.habits.known
+    one_open = asyncio.Lock()
     waiting = zip(files, starts, strict=False)
 
     async def resolve(source: Source, line: str, position: Position, index: int) -> None:
@@ -44,11 +45,16 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
         for (source, positions), start in waiting:
             if peek(source.path) != source.text:  # edited since it was read, so the positions mean nothing
                 continue
-            if opening is not Opening.ALWAYS:
+            # gopls checks an unopened file's package again for each round of requests.
+            if opening is Opening.FOR_MANY and len(positions) > _POSITIONS_AT_ONCE:
+                async with one_open:
+                    with exchange.habits.opened(source):
+                        await resolve_file(source, positions, start)
+            elif opening is not Opening.ALWAYS:
                 await resolve_file(source, positions, start)
                 if any(found[start : start + len(positions)]):
                     known.add(str(source.path))
-            if opening is not Opening.NEVER and str(source.path) not in known:
+            if opening is not Opening.FOR_MANY and str(source.path) not in known:
                 with exchange.habits.opened(source):
                     await resolve_file(source, positions, start)
 

@@ -33,7 +33,7 @@ class Opening(Enum):
 
     ALWAYS = auto()
     IF_NOTHING_FOUND = auto()
-    NEVER = auto()
+    FOR_MANY = auto()
 
 
 class Habits(Protocol):

@@ -33,7 +33,7 @@ _LOAD_ERROR = re.compile(r"go/packages\.Load #\d+: err: (.*?)\n\t.*?\bdirectory=
 
 
 class Gopls(Profile):
-    opening = Opening.NEVER
+    opening = Opening.FOR_MANY
 
     @property
     def variables(self) -> dict[str, str]:

@@ -32,7 +32,7 @@ _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
 
 
 class RustAnalyzer(Profile):
-    opening = Opening.NEVER
+    opening = Opening.FOR_MANY
 
     def __init__(self, record: Record, client: Client, feed: Feed) -> None:
         super().__init__(record, client, feed)

@@ -1,6 +1,7 @@
 """The declarations that are not the symbol asked about, and yet cannot be changed apart from it."""
 
 import os
+import re
 from collections.abc import Collection
 
 from dsh_lsp import Location, LspError
@@ -10,6 +11,8 @@ from dsh_lsp.model.requests import Implementation
 from dsh_tool_lsp.occurrences.hierarchy import Hierarchy, Node
 from dsh_tool_lsp.occurrences.resolve import Resolver
 from dsh_tool_lsp.occurrences.scan import Occurrence, Scan
+
+_PACKAGE = re.compile(r"^package (\w+)", re.MULTILINE)
 
 
 def are_twins(one: Occurrence, other: Occurrence) -> bool:
@@ -21,7 +24,8 @@ def are_twins(one: Occurrence, other: Occurrence) -> bool:
     if first.containers != second.containers:
         return False
     if grammar.twins == "folder":
-        return os.path.dirname(paths[0]) == os.path.dirname(paths[1])
+        packages = [_PACKAGE.findall(each.file.text)[:1] for each in (one, other)]  # tests may have their own
+        return os.path.dirname(paths[0]) == os.path.dirname(paths[1]) and packages[0] == packages[1]
     if grammar.twins == "project":  # C has no overloads, so there one name is one thing
         hidden = any(each.role.private and each.file.path.endswith((".c", ".cc", ".cpp")) for each in (one, other))
         both_c = one.file.language == other.file.language == "c" and not first.owner
