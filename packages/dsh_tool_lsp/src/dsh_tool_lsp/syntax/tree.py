@@ -12,7 +12,7 @@ from dsh_tool_lsp.syntax.grammars import Grammar
 
 _NOT_PLAIN = re.compile(r"[^\x00-\x7f]|\r(?!\n)")
 _PIECE_BYTES = 1 << 14
-_KEPT_CHARACTERS = 2 << 20  # a tree takes some thirty times its text
+_KEPT_CHARACTERS = 1 << 20  # a tree takes some thirty times its text
 
 
 @cache
