@@ -17,6 +17,8 @@ _SERVERS = {
     "ty": ("ty server", _PYTHON, "ty --version"),
     "jedi-language-server": ("jedi-language-server", _PYTHON, "jedi-language-server --version"),
     "typescript": ("typescript-language-server --stdio", _TYPESCRIPT, "typescript-language-server --version"),
+    "pylsp": ("pylsp", _PYTHON, "pylsp --version"),
+    "typescript4": ("typescript-language-server-4 --stdio", _TYPESCRIPT, "typescript-language-server-4 --version"),
     "typescript7": ("tsgo --lsp --stdio", _TYPESCRIPT, "tsgo --version"),
     "gopls": ("gopls", {".go": "go"}, "gopls version"),
     "rust-analyzer": ("rust-analyzer", {".rs": "rust"}, "rust-analyzer --version"),
