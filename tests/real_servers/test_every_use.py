@@ -152,6 +152,7 @@ USER = "from cart import Cart\nCart().total()  # USE\n"
             {"a.py": "import sys\nfrom cart import Cart\nif sys.platform == 'win32':\n    Cart().total()  # USE\n"},
         ),
         ("jedi-language-server", {f"m{n}.py": USER for n in range(40)}),
+        ("pylsp", {f"m{n}.py": USER for n in range(40)}),
     ],
     ids=[
         "extends",
@@ -162,6 +163,7 @@ USER = "from cart import Cart\nCart().total()  # USE\n"
         "latin-1",
         "not installed",
         "platform",
+        "many files",
         "many files",
     ],
 )
@@ -203,6 +205,102 @@ async def test_a_rust_symbol_that_is_itself_inactive_rules_nothing_out(project):
     text = '#[cfg(feature = "extra")]\nfn f() {}\n#[cfg(not(feature = "extra"))]\nfn f() {} // USE\n'
     text += "fn g() { f() } // USE\n"
     await check(project, "rust-analyzer", CARGO | {"src/lib.rs": text}, "src/lib.rs:2:f")
+
+
+async def test_an_inactive_rust_function_is_not_that_of_another_type(project):
+    text = 'struct A;\nstruct B;\nimpl B { fn new() {} }\n#[cfg(feature = "extra")]\nmod m {\n    use super::*;\n'
+    text += "    impl A { fn new() {} }\n    fn f() {\n        A::new(); // USE\n        Vec::new();\n    }\n}\n"
+    await check(project, "rust-analyzer", CARGO | {"src/lib.rs": text}, "src/lib.rs:7:new")
+
+
+async def test_the_full_stop_of_a_comment_is_no_member_access(project):
+    body = "    // Then the rest.\n    rest(); // USE\n    s.\n        rest();\n"
+    rust = f'fn rest() {{}}\n#[cfg(feature = "extra")]\nfn f() {{\n{body}}}\n'
+    await check(project, "rust-analyzer", CARGO | {"src/lib.rs": rust}, "src/lib.rs:1:rest")
+
+
+async def test_the_full_stop_of_a_comment_in_c(project):
+    database(project, "a.c")
+    text = "void rest(void) {}\nvoid f(void) {\n#ifdef X\n  // Then the rest.\n  rest(); // USE\n#endif\n}\n"
+    await check(project, "clangd", {"a.c": text}, "a.c:1:rest")
+
+
+async def test_a_cpp_class_with_an_export_macro_has_members(project):
+    database(project, "a.cpp", "b.cpp")
+    files = {
+        "a.hpp": "#define MY_API\nclass MY_API Cart {\n public:\n  int count;\n};\n",
+        "a.cpp": '#include "a.hpp"\n',
+        "b.cpp": '#include "a.hpp"\nvoid f(Cart cart) {\n#ifdef X\n  cart.count = 1; // USE\n#endif\n}\n',
+    }
+    await check(project, "clangd", files, "a.hpp:4:count")
+
+
+async def test_a_field_of_an_unnamed_go_struct_is_not_local(project):
+    text = (
+        "//go:build special\n\npackage m\n\nfunc f() int {\n\tvar row struct{ want int }\n\treturn row.want // USE\n}\n"
+    )
+    await check(project, "gopls", GO | {"a.go": text, "b.go": "package m\n"}, "a.go:6:want")
+
+
+async def test_a_go_name_that_is_not_exported_stays_in_its_package(project):
+    other = "//go:build special\n\npackage sub\n\nvar _ = parse()\n\n//go:linkname p example.test/m.parse // USE\n"
+    await check(project, "gopls", GO | {"a.go": "package m\n\nfunc parse() {}\n", "sub/b.go": other}, "a.go:3:parse")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "export function make() {\n  return { total() { return 1; } };\n}\n",
+        "export function make() {\n  function total() { return 1; }\n  return { total }; // USE\n}\n",
+        "export class Cart {\n  constructor(public total: () => number) {}\n}\n",
+    ],
+    ids=["method of an object", "shorthand", "parameter property"],
+)
+async def test_a_typescript_member_that_is_declared_in_a_function(project, text):
+    files = {"tsconfig.json": "{}", "a.ts": text, "b.ts": "export const f = (x: any) => x.total(); // USE\n"}
+    await check(project, "typescript", files, "a.ts:2:total")
+
+
+async def test_javascript_that_is_seen_through_its_stub_or_a_comment(project):
+    files = {
+        "jsconfig.json": "{}",
+        "node.js": "class Node {\n  walk() {}\n}\nmodule.exports = Node;\n",
+        "node.d.ts": "declare class Node_ {\n  walk(): void; // USE\n}\ndeclare class Node extends Node_ {}\n"
+        "export = Node;\n",
+        "use.js": 'const Node = require("./node");\nnew Node().walk(); // USE\n'
+        "class Root extends Node {\n  walk() {} // USE\n}\nclass Other {\n  walk() {}\n}\n",
+        "doc.js": "/**\n * @typedef {Object} Walker\n * @property {() => void} walk\n */\n"
+        "/** @param {Walker} w */\nconst f = (w) => w.walk(); // USE\n",
+    }
+    await check(project, "typescript", files, "node.js:2:walk")
+
+
+async def test_a_typescript_class_fits_a_type_that_it_does_not_name(project):
+    files = {
+        "tsconfig.json": "{}",
+        "a.ts": "export class Cart {\n  total() { return 1; }\n}\n",
+        "b.ts": "type Sums = { total(): number }; // USE\nexport const f = (x: Sums) => x.total(); // USE\n"
+        "type Other = { total(): number; more(): void };\n",
+    }
+    await check(project, "typescript", files, "a.ts:2:total")
+
+
+async def test_a_class_that_is_registered_with_an_abstract_one_is_its_family(project):
+    files = {
+        "a.py": "from abc import ABC\nclass Store(ABC):\n    def get(self): ...  # USE\n"
+        "@Store.register\nclass Cache:\n    def get(self): ...\ndef f(store: Store):\n    store.get()  # USE\n"
+    }
+    await check(project, "pyright", files, "a.py:6:get")
+
+
+async def test_sibling_projects_with_an_older_typescript_language_server(project):
+    files = {
+        "lib/tsconfig.json": "{}",
+        "lib/a.ts": "export function total() {}\n",
+        "app/tsconfig.json": "{}",
+        "app/b.ts": 'import { total } from "../lib/a"; // USE\ntotal(); // USE\n',
+    }
+    await check(project, "typescript4", files, "lib/a.ts:1:total", profile="typescript")
 
 
 async def test_go_platforms_tags_cgo_and_modules_outside_go_work(project):

@@ -128,7 +128,7 @@ class RustAnalyzer(Profile):
         elif not exchange.late and not await self._is_linked(exchange.path):
             exchange.warnings.append(
                 f"{exchange.listed([exchange.path])} is in no crate that rust-analyzer has loaded; "
-                "declare it with `mod`, or add its Cargo.toml to linkedProjects"
+                "turn its feature on in cargo.features, declare it with `mod`, or add its Cargo.toml to linkedProjects"
             )
         return self._library.unlinked(answer)
 

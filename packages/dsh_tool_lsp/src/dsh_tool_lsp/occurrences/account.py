@@ -10,6 +10,7 @@ from dsh_lsp.disk import Feed
 from dsh_lsp.kit.threads import Check, in_thread, sized
 from dsh_tool_lsp.occurrences.aliases import Alias, alias_uses, is_alias, seeming_aliases
 from dsh_tool_lsp.occurrences.doubts import Doubt, unresolved
+from dsh_tool_lsp.occurrences.qualifiers import of_other_types
 from dsh_tool_lsp.occurrences.resolve import Landings, Resolver
 from dsh_tool_lsp.occurrences.scan import Occurrence, Scan, is_quick, nearest_first, parse
 from dsh_tool_lsp.occurrences.scope import escapes, is_plainly_a_call, may_be, may_be_left_out
@@ -105,7 +106,7 @@ class Account:
             self.anchors = {each for each in near if each.role.is_local and not each.role.shorthand}
 
     def _scoped(self) -> set[Occurrence]:
-        """The anchors, unless one that looks local is used from outside: Python's `global`, a parameter property."""
+        """The anchors, unless one that looks local is used from outside: Python's `global`, C's `extern`."""
         return set() if any(escapes(anchor, self.linked) for anchor in self.anchors) else self.anchors
 
     def _anchor(self, landings: Landings) -> None:
@@ -120,7 +121,8 @@ class Account:
 
     async def _judge(self, rest: list[Occurrence]) -> None:
         if not self._resolved:
-            self.possible |= dict.fromkeys(rest, Doubt.UNSURE)
+            foreign = await of_other_types(self.anchors, rest, self.scan, self._feed)
+            self.possible |= {each: Doubt.UNSURE for each in rest if each not in foreign}
             return
         first = [self.asked] if self.asked and not self.anchors else []
         asking = [each for each in rest if not self._is_plainly_another_member(each)]

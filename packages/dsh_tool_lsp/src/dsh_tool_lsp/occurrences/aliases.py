@@ -58,10 +58,10 @@ def alias_uses(scan: Scan, given: Collection[Alias], linked: Iterable[Location],
         check()
         if not scan.job.wants(file.path):
             continue
+        file.parse(range(len(file.offsets)))
         # In a file that gives this name to something else, it is not ours.
         if file.path not in homes and any(_is_renamed_to(each) for each in file):
             continue
-        file.parse(range(len(file.offsets)))
         in_reach = everywhere or file.path in homes or any(each.role.imported for each in file)
         code = (each for each in file if each not in known and not each.role.text and not each.role.declares)
         uses += (each for each in code if in_reach or each.role.accessed)
@@ -69,4 +69,4 @@ def alias_uses(scan: Scan, given: Collection[Alias], linked: Iterable[Location],
 
 
 def _is_renamed_to(occurrence: Occurrence) -> bool:
-    return occurrence.file.text[max(occurrence.offset - 20, 0) : occurrence.offset].split()[-1:] == ["as"]
+    return occurrence.file.text.endswith(" as ", 0, occurrence.offset) and occurrence.role.imported

@@ -10,15 +10,15 @@ from dsh_tool_lsp.occurrences.scan import Occurrence
 
 class Doubt(Enum):
     FAMILY = "an override, what it overrides or implements, or a use of one (they change together)"
-    TWIN = "the same name declared for another build, or a use of that (they change together)"
+    TWIN = "the same name declared for another build or in a stub, or a use of that (they change together)"
     NAMESAKE = "a function and a type that share this name and their imports"
-    ALIAS = "a use of another name that is assigned it"
+    ALIAS = "a use of another name or member that is assigned it"
     UNTYPED = "a receiver of unknown type (annotate it, or install the package that it comes from)"
     INACTIVE = "code that this build leaves out (turn its flag, tag or feature on for the server)"
     MACRO = "a macro's body, which has no meaning until it is expanded"
     IMPORT = "an import that does not resolve (install the package, or mend the path)"
     UNRESOLVED = "a name that does not resolve: inactive code, a file outside the build, or a syntax error"
-    UNSURE = "the name asked about does not resolve, so nothing can be ruled out"
+    UNSURE = "the name asked about does not resolve, so the server can rule nothing out"
     ENCODING = "a file that is not UTF-8 (save it as UTF-8)"
     TIME = "not checked in time (narrow the call with within, or raise possibleUsesMs in lsp.json)"
 

@@ -13,6 +13,7 @@ from dsh_tool_lsp.occurrences.resolve import Resolver
 from dsh_tool_lsp.occurrences.scan import Occurrence, Scan
 
 _PACKAGE = re.compile(r"^package (\w+)", re.MULTILINE)
+_TYPESCRIPT_STUB = re.compile(r"\.d\.[cm]?ts$")
 
 
 def are_twins(one: Occurrence, other: Occurrence) -> bool:
@@ -21,6 +22,12 @@ def are_twins(one: Occurrence, other: Occurrence) -> bool:
     if not (first.declares and second.declares) or first.is_local or second.is_local or grammar is None:
         return False
     paths = one.file.path, other.file.path
+    if grammar.twins == "stub":  # its classes often have other names
+        stubs = [_TYPESCRIPT_STUB.search(path) for path in paths]
+        stems = {
+            path[: stub.start()] if stub else os.path.splitext(path)[0] for path, stub in zip(paths, stubs, strict=True)
+        }
+        return stubs.count(None) == len(stems) == 1 and bool(first.owner) == bool(second.owner)
     if first.containers != second.containers:
         return False
     if grammar.twins == "folder":

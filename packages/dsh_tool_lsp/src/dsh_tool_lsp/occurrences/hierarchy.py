@@ -104,8 +104,12 @@ class Hierarchy:
             node, name, _ = base
             meant = {each for at in found.get(base) or () for each in self._at(paths[at.uri], at)}
             self._bases[node] |= meant
-            if not meant:
+            if all(self._is_own_stub(each.path) for each in meant):
                 self._unknown[node].add(name)
+
+    def _is_own_stub(self, path: str) -> bool:
+        """The class that such a file describes is elsewhere, and may have more members."""
+        return path.endswith((".pyi", ".d.ts", ".d.mts", ".d.cts")) and self._job.namer.of_path(path).inside
 
     def _source(self, path: str) -> Source | None:
         try:

@@ -5,14 +5,13 @@ import re
 from collections.abc import Collection
 
 from dsh_tool_lsp.occurrences.scan import File, Occurrence
-from dsh_tool_lsp.syntax.grammars import CPP, RUST
+from dsh_tool_lsp.syntax.grammars import CPP, GO, RUST
 
-_DOT = re.compile(r"(?:(?<!\.)\.|->)\s*$")
 _ARGUMENTS = re.compile(r"\s*(\(|::|\$)")
-_QUALIFIER = re.compile(r"(?<![\w$])([A-Z]\w+)::$")
 _CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
 _PLAIN_RECEIVER = re.compile(r"\n[\w \t.,=()[\]]*\.\Z")
 _PLAIN_CHARACTERS = 200_000
+_DIRECTIVE = re.compile(r"//go:linkname .*\Z")
 _DEFINE = re.compile(r"#\s*define\s+$")
 
 
@@ -22,13 +21,19 @@ def may_be(occurrence: Occurrence, anchors: Collection[Occurrence]) -> bool:
 
 
 def escapes(anchor: Occurrence, uses: Collection[Occurrence]) -> bool:
-    """Whether a local declaration has a use beyond its function. A parameter may be named in a call."""
-    if not anchor.role.is_local or anchor.role.scope is None:
+    """Whether a local declaration has a use beyond its function. That of a parameter is its name in a call."""
+    if not anchor.role.is_local or anchor.role.scope is None or anchor.role.declares == "parameter":
         return False
+    if shorthands_of([anchor], uses):
+        return True
     start, end = anchor.role.scope
-    if anchor.role.declares == "parameter":
-        return any(_before(each, _DOT) for each in uses)
     return any(each.file is not anchor.file or not start <= each.offset < end for each in uses)
+
+
+def shorthands_of(anchors: Collection[Occurrence], uses: Collection[Occurrence]) -> set[Occurrence]:
+    """`return { total }` makes a function a member of that name."""
+    is_function = any(anchor.role.declares == "function" for anchor in anchors)
+    return {each for each in uses if each.role.shorthand} if is_function else set()
 
 
 def is_plainly_a_call(occurrence: Occurrence) -> bool:
@@ -46,14 +51,13 @@ def may_be_left_out(file: File) -> bool:
     return "_" in os.path.basename(file.path).removesuffix("_test.go") or bool(_CONSTRAINT.search(file.text, 0, 8192))
 
 
-def qualifier(occurrence: Occurrence) -> str | None:
-    """The type in Rust's `Vec::new`."""
-    match = _before(occurrence, _QUALIFIER) if occurrence.file.grammar is RUST else None
-    return match[1] if match and match[1] != "Self" else None
-
-
 def _before(occurrence: Occurrence, pattern: re.Pattern[str]) -> re.Match[str] | None:
-    return pattern.search(occurrence.file.text, max(occurrence.offset - 80, 0), occurrence.offset)
+    return pattern.search(occurrence.file.text, max(occurrence.offset - 200, 0), occurrence.offset)
+
+
+def _is_hidden_by_its_package(occurrence: Occurrence, anchor: Occurrence) -> bool:
+    elsewhere = os.path.dirname(occurrence.file.path) != os.path.dirname(anchor.file.path)
+    return elsewhere and not anchor.file.word[0].isupper() and not _before(occurrence, _DIRECTIVE)
 
 
 def _may_be(occurrence: Occurrence, anchor: Occurrence) -> bool:
@@ -65,9 +69,11 @@ def _may_be(occurrence: Occurrence, anchor: Occurrence) -> bool:
             return declared.declares == "parameter" and role.keyword_of in declared.containers[-2:]
         inside = occurrence.file is anchor.file and declared.scope[0] <= occurrence.offset < declared.scope[1]
         return inside and not role.accessed
+    if grammar is GO and _is_hidden_by_its_package(occurrence, anchor):
+        return False
     if grammar is CPP and _before(anchor, _DEFINE):
         return True  # a macro replaces its name wherever that stands
-    if grammar in (RUST, CPP) and (dot := _before(occurrence, _DOT)) and (dot[0][0] == "." or role.accessed):
+    if grammar in (RUST, CPP) and (role.dotted or (grammar is CPP and role.accessed)):
         called = bool(_ARGUMENTS.match(occurrence.file.text, occurrence.offset + len(occurrence.file.word)))
         return declared.owner is not None and (grammar is CPP or called == (declared.declares == "function"))
     if not role.sound:

@@ -1,15 +1,19 @@
 """The verdict on the occurrences that do not resolve to the symbol: possible, or ruled out."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from dsh_lsp.disk import Feed
 from dsh_tool_lsp.occurrences.doubts import Doubt, unresolved
 from dsh_tool_lsp.occurrences.family import are_twins, family_of
+from dsh_tool_lsp.occurrences.qualifiers import of_other_types
 from dsh_tool_lsp.occurrences.resolve import Landings, Resolver
-from dsh_tool_lsp.occurrences.scan import Occurrence, Scan, served_files
-from dsh_tool_lsp.occurrences.scope import qualifier
+from dsh_tool_lsp.occurrences.scan import Occurrence, Scan
+from dsh_tool_lsp.occurrences.scope import shorthands_of
 from dsh_tool_lsp.syntax.grammars import RUST
+
+
+def _twins(declarations: Collection[Occurrence], others: Collection[Occurrence]) -> set[Occurrence]:
+    return {other for other in others if any(are_twins(each, other) for each in declarations)}
 
 
 class Verdict:
@@ -24,22 +28,32 @@ class Verdict:
     ) -> None:
         self._anchors, self._sure, self._rest, self._landings = anchors, sure, rest, landings
         self._kin: dict[Occurrence, Doubt] = {}
-        self._type_names: set[str] | None = None
+        self._foreign: set[Occurrence] = set()
 
     async def possible(self, scan: Scan, feed: Feed, resolver: Resolver) -> dict[Occurrence, Doubt]:
         if self._anchors:
             declared = {each for each in self._rest if each.role.declares}
             others = (declared | self._landed(self._rest)).difference(self._anchors)
-            twins = {other for other in others if any(are_twins(anchor, other) for anchor in self._anchors)}
             self._kin |= dict.fromkeys(self._namesakes(), Doubt.NAMESAKE)
+            self._kin |= dict.fromkeys(shorthands_of(self._anchors, self._sure), Doubt.ALIAS)
+            twins = _twins(self._anchors, others)
             self._kin |= dict.fromkeys(twins | self._stand_ins(), Doubt.TWIN)
-            self._kin |= dict.fromkeys(await family_of(self._anchors, others, scan, resolver, feed), Doubt.FAMILY)
-            await self._learn_type_names(scan, feed)
+            family = await family_of({*self._anchors, *twins}, others - twins, scan, resolver, feed)
+            family |= _twins(family, others - twins) | self._documented(others)
+            self._kin |= dict.fromkeys(family, Doubt.FAMILY)
+            lost = [each for each in self._rest if not self._landings.get(each)]
+            self._foreign = await of_other_types(self._anchors, lost, scan, feed)
         doubts = {each: self._doubt(each) for each in self._rest}
         return {each: doubt for each, doubt in doubts.items() if doubt}
 
     def _landed(self, occurrences: Collection[Occurrence]) -> set[Occurrence]:
         return {landing for each in occurrences for landing in self._landings.get(each, ()) if landing}
+
+    def _documented(self, others: Collection[Occurrence]) -> set[Occurrence]:
+        """Any method may be what a type in a comment describes, as JSDoc's `@property` does."""
+        roles = [anchor.role for anchor in self._anchors]
+        is_method = any(role.declares == "function" and (role.owner or role.scope) for role in roles)
+        return {each for each in others if each.role.text == "a comment"} if is_method else set()
 
     def _stand_ins(self) -> set[Occurrence]:
         """Beside an import of ours under a condition, another import of the name is its stand-in."""
@@ -56,25 +70,6 @@ class Verdict:
             [e for e in beside if e.role.imported]
         )
 
-    async def _learn_type_names(self, scan: Scan, feed: Feed) -> None:
-        """What may stand before `::` in a use of a function of an inherent `impl`: its type, by any name."""
-        if not any(map(qualifier, self._rest)):
-            return
-        names = set()
-        for anchor in self._anchors:
-            owner = anchor.role.owner
-            if not owner or not re.compile(r"impl\b(?![^{]*\bfor\b)").match(anchor.file.text, owner.start or 0):
-                return
-            names.add(owner.name)
-        served, waiting = await served_files(scan.job, feed, scan.server), list(names)
-        while waiting:
-            name = waiting.pop()
-            renamed = re.compile(rf"\btype\s+(\w+)[^;{{]*\b{re.escape(name)}\b|\b{re.escape(name)}\s+as\s+(\w+)")
-            texts = await feed.search(name, served, lambda found: [hit.text for hit in found.hits])
-            waiting += {a or b for text in texts for a, b in renamed.findall(text)} - names
-            names.update(waiting)
-        self._type_names = names
-
     def _doubt(self, occurrence: Occurrence) -> Doubt | None:
         role, landings = occurrence.role, self._landings.get(occurrence)
         if role.declares and not role.shorthand and role.sound:
@@ -82,7 +77,7 @@ class Verdict:
                 return self._kin[occurrence]
             if landings or not self._could_stand_in(occurrence):
                 return None
-        if not landings and self._type_names and qualifier(occurrence) not in (None, *self._type_names):
+        if occurrence in self._foreign:
             return None
         if not occurrence.file.utf8:
             return Doubt.ENCODING

@@ -78,7 +78,7 @@ def classes_of(tree: Tree) -> list[Class]:
 
 
 def _members(node: Node) -> list[Node]:
-    body = node.child_by_field_name("body")
+    body = node.child_by_field_name("value" if node.type == "type_alias_declaration" else "body")
     return [member.child_by_field_name("definition") or member for member in body.named_children] if body else []
 
 
@@ -88,6 +88,9 @@ def _methods(tree: Tree, node: Node) -> Iterator[str]:
 
 def _bases(tree: Tree, node: Node) -> Iterator[Node]:
     yield from _names(node.child_by_field_name("trait"))
+    for decorator in node.parent.named_children if node.parent and node.parent.type == "decorated_definition" else ():
+        if decorator.type == "decorator" and tree.of(decorator).endswith(".register"):  # of Python's abstract classes
+            yield from _names(decorator.named_children[0].child_by_field_name("object"))
     heritage = kinds(tree.grammar.heritage)
     for part in node.named_children + (_members(node) if "use_declaration" in heritage else []):
         if part.type in heritage:

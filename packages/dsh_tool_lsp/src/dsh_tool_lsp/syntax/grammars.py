@@ -24,6 +24,8 @@ class Grammar(NamedTuple):
     function_names: str = ""
     variables: str = ""
     parameters: str = ""
+    locals: str = ""
+    """The declarations that a function keeps to itself. Any other there, such as an unnamed type's member, escapes."""
     accesses: str = ""
     calls: str = ""
     keywords: str = ""
@@ -32,7 +34,9 @@ class Grammar(NamedTuple):
     """One name that is both a field and a variable."""
     conditionals: str = ""
     macros: str = ""
-    twins: Literal["file", "folder", "project"] | None = None
+    hidden: str = ""
+    """A pattern for text that would mislead the parser."""
+    twins: Literal["stub", "file", "folder", "project"] | None = None
     """Within what two declarations of one name are the same thing for different builds."""
     constructors: str = ""
     implicit: str = "$^"
@@ -55,6 +59,8 @@ PYTHON = Grammar(
     function_names="function_definition.name",
     variables="assignment.left for_statement.left for_in_clause.left as_pattern_target named_expression.name",
     parameters="parameters lambda_parameters typed_parameter default_parameter.name typed_default_parameter.name",
+    locals="function_definition class_definition assignment for_statement for_in_clause as_pattern_target "
+    "named_expression",
     accesses="attribute.attribute",
     calls="call.function decorator",
     keywords="keyword_argument.name",
@@ -69,9 +75,9 @@ _ECMASCRIPT = Grammar(
     "tree_sitter_typescript:language_typescript",
     comments="comment html_comment hash_bang_line",
     strings="string_fragment jsx_text regex_pattern",
-    classes="class class_declaration abstract_class_declaration interface_declaration",
+    classes="class class_declaration abstract_class_declaration interface_declaration type_alias_declaration",
     heritage="class_heritage extends_type_clause",
-    interfaces="interface_declaration",
+    interfaces="interface_declaration type_alias_declaration",
     functions="function_declaration function_expression generator_function generator_function_declaration "
     "arrow_function method_definition method_signature abstract_method_signature function_signature function_type",
     namespaces="internal_module enum_declaration",
@@ -82,11 +88,14 @@ _ECMASCRIPT = Grammar(
     "method_definition.name method_signature.name abstract_method_signature.name",
     variables="variable_declarator.name public_field_definition.name property_signature.name",
     parameters="required_parameter.pattern optional_parameter.pattern arrow_function.parameter",
+    locals="variable_declarator function_declaration generator_function_declaration class_declaration "
+    "interface_declaration type_alias_declaration enum_declaration",
     accesses="member_expression.property nested_type_identifier.name",
     calls="call_expression.function new_expression.constructor decorator jsx_opening_element.name "
     "jsx_self_closing_element.name",
     imports="import_statement export_clause",
     shorthands="shorthand_property_identifier shorthand_property_identifier_pattern",
+    twins="stub",
     implicit="toString|toJSON|valueOf|then|next",
     bare_members=True,  # as the key of an object, or of a pattern
     stops_at_imports=True,
@@ -103,6 +112,7 @@ GO = Grammar(
     function_names="function_declaration.name method_declaration.name method_elem.name",
     variables="short_var_declaration.left range_clause.left var_spec.name const_spec.name field_declaration.name",
     parameters="parameter_declaration.name variadic_parameter_declaration.name",
+    locals="short_var_declaration range_clause var_spec const_spec type_spec type_alias",
     accesses="selector_expression.field qualified_type.name",
     calls="call_expression.function",
     twins="folder",
@@ -121,6 +131,7 @@ RUST = Grammar(
     function_names="function_item.name function_signature_item.name macro_definition.name",
     variables="let_declaration.pattern const_item.name static_item.name field_declaration.name enum_variant.name",
     parameters="parameter.pattern closure_parameters",
+    locals="let_declaration function_item const_item static_item struct_item enum_item type_item",
     accesses="field_expression.field scoped_identifier.name scoped_type_identifier.name",
     calls="call_expression.function macro_invocation.macro",
     imports="use_declaration",
@@ -143,10 +154,12 @@ CPP = Grammar(  # it reads C too, and a header may be either
     function_names="function_declarator.declarator preproc_function_def.name",
     variables="declaration.declarator field_declaration.declarator enumerator.name preproc_def.name",
     parameters="parameter_declaration.declarator optional_parameter_declaration.declarator preproc_params",
+    locals="declaration type_definition alias_declaration",
     accesses="field_expression.field",
     calls="call_expression.function new_expression.type",
     conditionals="preproc_if preproc_ifdef",
     macros="preproc_arg",
+    hidden=r"(?:(?<=class )|(?<=struct ))[A-Z][A-Z\d_]+(?= +(?!final\b)\w+(?: final)?\s*[:{])",  # class API Cart {
     twins="project",
     implicit="begin|end",
     bare_members=True,
@@ -163,6 +176,7 @@ JAVA = Grammar(
     function_names="method_declaration.name constructor_declaration.name",
     variables="variable_declarator.name enum_constant.name",
     parameters="formal_parameter.name",
+    locals="variable_declarator",
     accesses="field_access.field",
     calls="method_invocation.name object_creation_expression.type",
     imports="import_declaration",
@@ -181,6 +195,7 @@ PHP = Grammar(
     function_names="function_definition.name method_declaration.name",
     variables="property_element.name assignment_expression.left",
     parameters="simple_parameter.name",
+    locals="assignment_expression",
     accesses="member_access_expression.name nullsafe_member_access_expression.name",
     calls="function_call_expression.function member_call_expression.name nullsafe_member_call_expression.name "
     "scoped_call_expression.name object_creation_expression",
@@ -210,6 +225,7 @@ DART = Grammar(
     function_names="function_signature.name getter_signature.name setter_signature.name",
     variables="initialized_variable_definition.name",
     parameters="formal_parameter.name",
+    locals="initialized_variable_definition function_signature",
     accesses="unconditional_assignable_selector conditional_assignable_selector",
     imports="import_or_export",
     implicit="toString|hashCode|call|toJson|noSuchMethod",

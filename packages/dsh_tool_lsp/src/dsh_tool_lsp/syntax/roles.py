@@ -12,7 +12,9 @@ from dsh_tool_lsp.syntax.tree import Tree, kinds, stands
 Declared = Literal["", "type", "function", "variable", "parameter"]
 
 _CALLED = re.compile(r"\s*(<[\w\s,.<>?]*>)?\(")
+_DOT = re.compile(r"(?<!\.)\.\s*\Z")
 _GO_DIRECTIVE = re.compile(r"//(go:linkname|export) ")
+_PROPERTY_MARKS = ("accessibility_modifier", "override_modifier", "readonly")  # TypeScript's constructor(public a)
 _RUST_CONDITION = re.compile(r"#\[\s*cfg\b")
 
 
@@ -34,7 +36,11 @@ class Role(NamedTuple):
     owner: Owner | None = None
     scope: tuple[int, int] | None = None
     """The offsets of the innermost function around it, unless a class lies between."""
+    is_local: bool = False
+    """Whether it declares what cannot be named outside that function."""
     accessed: bool = False
+    dotted: bool = False
+    """Whether a dot stands before it, which shows in a macro too."""
     called: bool = False
     as_type: bool = False
     """Whether only a type or a module can stand there."""
@@ -51,17 +57,13 @@ class Role(NamedTuple):
     sound: bool = False
     """Whether the code around it parsed, so that what is false here can be relied on."""
 
-    @property
-    def is_local(self) -> bool:
-        return bool(self.declares and self.scope and not self.owner)
-
 
 def role_at(tree: Tree, start: int, end: int) -> Role:
     grammar, path = tree.grammar, tree.path_to(start, end)
     types = {node.type for node in path}
     if text := _text(tree, path, start, end):
         return Role(text=text)
-    in_macro, sound = not types.isdisjoint(kinds(grammar.macros)), "ERROR" not in types
+    in_macro, sound = not types.isdisjoint(kinds(grammar.macros)), _is_sound(tree, path)
     depth, accessed = 0, False
     while depth + 2 < len(path):
         if stands(path[depth], path[depth + 1], grammar.accesses):
@@ -86,7 +88,10 @@ def role_at(tree: Tree, start: int, end: int) -> Role:
         containers=containers,
         owner=owner if declares else None,
         scope=scope,
+        is_local=bool(declares and scope and not owner and not accessed)
+        and (declares == "parameter" or parent.type in kinds(grammar.locals)),
         accessed=accessed,
+        dotted=_is_dotted(tree, start),
         called=calls or (not declares and (in_macro or not grammar.calls) and bool(_CALLED.match(tree.text, end))),
         as_type=path[0].type == "type_identifier"
         or (tree.text.startswith("::", end) and not tree.text.startswith("::<", end)),
@@ -99,6 +104,19 @@ def role_at(tree: Tree, start: int, end: int) -> Role:
         private=grammar is CPP and any(tree.of(each.child(0)) == "static" for each in path[1:-1] if each.child_count),
         sound=sound and not in_macro,
     )
+
+
+def _is_sound(tree: Tree, path: list[Node]) -> bool:
+    """An error anywhere may move a declaration out of its class. In C, macros cause so many that near ones count."""
+    if tree.grammar is not CPP:
+        return not tree.root.has_error
+    return not any(node.type == "ERROR" or _is_misread(node) for node in path)
+
+
+def _is_misread(node: Node) -> bool:
+    """A macro before a class or a namespace makes it look like a function with no parameters."""
+    declarator = node.child_by_field_name("declarator") if node.type == "function_definition" else None
+    return declarator is not None and declarator.type in ("identifier", "field_identifier")
 
 
 def _text(tree: Tree, path: list[Node], start: int, end: int) -> Literal["", "a comment", "a string"]:
@@ -119,6 +137,14 @@ def _text(tree: Tree, path: list[Node], start: int, end: int) -> Literal["", "a 
     return "a string"
 
 
+def _is_dotted(tree: Tree, start: int) -> bool:
+    """A comment's full stop does not count."""
+    dot = _DOT.search(tree.text, max(start - 80, 0), start)
+    if dot is None or dot.start() + 1 == start:
+        return dot is not None
+    return not _text(tree, tree.path_to(dot.start(), dot.start() + 1), dot.start(), dot.start() + 1)
+
+
 def _declared(tree: Tree, node: Node, parent: Node) -> Declared:
     grammar = tree.grammar
     if not node.is_named or node.type == "type":
@@ -130,7 +156,7 @@ def _declared(tree: Tree, node: Node, parent: Node) -> Declared:
     if stands(node, parent, grammar.function_names):
         return "variable" if node.type == "parenthesized_declarator" else "function"
     if stands(node, parent, grammar.parameters):
-        return "parameter"
+        return "variable" if any(child.type in _PROPERTY_MARKS for child in parent.children[:3]) else "parameter"
     return "variable" if stands(node, parent, grammar.variables) else ""
 
 
@@ -151,7 +177,8 @@ def _surroundings(
     grammar, containers = tree.grammar, []
     owner, scope = None, None
     for node in around:
-        is_class, is_function = node.type in kinds(grammar.classes), node.type in kinds(grammar.functions)
+        is_class = node.type in kinds(grammar.classes)
+        is_function = node.type in kinds(grammar.functions) and not _is_misread(node)
         if is_class or is_function or node.type in kinds(grammar.namespaces):
             containers += _names_of(tree, node)
         if is_class and owner is None and (scope is None or through_functions):

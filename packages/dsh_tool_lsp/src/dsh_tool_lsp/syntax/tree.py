@@ -47,7 +47,7 @@ class Tree:
     def __init__(self, text: str, grammar: Grammar) -> None:
         self.text, self.grammar = text, grammar
         plain = text if text.isascii() and "\r" not in text else _NOT_PLAIN.sub(_stand_in, text)
-        data = plain.encode()
+        data = (re.sub(grammar.hidden, lambda match: " " * len(match[0]), plain) if grammar.hidden else plain).encode()
         # The parser holds the interpreter's lock. Reading piece by piece lets the event loop run in between.
         parsed = Parser(_language(grammar.loader)).parse(lambda at, _: data[at : at + _PIECE_BYTES])
         assert parsed
