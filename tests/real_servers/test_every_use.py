@@ -214,9 +214,11 @@ async def test_an_inactive_rust_function_is_not_that_of_another_type(project):
 
 
 async def test_the_full_stop_of_a_comment_is_no_member_access(project):
-    body = "    // Then the rest.\n    rest(); // USE\n    s.\n        rest();\n"
-    rust = f'fn rest() {{}}\n#[cfg(feature = "extra")]\nfn f() {{\n{body}}}\n'
-    await check(project, "rust-analyzer", CARGO | {"src/lib.rs": rust}, "src/lib.rs:1:rest")
+    files = {
+        "src/lib.rs": '#[cfg(feature = "extra")]\nmod m;\n',
+        "src/m.rs": "fn rest() {}\nfn f() {\n    // And so on.\n    rest(); // USE\n    s.\n        rest();\n}\n",
+    }
+    await check(project, "rust-analyzer", CARGO | files, "src/m.rs:1:rest")
 
 
 async def test_the_full_stop_of_a_comment_in_c(project):

@@ -173,7 +173,8 @@ async def test_several_matches_are_listed_and_none_gives_the_nearest(project):
             ("Cart.count", "count"),
         ):
             assert shown in (await text(symbol)).split("\n")[1]
-        assert "The nearest names are:\n  | a.py:4:9: method Cart.total" in await text("totla")
+        for slip in ("totla", "ttoal", "Cart.ttl", "Cart.otal"):
+            assert ": method Cart.total" in (await text(slip)).split("The nearest names are:\n")[1].split("\n")[0]
 
 
 async def test_cpp_overloads_are_one_match_with_all_their_uses(project):

@@ -116,20 +116,33 @@ async def _links(job: Job, matches: list[Declared]) -> list[tuple[Declared, Decl
 
 async def _not_found(job: Job, source: Source | None, named: list[Declared]) -> str:
     symbol, failures = job.arguments.symbol or "", "".join(f". Note that {text}" for text in job.warnings)
-    name = parts_of(symbol)[-1]
-    if not named:  # a slip of the hand leaves a third of the name as it was
-        third = max(len(name) // 3, min(len(name), 3))
-        pieces = [name[:third], name[third : 2 * third] or name, name[-third:]]
-        with suppress(LspError):
-            near = await (outline_of(job, source) if source else Search(job, name, pieces, seconds=2).everywhere())
-            lowered = {each.name.lower() for each in near}
-            names = await in_thread(lambda _: difflib.get_close_matches(name.lower(), lowered, n=5, cutoff=0.6))
-            named = [each for close in names for each in near if each.name.lower() == close]
+    with suppress(LspError):
+        named = named or await _spelt_alike(job, source, parts_of(symbol))
     where = job.arguments.file_path or "the workspace"
     nearest = (
         f". The nearest names are:{_listed(job, named[:8])}" if named else "; give the file_path and line of a use"
     )
     return f'no "{symbol[:200]}" is declared in {where}{failures}{nearest}'
+
+
+async def _spelt_alike(job: Job, source: Source | None, parts: list[str]) -> list[Declared]:
+    """Among the members of its qualifier, else in the file, else anywhere."""
+    name = parts[-1]
+    if len(parts) > 1:
+        homes = {str(source.path)} if source else {each.path for each in await Search(job, parts[-2]).everywhere()}
+        outlines = [await outline_of(job, job.lsp.read(path, workspace=job.root)) for path in sorted(homes)[:5]]
+        members = [each for outline in outlines for each in outline if is_qualified_by(each, parts[:-1], job.root)]
+        if close := _closest(name, members):
+            return close
+    size = max(len(name) // 3, 2)  # a slip of the hand leaves a third of the name as it was
+    pieces = [name[:size], name[(len(name) - size) // 2 :][:size], name[-size:]]
+    near = await (outline_of(job, source) if source else Search(job, name, pieces, seconds=2).everywhere())
+    return await in_thread(lambda _: _closest(name, near))
+
+
+def _closest(name: str, declarations: Sequence[Declared]) -> list[Declared]:
+    names = difflib.get_close_matches(name.lower(), {each.name.lower() for each in declarations}, n=5, cutoff=0.6)
+    return [each for close in names for each in declarations if each.name.lower() == close]
 
 
 def _listed(job: Job, declarations: Sequence[Declared]) -> str:
