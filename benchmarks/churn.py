@@ -5,6 +5,7 @@ is asked whenever the warm session departs from the model, and at every tenth st
 """
 
 import asyncio
+import itertools
 import os
 import random
 import re
@@ -34,6 +35,7 @@ class Model:
 
     def __init__(self, root: Path, sample: Sample, dice: random.Random) -> None:
         self.root, self.sample, self.dice = root, sample, dice
+        self._serials = itertools.count()
         self._extension = Path(sample.main).suffix
         self._folders = [root / sample.folder / name for name in ("a", "b")]
         name, text = sample.library
@@ -56,7 +58,7 @@ class Model:
         return change.__name__
 
     def create(self) -> None:
-        self._write({self._free_name(): self.sample.user})
+        self._write({self._free_name(): self._user()})
 
     def edit(self) -> None:
         """Some edits keep the size and the time."""
@@ -66,7 +68,7 @@ class Model:
                 path.write_text("\n" + text[:-1])
                 os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
             else:
-                path.write_text(self._shifted(self.sample.user) + "\n")
+                path.write_text(self._shifted(self._user()) + "\n")
 
     def move(self) -> None:
         for path in self._some_user():
@@ -116,6 +118,9 @@ class Model:
 
     def _switch_to(self, folder: str) -> None:
         self._write({"chosen": folder, **(self.sample.switch(self.root, folder) if self.sample.switch else {})})
+
+    def _user(self) -> str:
+        return self.sample.user.replace("SERIAL", f"User{next(self._serials)}")
 
     def _users(self) -> list[Path]:
         return sorted(path for folder in self._folders for path in folder.glob(f"*{self._extension}"))

@@ -1,7 +1,8 @@
 """A small project for each server, in which every kind of input bears on an answer.
 
 `measure` is declared twice: in `one`, inside the workspace, and in `../two`, outside it. A configuration file says
-which counts. `MARK` stands for a name that is changed at random, and that a hover must then show.
+which counts. `MARK` stands for a name that is changed at random, and that a hover must then show. `SERIAL`
+stands for a name that no other file has.
 """
 
 import json
@@ -40,6 +41,7 @@ _PYTHON = Sample(
     lambda root, to: {
         "base.json": json.dumps({"extraPaths": [to], "exclude": ["one"]}),
         "ty.toml": f'[environment]\nextra-paths = ["{to}"]\n',
+        "pyrefly.toml": f'search-path = ["{to}"]\n',
     },
 )
 _TYPESCRIPT = Sample(
@@ -109,6 +111,53 @@ _C = Sample(
     },
     {"made": "made.inc", "part": "part.h"},
 )
+_JAVA = Sample(
+    {".java": "java"},
+    {"main/Main.java": "class Main {\n  int f() { return Lib.measure(1); } }\n"},
+    "main/Main.java",
+    ("Lib.java", "class Lib {\n  static int measure(int MARK) { return 1; } }\n"),
+    "class SERIAL {\n  int f() { return Lib.measure(2); } }\n",
+)
+_PHP = Sample(
+    {".php": "php"},
+    {"main.php": "<?php\nmeasure(1);\n"},
+    "main.php",
+    ("lib.php", "<?php\nfunction measure(int $MARK) {}\n"),
+    "<?php\nmeasure(2);\n",
+)
+_LUA = Sample(
+    {".lua": "lua"},
+    {"main.lua": "\nMeasure(1)\n"},
+    "main.lua",
+    ("lib.lua", "function Measure(MARK) end\n"),
+    "Measure(2)\n",
+    lambda root, to: {
+        ".luarc.json": json.dumps({} if to == "one" else {"workspace.library": [to], "workspace.ignoreDir": ["one"]})
+    },
+)
+_DART = Sample(
+    {".dart": "dart"},
+    {
+        "lib/main.dart": "import 'package:shapes/lib.dart';\nvar x = measure(1);\n",
+        "pubspec.yaml": "name: app\nenvironment:\n  sdk: ^3.0.0\n",
+    },
+    "lib/main.dart",
+    ("lib.dart", "int measure(int MARK) => 1;\n"),
+    "import 'package:shapes/lib.dart';\nvar x = measure(2);\n",
+    lambda root, to: {
+        ".dart_tool/package_config.json": json.dumps(
+            {"configVersion": 2, "packages": [{"name": "shapes", "rootUri": f"../{to}/"}]}
+        )
+    },
+    folder="lib/",
+)
+_SHELL = Sample(
+    {".sh": "shellscript"},
+    {"main.sh": "\nmeasure 1\n"},
+    "main.sh",
+    ("lib.sh", "# MARK\nmeasure() { :; }\n:\n"),
+    "measure 2\n",
+)
 
 SAMPLES = {
     "pyright-langserver --stdio": _PYTHON,
@@ -119,6 +168,13 @@ SAMPLES = {
     "gopls": _GO,
     "rust-analyzer": _RUST,
     "clangd": _C,
+    "pyrefly lsp": _PYTHON,
+    "vtsls --stdio": _TYPESCRIPT,
+    "jdtls": _JAVA,
+    "intelephense --stdio": _PHP,
+    "lua-language-server": _LUA,
+    "dart language-server": _DART,
+    "bash-language-server start": _SHELL,
 }
 
 
