@@ -1,7 +1,9 @@
 """The Dart SDK's language server."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
@@ -14,6 +16,13 @@ class Dart(Profile):
     async def survey(self) -> None:
         self.client.published.keeps = True  # it pushes only what has changed
         self.client.progress.begins_within = 15
+
+    async def update(self, changes: Sequence[Change]) -> None:
+        """git removes a file and makes it anew, and the watcher may be between the two. This drops the watcher."""
+        edits = self.edits(changes)
+        if len(edits) > 1 or any(change.kind is Kind.DELETED for change in edits):
+            await self.client.round_trip("dart/reanalyze")
+        await super().update(changes)
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
         """It has announced its analysis by the time that it has a file's symbols, and ends that after the last push."""
