@@ -6,11 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from dsh_lsp import Problems, Result
+from dsh_lsp import ErrorCode, LspError, Problems, Result
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
-from dsh_lsp.model.requests import Diagnostics
+from dsh_lsp.model.requests import Diagnostics, OutgoingCalls
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.protocol.contents import files_in, is_empty
 from dsh_lsp_stdio.protocol.documents import identifier
@@ -97,6 +97,8 @@ class Gopls(Profile):
                 await self.client.barrier("textDocument/definition", params)
 
     async def answer(self, exchange: Exchange) -> Result:
+        if isinstance(exchange.request, OutgoingCalls) and ".Error(" in exchange.request.source.text:
+            raise LspError(ErrorCode.UNSUPPORTED_OPERATION, "gopls crashes on the calls of what calls error.Error")
         try:
             answer = await exchange.ask()
         except ResponseError as error:
