@@ -136,6 +136,8 @@ class Account:
         landings |= {each: [each] for each in set(rest).difference(asking)}
         switching = {each.file for each in rest if each.role.imported and each.role.conditional}
         await self.parse(each for each in self.linked if each.file in switching)
+        if any(each.role.owner for each in self.anchors) and any(each.role.owner for each in rest):
+            await self.parse(self.linked, in_time=True)  # for the other members that the server has linked
         verdict = Verdict(self.anchors, self.linked | self.found | self.anchors, rest, landings)
         self.possible |= await verdict.possible(self.scan, self._feed, self._budget(_FAMILY_SHARE))
 

@@ -38,13 +38,19 @@ class Verdict:
             self._kin |= dict.fromkeys(shorthands_of(self._anchors, self._sure), Doubt.ALIAS)
             twins = _twins(self._anchors, others)
             self._kin |= dict.fromkeys(twins | self._stand_ins(), Doubt.TWIN)
-            family = await family_of({*self._anchors, *twins}, others - twins, scan, resolver, feed)
+            ours = {*self._anchors, *twins, *self._linked_members()}
+            family = await family_of(ours, others - twins, scan, resolver, feed)
             family |= _twins(family, others - twins) | self._documented(others)
             self._kin |= dict.fromkeys(family, Doubt.FAMILY)
             lost = [each for each in self._rest if not self._landings.get(each)]
             self._foreign = await of_other_types(self._anchors, lost, scan, feed)
         doubts = {each: self._doubt(each) for each in self._rest}
         return {each: doubt for each, doubt in doubts.items() if doubt}
+
+    def _linked_members(self) -> set[Occurrence]:
+        """A server that lists a base's member has it renamed too, and then each override must follow."""
+        kinds = {each.role.declares for each in self._anchors if each.role.owner}
+        return {each for each in self._sure if each.role.owner and each.role.declares in kinds}
 
     def _landed(self, occurrences: Collection[Occurrence]) -> set[Occurrence]:
         return {landing for each in occurrences for landing in self._landings.get(each, ()) if landing}
