@@ -184,6 +184,76 @@ async def test_cpp_overloads_are_one_match_with_all_their_uses(project):
         assert len((await ask.call({"operation": "findReferences", "symbol": "add"})).sure) == 4
 
 
+async def test_a_cpp_outline_has_constructors_and_macros_and_no_using(project):
+    shop_for(project, "clangd")
+    project.write(
+        {
+            "app.cpp": "namespace far { struct Item {}; }\nusing far::Item;\nint first;\n#define TAX 2\n"
+            "struct Cart {\n  Cart() {}\n  int total() { return TAX; }\n};\n#define MAKE(n) int n() { return 1; }\n"
+            "MAKE(one)\n"
+        }
+    )
+    async with project.mounted(servers.entry("clangd")) as ask:
+        text = (await ask.call({"operation": "documentSymbol", "file_path": "app.cpp"})).text
+    assert re.findall(r": (.*) \(lines", text) == [
+        "namespace far",
+        "struct far.Item",
+        "variable first",
+        "macro TAX",
+        "struct Cart",
+        "constructor Cart.Cart",
+        "method Cart.total",
+        "macro MAKE",
+        "function one",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("server", "name", "text", "outline"),
+    [
+        (
+            "clangd",
+            "app.cpp",
+            "#define TAX 2\n#ifdef NEVER\nstatic int count;\nint off() { int local; return 1; }\n"
+            "#else\nint on();\n#endif\n",
+            [
+                "1:9: macro TAX (lines 1-1)",
+                "3:12: variable count (lines 3-3)",
+                "4:5: function off (lines 4-4)",
+                "6:5: function on (lines 6-6)",
+            ],
+        ),
+        (
+            "pyright",
+            "app.py",
+            "import sys\nsize = 1\nif sys.platform == 'never':\n    size = 2\n    class Off:\n"
+            "        def close(self):\n            local = 1\n",
+            ["2:1: variable size (lines 2-2)", "5:11: class Off (lines 5-7)", "6:13: method Off.close (lines 6-7)"],
+        ),
+    ],
+    ids=["clangd", "pyright"],
+)
+async def test_an_outline_has_the_declarations_of_a_branch_that_is_off(project, server, name, text, outline):
+    shop_for(project, server)
+    async with project.write({name: text}).mounted(servers.entry(server)) as ask:
+        reply = await ask.call({"operation": "documentSymbol", "file_path": name})
+    assert re.findall(rf"^{name}:(.*)", reply.text, re.MULTILINE) == outline
+
+
+async def test_a_named_function_expression_is_found_by_name(project):
+    project.write({"jsconfig.json": "{}", "lint.js": "run(function checkAll() {});\n"})
+    async with project.mounted(servers.entry("typescript")) as ask:
+        assert (await ask.call({"operation": "workspaceSymbol", "symbol": "checkAll"})).places == ["lint.js:1:14"]
+
+
+async def test_the_calls_of_a_go_function_that_calls_error(project):
+    shop = shop_for(project, "gopls")
+    project.write({"app.go": "package shop\n\nfunc Say(err error) int {\n\treturn tax(len(err.Error()))\n}\n"})
+    async with project.mounted(servers.entry("gopls")) as ask:
+        reply = await ask.call({"operation": "outgoingCalls", "symbol": "Say"})
+    assert (reply.is_error, reply.warnings, reply.places[0]) == (False, [], where(project, shop.cart, "tax"))
+
+
 async def test_pyright_gets_implementations_derived(project):
     code = languages.create(project, "pyright")
     project.write(

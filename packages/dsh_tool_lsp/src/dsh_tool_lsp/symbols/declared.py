@@ -9,7 +9,7 @@ from dsh_lsp.kit.grid import Grid
 from dsh_lsp.kit.text import find_word
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.render.places import Place
-from dsh_tool_lsp.syntax.grammars import grammar_of
+from dsh_tool_lsp.syntax.grammars import CPP, grammar_of
 from dsh_tool_lsp.syntax.roles import Role, role_at
 
 _FUNCTIONS = ("function", "method", "constructor", "operator")
@@ -60,9 +60,11 @@ class Document:
     def role(self, start: int, end: int) -> Role:
         return role_at(self.tree, start, end) if self.tree else Role()
 
-    def written(self, names: re.Pattern[str], *, imports: bool = False) -> Iterator[Declared]:
+    def written(
+        self, names: re.Pattern[str], *, imports: bool = False, span: tuple[int, int] | None = None
+    ) -> Iterator[Declared]:
         """The declarations that the syntax shows among the matches of a pattern."""
-        for match in names.finditer(self.text) if self.tree else ():
+        for match in names.finditer(self.text, *span or ()) if self.tree else ():
             role = self.role(*match.span())
             containers = role.containers
             if role.owner and role.accessed and self.text.endswith(_SELF, 0, match.start()):
@@ -81,14 +83,17 @@ class Document:
     def outline(self, symbols: Sequence[Symbol]) -> list[Declared]:
         """A server's symbols in file order, each on its name, without locals, imports and what has no name."""
         found: dict[tuple[str, int, int], Declared] = {}
-        latest: dict[str, tuple[Symbol, tuple[str, ...]]] = {}
+        latest: dict[tuple[str, ...], tuple[Symbol, tuple[str, ...]]] = {}
         for symbol in symbols:
-            parent, above = latest.get(symbol.containers[-1], (None, ())) if symbol.containers else (None, ())
-            parts = _parts(symbol.name)
+            parent, above = latest.get(tuple(symbol.containers), (None, ()))
+            is_c = self.tree is not None and self.tree.grammar is CPP
+            parts = [] if is_c and symbol.kind == "null" else _parts(symbol.name)  # clangd's use of a macro
             start = self._name_in(symbol, parts[-1]) if parts else None
             if parent is None:
                 above = tuple(part for name in symbol.containers for part in _parts(name))
-            latest[symbol.name] = symbol, above if start is None else (*above, *parts)
+            latest[*symbol.containers, symbol.name] = entry = symbol, above if start is None else (*above, *parts)
+            if symbol.extent == symbol.location.range and symbol.name not in symbol.containers:
+                latest[symbol.name,] = entry  # a flat list names only the innermost container
             if start is None or _IMPL.match(symbol.name):
                 continue
             role = self.role(start, start + len(parts[-1]))
@@ -99,9 +104,8 @@ class Document:
             containers = (*above, *parts[:-1])
             if symbol.extent == symbol.location.range and role.lines:  # a flat list gives less than the syntax
                 (first, last), containers = role.lines, role.containers if role.declares else containers
-            declared = Declared(
-                self.path, self.grid.position(start), parts[-1], containers, symbol.kind, (first, last), role
-            )
+            kind = "macro" if is_c and symbol.kind == "string" else symbol.kind  # LSP has no such kind
+            declared = Declared(self.path, self.grid.position(start), parts[-1], containers, kind, (first, last), role)
             found.setdefault(declared.key, declared)
         return [found[key] for key in sorted(found)]
 

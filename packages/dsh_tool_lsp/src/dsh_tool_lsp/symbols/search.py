@@ -13,13 +13,21 @@ from dsh_lsp.model.requests import DocumentSymbols, WorkspaceSymbols
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.occurrences.scan import served_files, warn_of_misses
 from dsh_tool_lsp.symbols.declared import Declared, Document
+from dsh_tool_lsp.symbols.omitted import omitted
 
 _SECONDS = 10
 
 
 async def outline_of(job: Job, source: Source) -> list[Declared]:
     symbols = (await job.ask(DocumentSymbols(source))).symbols
-    return await in_thread(lambda _: Document(job, str(source.path), source.text, source.language_id).outline(symbols))
+
+    def work(_: Check) -> list[Declared]:
+        document = Document(job, str(source.path), source.text, source.language_id)
+        listed = document.outline(symbols)
+        found = {each.key: each for each in (*omitted(document, listed), *listed)}
+        return [found[key] for key in sorted(found)]
+
+    return await in_thread(work)
 
 
 def whole(name: str) -> re.Pattern[str]:

@@ -85,7 +85,7 @@ _ECMASCRIPT = Grammar(
     type_names="class.name class_declaration.name abstract_class_declaration.name interface_declaration.name "
     "type_alias_declaration.name enum_declaration.name",
     function_names="function_declaration.name generator_function_declaration.name function_signature.name "
-    "method_definition.name method_signature.name abstract_method_signature.name",
+    "function_expression.name method_definition.name method_signature.name abstract_method_signature.name",
     variables="variable_declarator.name public_field_definition.name property_signature.name",
     parameters="required_parameter.pattern optional_parameter.pattern arrow_function.parameter",
     locals="variable_declarator function_declaration generator_function_declaration class_declaration "
@@ -157,6 +157,7 @@ CPP = Grammar(  # it reads C too, and a header may be either
     locals="declaration type_definition alias_declaration",
     accesses="field_expression.field",
     calls="call_expression.function new_expression.type",
+    imports="using_declaration",
     conditionals="preproc_if preproc_ifdef",
     macros="preproc_arg",
     hidden=r"(?:(?<=class )|(?<=struct ))[A-Z][A-Z\d_]+(?= +(?!final\b)\w+(?: final)?\s*[:{])",  # class API Cart {

@@ -163,7 +163,8 @@ def _declared(tree: Tree, node: Node, parent: Node) -> Declared:
 def _lines(tree: Tree, path: list[Node]) -> tuple[int, int]:
     whole = next((node for node in path[1:] if "declarator" not in node.type), path[-1])
     body = whole.next_named_sibling  # Dart's follows its signature
-    return whole.start_point.row, (body if body and body.type == "function_body" else whole).end_point.row
+    end = (body if body and body.type == "function_body" else whole).end_point
+    return whole.start_point.row, end.row - (not end.column)  # a #define takes in its line break
 
 
 def _holds_as_name(node: Node, offset: int) -> bool:
