@@ -240,6 +240,24 @@ async def test_an_outline_has_the_declarations_of_a_branch_that_is_off(project, 
     assert re.findall(rf"^{name}:(.*)", reply.text, re.MULTILINE) == outline
 
 
+async def test_a_name_means_the_twin_that_is_in_the_build(project):
+    shop_for(project, "clangd")
+    text = "#ifdef NEVER\nint pick() { return 1; }\n#else\nint pick() { return 2; }\n#endif\n"
+    text += "int use() { return pick(); }\n"
+    async with project.write({"app.cpp": text}).mounted(servers.entry("clangd")) as ask:
+        reply = await ask.call({"operation": "findReferences", "symbol": "pick"})
+    assert (reply.places, reply.possible) == (["app.cpp:4:5", "app.cpp:6:20"], ["app.cpp:2:5"])
+
+
+@pytest.mark.parametrize("symbol", ["alpha", "gamma", "api.list", "api.run", "api.size"])
+async def test_all_that_an_outline_has_is_found_by_name_from_a_cold_start(project, symbol):
+    text = "export const { alpha, beta: gamma } = Object();\nexport const api = { list() {}, size: 3, run: () => 1 };\n"
+    async with project.write({"tsconfig.json": "{}", "a.ts": text}).mounted(servers.entry("typescript")) as ask:
+        for operation in ("findReferences", "workspaceSymbol"):
+            reply = await ask.call({"operation": operation, "symbol": symbol})
+            assert reply.sure == [where(project, "a.ts", symbol.split(".")[-1])]
+
+
 async def test_a_named_function_expression_is_found_by_name(project):
     project.write({"jsconfig.json": "{}", "lint.js": "run(function checkAll() {});\n"})
     async with project.mounted(servers.entry("typescript")) as ask:

@@ -19,5 +19,7 @@ async def search(job: Job) -> Listing:
         return declared.name != name, lowered != name.lower(), not lowered.startswith(name.lower()), declared.key
 
     found = await Search(job, name, [name]).everywhere(outlined=True)
+    if all(each.name != name for each in found):
+        found += await Search(job, name).in_outlines()
     matches = [each for each in found if not qualifiers or is_qualified_by(each, qualifiers, job.root)]
     return job.listing([each.place(job) for each in sorted(matches, key=rank)])

@@ -46,6 +46,11 @@ async def declarations_named(job: Job) -> list[Declared]:
         named = await (_in_file(job, source, name) if source else Search(job, name).everywhere())
         matches = [each for each in named if is_qualified_by(each, qualifiers, job.root)]
         if not matches:
+            with suppress(LspError):
+                outlined = await (outline_of(job, source) if source else Search(job, name).in_outlines())
+                named = [each for each in outlined if each.name == name] or named
+            matches = [each for each in named if is_qualified_by(each, qualifiers, job.root)]
+        if not matches:
             raise invalid(await _not_found(job, source, named))
     finally:
         job.wants = wants
@@ -57,7 +62,11 @@ async def declarations_named(job: Job) -> list[Declared]:
         raise invalid(
             f'"{symbol}" names {len(groups)} symbols; qualify it, or give the file_path and line of one:{listed}'
         )
-    return groups[0]
+    [group] = groups
+    if group[0].role.conditional and 1 < len(group) <= _MAX_LISTED:  # the server can say little of a twin that is off
+        known = {other.key for _, other in await _links(job, group)}
+        return sorted(group, key=lambda each: each.key not in known)
+    return group
 
 
 async def _in_file(job: Job, source: Source, name: str) -> list[Declared]:

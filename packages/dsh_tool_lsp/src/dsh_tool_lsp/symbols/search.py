@@ -4,6 +4,8 @@ import asyncio
 import re
 import time
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from itertools import islice
 
 from dsh_lsp import ErrorCode, LspError, Server, Source, Symbol
 from dsh_lsp.kit.files import peek
@@ -15,7 +17,7 @@ from dsh_tool_lsp.occurrences.scan import served_files, warn_of_misses
 from dsh_tool_lsp.symbols.declared import Declared, Document
 from dsh_tool_lsp.symbols.omitted import omitted
 
-_SECONDS = 10
+_SECONDS, _LAST_RESORT_SECONDS = 10, 3
 
 
 async def outline_of(job: Job, source: Source) -> list[Declared]:
@@ -71,6 +73,23 @@ class Search:
         if not self.complete:
             job.warnings.append("not every file was searched in time; give more of the name, or narrow it with within")
         return [each for declared, _ in outcomes for each in declared]
+
+    async def in_outlines(self) -> list[Declared]:
+        """The last resort, for what neither the syntax nor a server's list has: a key, a destructured constant."""
+        job, found = self._job, list[Declared]()
+        feed, end = await job.feed(job.root), time.monotonic() + min(_LAST_RESORT_SECONDS, job.seconds_left / 2)
+        for server in job.lsp.servers.values():
+            hits = (await feed.search(self._name, await served_files(job, feed, server), lambda found: found)).hits
+            with suppress(LspError):  # the search before this one has reported it
+                for path in sorted(filter(job.wants, {hit.path for hit in hits})):
+                    if time.monotonic() < end and await asyncio.to_thread(self._may_declare, server, path):
+                        found += (each for each in await self._outline(path) if each.name == self._name)
+        return found
+
+    def _may_declare(self, server: Server, path: str) -> bool:
+        document = Document(self._job, path, peek(path) or "", language_of(server, path) or "")
+        roles = [document.role(*match.span()) for match in islice(whole(self._name).finditer(document.text), 100)]
+        return not any(role.imported for role in roles) and not all(role.text or role.called for role in roles)
 
     async def _of(
         self, server: Server, paths: Collection[str], outlined: bool
