@@ -5,6 +5,8 @@ from typing import Any
 
 from dsh_lsp import Position, Result
 from dsh_lsp.disk import Change, Kind
+from dsh_lsp.kit.files import peek
+from dsh_lsp.model.requests import Describe
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
 from dsh_lsp_stdio.servers.generic import Profile
@@ -34,7 +36,15 @@ class Lua(Profile):
         """It takes no file events, and forgets a new file when that is closed."""
         return super().alters_project(change) or (change.kind is not Kind.CHANGED and bool(self.edits([change])))
 
+    async def update(self, changes: Sequence[Change]) -> None:
+        """Its own watcher may have read a file half written, and that text replaces ours unless the file is open."""
+        for change in self.edits(changes):
+            with self.client.documents.opened(change.path, peek(change.path) or "", "lua", keep=True):
+                pass
+
     async def answer(self, exchange: Exchange) -> Result:
+        if isinstance(exchange.request, Describe):  # it loads anew by itself, as when its settings arrive late
+            await exchange.wait(self.load(), "loading")
         return await exchange.ask()
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
@@ -52,6 +62,7 @@ RECORDS = [
         introduction=r"^sumneko\.lua",
         pulls_settings=True,
         pushes=True,
+        keep_open=16,
         sources=(".lua",),
         project_files=r"\.luarc\.jsonc?|\.git(ignore|modules)",
         profile=Lua,
