@@ -17,12 +17,13 @@ class Dart(Profile):
         self.client.published.keeps = True  # it pushes only what has changed
         self.client.progress.begins_within = 15
 
-    async def update(self, changes: Sequence[Change]) -> None:
-        """git removes a file and makes it anew, and the watcher may be between the two. This drops the watcher."""
+    def is_outdated(self, changes: Sequence[Change]) -> bool:
+        """git removes a file and makes it anew, and the server's watcher may be between the two.
+
+        `dart/reanalyze` would mend that, but it answers before the files are analyzed again.
+        """
         edits = self.edits(changes)
-        if len(edits) > 1 or any(change.kind is Kind.DELETED for change in edits):
-            await self.client.round_trip("dart/reanalyze")
-        await super().update(changes)
+        return len(edits) > 1 or any(change.kind is Kind.DELETED for change in edits) or super().is_outdated(changes)
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
         """It has announced its analysis by the time that it has a file's symbols, and ends that after the last push."""
