@@ -44,7 +44,8 @@ class Documents:
         try:
             yield self._open[path][1]
             if keep and self.keep_open:
-                self._keep(path)
+                self.keep(path)
+                self.close_kept(down_to=self.keep_open)
         finally:
             self._release(path)
 
@@ -54,13 +55,13 @@ class Documents:
             del self._kept[oldest]
             self._release(oldest)
 
-    def _keep(self, path: str) -> None:
+    def keep(self, path: str) -> None:
+        """Leave an open document so, until `close_kept` comes to it."""
         if path in self._kept:
             del self._kept[path]
         else:
             self._users[path] += 1
         self._kept[path] = None
-        self.close_kept(down_to=self.keep_open)
 
     def _release(self, path: str) -> None:
         self._users[path] -= 1

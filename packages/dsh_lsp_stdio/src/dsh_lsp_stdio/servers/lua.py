@@ -5,7 +5,6 @@ from typing import Any
 
 from dsh_lsp import Position, Result
 from dsh_lsp.disk import Change, Kind
-from dsh_lsp.kit.files import peek
 from dsh_lsp.model.requests import Describe
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
@@ -39,8 +38,11 @@ class Lua(Profile):
     async def update(self, changes: Sequence[Change]) -> None:
         """Its own watcher may have read a file half written, and that text replaces ours unless the file is open."""
         for change in self.edits(changes):
-            with self.client.documents.opened(change.path, peek(change.path) or "", "lua", keep=True):
-                pass
+            # Opening an ignored file would add it to the workspace. Only for such a file is this answer null.
+            params = {"textDocument": identifier(change.path)}
+            if await self.client.round_trip("textDocument/documentColor", params) is not None:
+                with self.client.opened(change.path, "lua"):
+                    self.client.documents.keep(change.path)
 
     async def answer(self, exchange: Exchange) -> Result:
         if isinstance(exchange.request, Describe):  # it loads anew by itself, as when its settings arrive late
@@ -62,7 +64,6 @@ RECORDS = [
         introduction=r"^sumneko\.lua",
         pulls_settings=True,
         pushes=True,
-        keep_open=16,
         sources=(".lua",),
         project_files=r"\.luarc\.jsonc?|\.git(ignore|modules)",
         profile=Lua,
