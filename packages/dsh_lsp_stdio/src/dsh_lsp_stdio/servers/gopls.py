@@ -1,8 +1,10 @@
 """gopls."""
 
+import asyncio
 import os
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +69,7 @@ class Gopls(Profile):
         self._has_work_file = _found_upward(self.root, "go.work")
         self._lacking = await not_downloaded(self._modules, self.root, self.variables)
         self._failures: dict[str, str] = {}
+        self._log_seconds = 1
         self.client.handlers["window/logMessage"] = self._on_log
 
     def initialization_options(self) -> dict[str, Any]:
@@ -104,6 +107,7 @@ class Gopls(Profile):
         except ResponseError as error:
             if "no package metadata" not in error.message:
                 raise
+            await self._await_log(exchange)
             cause = self._failure(exchange) or "build constraints leave it out, or it has no package clause"
             exchange.warnings.append(f"gopls could not load the package of {exchange.listed([exchange.path])}: {cause}")
             return Problems(None) if isinstance(exchange.request, Diagnostics) else exchange.nothing()
@@ -129,8 +133,15 @@ class Gopls(Profile):
         """gopls gives every failure the code 0, so the words must tell."""
         return error.code == 0 and bool(_NOTHING_HERE.search(error.message))
 
+    async def _await_log(self, exchange: Exchange) -> None:
+        """The log is sent from a queue of its own, which the first answer can overtake."""
+        seconds, self._log_seconds = self._log_seconds, 0
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.client.connection.until(lambda: self._failure(exchange))
+
     def _on_log(self, params: Any) -> None:
-        """The log has a failed load before the answer that it spoils. The progress report has it after."""
+        """A failed load is logged before the answer that it spoils. The progress report has it after."""
         if failure := _LOAD_ERROR.search(params["message"]):
             self._failures[failure[2]] = " ".join(failure[1].split())[:400]
 
