@@ -317,3 +317,16 @@ async def test_an_error_in_a_step_of_loading_is_a_warning(project, fake, profile
         reply = await ask.references("a.fake:1:1")
     assert len(reply.places) == 3
     assert reply.warnings[0].endswith("so this may be incomplete. It says: no such luck")
+
+
+async def test_the_cause_of_a_failed_load_is_given_though_gopls_logs_it_after_the_answer(project, fake):
+    logged = f"go/packages.Load #1: err: no such directive\n\tdirectory={project.root}\n"
+    steps = [
+        ["error", 0, "no package metadata for file"],
+        ["send", {"id": 90, "method": "workspace/workspaceFolders"}],
+        ["await_reply"],
+        ["send", {"method": "window/logMessage", "params": {"type": 1, "message": logged}}],
+    ]
+    fake.scripts = [{"on": {"textDocument/hover": steps}}]
+    async with project.mounted(fake.entry(profile="gopls")) as ask:
+        assert (await ask.hover("a.fake:1:1")).warnings[0].endswith("It says: no such directive")
