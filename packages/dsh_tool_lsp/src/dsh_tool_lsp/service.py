@@ -1,5 +1,6 @@
 """From a call to its answer. Every front end comes through here."""
 
+import os
 from collections.abc import Awaitable, Callable
 from functools import cache
 from pathlib import Path
@@ -67,7 +68,9 @@ class Service:
         arguments = parse_arguments(call.arguments, self._options.operations)
         named = call.workspace
         root = self._lsp.workspace if named is None else find_workspace(named, ErrorCode.INVALID_ARGUMENT)
-        base = Path(call.base) if call.base and Path(call.base).is_relative_to(root) else root
+        base = Path(os.path.realpath(call.base)) if call.base else root
+        if not base.is_relative_to(root):
+            base = root
         return Job(self._lsp, self._options, self._memory, arguments, root, base, report)
 
     def _rendered(self, job: Job, whole: Whole) -> Answer:

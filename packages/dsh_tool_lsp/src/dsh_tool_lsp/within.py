@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.arguments import invalid
 
@@ -27,4 +28,4 @@ def matcher(within: str, base: Path) -> Callable[[str], bool]:
         )
     except Exception as error:  # wcmatch has no public class for a pattern that expands too far
         raise invalid(f"within is no usable glob: {error}") from None
-    return cache(lambda path: bool(compiled.match(path if os.path.isabs(pattern) else os.path.relpath(path, base))))
+    return cache(lambda path: bool(compiled.match(path if os.path.isabs(pattern) else relative(path, base))))

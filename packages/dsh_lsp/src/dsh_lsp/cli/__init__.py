@@ -1,5 +1,6 @@
 """The `dsh-lsp` program. A query that a daemon answers never imports the rest of it."""
 
+import errno
 import io
 import os
 import sys
@@ -13,8 +14,10 @@ _INTERRUPTED, _BROKEN_PIPE = 130, 141  # what a shell reports for SIGINT and SIG
 
 def main(words: list[str] | None = None) -> int:
     words = sys.argv[1:] if words is None else list(words)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            encoding = "utf-8" if sys.platform == "win32" else None  # a pipe would get the ANSI code page
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     try:
         if wants_daemon("--daemon" in words):
             from dsh_lsp.daemon.client import ask_if_running
@@ -26,6 +29,15 @@ def main(words: list[str] | None = None) -> int:
         return run(words)
     except KeyboardInterrupt:
         return _INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if not _is_broken_pipe(error):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # the interpreter flushes once more
         return _BROKEN_PIPE
+
+
+def _is_broken_pipe(error: OSError) -> bool:
+    """Windows reports one as an invalid argument."""
+    return isinstance(error, BrokenPipeError) or (
+        os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    )

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.disk.tree import Tree, stamp_of
+from dsh_lsp.internal.programs import installed_program
 from dsh_lsp.kit.files import peek
 
 _GIT_SECONDS = 30
@@ -54,7 +55,10 @@ def _inputs(root: Path, top: Path) -> list[str]:
 
 def _tracked(root: Path) -> set[str]:
     """A repository's configuration may name a program as its file monitor, so that is turned off."""
-    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules"]
+    git = installed_program("git", os.environ)
+    if git is None:
+        return set()
+    command = [git, "-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules"]
     environment = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
     try:
         done = subprocess.run(command, cwd=root, env=environment, input=b"", capture_output=True, timeout=_GIT_SECONDS)

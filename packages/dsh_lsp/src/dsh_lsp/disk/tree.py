@@ -11,6 +11,7 @@ from contextlib import suppress
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
+from dsh_lsp.internal.paths import is_link, is_link_status, is_plain_folder
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.workspace import is_worktree
 
@@ -55,7 +56,8 @@ class _Folder(NamedTuple):
 
 def _stamp(status: os.stat_result) -> int:
     """One small number for each file: the modification time above a hash of what else an edit moves."""
-    rest = hash((status.st_ctime_ns, status.st_size, status.st_ino))
+    inode = 0 if os.name == "nt" else status.st_ino  # there a folder's listing has none
+    rest = hash((status.st_ctime_ns, status.st_size, inode))
     return abs(status.st_mtime_ns) << 64 | rest & (1 << 64) - 1
 
 
@@ -157,7 +159,7 @@ class Tree:
 
     def revisit(self, path: str, *, deep: bool) -> Iterator[Change]:
         """Look again at a known folder, and at the new folders in it; if `deep`, at all below it."""
-        if path in self._folders and not os.path.islink(path):
+        if path in self._folders and not is_link(path):
             yield from self._look(path, self._folders[path].inherited, deep)
 
     def _look(self, top: str, inherited: _Scope, deep: bool) -> Iterator[Change]:
@@ -222,7 +224,7 @@ class Tree:
         except OSError:
             return None
         self._unlink(entry.path)
-        if not stat.S_ISLNK(status.st_mode):
+        if not is_link_status(status):
             if status.st_nlink > 1 and not packages:
                 self.links[entry.path] = _stamp(status)
             return status
@@ -269,12 +271,12 @@ class Tree:
 
 
 def _is_hidden_folder(entry: os.DirEntry[str]) -> bool:
-    return entry.name.startswith(".") and entry.is_dir(follow_symlinks=False)
+    return entry.name.startswith(".") and is_plain_folder(entry)
 
 
 def _scope_below(entry: os.DirEntry[str], scope: _Scope) -> _Scope | None:
     """How far to look into an entry; None for a file, a symlink or an installed package."""
-    if not entry.is_dir(follow_symlinks=False):
+    if not is_plain_folder(entry):
         return None
     if scope is _Scope.PACKAGES:
         return scope if entry.name.startswith("@") else None

@@ -8,17 +8,20 @@ from os import PathLike
 
 __all__ = ["are_large", "peek", "read_bytes"]
 
+_FOLDER = "it is a folder, not a regular file"
 _FEW_FILES, _FEW_BYTES = 8, 128 << 10
 
 
 def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
     """The bytes of a regular file of at most `limit` bytes. Otherwise `OSError`, its `strerror` the cause."""
     # Without O_NONBLOCK, opening a FIFO waits for a writer.
+    if os.name == "nt" and os.path.isdir(path):  # there it cannot be opened, and the cause reads "access denied"
+        raise OSError(errno.EISDIR, _FOLDER)
     descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
     try:
         status = os.fstat(descriptor)
         if stat.S_ISDIR(status.st_mode):
-            raise OSError(errno.EISDIR, "it is a folder, not a regular file")
+            raise OSError(errno.EISDIR, _FOLDER)
         if not stat.S_ISREG(status.st_mode):
             raise OSError(errno.EINVAL, "it is not a regular file")
         if status.st_size > limit:

@@ -5,14 +5,24 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
+from dsh_lsp.internal.paths import native_path
+
 __all__ = ["path_of"]
 
 _FILE_URI = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL)
 
 
-@lru_cache(maxsize=4096)
 def path_of(uri: str, *, windows: bool = os.name == "nt") -> str | None:
     """The path that a URI names, or None if it names no file of this machine."""
+    path = _decoded(uri, windows)
+    # Servers differ in case. Another host's share is left alone, since a look at it would sign in there.
+    if path and windows and os.name == "nt" and not path.startswith("\\\\"):
+        return native_path(path)
+    return path
+
+
+@lru_cache(maxsize=4096)
+def _decoded(uri: str, windows: bool) -> str | None:
     match = _FILE_URI.fullmatch(uri)
     if not match:
         return None

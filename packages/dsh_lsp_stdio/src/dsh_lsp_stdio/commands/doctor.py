@@ -2,13 +2,13 @@
 
 import logging
 import re
-import shlex
 import time
 from argparse import Namespace
 from itertools import islice
 
 from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Server
 from dsh_lsp.commands import Command, Config, load_config, mount_config
+from dsh_lsp.internal.programs import command_line
 from dsh_lsp.kit.progress import status_line
 from dsh_lsp.kit.routing import extension_of, no_server
 from dsh_lsp.kit.text import counted, printable, split_lines
@@ -103,7 +103,7 @@ async def _examine(server: Server, config: Config, files: list[str], report: _Re
             provider = mounted.providers[server.name]
             if isinstance(provider, StdioProvider):
                 launch = provider.launch
-                report.fact("command", shlex.join([launch.program, *launch.options.args]))
+                report.fact("command", command_line([launch.program, *launch.options.args]))
                 await _describe(await handshake(launch), launch, report)
             else:
                 report.fact("host", server.host)

@@ -34,7 +34,8 @@ async def handshake(launch: Launch) -> Session:
     except ConnectionLost as lost:
         raise LspError(ErrorCode.SERVER_FAILED, f"{launch.label} {lost.cause}\n{session.stderr}".strip()) from None
     except TimeoutError:
-        raise LspError(ErrorCode.TIMEOUT, f"{launch.label} did not answer in {_HANDSHAKE_SECONDS} s") from None
+        message = f"{launch.label} did not answer in {_HANDSHAKE_SECONDS} s\n{session.complaint}"
+        raise LspError(ErrorCode.TIMEOUT, message.strip()) from None
     finally:
         await session.stop(politely=False)
     return session

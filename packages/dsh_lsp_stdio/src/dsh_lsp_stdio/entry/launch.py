@@ -2,16 +2,16 @@
 
 import json
 import os
-import shutil
 from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, LspError, Server
+from dsh_lsp.internal.programs import path_entries, program_in
+from dsh_lsp.internal.variables import is_withheld
 from dsh_lsp.kit.options import ENTRY_KEYS, keys_of, parse_options, place_of, warn_of_unknown_keys
 from dsh_lsp_stdio.entry.options import Options
-
-_SECRET_WORDS = ("KEY", "PASSWORD", "SECRET", "TOKEN")
+from dsh_lsp_stdio.wire.batch_files import batch_file_fault
 
 
 class Launch(NamedTuple):
@@ -37,25 +37,21 @@ def prepare(server: Server, options: Options) -> Launch:
     if program is None:
         cause = _why_not_found(options.command, server.workspace, environment)
         raise LspError(ErrorCode.EXECUTABLE_NOT_FOUND, f'{place_of(server)}: "command": {cause}')
+    if fault := batch_file_fault([program, *options.args]):
+        raise LspError(ErrorCode.CONFIG_INVALID, f"{place_of(server)}: {fault}")
     return Launch(server, options, program, environment)
 
 
 def scrubbed(environment: Mapping[str, str]) -> dict[str, str]:
     """The inherited variables that a server may see."""
-    return {
-        name: value
-        for name, value in environment.items()
-        if not name.upper().startswith("DSH_") and not any(word in name.upper() for word in _SECRET_WORDS)
-    }
+    return {name: value for name, value in environment.items() if not is_withheld(name)}
 
 
 def find_program(command: str, workspace: Path, environment: Mapping[str, str]) -> str | None:
-    """Symlinks stay: a virtual environment's Python and a rustup proxy act on the name they are called by."""
+    """A relative path, and a relative entry of PATH, start at the workspace."""
     folder, name = os.path.split(os.path.expanduser(command))
-    folders = [folder] if folder else os.get_exec_path(environment)
-    # Looking a bare name up in a given folder applies PATHEXT on every version of Python.
-    found = shutil.which(name, path=os.pathsep.join(os.path.join(workspace, entry) for entry in folders))
-    return found and os.path.abspath(found)
+    folders = [folder] if folder else path_entries(environment)
+    return program_in((os.path.join(workspace, entry) for entry in folders), name)
 
 
 def _why_not_found(command: str, workspace: Path, environment: Mapping[str, str]) -> str:

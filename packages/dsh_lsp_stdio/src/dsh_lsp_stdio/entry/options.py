@@ -40,3 +40,5 @@ class Options:
                 ) from None
         if any(not name or "=" in name for name in self.env):
             raise ValueError('"env" has a name that is empty or holds "="')
+        if os.name == "nt":  # "Path" is PATH there, and os.environ has every name in upper case
+            object.__setattr__(self, "env", {name.upper(): value for name, value in self.env.items()})

@@ -13,6 +13,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from dsh_lsp.disk import Change, Disk, Feed, Kind, stamp_of
+from dsh_lsp.internal.paths import changed_at
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.servers.generic import Profile
 
@@ -112,4 +113,4 @@ def _touched_since(path: str, since: int) -> bool:
         status = os.stat(path)
     except OSError:
         return False
-    return (status.st_mtime_ns if os.name == "nt" else status.st_ctime_ns) >= since
+    return changed_at(status) >= since

@@ -62,6 +62,13 @@ class Session:
         return self.process.stderr[-_STDERR_CHARACTERS:]
 
     @property
+    def complaint(self) -> str:
+        """What may explain a start that does not finish: an error that it logged, else its standard error."""
+        if self.state is State.STARTING:
+            return self.client.last_error or self.stderr
+        return self.client.last_error if self.state is State.LOADING else ""
+
+    @property
     def loading(self) -> bool:
         return self.state in (*UNSETTLED, State.LAGGING) or bool(self.client.progress)
 
@@ -126,8 +133,8 @@ class Session:
         self.client.close()
         self._feed.close()
         self._freshness.close()
-        self.profile.close()
         self.process.kill_all()
+        self.profile.close()
 
     def _move(self, event: Event) -> None:
         before, self.state = self.state, after(self.state, event)

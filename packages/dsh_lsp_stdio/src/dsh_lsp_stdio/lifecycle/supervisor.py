@@ -42,7 +42,12 @@ class Supervisor:
                     self._replace_if_hung(seconds)
                     return await self._ask(request, context)
         except TimeoutError:
-            if self.session and self.session.loading:
+            if self.session and self.session.complaint:
+                what = (
+                    "has not finished loading. Call again if it is only slow; `dsh-lsp doctor` checks its set-up. "
+                    f"It says:\n{self.session.complaint}"
+                )
+            elif self.session and self.session.loading:
                 what = "is still loading and was kept; call again to find it further on"
             elif queued:
                 what = "was busy with earlier queries; call again"

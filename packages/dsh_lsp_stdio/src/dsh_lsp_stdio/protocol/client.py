@@ -19,6 +19,7 @@ from dsh_lsp_stdio.protocol.settings import merged, section
 from dsh_lsp_stdio.wire.connection import Connection, ConnectionLost, ResponseError
 
 _GREETING_CHARACTERS = 1000
+_ERROR = 1  # of LSP's MessageType
 _KINDS = {"valueSet": list(SYMBOL_KINDS)}
 
 _CAPABILITIES = {
@@ -53,6 +54,8 @@ class Client:
         self.server_info: dict[str, Any] = {}
         self.greeting = ""
         """The first lines that it logged, in which a server without `serverInfo` names itself."""
+        self.last_error = ""
+        """The latest message that it logged or showed as an error."""
         self._capabilities: dict[str, Any] = {}
         self._settings: dict[str, Any] = {}
         self._folders: list[dict[str, str]] = []
@@ -67,7 +70,8 @@ class Client:
             "workspace/applyEdit": lambda _: {"applied": False, "failureReason": "this client is read-only"},
             "client/registerCapability": self.registrations.register,
             "client/unregisterCapability": self.registrations.unregister,
-            "window/showMessageRequest": lambda _: None,
+            "window/showMessage": self._note_error,
+            "window/showMessageRequest": self._note_error,
             "window/workDoneProgress/create": self.progress.create,
             "window/logMessage": self._log_message,
             "$/progress": self.progress.update,
@@ -150,6 +154,11 @@ class Client:
         user = self.launch.options.configuration
         return [section(self._settings, user, item.get("section")) for item in params["items"]]
 
+    def _note_error(self, params: Any) -> None:
+        if isinstance(params, dict) and params.get("type") == _ERROR:
+            self.last_error = f"{params.get('message')!s:.2000}"
+
     def _log_message(self, params: Any) -> None:
+        self._note_error(params)
         if len(self.greeting) < _GREETING_CHARACTERS:
             self.greeting += f"{params['message']!s:.200}\n"

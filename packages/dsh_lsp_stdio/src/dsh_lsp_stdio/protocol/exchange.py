@@ -1,7 +1,6 @@
 """One request's time with a process: its messages, its patience, and the doubts that it gathers."""
 
 import asyncio
-import os
 import time
 from collections.abc import Awaitable, Callable, Collection
 from contextlib import AbstractContextManager
@@ -10,6 +9,7 @@ from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from dsh_lsp import Context, Position, Result, Source
+from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.text import line_of, word_at
 from dsh_lsp.kit.threads import sized
 from dsh_lsp.model.requests import AtPosition, InFile, Request
@@ -150,7 +150,7 @@ class Exchange:
 
     def listed(self, paths: Collection[str]) -> str:
         """A few files by name, for a warning or a note."""
-        names = sorted(os.path.relpath(path, self.client.root).replace(os.sep, "/") for path in paths)
+        names = sorted(relative(path, self.client.root) for path in paths)
         return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
 
 

@@ -8,6 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from dsh_lsp.disk import Change, Kind
+from dsh_lsp.internal.paths import changed_at
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.servers.clangd_database import Database
@@ -20,7 +21,7 @@ _INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|import)[ \t]*["<]([^">\n]*/)?([
 
 def _changed_at(path: str) -> int:
     try:
-        return os.stat(path).st_ctime_ns
+        return changed_at(os.stat(path))
     except OSError:
         return 0
 

@@ -4,10 +4,9 @@ import asyncio
 import os
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from dsh_lsp import Position, Result, Source
@@ -18,6 +17,7 @@ from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.protocol.settings import merged, nested
 from dsh_lsp_stdio.servers.chains import above, extended
 from dsh_lsp_stdio.wire.connection import ResponseError
+from dsh_lsp_stdio.wire.scratch import Scratch
 
 if TYPE_CHECKING:
     from dsh_lsp_stdio.servers.record import Record
@@ -53,12 +53,21 @@ class Profile:
     def variables(self) -> dict[str, str]:
         """The server's whole environment."""
         launch = self.client.launch
-        return {**launch.environment, **self.record.environment, **launch.options.env}
+        return {**launch.environment, **self._temporary_folder, **self.record.environment, **launch.options.env}
 
     @cached_property
     def scratch(self) -> str:
         """A folder outside the workspace that is this process's alone, and ends with it."""
-        return self._owned.enter_context(TemporaryDirectory(prefix="dsh-lsp-data-", ignore_cleanup_errors=True))
+        return self._owned.enter_context(closing(Scratch())).path
+
+    @cached_property
+    def _temporary_folder(self) -> dict[str, str]:
+        """A server that is killed leaves its temporary files, so it is told to keep them in its scratch folder."""
+        with suppress(OSError):  # nothing can be written here, and most servers do without
+            folder = os.path.join(self.scratch, "tmp")
+            os.mkdir(folder)
+            return dict.fromkeys(("TEMP", "TMP") if os.name == "nt" else ("TMPDIR",), folder)
+        return {}
 
     def facts(self) -> dict[str, str]:
         """What `doctor` shows of the survey."""

@@ -3,7 +3,6 @@
 import asyncio
 import os
 import re
-import shutil
 import socket
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from typing import Any
 
 from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
+from dsh_lsp.internal.programs import installed_program
 from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
@@ -60,7 +60,7 @@ class Jdtls(Profile):
         sources = await self.feed.project_files(self.client.launch.label, self.is_source)
         self._roots = await asyncio.to_thread(lambda: {_source_root(path): path for path in sorted(sources)})
         self._builds = await self.feed.files(lambda path: re.fullmatch(_BUILD_FILES, os.path.basename(path)))
-        self._gradle = shutil.which("gradle", path=self.variables.get("PATH"))
+        self._gradle = installed_program("gradle", self.variables)
 
     def settings(self) -> dict[str, Any]:
         """Gradle's wrapper would download Gradle, so only an installed one is used."""

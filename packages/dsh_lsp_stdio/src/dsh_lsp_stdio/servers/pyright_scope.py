@@ -1,9 +1,10 @@
 """The files that pyright surely checks, by every `include` and `exclude` that might be its own."""
 
-import os
 import re
 from collections.abc import Iterable
 from pathlib import Path
+
+from dsh_lsp.internal.paths import relative
 
 _LIST = re.compile(r"""\b(in|ex)clude["']?\s*[:=]\s*\[([^]]*)\]""")
 _QUOTED = re.compile(r"""["']([^"'\n]+)["']""")
@@ -31,7 +32,7 @@ class Scope:
 
     def holds(self, path: str) -> bool:
         """An exclusion counts at any depth, since it may be written in a file of another folder."""
-        name = os.path.relpath(path, self._root).replace(os.sep, "/") + "/"
+        name = relative(path, self._root) + "/"
         starts = [0, *(match.end() for match in re.finditer("/", name[:-1]))]
         excluded = any(pattern.match(name, start) for pattern in self._excluded for start in starts)
         return not excluded and all(any(pattern.match(name) for pattern in some) for some in self._included)

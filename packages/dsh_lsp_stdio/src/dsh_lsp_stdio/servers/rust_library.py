@@ -12,10 +12,10 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from dsh_lsp import Location, Result
 from dsh_lsp_stdio.protocol.contents import locations_in, relocated
+from dsh_lsp_stdio.wire.scratch import Scratch
 from dsh_lsp_stdio.wire.toolchain import output_of
 
 
@@ -25,7 +25,7 @@ class Library:
         """What to give as `cargo.sysrootSrc`. Given none, rust-analyzer has rustup download a missing library."""
         self.missing = False
         self._real: Path | None = None
-        self._links: TemporaryDirectory[str] | None = None
+        self._links: Scratch | None = None
 
     async def find(self, root: Path, environment: Mapping[str, str]) -> None:
         sysroot, version = await asyncio.gather(
@@ -47,7 +47,7 @@ class Library:
         """The answer with the library's own paths, which outlast the links."""
         if self._links is None or self._real is None:
             return answer
-        links, real = f"{Path(self._links.name).as_uri()}/", f"{self._real.as_uri()}/"
+        links, real = f"{Path(self._links.path).as_uri()}/", f"{self._real.as_uri()}/"
         if not any(item.uri.startswith(links) for item in locations_in(answer)):
             return answer
         return relocated(answer, lambda item: Location(item.uri.replace(links, real, 1), item.range))
@@ -59,14 +59,15 @@ class Library:
 
     def close(self) -> None:
         if self._links:
-            self._links.cleanup()
+            self._links.close()
+        self._links = None
 
     def _link(self, library: Path) -> None:
         with suppress(OSError):  # then the server reports the failure, and it becomes a warning
-            self._links = TemporaryDirectory(prefix="dsh-lsp-rust-")
+            self._links = Scratch()
             for crate in filter(Path.is_dir, library.iterdir()):
-                Path(self._links.name, crate.name).symlink_to(crate, target_is_directory=True)
-            self.folder, self._real = self._links.name, library.resolve()
+                Path(self._links.path, crate.name).symlink_to(crate, target_is_directory=True)
+            self.folder, self._real = self._links.path, library.resolve()
 
 
 def _is_library(folder: str) -> bool:

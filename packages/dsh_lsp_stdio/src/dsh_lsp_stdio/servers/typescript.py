@@ -1,12 +1,12 @@
 """typescript-language-server."""
 
-import os
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
 from typing import Any
 
 from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
+from dsh_lsp.internal.paths import native_path
 from dsh_lsp_stdio.protocol.columns import ECMASCRIPT
 from dsh_lsp_stdio.protocol.contents import is_empty
 from dsh_lsp_stdio.protocol.decode import decode
@@ -107,7 +107,7 @@ class TypeScript(Profile):
         if self._unloaded is None:
             reply = await self._tsserver("synchronizeProjectList", {"knownProjects": []})
             projects = [project for project in (reply or {}).get("body") or () if not project["info"]["isInferred"]]
-            loaded = {os.path.normpath(path) for project in projects for path in project["files"]}
+            loaded = {native_path(path) for project in projects for path in project["files"]}
             self._unloaded = set(layout.sources) - loaded if projects or not layout.configs else set()
 
     async def _tsserver(self, command: str, arguments: Any) -> Any:

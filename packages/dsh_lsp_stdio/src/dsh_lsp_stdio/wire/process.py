@@ -1,16 +1,17 @@
 """A server's process group: its pipes, the end of its standard error, and its ending."""
 
 import asyncio
+import errno
 import logging
 import os
 import signal
-import subprocess
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
+from dsh_lsp_stdio.wire.batch_files import batch_file_fault
 from dsh_lsp_stdio.wire.descendants import Descendants
 
 log = logging.getLogger(__name__)
@@ -48,6 +49,13 @@ class Process(asyncio.SubprocessProtocol):
         self, command: Sequence[str], folder: Path, environment: Mapping[str, str], *, marked: bool = False
     ) -> None:
         """With `marked`, `kill_all` also ends the children that leave its group."""
+        if fault := batch_file_fault(command):
+            raise OSError(errno.EINVAL, fault)
+        if sys.platform == "win32":
+            from dsh_lsp_stdio.wire.windows_transport import WindowsTransport
+
+            WindowsTransport(self, command, folder, environment)
+            return
         if marked:
             self._descendants = Descendants()
             environment = {**environment, **self._descendants.mark}
@@ -76,15 +84,14 @@ class Process(asyncio.SubprocessProtocol):
         return self._exited.is_set()
 
     def signal(self, *, kill: bool) -> None:
-        """SIGTERM or SIGKILL, to the whole group."""
+        """SIGTERM or SIGKILL, to the whole group. Windows has only the second."""
         if self._transport is None or self._exited.is_set():
             return
-        pid = self._transport.get_pid()
         if sys.platform == "win32":
-            subprocess.run(["taskkill", "/T", "/F", "/PID", str(pid)], capture_output=True)
+            self._transport.kill()
         else:
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(pid, signal.SIGKILL if kill else signal.SIGTERM)
+                os.killpg(self._transport.get_pid(), signal.SIGKILL if kill else signal.SIGTERM)
 
     def note_descendants(self) -> None:
         if self._descendants and self._transport and not self._exited.is_set():
@@ -134,8 +141,7 @@ class Process(asyncio.SubprocessProtocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.SubprocessTransport, transport)
 
-    def pipe_data_received(self, fd: int, data: bytes | str) -> None:
-        assert isinstance(data, bytes)
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
         if fd == 1:
             self._on_output(data)
         else:
@@ -148,8 +154,7 @@ class Process(asyncio.SubprocessProtocol):
             self._end_soon()
 
     def process_exited(self) -> None:
-        if sys.platform != "win32":
-            self.signal(kill=True)  # its children, while the group's id is still theirs
+        self.signal(kill=True)  # its children, while the group's id is still theirs
         self._exited.set()
         self._end_soon()
 

@@ -68,8 +68,11 @@ async def _writing(sink: BinaryIO) -> AsyncIterator[Write]:
 async def protocol_streams() -> AsyncIterator[Messages]:
     """Take the two ends, and turn stray output to standard error."""
     with open(os.dup(0), "rb", buffering=0) as source, open(os.dup(1), "wb") as sink:
-        shared = os.path.sameopenfile(0, 1) and _is_pipe(0)
+        shared = _is_pipe(0) and os.path.sameopenfile(0, 1)
         os.dup2(2, 1)
+        if sys.platform == "win32":  # whatever touches a pipe that is being read waits, as loading a DLL does
+            with open(os.devnull, "rb") as nothing:
+                os.dup2(nothing.fileno(), 0)
         if shared:  # one socket for both, on which a pipe's transport would take input for the end of output
             reader, writer = await asyncio.open_connection(sock=socket.socket(fileno=os.dup(0)))
             with closing(writer):

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from dsh_lsp import Location, Position, Server, Source
 from dsh_lsp.disk import Feed, Found, Hit, Miss
+from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.grid import positions_of
 from dsh_lsp.kit.routing import language_of
@@ -168,4 +169,5 @@ def warn_of_misses(job: Job, misses: Iterable[Miss]) -> None:
 
 
 def nearest_first(files: Iterable[File], path: str) -> list[File]:
-    return sorted(files, key=lambda file: (file.path != path, -len(os.path.commonpath([file.path, path])), file.path))
+    folder = os.path.dirname(path)
+    return sorted(files, key=lambda file: (file.path != path, relative(file.path, folder).count("../"), file.path))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp import Location
+from dsh_lsp.internal.paths import is_link
 from dsh_lsp.kit.threads import sized
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
@@ -51,13 +52,13 @@ class Namer:
                 if folder not in self._folders:
                     self._folders[folder] = self._real_folder(folder)
                 path = os.path.join(self._folders[folder], name)
-            self._paths[uri] = os.path.realpath(path) if path and os.path.islink(path) else path
+            self._paths[uri] = os.path.realpath(path) if path and is_link(path) else path
         return self._paths[uri]
 
     def _real_folder(self, folder: str) -> str:
         """Each folder is looked at once, and the workspace's own path is known to be real."""
         parent, name = os.path.split(folder)
-        if name in ("", ".", "..") or os.path.islink(folder):
+        if name in ("", ".", "..") or is_link(folder):
             return os.path.realpath(folder)
         if parent not in self._folders:
             self._folders[parent] = self._real_folder(parent)

@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dsh_lsp import LspError, Source
+from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.text import printable
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.arguments import invalid
@@ -32,7 +33,7 @@ def is_qualified_by(declared: Declared, qualifiers: Sequence[str], root: Path) -
     inner = min(len(wanted), len(declared.containers))
     if inner and tuple(wanted[-inner:]) != declared.containers[-inner:]:
         return False
-    modules = iter(Path(root.name, os.path.relpath(os.path.splitext(declared.path)[0], root)).parts)
+    modules = iter(Path(root.name, relative(os.path.splitext(declared.path)[0], root)).parts)
     return all(name in modules for name in wanted[: len(wanted) - inner])
 
 
