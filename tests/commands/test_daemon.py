@@ -2,19 +2,23 @@
 
 import asyncio
 import os
-import pty
 import re
 import shutil
 import signal
 import stat
+import subprocess
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 import pytest
 
 from dsh_lsp.cli.background import Daemon
 from dsh_lsp.daemon.address import attach
+from dsh_lsp.daemon.starter import MAX_SETUPS
 from tests.support.fake import PATIENCE
+from tests.support.project import PROGRAM, Project
+from tests.support.stub import install
 
 HOVER = "textDocument/hover"
 QUERY = ("--daemon", "hover", "a.fake:1:1")
@@ -75,7 +79,7 @@ async def test_ten_at_once_leave_one_process_which_status_shows_and_stop_ends(pr
     assert "no daemon" in (await project.run("daemon", "status")).out
 
 
-@pytest.mark.parametrize("change", ["lsp.json", "VIRTUAL_ENV", "NAMED", "upgrade", "killed"])
+@pytest.mark.parametrize("change", ["lsp.json", "a new name in lsp.json", "upgrade", "killed", "frozen"])
 async def test_a_new_set_up_gets_a_new_process(project, fake, runtime, change, monkeypatch, tmp_path):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     project.configure(fake.entry(args=["${NAMED}"]))
@@ -87,11 +91,69 @@ async def test_a_new_set_up_gets_a_new_process(project, fake, runtime, change, m
         (tmp_path / "an_lsp_plugin-2.dist-info").mkdir()
     elif change == "killed":
         old.kill()
+    elif change == "frozen":
+        old.suspend()
     else:
-        monkeypatch.setenv(change, "other")
+        project.configure(fake.entry(args=["${PWD}"]))
     assert await project.run(*QUERY) == RIGHT
     await ended(old)
     assert (len(fake.lives), len(daemons(runtime))) == (2, 1)
+
+
+@pytest.mark.parametrize("name", ["PATH", "SHELLCHECK_OPTS", "NAMED_TOKEN"])
+async def test_two_shells_keep_a_process_each_with_their_own_variables(project, fake, runtime, name):
+    project.configure(fake.entry(env={"GIVEN": "${NAMED_TOKEN:-}"}))
+    shells = [os.environ | {name: f"{os.environ['PATH']}:/{value}"} for value in "ab"]
+    for number, shell in enumerate(shells * 2):
+        passing = {"OLDPWD": str(number), "SHLVL": str(number), "OTHER_TOKEN": str(number)}
+        assert await project.run(*QUERY, env=shell | passing) == RIGHT
+    seen = "GIVEN" if name == "NAMED_TOKEN" else name
+    assert [life.env[seen] for life in fake.lives] == [shell[name] for shell in shells]
+    assert (len(daemons(runtime)), "OLDPWD" in fake.lives[0].env) == (2, False)
+
+
+async def test_past_a_few_set_ups_the_least_used_ends(project, fake, runtime):
+    for number in (*range(MAX_SETUPS), 0):
+        await project.run(*QUERY, env=os.environ | {"SET_UP": str(number)})
+    by_number = {each.environ()["SET_UP"]: each for each in daemons(runtime)}
+    await project.run(*QUERY)
+    await ended(by_number.pop("1"))
+    assert set(by_number.values()) < set(daemons(runtime))
+
+
+async def test_a_caller_outside_a_sandbox_does_not_get_its_view_of_the_disk(project, runtime):
+    project.write({"hidden/c.fake": "alpha"})
+    words = ("--daemon", "references", "a.fake:1:1")
+    script = 'mount -t tmpfs none hidden && exec "$@"'
+    sandbox = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, "sh", PROGRAM, *words]
+    inside = await asyncio.to_thread(subprocess.run, sandbox, cwd=project.root, capture_output=True, text=True)
+    if not inside.stdout:
+        pytest.skip(f"no sandbox can be made here: {inside.stderr}")
+    assert ("hidden" in inside.stdout, "hidden/c.fake:1:1" in (await project.run(*words)).out) == (False, True)
+
+
+async def test_those_of_all_workspaces_are_shown_and_stopped_also_a_frozen_one(project, fake, runtime, tmp_path):
+    other = Project(tmp_path.resolve() / "other").write({"a.fake": "alpha"}).configure(fake.entry())
+    assert [await each.run(*QUERY) for each in (project, other)] == [RIGHT] * 2
+    running = sorted(daemons(runtime), key=lambda each: str(other.root) in each.cmdline()[-1])
+    running[1].suspend()
+    shown = (await project.run("daemon", "status", "--all")).out
+    assert f"pid {running[0].pid} for {project.root}\n  memory: " in shown
+    assert f"pid {running[1].pid} for {other.root} (it does not answer)\n  memory: " in shown
+    assert str(other.root) not in (await project.run("daemon", "status")).out
+    assert (await project.run("daemon", "stop", "--all")).out.count("stopped pid") == 2
+    await asyncio.gather(*map(ended, running), fake.all_ended())
+
+
+async def test_its_own_exceptions_are_logged(project, runtime, tmp_path):
+    code = """
+import dsh_tool_lsp.service, sys
+def fail(*_): raise KeyError("a bug")
+if "background" in sys.argv[0]: dsh_tool_lsp.service.Service.answer = fail
+"""
+    assert (await project.run(*QUERY, env=install(tmp_path, code))).out == RIGHT[1]
+    log = re.search("log of exceptions: (.*)", (await project.run("daemon", "status")).out)[1]
+    assert "KeyError: 'a bug'" in Path(log).read_text()
 
 
 async def test_a_failed_start_reads_the_same_and_leaves_nothing(project, runtime):
@@ -103,7 +165,7 @@ async def test_a_failed_start_reads_the_same_and_leaves_nothing(project, runtime
 @pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
 async def test_a_signal_cancels_the_query_and_keeps_the_server(project, fake, number):
     fake.scripts = [{"once": {HOVER: []}, "on": {"$/cancelRequest": [["cancelled"]]}}]
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     process = await project.start(*QUERY, stderr=terminal)
     os.close(terminal)
     await fake.heard(HOVER)
@@ -144,8 +206,8 @@ async def test_it_ends_when_idle(project, runtime):
 
 
 async def test_the_client_imports_next_to_nothing(project):
-    await project.run(*QUERY)
-    run = await project.run(*QUERY, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
+    for _ in range(2):
+        run = await project.run(*QUERY, env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})
     imported = {line.rpartition("|")[2].strip() for line in run.err.split("\n")}
     assert (run.out, "socket" in imported) == (RIGHT[1], True)
     assert imported.isdisjoint({"asyncio", "attrs", "argparse", "pluggy", "typing", "logging", "subprocess"})

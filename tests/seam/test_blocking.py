@@ -12,7 +12,8 @@ import pytest
 
 import dsh_lsp
 from dsh_lsp import LspError, Position
-from tests.support.fake import SERVER
+from tests.support import lacking
+from tests.support.fake import PATIENCE, SERVER
 
 ENTRY = {"command": sys.executable, "args": [SERVER], "extensionToLanguage": {".fake": "fake"}}
 CALL = {"operation": "findReferences", "file_path": "a.fake", "line": 1, "symbol": "alpha"}
@@ -52,6 +53,7 @@ def test_a_failed_start_raises(project):
         pass
 
 
+@lacking.SIGNALS
 async def test_ctrl_c_in_a_call_leaves_no_server_and_no_thread(project, fake):
     fake.scripts = [{"on": {"textDocument/references": [["hang"]]}}]
     project.configure(fake.entry(shutdownTimeoutMs=100))
@@ -69,3 +71,29 @@ async def test_ctrl_c_in_a_call_leaves_no_server_and_no_thread(project, fake):
         process.send_signal(signal.SIGINT)
         await fake.all_ended()
         assert process.communicate()[0] == b"1\n"
+
+
+def run(project, code):
+    code = f"import dsh_lsp.blocking, os, sys\nmounting = dsh_lsp.blocking.mount('.')\n{code}"
+    command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", code]
+    done = subprocess.run(command, cwd=project.root, capture_output=True, text=True, timeout=PATIENCE)
+    return done.stdout.split(), done.stderr, done.returncode
+
+
+def test_a_mount_that_is_never_closed_ends_with_the_interpreter(project):
+    code = f"print(mounting.__enter__().tools[0].call({CALL}).data['total'])"
+    assert run(project, code) == (["2"], "", 0)
+
+
+@lacking.FORK
+def test_a_forked_child_gets_a_coded_error_and_leaves_the_parents_mount_whole(project):
+    code = f"""with mounting as lsp:
+        [tool] = lsp.tools
+        tool.call({CALL})
+        if not os.fork():
+            print(tool.call({CALL}).data["error"]["code"])
+            sys.exit()
+        os.wait()
+        print(tool.call({CALL}).data["total"])
+    """
+    assert run(project, code) == (["LSP_DISPOSED", "2"], "", 0)

@@ -1,6 +1,8 @@
 """`mount`, for a program with no event loop of its own, or with one that it must not touch."""
 
 import asyncio
+import atexit
+import os
 import threading
 from collections.abc import Callable, Coroutine, Iterable, Iterator, Mapping
 from concurrent.futures import Future
@@ -14,6 +16,7 @@ from dsh_lsp.model.ports import Operation, ToolResult
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp.model.results import Hover, Locations
 from dsh_lsp.model.values import Position, Source
+from dsh_lsp.runtime.lsp import forked
 
 __all__ = ["Lsp", "Tool", "mount"]
 
@@ -31,6 +34,7 @@ class _Loop:
         self._loop = asyncio.new_event_loop()
         self._lock = threading.Lock()
         self._closed = False
+        self._pid = os.getpid()
         self._leave = asyncio.Event()
         self._calls: set[Future[Any]] = set()
         self._holding = self._loop.create_task(self._hold(mounting))
@@ -40,6 +44,9 @@ class _Loop:
 
     def call(self, work: Coroutine[Any, Any, T]) -> T:
         """Ctrl-C cancels the work."""
+        if os.getpid() != self._pid:  # the loop's thread is not here, and the lock may have been copied held
+            work.close()
+            raise forked()
         with self._lock:
             if self._closed:
                 work.close()
@@ -55,6 +62,8 @@ class _Loop:
 
     def close(self) -> None:
         """A Ctrl-C in here has the servers killed, and is raised once they are gone."""
+        if os.getpid() != self._pid or not self.thread.is_alive():
+            return
         with self._lock:
             self._closed = True
         try:
@@ -76,7 +85,8 @@ class _Loop:
 
     def _run(self) -> None:
         try:
-            with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            # Closing the runner starts a thread, which an interpreter that is exiting refuses.
+            with suppress(RuntimeError), asyncio.Runner(loop_factory=lambda: self._loop) as runner:
                 runner.run(asyncio.wait([self._holding]))
         finally:
             self._ended.set()
@@ -146,10 +156,12 @@ def mount(
     plugins: Iterable[object] = (),
     project_config: bool = True,
 ) -> Iterator[Lsp]:
-    """Leaving the block, in any way, ends every server and thread."""
+    """Leaving the block, in any way, ends every server and thread. So does the interpreter's exit."""
     loop = _Loop(dsh_lsp.mount(workspace, config=config, plugins=plugins, project_config=project_config))
     loop.thread.start()
+    atexit.register(loop.close)  # any later, the thread would no longer run
     try:
         yield Lsp(loop.mounted.result(), loop)
     finally:
+        atexit.unregister(loop.close)
         loop.close()

@@ -13,6 +13,7 @@ import time
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import AsyncExitStack, chdir, closing, nullcontext, suppress
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
@@ -21,27 +22,31 @@ from dsh_lsp.cli.parsing import command_words, parse, parser_for
 from dsh_lsp.cli.program import ALLOCATIONS_BETWEEN_COLLECTIONS
 from dsh_lsp.commands import Asked, Printed, load_config, mount_config
 from dsh_lsp.daemon import address
-from dsh_lsp.daemon.client import SILENCE_SECONDS
+from dsh_lsp.daemon.client import HEARTBEAT_SECONDS
 from dsh_lsp.daemon.fingerprint import Code, fingerprint
 from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.progress import paced
 
 assert sys.platform != "win32"
 
+log = logging.getLogger(address.MODULE)
+
 IDLE_SECONDS = 1800
 _LOOK_SECONDS = 2
+_MAX_LOG_BYTES = 256 << 10
 _MAX_MESSAGE_BYTES = 16 << 20
 
 
 class Daemon:
     def __init__(self, path: str, setup: address.Setup, idle_seconds: float = IDLE_SECONDS) -> None:
         self._path, self._setup, self._idle_seconds = path, setup, idle_seconds
-        self._inode = os.stat(path).st_ino
-        self._fingerprint, self._code = fingerprint(setup, os.environ), Code()
+        self._inode = os.stat(path).st_ino  # the open socket keeps it from being given to another
+        self._fingerprint, self._code = fingerprint(setup), Code()
         self._parsers: dict[str, ArgumentParser] = {}
         self._kept: dict[object, Any] = {}
         self._queries: set[asyncio.Task[Any]] = set()
         self._ending = asyncio.Event()
+        self._ended = asyncio.Event()
         self._stopped = False
         self._used = time.monotonic()
         self._failure: LspError | None = None
@@ -70,6 +75,7 @@ class Daemon:
                 await asyncio.wait(self._queries)
         if self._queries:  # they now end with LSP_DISPOSED
             await asyncio.wait(self._queries, timeout=_LOOK_SECONDS)
+        self._ended.set()
 
     def retire(self) -> None:
         """Take no more queries, and end after those that are running."""
@@ -89,7 +95,12 @@ class Daemon:
 
     def _is_wanted(self) -> bool:
         used = bool(self._queries) or time.monotonic() - self._used < self._idle_seconds
-        return used and not self._ending.is_set() and os.path.isdir(self._setup[0]) and self._holds_address()
+        if not used or self._ending.is_set():
+            return False
+        return os.path.isdir(self._setup[0]) and self._holds_address() and self._is_current()
+
+    def _is_current(self) -> bool:
+        return not self._code.changed() and fingerprint(self._setup) == self._fingerprint
 
     async def _attend(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         """A client that is hung up on without a status starts another daemon, or runs the command itself."""
@@ -101,21 +112,21 @@ class Daemon:
         with suppress(ValueError, LookupError, OSError), closing(writer):
             message = json.loads(await reader.readline())
             if "control" in message:
-                send(pid=os.getpid(), config=self._setup[1], servers=self._servers())
+                send(pid=os.getpid(), workspace=self._setup[0], config=self._setup[1], servers=self._servers())
                 if message["control"] == "stop":
                     self.stop()
                     os.dup(writer.get_extra_info("socket").fileno())  # so the client sees this process end
+                    await _with_heartbeat([asyncio.create_task(self._ended.wait())], send)
             elif arguments := self._accepted(message):
                 query = asyncio.create_task(self._answer(arguments, message, send, writer))
                 self._queries.add(query)
                 hung_up = asyncio.create_task(reader.read(1))
-                while not (
-                    await asyncio.wait([query, hung_up], timeout=SILENCE_SECONDS / 6, return_when="FIRST_COMPLETED")
-                )[0]:
-                    send()
+                await _with_heartbeat([query, hung_up], send)
                 for task in (query, hung_up):
                     task.cancel()
-                await asyncio.gather(query, hung_up, return_exceptions=True)
+                outcome, _ = await asyncio.gather(query, hung_up, return_exceptions=True)
+                if isinstance(outcome, Exception) and not isinstance(outcome, ConnectionError):
+                    log.error("the query %r failed", message["words"], exc_info=outcome)
                 self._queries.discard(query)
                 self._used = time.monotonic()
 
@@ -133,10 +144,10 @@ class Daemon:
         if not arguments.answer or arguments.verbose or setup != self._setup or self._ending.is_set():
             return None
         self._parsers["".join(first)] = parser
-        same = message["installation"] == [sys.prefix, os.path.dirname(address.__file__)] and not self._code.changed()
-        if not same or fingerprint(setup, message["environment"]) != self._fingerprint:
+        if not self._is_current():
             self.retire()
             return None
+        os.utime(self._path)  # by which the least used is known
         return arguments
 
     async def _answer(
@@ -158,9 +169,26 @@ class Daemon:
         return {name: list(getattr(provider, "process_ids", ())) for name, provider in providers.items()}
 
 
+async def _with_heartbeat(tasks: list[asyncio.Task[Any]], send: Callable[[], None]) -> None:
+    """Wait for the first of some tasks, and show the client meanwhile that this process lives."""
+    while not any(task.done() for task in tasks):
+        send()
+        await asyncio.wait(tasks, timeout=HEARTBEAT_SECONDS, return_when=asyncio.FIRST_COMPLETED)
+
+
+def _keep_log(path: str, workspace: str) -> None:
+    """Exceptions alone, ours and asyncio's. Standard error goes to the same file."""
+    handler = RotatingFileHandler(path, maxBytes=_MAX_LOG_BYTES, backupCount=1, encoding="utf-8", errors="replace")
+    handler.setLevel(logging.ERROR)
+    layout = "%(asctime)s pid %(process)d for %(workspace)r: %(message)s"
+    handler.setFormatter(logging.Formatter(layout, defaults={"workspace": workspace}))
+    logging.getLogger().addHandler(handler)
+
+
 async def _main(descriptor: int, path: str, setup: list[Any]) -> None:
     daemon = Daemon(path, (setup[0], setup[1], setup[2]))
     os.chdir("/")
+    _keep_log(os.path.join(os.path.dirname(path), address.LOG), setup[0])
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, daemon.stop)
     await daemon.serve(socket.socket(fileno=descriptor))

@@ -2,15 +2,13 @@
 
 import json
 import logging
-import os
-import shlex
-from argparse import Namespace
-from contextlib import suppress
+from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from dsh_lsp.commands import Command, config_from, mount_config, project_file, read_config_file, user_file
 from dsh_lsp.config.schema import schema
 from dsh_lsp.config.trust import digest_of, record_trust, requires_trust
+from dsh_lsp.internal.programs import command_line
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.text import printable
 from dsh_lsp.kit.workspace import find_workspace
@@ -30,24 +28,15 @@ def setup_of(arguments: Namespace) -> "Setup":
     return setup_for(arguments.workspace, arguments.config, arguments.project_config)
 
 
-async def control_daemon(arguments: Namespace) -> int:
-    """For each of the workspace's daemons. There is one for each way to choose the configuration."""
-    from dsh_lsp.daemon.address import Unavailable, attach, name_of, private_folder
-    from dsh_lsp.daemon.client import replies
+def _daemon_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("action", choices=("status", "stop"))
+    parser.add_argument("--all", action="store_true", help="those of every workspace")
 
-    setup, lines = setup_of(arguments), []
-    with suppress(Unavailable):
-        folder, prefix = private_folder(), name_of(setup).partition("-")[0]
-        for name in sorted(name for name in os.listdir(folder) if name.startswith(prefix)):
-            with suppress(OSError), attach(folder, name) as channel:
-                for reply in replies(channel, {"control": arguments.action}):
-                    lines.append(f"{'stopped ' * (arguments.action == 'stop')}pid {reply['pid']} for {setup[0]}")
-                    lines += [f"  config: {reply['config']}"] * bool(reply["config"])
-                    for server, ids in reply["servers"].items():
-                        lines.append(
-                            f'  server "{server}": {", ".join(f"pid {each}" for each in ids) or "not running"}'
-                        )
-    print("\n".join(map(printable, lines or [f"no daemon is running for {setup[0]}"])))
+
+async def control_daemons(arguments: Namespace) -> int:
+    from dsh_lsp.cli.daemons import control
+
+    control(arguments)
     return 0
 
 
@@ -93,7 +82,7 @@ async def trust(arguments: Namespace) -> int:
     for name, entry in servers.items() if isinstance(servers, dict) else ():
         rest = dict(entry) if isinstance(entry, dict) else {}
         words = rest.pop("args") if isinstance(rest.get("args"), list) else []
-        print(printable(f'server "{name}" runs: {shlex.join(map(str, [rest.pop("command", ""), *words]))}'))
+        print(printable(f'server "{name}" runs: {command_line(list(map(str, [rest.pop("command", ""), *words])))}'))
         for key, value in rest.items():
             print(printable(f"  {key}: {json.dumps(value)}"))
     record_trust(path, digest)
@@ -107,11 +96,7 @@ async def trust(arguments: Namespace) -> int:
 
 
 COMMANDS = {
-    "daemon": Command(
-        "show or stop this workspace's background process",
-        control_daemon,
-        lambda parser: parser.add_argument("action", choices=("status", "stop")),
-    ),
+    "daemon": Command("show or stop this workspace's background processes", control_daemons, _daemon_arguments),
     "tools": Command("list the mounted tools, one a line", list_tools),
     "trust": Command("show the programs that this project's lsp.json names, and accept it", trust),
 }

@@ -6,10 +6,14 @@ import socket
 import stat
 import sys
 
+from dsh_lsp.daemon.circumstances import circumstances
 from dsh_lsp.kit.workspace import find_workspace
 
 Setup = tuple[str, str | None, bool]
 """The workspace, the file of `--config`, and whether the project's file is read."""
+MODULE = "dsh_lsp.cli.background"
+_CONNECT_SECONDS = 2
+LOG = "daemon.log"
 _NO_SOCKETS = "this system has no Unix sockets"
 
 
@@ -23,8 +27,17 @@ def setup_for(workspace: str | None, config: str | None, project_config: bool) -
 
 
 def name_of(setup: Setup) -> str:
-    """All of one workspace begin alike."""
-    return "-".join(hashlib.sha256(ascii(part).encode()).hexdigest()[:16] for part in (setup[0], setup[1:])) + ".sock"
+    """The socket of the daemon that would answer as this very process would."""
+    return f"{prefix_of(setup[0])}-{_digest((setup[1:], circumstances(*setup[:2])))}.sock"
+
+
+def prefix_of(workspace: str) -> str:
+    """What the names of all of a workspace's sockets begin with."""
+    return _digest(workspace)
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
 def private_folder(*, create: bool = False) -> str:
@@ -55,6 +68,7 @@ def attach(folder: str, name: str, *, listen: bool = False) -> socket.socket:
             channel.bind(name)
             channel.listen(socket.SOMAXCONN)
         else:
+            channel.settimeout(_CONNECT_SECONDS)  # the queue of a frozen daemon may be full
             channel.connect(name)
     except OSError:
         channel.close()

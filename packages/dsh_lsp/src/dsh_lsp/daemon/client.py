@@ -2,10 +2,13 @@
 
 import json
 import os
+import select
 import signal
 import socket
 import sys
+import time
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 
 from dsh_lsp.daemon.address import Unavailable, attach, name_of, private_folder, setup_for
 from dsh_lsp.kit.errors import LspError
@@ -15,8 +18,10 @@ TYPE_CHECKING = False  # `typing` itself is slow to import
 if TYPE_CHECKING:
     from typing import Any
 
-SILENCE_SECONDS = 30
-"""A daemon that is at work says so more often than this."""
+HEARTBEAT_SECONDS = 0.5
+"""A daemon that is at work says so this often."""
+# After a silence its process is looked at. One that is at work, or that cannot be seen, is given longer.
+_SILENCE_SECONDS, _BUSY_SECONDS, _UNSEEN_SECONDS = 1.5, 20, 6
 
 
 def ask_if_running(words: Sequence[str]) -> int | None:
@@ -27,40 +32,75 @@ def ask_if_running(words: Sequence[str]) -> int | None:
         values[name] = value if equals else following
     try:
         setup = setup_for(values.get("--workspace"), values.get("--config"), "--no-project-config" not in values)
-        with attach(private_folder(), name_of(setup)) as channel:
-            return ask(channel, words)
-    except (Unavailable, LspError, ConnectionRefusedError, FileNotFoundError, PermissionError):
+        folder, name = private_folder(), name_of(setup)
+        with attach(folder, name) as channel:
+            return ask(channel, words, os.path.join(folder, name))
+    except BrokenPipeError:  # of standard output
+        raise
+    except (Unavailable, LspError, OSError):
         return None
 
 
-def replies(channel: socket.socket, message: "dict[str, Any]") -> "Iterator[dict[str, Any]]":
-    """They end early if the daemon dies or falls silent."""
-    channel.settimeout(SILENCE_SECONDS)
+def replies(channel: socket.socket, message: "dict[str, Any]", path: str) -> "Iterator[dict[str, Any]]":
+    """They end early if the daemon dies, and with `TimeoutError` if it falls silent and is not merely busy."""
+    channel.settimeout(_SILENCE_SECONDS)
+    unread = bytearray()
     try:
         channel.sendall(json.dumps(message).encode() + b"\n")
-        with channel.makefile("rb") as lines:
-            yield from map(json.loads, lines)
-    except (OSError, ValueError):
+        while data := _receive(channel, path):
+            unread += data
+            if b"\n" in data:
+                *lines, unread = unread.split(b"\n")
+                yield from map(json.loads, lines)
+    except (ConnectionError, ValueError):
         return
 
 
-def ask(channel: socket.socket, words: Sequence[str]) -> int | None:
+def _receive(channel: socket.socket, path: str) -> bytes:
+    silence = 0.0
+    while True:
+        try:
+            return channel.recv(1 << 16)
+        except TimeoutError:
+            from dsh_lsp.daemon.processes import listening_at  # only a silence pays for it
+
+            silence += _SILENCE_SECONDS
+            running = listening_at(path)
+            is_busy = running.is_at_work() if running else silence < _UNSEEN_SECONDS
+            has_spoken = bool(select.select([channel], [], [], 0)[0])
+            if not has_spoken and (not is_busy or silence > _BUSY_SECONDS):
+                raise
+
+
+def _discard(path: str, asked_at: float) -> None:
+    """End a frozen daemon, unless another caller has replaced it meanwhile."""
+    from dsh_lsp.daemon.processes import listening_at
+
+    running = listening_at(path)
+    with suppress(OSError):
+        if os.stat(path).st_mtime <= asked_at:
+            os.unlink(path)
+            if running:
+                running.kill()
+
+
+def ask(channel: socket.socket, words: Sequence[str], path: str) -> int | None:
     """Print the answer and return its status; None if this daemon gave none. Hanging up cancels the query."""
     message = {
         "words": list(words),
         "folder": os.getcwd(),
-        "environment": dict(os.environ),
-        "installation": [sys.prefix, os.path.dirname(__file__)],
         "progress": sys.stderr.isatty(),
     }
     if sys.platform == "win32":
         return None
-    hangup = [signal.SIGHUP] * (signal.getsignal(signal.SIGHUP) != signal.SIG_IGN)  # respect nohup
-    numbers = [signal.SIGINT, signal.SIGTERM, *hangup]
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # respect nohup
+        numbers.append(signal.SIGHUP)
     before = {number: signal.signal(number, lambda number, _: sys.exit(128 + number)) for number in numbers}
+    asked_at = time.time()
     try:
         with StatusLine() as line:
-            for reply in replies(channel, message):
+            for reply in replies(channel, message, path):
                 if "progress" in reply:
                     line.show(reply["progress"])
                 elif "status" in reply:
@@ -68,6 +108,8 @@ def ask(channel: socket.socket, words: Sequence[str]) -> int | None:
                     print(reply["err"], end="", file=sys.stderr)
                     print(reply["out"], end="", flush=True)
                     return int(reply["status"])
+    except TimeoutError:
+        _discard(path, asked_at)
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)

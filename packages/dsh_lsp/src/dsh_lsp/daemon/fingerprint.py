@@ -1,9 +1,7 @@
-"""All that a mount takes in once, at its start. When any of it differs, a daemon gives way to a new one."""
+"""The files that a mount reads once, at its start. When any of them changes, a daemon ends."""
 
 import os
-import re
 import sys
-from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,24 +9,13 @@ from dsh_lsp.config.merge import project_file, user_file
 from dsh_lsp.config.trust import digest_of, is_trusted
 from dsh_lsp.daemon.address import Setup
 from dsh_lsp.disk import stamp_of
-from dsh_lsp.kit.files import peek
-
-# What toolchains read. Shells and agents set many others anew for each command.
-_RELEVANT = re.compile(
-    r"PATH|HOME|(OM)?DSH_HOME|LANG|LC_(ALL|CTYPE)|XDG_(CONFIG|CACHE|DATA)_HOME|VIRTUAL_ENV|CONDA_(PREFIX|DEFAULT_ENV)|"
-    r"PYTHON(PATH|HOME|UTF8|USERBASE)|PYENV_VERSION|GO[A-Z0-9]+|CC|CXX|C(PP|XX)?FLAGS|CPATH|SDKROOT|CLASSPATH|"
-    r"\w+_(INCLUDE|LIBRARY)_PATH|(CGO|CARGO|NODE|JAVA|JDK|MAVEN|GRADLE|DART|PUB|FLUTTER|LUA|PHP|COMPOSER|PKG_CONFIG)_\w+|"
-    r"RUST\w+"
-)
 
 
-def fingerprint(setup: Setup, environment: Mapping[str, str]) -> object:
+def fingerprint(setup: Setup) -> object:
     workspace, config, _ = setup
     own = project_file(Path(workspace))
     files = [user_file(), Path(config) if config else own]
-    named = {name for path in files for name in re.findall(r"\$\{(\w+)", (peek(path) or "").replace("\0", ""))}
-    variables = {name: value for name, value in environment.items() if name in named or _RELEVANT.fullmatch(name)}
-    return [digest_of(path) for path in files], is_trusted(own), variables, _installed()
+    return [digest_of(path) for path in files], is_trusted(own), _installed()
 
 
 def _installed() -> list[tuple[str, int | None]]:

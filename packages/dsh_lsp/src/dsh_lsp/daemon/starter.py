@@ -8,11 +8,14 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from dsh_lsp.daemon.address import Setup, Unavailable, attach, name_of, private_folder
+from dsh_lsp.daemon.address import LOG, MODULE, Setup, Unavailable, attach, name_of, prefix_of, private_folder
+from dsh_lsp.daemon.circumstances import daemon_variables
 from dsh_lsp.daemon.client import ask
 from dsh_lsp.kit.text import printable
 
 _TRIES = 3
+MAX_SETUPS = 4
+"""How many daemons one workspace may have."""
 
 
 def ask_or_start(setup: Setup, words: Sequence[str]) -> int | None:
@@ -20,8 +23,9 @@ def ask_or_start(setup: Setup, words: Sequence[str]) -> int | None:
     try:
         folder = private_folder(create=True)
         for _ in range(_TRIES):
-            with _connected(folder, setup) as channel:
-                if (status := ask(channel, words)) is not None:
+            name = name_of(setup)
+            with _connected(folder, name, setup) as channel:
+                if (status := ask(channel, words, os.path.join(folder, name))) is not None:
                     return status
         cause = "it gave no answer"
     except BrokenPipeError:  # of standard output
@@ -32,29 +36,48 @@ def ask_or_start(setup: Setup, words: Sequence[str]) -> int | None:
     return None
 
 
-def _connected(folder: str, setup: Setup) -> socket.socket:
+def _connected(folder: str, name: str, setup: Setup) -> socket.socket:
     """The socket listens before its process exists, so nobody has to wait for that to start."""
     if sys.platform == "win32":
         raise Unavailable("this system has no file locks")
     import fcntl
 
-    name = name_of(setup)
     with open(os.path.join(folder, "start.lock"), "wb") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         with suppress(OSError):
             return attach(folder, name)
         with suppress(FileNotFoundError):
             os.unlink(os.path.join(folder, name))
-        with attach(folder, name, listen=True) as listener:
+        _make_room(folder, setup[0])
+        with attach(folder, name, listen=True) as listener, open(os.path.join(folder, LOG), "ab") as log:
             arguments = json.dumps([listener.fileno(), os.path.join(folder, name), setup])
             nowhere = subprocess.DEVNULL
             process = subprocess.Popen(
-                [sys.executable, "-P", "-m", "dsh_lsp.cli.background", arguments],
+                [sys.executable, "-P", "-m", MODULE, arguments],
                 stdin=nowhere,
                 stdout=nowhere,
-                stderr=nowhere,
+                stderr=log,
+                env=daemon_variables(*setup[:2]),
                 pass_fds=[listener.fileno()],
                 start_new_session=True,
             )
             process.returncode = 0  # it is not waited for
             return attach(folder, name)
+
+
+def _make_room(folder: str, workspace: str) -> None:
+    """Remove the sockets of dead daemons, and of the workspace's least used. A daemon ends when its socket is gone."""
+    last_used = {}
+    for name in os.listdir(folder):
+        if name.endswith(".sock"):
+            path = os.path.join(folder, name)
+            with suppress(OSError):
+                try:
+                    attach(folder, name).close()
+                except ConnectionRefusedError:
+                    os.unlink(path)
+                if name.startswith(prefix_of(workspace)):
+                    last_used[path] = os.stat(path).st_mtime_ns
+    for path in sorted(last_used, key=last_used.__getitem__, reverse=True)[MAX_SETUPS - 1 :]:
+        with suppress(OSError):
+            os.unlink(path)

@@ -33,6 +33,10 @@ log = logging.getLogger(__name__)
 _DEADLINE_GRACE = 0.1
 
 
+def forked() -> LspError:
+    return LspError(ErrorCode.DISPOSED, "this mount belongs to the process that was forked; mount again in the child")
+
+
 class Lsp:
     """What `mount` yields. `workspace` is resolved; `tools` is empty when no server is enabled."""
 
@@ -46,6 +50,7 @@ class Lsp:
         self._declared: dict[str, frozenset[type[Request[Any]]]] = {}
         self._running: set[asyncio.Timeout] = set()
         self._closed = False
+        self._pid = os.getpid()
 
     def server_for(self, path: str | PathLike[str]) -> Server | None:
         """The server that is given a file."""
@@ -158,6 +163,8 @@ class Lsp:
         raise LspError(ErrorCode.UNAVAILABLE, f"{message}. Use text search, or add a server to lsp.json")
 
     def _check_open(self) -> None:
+        if os.getpid() != self._pid:
+            raise forked()
         if self._closed:
             raise LspError(ErrorCode.DISPOSED, "the language servers were shut down; mount them again")
 

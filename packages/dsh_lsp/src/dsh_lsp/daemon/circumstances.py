@@ -1,0 +1,68 @@
+"""All that a daemon takes over from the command that starts it. A caller that differs in any of it gets its own."""
+
+import os
+import re
+import sys
+from contextlib import suppress
+
+from dsh_lsp.internal.variables import is_withheld
+from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.workspace import user_folder
+
+# Shells, terminals and tracers set these anew for each command or window.
+_PASSING = re.compile(
+    r"_|(OLD)?PWD|SHLVL|COLUMNS|LINES|RANDOM|SECONDS|(GPG_|SSH_)?TTY|SSH_(CLIENT|CONNECTION)|WINDOWID|TMUX_PANE|"
+    r"TRACE(PARENT|STATE)|(\w+_)?(CALL|COMMAND|INVOCATION|REQUEST|SESSION|THREAD|TOOL_USE|TURN)_ID"
+)
+_OURS = ("DSH_HOME",)
+# What is mounted here comes and goes with containers and log-ins, and holds no source.
+_MACHINERY = re.compile(r"/(proc|sys|dev|run|snap|var/lib)(/|$)")
+_RIGHTS = ("CapEff:", "NoNewPrivs:", "Seccomp:")
+_MAX_TRIED = 200
+
+
+def daemon_variables(workspace: str, config: str | None) -> dict[str, str]:
+    """A daemon's whole environment: what a server inherits and what `lsp.json` names. So none of it can be old."""
+    files = [os.path.join(user_folder(), "lsp.json"), config or os.path.join(workspace, ".dsh", "lsp.json")]
+    text = "".join(peek(path) or "" for path in files).replace("\0", "")
+    named = {*_OURS, *re.findall(r"\$\{(\w+)", text)}
+    return {
+        name: value
+        for name, value in os.environ.items()
+        if name in named or not (is_withheld(name) or _PASSING.fullmatch(name))
+    }
+
+
+def circumstances(workspace: str, config: str | None) -> object:
+    installation = sys.prefix, os.path.dirname(__file__)
+    variables = sorted(daemon_variables(workspace, config).items())
+    return installation, variables, _mounts(workspace), _rights(), _refused(workspace)
+
+
+def _mounts(workspace: str) -> list[list[str]]:
+    """What is mounted where, on Linux. Two runs of one sandbox have the same, though their namespaces differ."""
+    mounts = []
+    for line in (peek("/proc/self/mountinfo") or "").splitlines():
+        device, source, point, options = line.split(" ")[2:6]
+        if not _MACHINERY.match(point) or workspace.startswith(point) or point.startswith(workspace):
+            mounts.append([point, device, source, options])
+    return sorted(mounts)
+
+
+def _rights() -> object:
+    """Landlock, seccomp, AppArmor and SELinux each leave a mark here."""
+    marks = [line for line in (peek("/proc/self/status") or "").splitlines() if line.startswith(_RIGHTS)]
+    groups = [] if sys.platform == "win32" else [os.getegid(), *sorted(os.getgroups())]
+    return marks, groups, peek("/proc/self/attr/current")
+
+
+def _refused(workspace: str) -> list[str]:
+    """The workspace's top folders that this process may not list, whatever kind of sandbox forbids it."""
+    refused = []
+    with suppress(OSError), os.scandir(workspace) as entries:
+        for folder in sorted(entry.path for entry in entries if entry.is_dir())[:_MAX_TRIED]:
+            try:
+                os.scandir(folder).close()
+            except OSError:
+                refused.append(folder)
+    return refused
