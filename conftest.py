@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 pytest.register_assert_rewrite("tests.support", "dsh_lsp.testing")
 pytest_plugins = ["tests.support.fixtures"]
+# Windows has no Unix sockets, so there the daemon cannot even be imported.
+collect_ignore = ["tests/commands/test_daemon.py"] if os.name == "nt" else []
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
@@ -22,6 +24,17 @@ def home(tmp_path_factory, monkeypatch):
     monkeypatch.delenv("DSH_HOME", raising=False)
     monkeypatch.delenv("VIRTUAL_ENV", raising=False)
     return folder
+
+
+def pytest_collection_modifyitems(config, items):
+    """A test of what this system lacks is deselected, and its marker gives the reason."""
+    marker = "not_on_windows" if os.name == "nt" else "only_on_windows"
+    lacking = [item for item in items if item.get_closest_marker(marker)]
+    for item in lacking:
+        if not item.get_closest_marker(marker).args:
+            raise pytest.UsageError(f"{item.nodeid}: {marker} takes a reason")
+    config.hook.pytest_deselected(items=lacking)
+    items[:] = [item for item in items if not item.get_closest_marker(marker)]
 
 
 def _refuse_skip(report):

@@ -3,13 +3,13 @@
 import asyncio
 import json
 import os
-import pty
 import signal
 import subprocess
 import sys
 
 import pytest
 
+from tests.support import lacking
 from tests.support.project import PROGRAM
 
 HOVER = "textDocument/hover"
@@ -98,7 +98,11 @@ async def test_a_failure_goes_to_standard_error_with_its_status(project, fake, w
 
 
 async def test_dump_config_leaves_variables_unexpanded_and_masks_env(project):
-    entry = {"command": "${SHELL_NOT_SET:-sh}", "env": {"API_KEY": "hush"}, "extensionToLanguage": {"A": "a"}}
+    entry = {
+        "command": f"${{NOT_SET:-{sys.executable}}}",
+        "env": {"API_KEY": "hush"},
+        "extensionToLanguage": {"A": "a"},
+    }
     dump = json.loads((await project.configure(entry).run("--dump-config")).out)
     assert dump["plugins"] == [{"id": "lsp"}, {"id": "lsp-stdio"}, {"id": "tool-lsp"}]
     assert dump["servers"] == {"main": entry | {"env": {"API_KEY": "***"}}}
@@ -124,6 +128,7 @@ async def test_verbose_logs_the_protocol_to_standard_error(project, fake):
     assert all(words in run.err for words in ("debug: to main: ", HOVER, "debug: from main: "))
 
 
+@lacking.SIGNALS
 async def test_ctrl_c_gives_no_traceback_and_leaves_no_server(project, fake):
     fake.scripts = [{"on": {HOVER: [["hang"]]}}]
     process = await project.configure(fake.entry()).start("hover", "a.fake:1:1")
@@ -142,6 +147,7 @@ async def test_a_closed_pipe_gives_no_traceback(project, fake, words):
     assert ((await process.communicate())[1], process.returncode) == (b"", 141)
 
 
+@lacking.TERMINALS
 async def test_a_long_wait_is_shown_on_a_terminal_and_nowhere_else(project, fake):
     begin, end = (
         ["send", {"method": "$/progress", "params": {"token": 1, "value": {"kind": kind, "title": "Indexing\x1b[2J"}}}]
@@ -150,7 +156,7 @@ async def test_a_long_wait_is_shown_on_a_terminal_and_nowhere_else(project, fake
     fake.scripts = [{"on": {"initialized": [begin, ["await_release"], end]}}]
     piped = await project.configure(fake.entry()).start("hover", "a.fake:1:1")
     await fake.heard("initialized")  # it has waited longer than the one on the terminal will have
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     shown = await project.start("hover", "a.fake:1:1", stderr=terminal)
     os.close(terminal)
     try:

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.support import languages, servers
-from tests.support.programs import RUSTUP_PROXY, only_programs
+from tests.support import lacking, languages, servers
+from tests.support.programs import RUSTUP_PROXY, only_programs, running, saying, write_program
 
 
 async def test_a_healthy_server_is_described_and_asked_about_a_real_file(project, fake):
@@ -32,9 +32,9 @@ async def test_every_problem_is_reported_in_one_run_with_its_cure(project, home,
     entries |= {"typed": {"command": "node", "args": "-v", "extensionToLanguage": {"y": "y", "go": "go"}}, "bare": {}}
     programs = {
         "rust-analyzer": RUSTUP_PROXY,
-        "typescript-language-server": "echo \"SyntaxError: Unexpected token '??='\" >&2; exit 1",
-        "node": "echo v14.21.3",
-        "not-a-server": "echo hello",
+        "typescript-language-server": saying("SyntaxError: Unexpected token '??='", 1),
+        "node": saying("v14.21.3"),
+        "not-a-server": saying("hello"),
     }
     run = await project.configure(servers=entries, tool={"timeoutMs": "1"}).run(
         "doctor", env=only_programs(tmp_path, programs)
@@ -54,6 +54,7 @@ async def test_every_problem_is_reported_in_one_run_with_its_cure(project, home,
         assert words in run.out
 
 
+@lacking.SERVERS
 async def test_a_missing_typescript_has_its_cure(project, tmp_path):
     code = languages.create(project, "typescript")
     installed = Path(code.entry()["command"]).resolve().parents[1]
@@ -63,16 +64,18 @@ async def test_a_missing_typescript_has_its_cure(project, tmp_path):
     assert "cure: it found no TypeScript" in run.out
 
 
-@pytest.mark.parametrize("server", ["pyright", "typescript", "gopls", "rust-analyzer", "clangd"])
+@pytest.mark.parametrize(
+    "server", ["pyright", *(pytest.param(name, marks=lacking.SERVERS) for name in servers.FIVE[1:])]
+)
 async def test_a_known_server_behind_a_wrapper_is_told_to_set_its_profile(project, server):
     entry = servers.entry(server)
-    project.write({"serve": f'#!/bin/sh\nexec {entry["command"]} "$@"\n'})
-    (project / "serve").chmod(0o755)
+    write_program(project / "serve", running(entry["command"]))
     run = await project.configure(entry | {"command": "./serve"}).run("doctor")
     assert (run.status, re.findall("cure: (.*)", run.out)) == (1, [f'add "profile": "{server}" to its entry'])
     assert (await project.configure(entry | {"command": "./serve", "profile": server}).run("doctor")).status == 0
 
 
+@lacking.SERVERS
 async def test_a_servers_warning_is_shown(project):
     code = languages.create(project, "clangd")
     (project / "compile_commands.json").unlink()

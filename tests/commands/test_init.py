@@ -5,8 +5,8 @@ import os
 
 import pytest
 
-from tests.support import languages, servers
-from tests.support.programs import RUSTUP_PROXY, only_programs, serving
+from tests.support import lacking, languages, servers
+from tests.support.programs import FAILING, RUSTUP_PROXY, only_programs, serving
 
 RUST = {"command": "rust-analyzer", "extensionToLanguage": {".rs": "rust"}}
 
@@ -15,6 +15,7 @@ def written(project):
     return json.loads(project.read(".dsh/lsp.json"))
 
 
+@lacking.SERVERS
 async def test_init_doctor_and_a_query_work_for_five_languages_with_no_file_edited(project):
     codes = [languages.create(project, server, f"{server}/") for server in servers.FIVE]
     assert (await project.run("init")).status == 0
@@ -32,18 +33,19 @@ async def test_init_doctor_and_a_query_work_for_five_languages_with_no_file_edit
         assert (await project.run("definition", code.below + code.use)).out.startswith(code.below + code.definition)
 
 
+@lacking.SERVERS
 async def test_where_only_typescript_7_is_installed_its_own_server_is_chosen(project, tmp_path):
     code = languages.create(project, "typescript7")
     (project / "node_modules/.bin").mkdir(parents=True)
     os.symlink(code.entry()["command"], project / "node_modules/.bin/tsc")
-    environment = only_programs(tmp_path, {"typescript-language-server": "exit 1"}, borrowed=["node"])
+    environment = only_programs(tmp_path, {"typescript-language-server": FAILING}, borrowed=["node"])
     assert (await project.run("init", env=environment)).status == 0
     assert (await project.run("definition", code.use, env=environment)).out.startswith(code.definition)
 
 
 async def test_it_chooses_a_server_that_starts_and_says_how_to_get_the_others(project, tmp_path):
     project.write(dict.fromkeys(["a.py", "a.go", "a.rs", "node_modules/x/a.js", ".venv/pyvenv.cfg", ".venv/a.c"], ""))
-    programs = {"pyright-langserver": "exit 1", "ty": serving(), "rust-analyzer": RUSTUP_PROXY, "clangd": serving()}
+    programs = {"pyright-langserver": FAILING, "ty": serving(), "rust-analyzer": RUSTUP_PROXY, "clangd": serving()}
     run = await project.run("init", env=only_programs(tmp_path, programs))
     assert [(name, entry["command"]) for name, entry in written(project)["servers"].items()] == [("python", "ty")]
     assert all(words in run.out for words in ("go install golang.org/x/tools/gopls", "this is a rustup proxy"))
@@ -61,12 +63,13 @@ async def test_every_existing_entry_and_key_is_kept(project, tmp_path):
     before = {"servers": {"mine": mine, "go": {"enabled": False}}, "tool": {"maxLocations": 3}}
     project.write({".dsh/lsp.json": json.dumps(before).encode("utf-16"), "a.py": "", "a.go": "", "a.rs": ""})
     (project / ".dsh/lsp.json").chmod(0o600)
+    mode = (project / ".dsh/lsp.json").stat().st_mode
     environment = only_programs(tmp_path, dict.fromkeys(["ty", "gopls", "rust-analyzer"], serving()))
     for _ in range(2):
         assert (await project.run("init", env=environment)).status == 0
         assert written(project) == before | {"servers": before["servers"] | {"rust": RUST}}
     assert os.listdir(project / ".dsh") == ["lsp.json"]
-    assert (project / ".dsh/lsp.json").stat().st_mode & 0o777 == 0o600
+    assert (project / ".dsh/lsp.json").stat().st_mode == mode
 
 
 @pytest.mark.parametrize("text", ['{"servers": {}, // mine\n}', '{"servers": []}', '{"mcpServers": {}}'])

@@ -96,6 +96,7 @@ async def test_a_message_over_the_limit_is_refused_by_its_id(project, fake, orde
         assert await client.ask("hover", "a.fake:1:alpha") == "the word alpha"
 
 
+@pytest.mark.not_on_windows("select takes no pipe on Windows")
 async def test_finished_answers_are_still_there_to_read_after_the_input_ends(project, fake):
     project.write({"c.fake": ("alpha " + "x" * 150 + "\n") * 5000})
     project.configure(fake.entry(), tool={"maxLocations": 10**4, "maxResultChars": 10**7})

@@ -10,8 +10,8 @@ import jsonschema
 import pytest
 
 from dsh_lsp import LspError
-from tests.support import languages, servers
-from tests.support.programs import only_programs, serving
+from tests.support import lacking, languages, servers
+from tests.support.programs import only_programs, serving, write_program
 from tests.support.project import CHECKOUT
 from tests.support.stub import ENTRY, Stub
 
@@ -36,6 +36,7 @@ async def test_a_name_beats_an_extension_and_a_glob_starts_at_the_workspace(proj
                 ask.lsp.read(name)
 
 
+@lacking.SERVERS
 async def test_scripts_with_no_extension_are_searched_and_kept_fresh(project):
     project.write({"lib.sh": "greet() { :; }\n", "bin/one": "greet\n"})
     async with project.mounted(servers.entry("bash", filenameToLanguage={"bin/*": "shellscript"})) as ask:
@@ -46,7 +47,7 @@ async def test_scripts_with_no_extension_are_searched_and_kept_fresh(project):
 
 def environment_with(folder, package):
     subprocess.run([sys.executable, "-m", "venv", "--without-pip", folder], check=True)
-    (next(folder.glob("lib/*/site-packages")) / f"{package}.py").write_text("def spin(): ...\n")
+    (next(folder.rglob("site-packages")) / f"{package}.py").write_text("def spin(): ...\n")
 
 
 @pytest.mark.parametrize(
@@ -59,7 +60,8 @@ async def test_an_environment_is_found_and_doctor_names_it(project, server, wher
     monkeypatch.delenv("CONDA_DEFAULT_ENV", raising=False)
     async with project.write({"api/app.py": "from gadget import spin\nspin()\n"}).mounted(servers.entry(server)) as ask:
         assert (await ask.definition("api/app.py:2:spin")).sure[0].endswith("gadget.py:1:5")
-    assert f"python: {home}/bin/python (" in (await project.run("doctor")).out
+    interpreter = home / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    assert f"python: {interpreter} (" in (await project.run("doctor")).out
 
 
 async def test_each_sub_projects_packages_resolve(project):
@@ -83,6 +85,7 @@ async def test_doctor_is_not_misled_by_a_declaration_in_a_string(project):
     assert (await project.run("doctor")).out.endswith("0 problems, 0 warnings\n")
 
 
+@lacking.SERVERS
 async def test_the_newest_database_in_a_build_folder_is_used(project):
     code = languages.create(project, "clangd")
     commands = project.read("compile_commands.json")
@@ -101,6 +104,10 @@ async def test_errors_at_the_start_go_all_the_way(project, fake, tmp_path):
     assert f"The workspace is {project.root}" in (await project.run("hover", "a.fake:1:1")).err
     project.configure({"command": "gopls", "extensionToLanguage": {".go": "go"}})
     assert "run `go install " in (await project.run("tools", env=only_programs(tmp_path, {}))).err
+
+
+@pytest.mark.not_on_windows("Windows takes any character in a variable")
+async def test_a_character_that_the_locale_lacks_fails_the_start(project, fake):
     project.configure(fake.entry(env={"NAME": "größe"}))
     plain = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
     assert '"env" holds a character that this locale' in (await project.run("hover", "a.fake:1:1", env=plain)).err
@@ -134,8 +141,8 @@ async def test_a_projects_file_counts_only_as_it_was_trusted(project, fake, home
 
 async def test_init_runs_a_projects_own_program_only_once_trusted(project, home, tmp_path):
     (home / "lsp.json").write_text('{"requireTrust": true}')
-    project.write({"a.py": "", ".venv/bin/ty": f"#!/bin/sh\n: >'{project.root}/ran'\n{serving()}\n"})
-    (project / ".venv/bin/ty").chmod(0o755)
+    program = project.write({"a.py": ""}) / (".venv/Scripts/ty" if os.name == "nt" else ".venv/bin/ty")
+    write_program(program, f'echo >"{project / "ran"}"\n{serving()}')
     environment = only_programs(tmp_path, {})
     assert "dsh-lsp trust" in (await project.run("init", env=environment)).out
     assert not (project / "ran").exists()
@@ -150,7 +157,7 @@ async def test_the_schema_takes_what_the_manual_shows_and_refuses_what_the_start
     entries = re.findall(r"```json\n(.*?)```", (CHECKOUT / "docs/servers.md").read_text(), re.DOTALL)
     assert all(is_valid({"servers": json.loads(entry)}) for entry in entries)
     assert is_valid({"servers": {"a": {"enabled": False}, "b": ENTRY}})
-    good = {"command": "sh", "filenameToLanguage": {"a": "a"}}
+    good = {"command": sys.executable, "filenameToLanguage": {"a": "a"}}
     for fault in ({"args": "-c"}, {"keepOpen": -1}, {"profile": "x"}, {"command": None}):
         assert not is_valid({"servers": {"a": good | fault}})
     assert not is_valid({"tool": {"operations": ["rename"]}})

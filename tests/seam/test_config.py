@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 
 import pytest
 from hypothesis import given
@@ -42,6 +43,7 @@ async def test_a_project_server_replaces_the_users_of_that_name_whole(project, h
 )
 async def test_the_users_file_is_found_by_the_first_variable_that_is_set(project, home, monkeypatch, variables, winner):
     monkeypatch.setenv("HOME", str(home))
+    monkeypatch.setenv("USERPROFILE", str(home))
     monkeypatch.delenv("OMDSH_HOME")
     for name, folder in variables.items():
         monkeypatch.setenv(name, folder and str(home / folder))
@@ -129,7 +131,7 @@ async def test_a_required_key_is_named(project, key):
 
 
 async def test_unknown_keys_are_warned_of_with_the_nearest_known_one(project):
-    entry = {"command": "sh", "arg": [], "extensionToLanguage": {".a": "a"}}
+    entry = {"command": sys.executable, "arg": [], "extensionToLanguage": {".a": "a"}}
     project.configure(entry, tool={"maxLocation": 1}, tools={})
     status, out, err = await project.run("tools")
     assert (status, out.split()[0]) == (0, "lsp")

@@ -6,6 +6,7 @@ import os
 import pytest
 
 from dsh_lsp import LspError, mount
+from tests.support import lacking
 from tests.support.stub import Stub
 
 CLEAN = json.dumps({"servers": {"größe": {"host": "stub", "extensionToLanguage": {"PY": "python"}}}}, indent=2)
@@ -60,7 +61,11 @@ async def test_a_faulty_file_fails_the_start_with_its_cause(project, content, ca
 
 @pytest.mark.parametrize(
     ("make", "cause"),
-    [(os.mkfifo, "not a regular file"), (os.mkdir, "a folder"), (lambda path: os.symlink("gone", path), "a symlink")],
+    [
+        pytest.param(lambda path: os.mkfifo(path), "not a regular file", marks=lacking.FIFOS),
+        (os.mkdir, "a folder"),
+        pytest.param(lambda path: os.symlink("gone", path), "a symlink", marks=lacking.SYMLINKS),
+    ],
 )
 async def test_something_else_in_its_place_fails_the_start(project, home, make, cause):
     make(home / "lsp.json")

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import re
+import sys
 
 import pytest
 
@@ -33,7 +34,7 @@ async def test_with_no_enabled_server_no_plugin_is_imported_and_there_is_no_tool
     ],
 )
 async def test_a_broken_plugin_fails_the_start_by_name(project, tmp_path, code, cause):
-    project.configure({"command": "sh", "extensionToLanguage": {".a": "a"}})
+    project.configure({"command": sys.executable, "extensionToLanguage": {".a": "a"}})
     status, out, err = await project.run("tools", env=install(tmp_path, code))
     assert (status, out) == (2, "")
     assert err.startswith('LSP_INVALID_PROVIDER: the plugin "extra" is broken')

@@ -5,6 +5,7 @@ import os
 import pytest
 
 from dsh_lsp.kit.uris import path_of
+from tests.support import lacking
 from tests.support.stub import ENTRY, Stub
 
 
@@ -22,16 +23,16 @@ async def test_an_extension_without_a_server_lists_those_that_have_one(project):
     [
         ("absent.txt", "does not exist"),
         ("folder.txt", "a folder"),
-        ("fifo.txt", "not a regular file"),
+        pytest.param("fifo.txt", "not a regular file", marks=lacking.FIFOS),
         ("latin.txt", "not UTF-8 (byte 0xe9 on line 2)"),
         ("utf16.txt", "not UTF-8"),
         ("unmarked.txt", "not UTF-8"),
         ("large.txt", "101 bytes, over the limit of 100; raise maxDocumentBytes"),
         ("../project-next-door.txt", "outside the workspace"),
-        ("link.txt", "outside the workspace"),
-        ("loop.txt", "symbolic links"),
-        ("x" * 300 + ".txt", "too long"),
-        ("\ud800.txt", "no path can"),
+        pytest.param("link.txt", "outside the workspace", marks=lacking.SYMLINKS),
+        pytest.param("loop.txt", "symbolic links", marks=lacking.SYMLINKS),
+        ("x" * 300 + ".txt", "cannot read" if os.name == "nt" else "too long"),
+        ("\ud800.txt", "cannot read" if os.name == "nt" else "no path can"),
     ],
     ids=ascii,
 )
@@ -39,9 +40,10 @@ async def test_no_server_sees_a_rejected_source(project, name, cause):
     project.write({"folder.txt/a": "", "latin.txt": b"a\ncaf\xe9", "large.txt": "x" * 101})
     project.write({"utf16.txt": "ab".encode("utf-16"), "unmarked.txt": "ab".encode("utf-16-le")})
     project.write({"../project-next-door.txt": "secret"})
-    os.mkfifo(project / "fifo.txt")
-    os.symlink("../project-next-door.txt", project / "link.txt")
-    os.symlink("loop.txt", project / "loop.txt")
+    if os.name != "nt":
+        os.mkfifo(project / "fifo.txt")
+        os.symlink("../project-next-door.txt", project / "link.txt")
+        os.symlink("loop.txt", project / "loop.txt")
     project.configure(ENTRY, maxDocumentBytes=100)
     async with project.mounted(plugins=[stub := Stub()]) as ask:
         reply = await ask.hover(f"{name}:1:1")
@@ -50,6 +52,7 @@ async def test_no_server_sees_a_rejected_source(project, name, cause):
     assert stub.queries == []
 
 
+@lacking.SYMLINKS
 async def test_a_source_is_resolved_and_has_no_byte_order_mark(project):
     project.write({"real/a.TXT": "\ufeffone\r\n"})
     os.symlink("real/a.TXT", project / "link.txt")

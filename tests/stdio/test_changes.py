@@ -3,21 +3,27 @@
 import errno
 import os
 import shutil
+import sys
 import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
 
-import inotify_simple
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dsh_lsp.disk.inotify import Inotify, is_local
 from dsh_lsp.disk.sweep import Sweep
 from dsh_lsp.disk.tree import Kind
 from dsh_lsp.disk.watcher import Disk
+from dsh_lsp.internal.paths import relative
+from tests.support import lacking
 
-both = pytest.mark.parametrize("way", [Sweep, Inotify])
+if sys.platform == "linux":
+    import inotify_simple
+
+    from dsh_lsp.disk.inotify import Inotify, is_local
+
+both = pytest.mark.parametrize("way", [Sweep, Inotify] if sys.platform == "linux" else [Sweep])
 
 
 def started(way, root):
@@ -29,7 +35,7 @@ def started(way, root):
 def seen(detector):
     """As a query looks: the quick check first."""
     changes = [] if detector.is_quiet() else detector.changes()
-    return {os.path.relpath(change.path, detector.tree.root): change.kind for change in changes if not change.folder}
+    return {relative(change.path, detector.tree.root): change.kind for change in changes if not change.folder}
 
 
 def write(path, text):
@@ -57,7 +63,7 @@ OPERATIONS = st.one_of(
 
 
 @both
-@settings(max_examples=300)
+@settings(max_examples=60 if os.name == "nt" else 300)
 @given(st.lists(st.lists(OPERATIONS, min_size=1, max_size=6), min_size=2, max_size=8))
 def test_a_copy_that_follows_the_changes_stays_equal_to_the_disk(way, rounds):
     with tempfile.TemporaryDirectory() as scratch, started(way, root := Path(scratch)) as detector:
@@ -71,7 +77,9 @@ def test_a_copy_that_follows_the_changes_stays_equal_to_the_disk(way, rounds):
                     del copy[name]
                 else:
                     copy[name] = (root / name).read_text()
-            assert copy == {str(path.relative_to(root)): path.read_text() for path in root.rglob("*") if path.is_file()}
+            assert copy == {
+                path.relative_to(root).as_posix(): path.read_text() for path in root.rglob("*") if path.is_file()
+            }
 
 
 @both
@@ -96,6 +104,7 @@ def test_ignored_sources_and_installs_count_and_caches_do_not(project, way):
 
 
 @both
+@lacking.SYMLINKS
 def test_an_edit_behind_a_symlink_counts(project, tmp_path, way):
     write(tmp_path / "outside", "1")
     os.symlink(tmp_path / "outside", project / "link")
@@ -116,6 +125,7 @@ def test_a_workspace_that_is_deleted_and_made_again_is_followed(project, way):
         assert seen(detector) == {"new": Kind.CHANGED}
 
 
+@lacking.INOTIFY
 def test_an_overflow_of_the_queue_loses_nothing(project):
     project.write({"noisy/a": "", "noisy/b": "", "quiet/c": ""})
     limit = int(Path("/proc/sys/fs/inotify/max_queued_events").read_text())
@@ -126,6 +136,7 @@ def test_an_overflow_of_the_queue_loses_nothing(project):
         assert seen(detector)["quiet/c"] is Kind.CHANGED
 
 
+@lacking.INOTIFY
 def test_at_the_limit_of_watches_it_sweeps(project, monkeypatch):
     def refuse(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
@@ -141,11 +152,13 @@ def test_at_the_limit_of_watches_it_sweeps(project, monkeypatch):
 @pytest.mark.parametrize(
     ("root", "local"), [("/home/code", True), ("/mnt/my share/code", False), ("/mnt", False), ("/mnt/my shared", True)]
 )
+@lacking.INOTIFY
 def test_a_network_file_system_is_swept(root, local):
     assert is_local(root, "/dev/sda1 / ext4 rw 0 0\nnas:/x /mnt/my\\040share nfs4 rw 0 0\n") is local
 
 
 @pytest.mark.parametrize("kind", ["gfs2", "ocfs2", "beegfs", "wekafs", "one-of-tomorrow"])
+@lacking.INOTIFY
 def test_a_file_system_that_is_not_known_to_be_local_is_swept(kind):
     assert not is_local("/data/code", f"/dev/sda1 / ext4 rw 0 0\nx /data {kind} rw 0 0\n")
 
@@ -154,6 +167,7 @@ def inotify_descriptors():
     return sum("inotify" in os.path.realpath(path) for path in Path("/proc/self/fd").iterdir())
 
 
+@lacking.INOTIFY
 async def test_the_servers_of_a_workspace_share_one_descriptor_and_each_hears_of_every_change(project):
     before, disk = inotify_descriptors(), Disk()
     feeds = [disk.subscribe(project.root) for _ in range(2)]

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 from contextlib import suppress
+from pathlib import Path
 
 import anyio
 import psutil
@@ -12,6 +13,7 @@ import pytest
 
 from dsh_lsp import LspError, Position
 from dsh_lsp_stdio.lifecycle import supervisor
+from tests.support import lacking
 from tests.support.mcp_pipe import McpPipe
 
 OPEN, CLOSE, HOVER = "textDocument/didOpen", "textDocument/didClose", "textDocument/hover"
@@ -123,6 +125,36 @@ async def test_a_server_that_is_still_starting_at_the_deadline_is_kept(project, 
     assert len(fake.lives) == 1
 
 
+@pytest.mark.parametrize(
+    "step",
+    [["send", {"method": "window/logMessage", "params": {"type": 1, "message": "no SDK"}}], ["write", "no SDK", 1, 2]],
+    ids=["logged", "standard error"],
+)
+async def test_a_handshake_that_never_ends_quotes_the_servers_error(project, fake, step):
+    ask_back = ["send", {"id": "x", "method": "workspace/workspaceFolders"}]
+    fake.scripts = [{"on": {"initialize": [step, ask_back, ["await_reply"], ["hang"]]}}]
+    async with project.mounted(fake.entry(killGraceMs=1)) as ask:
+        await timed_out(ask)
+        await fake.until(lambda: fake.lives and len(fake.lives[0].messages) > 1)
+        assert (await timed_out(ask)).endswith("It says:\n  | no SDK")
+
+
+async def test_what_a_killed_process_left_in_the_temporary_folder_is_cleared(project, fake, tmp_path, monkeypatch):
+    (temporary := tmp_path / "temporary").mkdir()
+    for name in ("TMPDIR", "TEMP", "TMP"):
+        monkeypatch.setenv(name, str(temporary))
+    async with McpPipe(project.configure(fake.entry())) as living:
+        await living.ask("hover", "a.fake:1:alpha")
+        async with McpPipe(project) as killed:
+            await killed.ask("hover", "a.fake:1:alpha")
+            psutil.Process(fake.lives[1].pid).parent().kill()
+        await fake.until(lambda: fake.lives[1].ended)
+        own = [Path(life.env["TEMP" if os.name == "nt" else "TMPDIR"]) for life in fake.lives]
+        (own[1] / "preamble.pch").write_text("left")
+        await project.run("hover", "a.fake:1:1")
+        assert list(temporary.iterdir()) == [own[0].parent]
+
+
 async def test_time_in_the_queue_counts_toward_the_deadline(project, fake):
     fake.scripts = [{"on": {HOVER: [["await_release"], ["usual"]]}}]
     async with project.mounted(fake.entry()) as ask:
@@ -206,6 +238,7 @@ async def test_closing_ends_the_queries_in_flight(project, fake, during):
     assert len(fake.lives) == 1
 
 
+@lacking.SIGNALS
 async def test_shutdown_goes_shutdown_exit_sigterm_sigkill_on_the_whole_group(project, fake):
     fake.scripts = [STUBBORN]
     async with project.mounted(fake.entry(shutdownTimeoutMs=1000, killGraceMs=1000)) as ask:
@@ -223,8 +256,9 @@ def on_hangup():
 
 
 @pytest.mark.usefixtures("on_hangup")
-@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+@pytest.mark.parametrize("ending", [None, signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", None)])
 @pytest.mark.parametrize("server", [STUBBORN, {"on": {"start": [["spawn_child"]]}}], ids=["stubborn", "with a child"])
+@lacking.SIGNALS
 async def test_nothing_outlives_the_mcp_server(project, fake, ending, server):
     fake.scripts = [server]
     project.configure(fake.entry(shutdownTimeoutMs=100, killGraceMs=100))
@@ -237,6 +271,7 @@ async def test_nothing_outlives_the_mcp_server(project, fake, ending, server):
     await fake.all_ended()
 
 
+@lacking.SIGNALS
 async def test_a_hangup_is_ignored_under_nohup(project, fake, on_hangup):
     on_hangup(signal.SIG_IGN)
     async with McpPipe(project.configure(fake.entry())) as client:
@@ -245,6 +280,7 @@ async def test_a_hangup_is_ignored_under_nohup(project, fake, on_hangup):
     assert client.process.returncode == 0
 
 
+@lacking.SIGNALS
 async def test_a_second_signal_cuts_a_long_shutdown_short(project, fake):
     fake.scripts = [STUBBORN]
     project.configure(fake.entry(shutdownTimeoutMs=10**9))
@@ -290,7 +326,7 @@ async def test_a_silent_server_is_replaced_and_a_success_resets_the_patience(pro
     async with project.mounted(fake.entry()) as ask:
         await timeouts_until_replaced(ask)
         assert (await ask.definition("a.fake:1:1")).sure == ["a.fake:1:1"]
-        os.kill(fake.lives[1].pid, signal.SIGKILL)
+        psutil.Process(fake.lives[1].pid).kill()
         await fake.all_ended()
         await timeouts_until_replaced(ask)
         assert await hover(ask) == RIGHT

@@ -1,7 +1,6 @@
 """How a server is found, started and configured."""
 
 import os
-import shlex
 import sys
 
 import pytest
@@ -9,11 +8,11 @@ import pytest
 from dsh_lsp import LspError
 from dsh_lsp_stdio.entry.options import Options
 from dsh_lsp_stdio.servers.catalogue import record_for
+from tests.support.programs import running, write_program
 
 
 def wrapper(project, name):
-    project.write({name: f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'})
-    (project / name).chmod(0o755)
+    return write_program(project / name, running(sys.executable))
 
 
 @pytest.mark.parametrize(
@@ -42,6 +41,7 @@ async def test_a_command_that_cannot_run_fails_the_start(project, command, cause
 )
 async def test_a_command_is_found_from_the_workspace_the_home_or_the_servers_path(project, fake, monkeypatch, keys):
     monkeypatch.setenv("HOME", str(project.root))
+    monkeypatch.setenv("USERPROFILE", str(project.root))
     wrapper(project, "my tools/serve")
     async with project.mounted(fake.entry(**keys)) as ask:
         assert (await ask.definition("b.fake:1:beta")).sure == ["a.fake:1:7"]
@@ -61,10 +61,11 @@ async def test_a_server_starts_in_the_workspace_with_no_shell_and_no_secrets(pro
 
 
 async def test_a_program_that_is_gone_by_the_first_query_is_a_coded_error(project, fake):
-    wrapper(project, "serve")
+    program = wrapper(project, "serve")
     async with project.mounted(fake.entry(command="./serve")) as ask:
-        os.remove(project / "serve")
-        assert (await ask.hover("a.fake:1:1")).text.startswith('LSP_SERVER_FAILED: server "main" could not be started')
+        os.remove(program)
+        cause = "" if os.name == "nt" else "could not be started"  # there cmd.exe starts, and fails
+        assert (await ask.hover("a.fake:1:1")).text.startswith(f'LSP_SERVER_FAILED: server "main" {cause}')
 
 
 def asks_for(*sections):

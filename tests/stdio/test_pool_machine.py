@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 import tempfile
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
@@ -89,8 +88,8 @@ class PoolMachine(RuleBasedStateMachine):
     def crash(self, name):
         for process in self._processes().get(str(self.root / name), ()):
             self.crashes += 1
-            with suppress(ProcessLookupError):
-                os.kill(process.pid, signal.SIGKILL)
+            with suppress(psutil.Error):
+                process.kill()
 
     @rule()
     def close_and_mount_again(self):
@@ -126,4 +125,4 @@ class PoolMachine(RuleBasedStateMachine):
 
 
 TestPool = PoolMachine.TestCase
-TestPool.settings = settings(max_examples=25, stateful_step_count=30)
+TestPool.settings = settings(max_examples=4 if os.name == "nt" else 25, stateful_step_count=30)

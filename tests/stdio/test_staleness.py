@@ -6,6 +6,7 @@ import os
 
 import pytest
 
+from tests.support import lacking
 from tests.support.project import Project
 
 HOVER = "textDocument/hover"
@@ -57,7 +58,7 @@ async def test_a_server_that_ignores_an_event_is_caught_by_its_locations(project
         assert await lines(ask) == ["b.fake:1:1"]
 
 
-@pytest.mark.parametrize("known_by", ["watcher", "symlink"])
+@pytest.mark.parametrize("known_by", ["watcher", pytest.param("symlink", marks=lacking.SYMLINKS)])
 async def test_a_change_in_a_folder_outside_replaces_the_process(project, fake, tmp_path, known_by):
     library = Project(tmp_path.resolve() / "library").write({"x.fake": ""})
     if known_by == "watcher":

@@ -12,6 +12,7 @@ import signal
 import socket
 import subprocess
 import sys
+import threading
 from pathlib import Path
 from urllib.parse import unquote, urlparse
 
@@ -21,7 +22,8 @@ CAPABILITIES = {"textDocumentSync": 1} | {
 
 
 def path_of(uri):
-    return Path(unquote(urlparse(uri).path))
+    path = unquote(urlparse(uri).path)
+    return Path(path[1:] if os.name == "nt" else path)
 
 
 def read_message():
@@ -144,8 +146,7 @@ class Steps:
         self.test.readline()
 
     def hang(self):
-        while True:
-            signal.pause()
+        threading.Event().wait()
 
     def exit(self, status):
         os._exit(status)
@@ -158,7 +159,7 @@ class Steps:
 
     def spawn_child(self, *ways):
         """It holds the test's socket, so the test sees the end of this server only once the child is gone too."""
-        code = "import signal; signal.signal(signal.SIGTERM, signal.SIG_IGN); print(flush=True); signal.pause()"
+        code = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); print(flush=True); time.sleep(9999)"
         child = subprocess.Popen(
             [sys.executable, "-c", code],
             close_fds=False,
@@ -179,7 +180,7 @@ def main():
     test, script = None, {}
     if sys.argv[1:2] and sys.argv[1].isdigit():
         test = socket.create_connection(("127.0.0.1", int(sys.argv[1])))
-        os.set_inheritable(test.fileno(), True)
+        test.set_inheritable(True)
         test = test.makefile("rwb")
         report(test, {"pid": os.getpid(), "cwd": os.getcwd(), "argv": sys.argv[2:], "env": dict(os.environ)})
         script = json.loads(test.readline())

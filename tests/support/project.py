@@ -2,9 +2,10 @@
 
 import asyncio
 import json
+import os
 import re
 import subprocess
-import sys
+import sysconfig
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import dsh_lsp
 
 CHECKOUT = Path(__file__).parents[2]
-PROGRAM = str(Path(sys.executable).with_name("dsh-lsp"))
+PROGRAM = str(Path(sysconfig.get_path("scripts"), "dsh-lsp.exe" if os.name == "nt" else "dsh-lsp"))
 
 
 class Run(NamedTuple):

@@ -7,6 +7,7 @@ import os
 import pytest
 
 from dsh_lsp import Locations, Operation
+from tests.support import lacking
 from tests.support.project import Project
 from tests.support.stub import ENTRY, Stub, at
 
@@ -78,6 +79,7 @@ async def test_a_file_that_was_not_searched_is_named(project):
     assert ("big.txt (it is too large" in warning, "wide.txt" in warning, "other.txt" in warning) == (True, True, False)
 
 
+@lacking.GIT
 async def test_what_git_tracks_is_searched_and_no_ignore_file_above_the_repository_counts(tmp_path):
     Project(tmp_path).write({".gitignore": "*\n"})
     project = Project(tmp_path.resolve() / "repository")
@@ -97,6 +99,7 @@ async def test_what_git_tracks_is_searched_and_no_ignore_file_above_the_reposito
         held.close()
 
 
+@lacking.GIT
 async def test_a_repository_that_ignores_the_whole_workspace_is_not_its_own(tmp_path):
     Project(tmp_path).write({".gitignore": "project\n"}).commit()
     project = Project(tmp_path.resolve() / "project").write({"a.txt": "word", "b.txt": "word"})

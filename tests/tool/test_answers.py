@@ -6,6 +6,7 @@ import re
 import pytest
 
 from dsh_lsp import Hover, HoverPart, Locations
+from tests.support import lacking
 from tests.support.stub import ENTRY, Stub, at
 
 
@@ -17,6 +18,7 @@ async def text_of(project, answer, **tool):
     return reply.text
 
 
+@lacking.SYMLINKS
 async def test_locations_are_sorted_grouped_and_without_duplicates(project, tmp_path):
     project.write(
         {"[id].txt": "\ufeff  first\n" + "\n" * 8 + "\ttenth  \n", "sub/b.txt": "x", "../outside.txt": "secret"}
@@ -47,6 +49,7 @@ async def test_source_lines_can_be_switched_off(project):
     assert await text_of(project, Locations([at(project / "q.txt", 1, 1)]), sourceLines=False) == "q.txt:1:1"
 
 
+@lacking.FIFOS
 async def test_a_result_file_that_is_gone_or_unreadable_keeps_its_location(project):
     project.write({"latin.txt": b"caf\xe9"})
     os.mkfifo(project / "fifo.txt")
@@ -61,6 +64,7 @@ async def test_a_minified_line_is_cut_to_a_window_around_the_column(project):
     assert re.fullmatch(r"min\.txt:1:100001: …😀{20,100}needleb{20,200}…", text)
 
 
+@pytest.mark.not_on_windows("Windows allows no control character in a name")
 async def test_names_source_and_warnings_cannot_forge_a_line_or_drive_a_terminal(project):
     names = ["a\nwarning: x.txt", "warning: b.txt", "c\x1b[2J.txt"]
     project.write(dict.fromkeys(names, "word \x1b]0;title\x07 \u2028note: \x85\x9b\u202e"))
@@ -128,8 +132,9 @@ async def test_mentions_follow_the_references_and_skip_what_is_not_the_projects_
             "../outside.txt": "total",
         }
     )
-    os.symlink("../outside.txt", project / "link.txt")
-    os.mkfifo(project / "fifo")
+    if os.name != "nt":
+        os.symlink("../outside.txt", project / "link.txt")
+        os.mkfifo(project / "fifo")
     async with project.mounted(ENTRY, [Stub(Locations([at(project / "z.txt", 1, 1)]))], possibleUses=False) as ask:
         assert (await ask.references("z.txt:1:3", mentions=True)).text.split("\n") == [
             "z.txt:1:1: total = 'total' + subtotal",

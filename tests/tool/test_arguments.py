@@ -39,7 +39,9 @@ async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
     ],
 )
 async def test_loose_forms_give_the_same_answer(ask, project, change):
-    change = json.loads(json.dumps(change).replace("ROOT", str(project.root)))
+    change = json.loads(
+        json.dumps(change).replace("file://ROOT", project.root.as_uri()).replace("ROOT", project.root.as_posix())
+    )
     assert (await ask.call(GOOD | change)).text == "a b.txt:2:5: two three"
 
 
