@@ -52,7 +52,9 @@ def _mounts(workspace: str) -> list[list[str]]:
 def _rights() -> object:
     """Landlock, seccomp, AppArmor and SELinux each leave a mark here."""
     marks = [line for line in (peek("/proc/self/status") or "").splitlines() if line.startswith(_RIGHTS)]
-    groups = [] if sys.platform == "win32" else [os.getegid(), *sorted(os.getgroups())]
+    groups: list[int] = []
+    if sys.platform != "win32":
+        groups = [os.getegid(), *sorted(os.getgroups())]
     return marks, groups, peek("/proc/self/attr/current")
 
 

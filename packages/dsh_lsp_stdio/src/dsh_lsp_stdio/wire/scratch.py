@@ -46,11 +46,11 @@ def _is_abandoned(folder: str) -> bool:
     try:
         if sys.platform == "win32":
             os.unlink(lock)
-            return True
-        if os.path.islink(folder) or os.stat(folder).st_uid != os.getuid():
+        elif os.path.islink(folder) or os.stat(folder).st_uid != os.getuid():
             return False
-        with open(lock, "rb") as file:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        else:
+            with open(lock, "rb") as file:
+                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
         return True
     except OSError:
         return False
