@@ -69,7 +69,9 @@ def dsh_lsp_provider(server: Server, disk: Disk) -> StdioProvider | None:
         from dsh_lsp_stdio.servers.catalogue import install_command
 
         install = install_command(os.path.basename(options.command))
-        raise LspError(error.code, error.message + f". To install it, run `{install}`" * bool(install)) from None
+        if not install:
+            raise
+        raise LspError(error.code, f"{error.message}. To install it, run `{install}`") from None
 
 
 def schema() -> dict[str, Any]:

@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.commands import Command, load_config, project_file, read_config_file, user_file
 from dsh_lsp.kit.routing import extension_of
@@ -98,7 +100,7 @@ async def _choose(
     for folder in ("", *(_PROJECT_BINS if in_project else ())):
         for record, line in ((each, line) for each in records for line in each.commands):
             command = f"{folder}/{line}" if folder else line
-            entry = record._replace(language=language).entry(command)
+            entry = evolve(record, language=language).entry(command)
             options = {key: value for key, value in entry.items() if key != "extensionToLanguage"}
             try:
                 server = Server(language.name, "stdio", language.extensions, options, origin, workspace)

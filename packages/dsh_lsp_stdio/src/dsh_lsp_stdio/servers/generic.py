@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Feed
@@ -16,11 +16,9 @@ from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.protocol.settings import merged, nested
 from dsh_lsp_stdio.servers.chains import above, extended
+from dsh_lsp_stdio.servers.traits import Traits
 from dsh_lsp_stdio.wire.connection import ResponseError
 from dsh_lsp_stdio.wire.scratch import Scratch
-
-if TYPE_CHECKING:
-    from dsh_lsp_stdio.servers.record import Record
 
 # Beyond this many changed source files, a new process is quicker than catching up, and surer.
 MAX_CHANGES = 500
@@ -35,8 +33,8 @@ class Profile:
 
     opening = Opening.ALWAYS
 
-    def __init__(self, record: "Record", client: Client, feed: Feed) -> None:
-        self.record = record
+    def __init__(self, traits: Traits, client: Client, feed: Feed) -> None:
+        self.traits = traits
         self.client = client
         self.feed = feed
         self.root = client.root
@@ -53,7 +51,7 @@ class Profile:
     def variables(self) -> dict[str, str]:
         """The server's whole environment."""
         launch = self.client.launch
-        return {**launch.environment, **self._temporary_folder, **self.record.environment, **launch.options.env}
+        return {**launch.environment, **self._temporary_folder, **self.traits.environment, **launch.options.env}
 
     @cached_property
     def scratch(self) -> str:
@@ -75,14 +73,14 @@ class Profile:
 
     def arguments(self) -> Sequence[str]:
         """What to add to the command line, unless the entry has the flag."""
-        return self.record.arguments
+        return self.traits.arguments
 
     async def survey(self) -> None:
         """Look at the project, before the server does."""
 
     async def find_inputs(self) -> None:
         """Add to `input_files` and `input_folders`, once the server has loaded."""
-        if names := self.record.project_files:
+        if names := self.traits.project_files:
             own = await self.feed.files(lambda path: re.fullmatch(names, os.path.basename(path)))
             parents = above(self.root, names)
             self.input_files |= {*parents, *await asyncio.to_thread(extended, own + parents)} - set(own)
@@ -91,7 +89,7 @@ class Profile:
         return {}
 
     def capabilities(self) -> dict[str, Any]:
-        return {} if self.record.pushes else {"textDocument": {"diagnostic": {}}}
+        return {} if self.traits.pushes else {"textDocument": {"diagnostic": {}}}
 
     def settings(self) -> dict[str, Any]:
         """Default answers to `workspace/configuration`, by section."""
@@ -101,7 +99,7 @@ class Profile:
         """What to send in `workspace/didChangeConfiguration`, for a server that may not ask."""
         return (
             {}
-            if self.record.pulls_settings
+            if self.traits.pulls_settings
             else nested(merged(self.settings(), self.client.launch.options.configuration))
         )
 
@@ -125,7 +123,7 @@ class Profile:
         return self.client.documents.opened(str(source.path), self.text_for(source.text), source.language_id, keep=keep)
 
     def is_source(self, path: str) -> bool:
-        return path.endswith(self.record.sources) or self.client.language_of(path) is not None
+        return path.endswith(self.traits.sources) or self.client.language_of(path) is not None
 
     def edits(self, changes: Sequence[Change]) -> list[Change]:
         """The changes to source files."""
@@ -139,8 +137,8 @@ class Profile:
         if change.path == str(self.root):  # the process still stands in the folder that was there
             return True
         if change.package:
-            return any(f"{os.sep}{folder}{os.sep}" in change.path for folder in self.record.package_folders)
-        pattern = self.record.project_files
+            return any(f"{os.sep}{folder}{os.sep}" in change.path for folder in self.traits.package_folders)
+        pattern = self.traits.project_files
         return bool(pattern and re.fullmatch(pattern, os.path.basename(change.path)))
 
     async def update(self, changes: Sequence[Change]) -> None:
@@ -176,9 +174,9 @@ class Profile:
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
         """In LSP's shape, for the open file; None if the server has said nothing."""
-        if self.record.unchecked:
-            exchange.notes.append(self.record.unchecked)
-        return await diagnostics_of(exchange, sure_to_push=self.record.pushes, unversioned=self.record.pushes_in_order)
+        if self.traits.unchecked:
+            exchange.notes.append(self.traits.unchecked)
+        return await diagnostics_of(exchange, sure_to_push=self.traits.pushes, unversioned=self.traits.pushes_in_order)
 
     def path_for(self, path: Path) -> Path:
         """The name by which the server knows a file."""

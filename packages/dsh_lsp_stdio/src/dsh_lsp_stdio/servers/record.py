@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from dsh_lsp_stdio.protocol.columns import STANDARD, Dialect
+from attrs import frozen
+
 from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.traits import Traits
 
 
 class Language(NamedTuple):
@@ -18,7 +20,8 @@ def extensions(**by_language: str) -> dict[str, str]:
     return {extension: language for language, listed in by_language.items() for extension in listed.split()}
 
 
-class Record(NamedTuple):
+@frozen(eq=False)
+class Record(Traits):
     name: str
     """What `"profile"` calls it."""
     rank: int = 1000
@@ -38,26 +41,6 @@ class Record(NamedTuple):
     """`doctor` then suspects the version of Node.js, and asks the program for its own."""
     under_generic: bool = False
     """Its program's name selects it even with `"profile": "generic"`, which stored files rely on."""
-
-    arguments: tuple[str, ...] = ()
-    environment: Mapping[str, str] = {}
-    pulls_settings: bool = False
-    """It asks for its settings, and would only load again if it were told of them."""
-    pushes: bool = False
-    """It publishes diagnostics for every document that is opened, so it is not offered to have them pulled."""
-    pushes_in_order: bool = False
-    """Its pushes name no version, but the first after an opening is for that text."""
-    unchecked: str | None = None
-    """What its diagnostics leave out."""
-    keep_open: int = 0
-    """For an entry that has no `keepOpen`."""
-    dialect: Dialect = STANDARD
-    sources: tuple[str, ...] = ()
-    """Extensions that it reads, whether or not `lsp.json` routes them to it."""
-    project_files: str | None = None
-    """A pattern for the names of files whose change alters the project so deeply that the process is replaced."""
-    package_folders: tuple[str, ...] = ()
-    """Folders in which an install does the same."""
     profile: type[Profile] = Profile
     """Its behaviour, where the specification is not enough."""
 

@@ -23,6 +23,7 @@ from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
 from dsh_lsp_stdio.servers.rust_inputs import BuildInputs, build_inputs
 from dsh_lsp_stdio.servers.rust_library import Library
+from dsh_lsp_stdio.servers.traits import Traits
 from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
 
@@ -34,8 +35,8 @@ _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
 class RustAnalyzer(Profile):
     opening = Opening.FOR_MANY
 
-    def __init__(self, record: Record, client: Client, feed: Feed) -> None:
-        super().__init__(record, client, feed)
+    def __init__(self, traits: Traits, client: Client, feed: Feed) -> None:
+        super().__init__(traits, client, feed)
         self._library = Library()
         self._build = BuildInputs()
 

@@ -1,0 +1,30 @@
+"""What running a kind of server takes, as far as plain values can say it."""
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from dsh_lsp_stdio.protocol.columns import STANDARD, Dialect
+
+
+@frozen(kw_only=True, eq=False)
+class Traits:
+    arguments: tuple[str, ...] = ()
+    environment: Mapping[str, str] = {}
+    pulls_settings: bool = False
+    """It asks for its settings, and would only load again if it were told of them."""
+    pushes: bool = False
+    """It publishes diagnostics for every document that is opened, so it is not offered to have them pulled."""
+    pushes_in_order: bool = False
+    """Its pushes name no version, but the first after an opening is for that text."""
+    unchecked: str | None = None
+    """What its diagnostics leave out."""
+    keep_open: int = 0
+    """For an entry that has no `keepOpen`."""
+    dialect: Dialect = STANDARD
+    sources: tuple[str, ...] = ()
+    """Extensions that it reads, whether or not `lsp.json` routes them to it."""
+    project_files: str | None = None
+    """A pattern for the names of files whose change alters the project so deeply that the process is replaced."""
+    package_folders: tuple[str, ...] = ()
+    """Folders in which an install does the same."""
