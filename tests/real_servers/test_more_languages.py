@@ -167,10 +167,11 @@ async def test_two_java_sessions_share_a_workspace_and_a_build_that_cannot_resol
 async def test_an_edited_lua_file_stays_open_so_that_the_servers_watcher_cannot_replace_its_text(project, caplog):
     sample = create(project, "lua", 1)
     project.write({".luarc.json": '{"workspace.ignoreDir": ["old"]}', "old/shapes.lua": ""})
-    async with project.mounted(servers.entry("lua")) as ask:
+    async with project.mounted(servers.entry("lua", keepOpen=1)) as ask:
         await ask.references("app/u0.lua:2:measure")
         project.write({sample.home: sample.declaration.replace("measure()", "measure(width)"), "old/shapes.lua": "\n"})
         with caplog.at_level("DEBUG", "dsh_lsp_stdio.wire.connection"):
+            await ask.call({"operation": "diagnostics", "file_path": "app/u0.lua"})
             reply = await ask.call({"operation": "hover", "file_path": "app/u0.lua", "line": 2, "symbol": "measure"})
         told = re.findall(r"'textDocument/(did\w+)'.*?/shapes\.lua", caplog.text)
     assert ("width" in reply.text, told) == (True, ["didOpen"])

@@ -126,3 +126,23 @@ async def test_columns_in_one_huge_line_are_right(project, fake):
     project.write({"b.fake": "\ufeff" + ("alpha 😀" + " " * 492) * 3000})
     async with project.mounted(fake.entry()) as ask:
         assert (await ask.references("a.fake:1:1", offset=3001)).places == [f"b.fake:1:{2999 * 500 + 1}"]
+
+
+async def test_a_change_outside_is_not_lost_with_a_call_that_is_cancelled(project, fake, tmp_path, monkeypatch):
+    library = Project(tmp_path.resolve() / "library").write({"x.fake": ""})
+    fake.scripts = [{"watchers": [{"globPattern": {"baseUri": library.root.as_uri(), "pattern": "**"}}]}]
+    async with project.mounted(fake.entry()) as ask:
+        await ask.hover("a.fake:1:1")
+        library.write({"x.fake": "early"})
+        subscribe = ask.lsp.disk.subscribe
+
+        def cancel_at_the_library(root, *limit):
+            if root == library.root and not call.done():
+                call.cancel()
+            return subscribe(root, *limit)
+
+        monkeypatch.setattr(ask.lsp.disk, "subscribe", cancel_at_the_library)
+        call = asyncio.create_task(ask.hover("a.fake:1:1"))
+        await asyncio.wait([call])
+        await ask.hover("a.fake:1:1")
+    assert (call.cancelled(), len(fake.lives)) == (True, 2)

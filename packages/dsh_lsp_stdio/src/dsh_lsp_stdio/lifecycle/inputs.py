@@ -9,6 +9,7 @@ import os
 import re
 import time
 from collections.abc import Iterable, Sequence
+from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
 
@@ -51,9 +52,9 @@ class Inputs:
             return True
         folders = {*profile.input_folders, *watched.outside_folders, *profile.feed.linked_folders.values()}
         for folder in sorted(folders - self._seen, key=len):
-            self._seen.add(folder)
             if await self._follow(os.path.realpath(folder)):
                 return True
+            self._seen.add(folder)  # only now: after a cancellation, the next request must look at it again
         for feed in self._feeds.values():
             if self._matter(await feed.take()):
                 return True
@@ -97,15 +98,18 @@ class Inputs:
         if len(self._feeds) == _MAX_ROOTS:
             self.unfollowed.add(folder)
             return False
-        feed = self._feeds[folder] = self._disk.subscribe(Path(folder), _MAX_FOLDERS)
-        await feed.take()
-        if not feed.whole:
-            self._feeds.pop(folder).close()
-            self.unfollowed.add(folder)
-            return False
-        files = await feed.files(lambda path: self._matter([Change(path, Kind.CHANGED)]))
-        paths = {folder, *files, *map(os.path.dirname, files)}  # a folder's time shows a deletion
-        return await asyncio.to_thread(lambda: any(_touched_since(path, self._started) for path in paths))
+        with ExitStack() as unfinished:
+            feed = unfinished.enter_context(closing(self._disk.subscribe(Path(folder), _MAX_FOLDERS)))
+            await feed.take()
+            if not feed.whole:
+                self.unfollowed.add(folder)
+                return False
+            files = await feed.files(lambda path: self._matter([Change(path, Kind.CHANGED)]))
+            paths = {folder, *files, *map(os.path.dirname, files)}  # a folder's time shows a deletion
+            touched = await asyncio.to_thread(lambda: any(_touched_since(path, self._started) for path in paths))
+            unfinished.pop_all()
+        self._feeds[folder] = feed
+        return touched
 
 
 def _touched_since(path: str, since: int) -> bool:

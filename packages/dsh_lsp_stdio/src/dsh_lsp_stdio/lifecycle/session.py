@@ -152,7 +152,7 @@ class Session:
         seconds = self._launch.options.shutdown_timeout_ms / 1000
         with suppress(TimeoutError, ConnectionLost):
             async with asyncio.timeout(seconds):
-                self.client.documents.close_kept()
+                self.client.documents.close_idle()
                 await self.client.barrier("shutdown")
                 self._connection.notify("exit")
                 self._connection.flush()
@@ -195,7 +195,7 @@ class Session:
         if self.state is State.NEW:  # a process that starts now has missed nothing
             self._begin(Event.START, self._start())
         elif await self._settle(exchange) and (changes := await self._freshness.changes()):
-            self.client.documents.close_kept()
+            self.client.documents.close_idle()
             self.profile.known.clear()
             self._columns.forget(change.path for change in changes)
             self._begin(Event.CHANGED, self.profile.update(changes))

@@ -29,6 +29,7 @@ class Documents:
         self._open: dict[str, tuple[str, int]] = {}
         self._users: Counter[str] = Counter()
         self._kept: dict[str, None] = {}
+        self._held: list[str] = []
 
     @contextmanager
     def opened(self, path: str, text: str, language: str, *, keep: bool = False) -> Iterator[int]:
@@ -44,7 +45,7 @@ class Documents:
         try:
             yield self._open[path][1]
             if keep and self.keep_open:
-                self.keep(path)
+                self._keep(path)
                 self.close_kept(down_to=self.keep_open)
         finally:
             self._release(path)
@@ -55,7 +56,18 @@ class Documents:
             del self._kept[oldest]
             self._release(oldest)
 
-    def keep(self, path: str) -> None:
+    def hold(self, path: str) -> None:
+        """Leave an open document so until `close_idle`, however many others are asked about."""
+        self._users[path] += 1
+        self._held.append(path)
+
+    def close_idle(self) -> None:
+        """Close all that no request is using."""
+        self.close_kept()
+        while self._held:
+            self._release(self._held.pop())
+
+    def _keep(self, path: str) -> None:
         """Leave an open document so, until `close_kept` comes to it."""
         if path in self._kept:
             del self._kept[path]

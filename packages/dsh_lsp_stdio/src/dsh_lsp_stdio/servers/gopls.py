@@ -3,6 +3,7 @@
 import asyncio
 import os
 import re
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -137,7 +138,7 @@ class Gopls(Profile):
         """The log is sent from a queue of its own, which the first answer can overtake."""
         seconds, self._log_seconds = self._log_seconds, 0
         with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
+            async with asyncio.timeout(min(seconds, exchange.patience - time.monotonic())):
                 await self.client.connection.until(lambda: self._failure(exchange))
 
     def _on_log(self, params: Any) -> None:

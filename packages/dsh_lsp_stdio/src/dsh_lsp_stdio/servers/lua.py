@@ -42,7 +42,7 @@ class Lua(Profile):
             params = {"textDocument": identifier(change.path)}
             if await self.client.round_trip("textDocument/documentColor", params) is not None:
                 with self.client.opened(change.path, "lua"):
-                    self.client.documents.keep(change.path)
+                    self.client.documents.hold(change.path)
 
     async def answer(self, exchange: Exchange) -> Result:
         if isinstance(exchange.request, Describe):  # it loads anew by itself, as when its settings arrive late
