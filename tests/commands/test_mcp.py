@@ -113,12 +113,9 @@ async def test_finished_answers_are_still_there_to_read_after_the_input_ends(pro
     assert client.process.returncode == 0
 
 
-async def test_a_call_is_answered_alike_with_and_without_the_sdk_and_refused_when_the_input_ends(project, fake):
+async def test_a_running_call_is_refused_when_the_input_ends(project, fake):
     fake.scripts = [{"on": {HOVER: [["hang"]]}}]
     async with McpPipe(project.configure(fake.entry(shutdownTimeoutMs=100))) as client:
-        for target in ("a.fake:1:alpha", "absent.fake:1:alpha"):
-            call = client.call("findReferences", target)
-            assert await client.request("tools/call", **call) == await client.request("tools/call", **call, other=1)
         number = client.begin("tools/call", **client.call("hover", "a.fake:1:alpha"))
         await fake.heard(HOVER)
         client.process.stdin.close()

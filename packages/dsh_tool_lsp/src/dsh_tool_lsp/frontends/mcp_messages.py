@@ -40,9 +40,6 @@ class Messages:
                 yield message
 
     async def write(self, text: str) -> None:
-        self.put(text)
-
-    def put(self, text: str) -> None:
         reply = json.loads(text) if self._batches else {}
         if "method" in reply or not self._settle(reply.get("id"), text.strip()):
             self._write(text.encode())
@@ -84,11 +81,11 @@ class Messages:
             if not isinstance(member, dict) or type(member.get("id", 0)) not in (int, str):
                 batch.replies.append(_refusal(None, "a batch holds requests and notifications"))
             elif "id" in member and not isinstance(member.get("method"), str):
-                batch.replies += [_refusal(member["id"], "a request has a method")] * member.keys().isdisjoint(
-                    ("result", "error")
-                )
+                if "result" not in member and "error" not in member:  # a reply gets none
+                    batch.replies.append(_refusal(member["id"], "a request has a method"))
             else:
-                batch.waiting += [member["id"]] if "id" in member else []
+                if "id" in member:
+                    batch.waiting.append(member["id"])
                 passed.append(json.dumps(member))
         self._batches.append(batch)
         self._finish(batch)
@@ -105,7 +102,8 @@ class Messages:
         batch = next((batch for batch in self._batches if number in batch.waiting), None)
         if batch:
             batch.waiting.remove(number)
-            batch.replies += [reply] if reply else []
+            if reply:
+                batch.replies.append(reply)
             self._finish(batch)
         return batch is not None
 

@@ -3,23 +3,27 @@
 import asyncio
 import itertools
 from collections.abc import Iterator
-from contextlib import aclosing, contextmanager
+from contextlib import contextmanager
 from importlib.metadata import version
-from typing import Any, cast
+from typing import Any
 
 import mcp_types as types
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 
-from dsh_lsp import ErrorCode, Lsp, LspError
+from dsh_lsp import ErrorCode, Lsp, LspError, ToolResult
 from dsh_lsp.kit.progress import Report, paced
 from dsh_lsp.kit.routing import no_server
-from dsh_tool_lsp.frontends.mcp_calls import Calls, text_of
 
 _READ_ONLY = types.ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
 )
+
+
+def _text_of(result: ToolResult) -> str:
+    """Text alone is sent, as some clients drop it beside structured content. Many refuse a lone surrogate."""
+    return result.text.encode("utf-8", "backslashreplace").decode()
 
 
 @contextmanager
@@ -73,11 +77,8 @@ async def serve(lsp: Lsp, messages: Any) -> None:
             raise MCPError(types.INVALID_PARAMS, str(LspError(ErrorCode.UNAVAILABLE, cause)))
         with _progress(context) as report:
             result = await by_name[params.name].call(params.arguments or {}, report=report)
-        return types.CallToolResult(content=[types.TextContent(text=text_of(result))], is_error=result.is_error)
+        return types.CallToolResult(content=[types.TextContent(text=_text_of(result))], is_error=result.is_error)
 
     server = Server("dsh-lsp", version=version("dsh-tool-lsp"), on_list_tools=list_tools, on_call_tool=call_tool)
-    async with (
-        aclosing(Calls(by_name, messages)) as calls,
-        stdio_server(cast(Any, calls.others()), messages) as (incoming, outgoing),
-    ):
+    async with stdio_server(messages, messages) as (incoming, outgoing):
         await server.run(incoming, outgoing, server.create_initialization_options())
