@@ -29,7 +29,7 @@ async def check(project, server, files, target, **entry):
     async with project.write(files).mounted(servers.entry(server, **entry)) as ask:
         reply = await ask.references(target)
     assert reply.lines == marked(files) | {target.rpartition(":")[0]}, reply.text
-    assert bool(reply.possible) == any("cannot tell whose it is" in warning for warning in reply.warnings)
+    assert bool(reply.possible) == any("before you rename or delete" in warning for warning in reply.warnings)
     return reply
 
 
@@ -45,10 +45,8 @@ async def test_an_untyped_receiver_is_possible_and_another_class_is_ruled_out(pr
     reply = await check(project, server, files, "cart.py:2:total")
     assert reply.places == ["cart.py:2:9"]
     assert "note: possible use: legacy.py:7:11: thing.total()  # USE" in reply.text
-    assert reply.warnings == [
-        '3 more places write "total" and the server cannot tell whose it is. Check them before you rename or delete. '
-        "Why: a receiver of unknown type (annotate it, or install the package that it comes from)"
-    ]
+    assert reply.warnings == ["check the 3 possible uses before you rename or delete"]
+    assert reply.notes[0].startswith("3 possible: a receiver of unknown type (annotate it, ")
 
 
 FAMILY = (
@@ -87,7 +85,7 @@ async def test_a_constructor_is_used_by_the_calls_of_its_class(project, server):
         "b.py": "from a import Adapter, Heir\nx: Adapter\nAdapter()  # USE\nHeir()  # USE\n"
         "class Other:\n    def __init__(self): ...\nOther()\n",
     }
-    assert "without its name being written" in (await check(project, server, files, "a.py:2:__init__")).notes[0]
+    assert "without its name being written" in (await check(project, server, files, "a.py:2:__init__")).text
 
 
 @pytest.mark.parametrize(

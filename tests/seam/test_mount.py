@@ -103,7 +103,7 @@ async def test_a_provider_that_fails_to_close_does_not_keep_the_others_open(proj
 async def test_a_providers_fault_becomes_a_coded_error(project, answer, error):
     project.write({"a.txt": "word"})
     async with project.mounted(ENTRY, [Stub(answer)], timeoutMs=50) as ask:
-        reply = await ask.references("a.txt:1:1")
+        reply = await ask.definition("a.txt:1:1")
     assert reply.is_error
     assert re.match(error, reply.text)
 

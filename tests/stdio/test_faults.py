@@ -87,6 +87,7 @@ async def test_only_the_end_of_standard_error_is_kept(project, fake):
         assert (await hover(ask)).endswith("\n  | xx\\x1b[31mend")
 
 
+@pytest.mark.not_on_windows("under Wine a pipe stays open until the process that closed it ends")
 async def test_a_server_that_closes_its_output_ends_the_call_without_waiting_for_the_deadline(project, fake):
     fake.scripts = [{"on": {HOVER: [["close", 1], ["hang"]]}}]
     async with project.mounted(fake.entry(), timeoutMs=10**9) as ask:

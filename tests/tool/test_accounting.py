@@ -28,12 +28,14 @@ async def test_each_place_is_linked_ruled_out_or_possible(project):
     project.write({"a.txt": "word\n" * 4})
     async with project.mounted(ENTRY, [host(project, [("a.txt", 1)], {1: 1, 2: 1, 3: 3})]) as ask:
         result = await ask.tool.call({"operation": "findReferences", "file_path": "a.txt", "line": 1, "character": 1})
-    *lines, warning = result.text.split("\n")
-    assert lines == ["a.txt:1:1: word", "a.txt:2:1: word", "note: possible use: a.txt:4:1: word"]
-    assert warning.startswith('warning: 1 more place writes "word" and the server cannot tell whose it is. Check it ')
-    assert (result.data["total"], result.data["notes"]) == (2, [])
+    first, second, heading, possible, warning = result.text.split("\n")
+    assert (first, second, possible) == ("a.txt:1:1: word", "a.txt:2:1: word", "note: possible use: a.txt:4:1: word")
+    assert heading.startswith("note: 1 possible: it does not resolve")
+    assert warning == "warning: check the 1 possible use before you rename or delete"
+    assert result.data["counts"] == {"linked": 2, "possible": 1, "ruled_out": 1, "text": 0}
+    assert result.data["total"] == 2
     assert result.data["possible"] == [
-        {"path": "a.txt", "line": 4, "character": 1, "source": "word", "text_match": False}
+        {"path": "a.txt", "line": 4, "character": 1, "source": "word", "text_match": False, "reason": "unresolved"}
     ]
     assert json.loads(json.dumps(result.data)) == result.data
 
@@ -67,7 +69,7 @@ async def test_what_the_budget_does_not_reach_is_possible(project):
     project.write({"a.txt": "word\nword"})
     async with project.mounted(ENTRY, [host(project, [("a.txt", 1)], {2: 2})], possibleUsesMs=0) as ask:
         reply = await ask.references("a.txt:1:1")
-    assert (reply.possible, "not checked in time" in reply.warnings[0]) == (["a.txt:2:1"], True)
+    assert (reply.possible, "not checked in time" in reply.notes[0]) == (["a.txt:2:1"], True)
 
 
 async def test_a_file_that_was_not_searched_is_named(project):
@@ -118,11 +120,11 @@ async def test_later_pages_ask_nothing_until_a_file_changes(project):
         project.write({"sub/b.txt": "word\n\nword"})
         assert (await ask.references("a.txt:1:1", offset=4)).possible == ["sub/b.txt:3:1"]
     assert first.notes == [
-        "showing 1-2 of 3 locations in 1 file; call again with offset 2",
+        "showing 1-2 of 3 locations in 1 file and 2 possible uses; call again with offset 2",
         "the rest lie in sub/ (2), a.txt (1); within narrows the list",
     ]
     assert (second.places, second.possible, third.possible) == (["a.txt:3:1"], ["sub/b.txt:1:1"], ["sub/b.txt:2:1"])
-    assert "showing possible uses 1-1 of 2; call again with offset 4" in second.notes
+    assert "showing 3-4 of 3 locations in 1 file and 2 possible uses; call again with offset 4" in second.notes
 
 
 @pytest.mark.parametrize(
@@ -160,7 +162,7 @@ async def test_a_cancelled_search_reads_no_further(project, monkeypatch):
         os.read(go_on[0], 1)
         return b"word"
 
-    monkeypatch.setattr("dsh_lsp.disk.search.read_bytes", read)
+    monkeypatch.setattr("dsh_lsp.internal.texts.read_bytes", read)
     async with project.mounted(ENTRY, [Stub()], possibleUses=False) as ask:
         call = asyncio.create_task(ask.references("0.txt:1:1", mentions=True))
         await started.wait()

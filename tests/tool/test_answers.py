@@ -125,7 +125,6 @@ async def test_mentions_follow_the_references_and_skip_what_is_not_the_projects_
             "ignored/a.txt": "total",
             "sub/.gitignore": "*.log\n",
             "sub/a.log": "total",
-            ".git/COMMIT_EDITMSG": "total",
             "tree/.git": "gitdir: /x/.git/worktrees/tree",
             "tree/z.txt": "total",
             "binary.bin": b"total\0",

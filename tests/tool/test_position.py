@@ -73,7 +73,10 @@ async def test_a_miss_explains_itself_and_so_does_a_name_that_does_not_resolve(p
     note = "note: character 5 of line 1 is on no identifier; the line has a at 4, total at 8"
     assert await asked(project, "😀 a = total(1)", "1:5", answer, operation) == (f"{first}\n{note}", False)
     reply = await asked(project, "😀 a = total(1)", "1:9", answer, operation)
-    assert (reply.text.split("\n")[0], "did not resolve" in reply.text) == (first, operation != "hover")
+    if operation == "hover":
+        assert reply.text == first
+    else:
+        assert (reply.possible, first in reply.text, "did not resolve" in reply.text) == (["a.txt:1:8"], False, True)
 
 
 PIECES = st.sampled_from(

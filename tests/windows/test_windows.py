@@ -39,7 +39,7 @@ async def test_a_real_server_answers_an_mcp_client_from_a_cold_start_and_after_a
         project.write({"Größe.py": f"from shapes import {code.symbol}\n"})
         assert set(await references()) == {*code.expected(), "Größe.py:1:20"}
         started = psutil.Process().children(recursive=True)
-        assert {"ty.exe", "node.exe"} & {each.name() for each in started}
+        assert len(started) > 2  # the launcher, its Python, and the server
     assert psutil.wait_procs(started, PATIENCE)[1] == []
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.uris import path_of
-from dsh_tool_lsp.table import OPERATIONS, Operation
+from dsh_tool_lsp.table import MAX_DEPTH, OPERATIONS, Operation
 
 _MAX_NUMBER = 2**31 - 1  # LSP's limit for a line or a column
 _TAKES = {
@@ -18,6 +18,8 @@ _TAKES = {
     "offset": "a whole number from 0",
     "mentions": "true or false",
     "within": "a folder or a glob",
+    "exclude": "folders or globs",
+    "depth": f"a whole number from 1 to {MAX_DEPTH}",
 }
 
 
@@ -32,6 +34,8 @@ class Arguments(NamedTuple):
     offset: int
     mentions: bool
     within: str | None
+    exclude: tuple[str, ...]
+    depth: int
 
 
 def invalid(message: str) -> LspError:
@@ -65,6 +69,8 @@ def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
         offset=_number("offset", given.get("offset", 0), 0),
         mentions=_flag("mentions", given.get("mentions", False)),
         within=_text("within", given.get("within", "")),
+        exclude=_texts("exclude", given.get("exclude", ())),
+        depth=_number("depth", given.get("depth", 1), 1, MAX_DEPTH),
     )
     _check_needs(parsed)
     return parsed
@@ -92,10 +98,10 @@ def _wrong(name: str, value: Any) -> LspError:
     return invalid(f"{name} takes {_TAKES[name]}, not {_shown(value)}")
 
 
-def _number(name: str, value: Any, minimum: int) -> int:
+def _number(name: str, value: Any, minimum: int, maximum: int = _MAX_NUMBER) -> int:
     digits = isinstance(value, str) and re.fullmatch(r"\s*[0-9]{1,10}\s*", value)
     number = int(value) if digits or (isinstance(value, float) and value.is_integer()) else value
-    if type(number) is not int or not minimum <= number <= _MAX_NUMBER:
+    if type(number) is not int or not minimum <= number <= maximum:
         raise _wrong(name, value)
     return number
 
@@ -116,6 +122,12 @@ def _path(value: Any) -> str:
 
 
 def _text(name: str, value: Any) -> str | None:
-    if not isinstance(value, str) or (name == "within" and "\0" in value):
+    if not isinstance(value, str) or (name != "symbol" and "\0" in value):
         raise _wrong(name, value)
     return value.strip() or None
+
+
+def _texts(name: str, value: Any) -> tuple[str, ...]:
+    """One text stands for a list of one."""
+    values = value if isinstance(value, list | tuple) else [value]
+    return tuple(filter(None, (_text(name, each) for each in values)))

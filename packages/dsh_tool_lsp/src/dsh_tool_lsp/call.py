@@ -12,6 +12,9 @@ class Call(NamedTuple):
     arguments: Mapping[str, Any]
     workspace: str | None = None
     base: str | None = None
+    of_command_line: bool = False
+    wants_data: bool = True
+    """Without it, what only the data would show is not worked out."""
 
 
 class Answer(NamedTuple):

@@ -15,6 +15,10 @@ class Whole(NamedTuple):
     notes: Sequence[str]
     warnings: Sequence[str]
 
+    def outside(self) -> set[str]:
+        """The files that it names outside the workspace."""
+        return {file.path for file in self.body.files() if file.path and not file.inside}
+
 
 class _Kept(NamedTuple):
     whole: Whole
@@ -32,7 +36,7 @@ class Pages:
         self._drop(key)
         if len(self._kept) == _MAX_KEPT:
             self._drop(next(iter(self._kept)))
-        outside = {path: stamp_of(path) for path in whole.body.outside()}
+        outside = {path: stamp_of(path) for path in whole.outside()}
         self._kept[key] = _Kept(whole, feeds, outside, asyncio.get_running_loop().call_later(_SECONDS, self._drop, key))
 
     async def get(self, key: Hashable) -> Whole | None:

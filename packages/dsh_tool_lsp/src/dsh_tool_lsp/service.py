@@ -1,5 +1,6 @@
 """From a call to its answer. Every front end comes through here."""
 
+import asyncio
 import os
 from collections.abc import Awaitable, Callable
 from functools import cache
@@ -8,15 +9,27 @@ from pkgutil import resolve_name
 from typing import cast
 
 from dsh_lsp import ErrorCode, Lsp, LspError
+from dsh_lsp.kit.progress import Report
 from dsh_lsp.kit.routing import no_server
 from dsh_lsp.kit.threads import sized
 from dsh_lsp.kit.workspace import find_workspace
 from dsh_tool_lsp.arguments import parse_arguments
+from dsh_tool_lsp.budget import Budget
 from dsh_tool_lsp.call import Answer, Call, failure
-from dsh_tool_lsp.job import Job, Memory
+from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.options import Options
 from dsh_tool_lsp.pages import Pages, Whole
-from dsh_tool_lsp.render.body import Body, remarks
+from dsh_tool_lsp.project.files import Files
+from dsh_tool_lsp.project.memory import Memory
+from dsh_tool_lsp.project.moves import moved_files
+from dsh_tool_lsp.project.servers import Servers
+from dsh_tool_lsp.remarks import Remarks, some_of
+from dsh_tool_lsp.render.body import Body, remark_lines
+from dsh_tool_lsp.terms import Terms
+from dsh_tool_lsp.within import Selection
+
+_MAX_ATTEMPTS = 3
+_GRACE_SECONDS = 0.3  # a step's own timeout says more than ours, so it gets a moment to arrive first
 
 
 @cache
@@ -31,53 +44,72 @@ class Service:
         self._memory = Memory()
         self._pages = Pages()
 
-    async def answer(self, call: Call, report: Callable[[str], None] | None = None) -> Answer:
+    async def answer(self, call: Call, report: Report | None = None) -> Answer:
         """A failure is an answer too."""
+        seconds = self._options.timeout_ms / 1000
+        deadline = asyncio.timeout(seconds + _GRACE_SECONDS)
         try:
-            job = self._job(call, report)
-            try:
-                return await self._answer(job)
-            finally:
-                for feed in job.feeds.values():
-                    feed.close()
+            async with deadline:
+                return await self._answer(call, Budget(seconds), report)
         except LspError as error:
             return failure(error)
+        except TimeoutError:
+            if not deadline.expired():
+                raise
+            message = f"the call took more than {seconds:g} s; call again to go on, or raise timeoutMs in lsp.json"
+            return failure(LspError(ErrorCode.TIMEOUT, message))
 
-    async def _answer(self, job: Job) -> Answer:
-        arguments, key = job.arguments, (job.arguments._replace(offset=0), job.root, job.base)
-        kept = await self._pages.get(key) if arguments.offset else None
-        whole = kept or await self._run(job)
-        if self._options.follow_dependencies:
-            self._memory.dependencies |= whole.body.outside()
-        answer = await sized(
-            lambda: self._rendered(job, whole), large=whole.body.is_large(arguments.offset, self._options)
-        )
-        # An answer that asks to be called again would be a better one next time.
-        if job.feeds and answer.data.get("next_offset") and not any("call again" in text for text in whole.warnings):
-            self._pages.keep(key, whole, list(job.feeds.values()))
-            job.feeds.clear()
-        return answer
+    async def _answer(self, call: Call, budget: Budget, report: Report | None) -> Answer:
+        """An answer describes one state of the disk, so it is made again if the files moved under it."""
+        attempts = 0
+        while True:
+            attempts += 1
+            job, had = self._job(call, budget, report), budget.seconds_left
+            key = job.arguments._replace(offset=0), job.files.root, job.files.base, job.terms, job.wants_data
+            if job.arguments.offset and (kept := await self._pages.get(key)):
+                return await self._rendered(job, kept)
+            try:
+                body = await _function(job.arguments.operation.run)(job)
+                whole = Whole(body, job.remarks.notes, job.remarks.warnings)
+                answer = await self._rendered(job, whole)
+                if moved := await moved_files(job.files, body.files()):
+                    if attempts < _MAX_ATTEMPTS and budget.seconds_left > had - budget.seconds_left:
+                        continue
+                    job.remarks.warn(f"{some_of(moved)} changed during this call, so places may be wrong; call again")
+                    return await self._rendered(job, whole._replace(warnings=job.remarks.warnings))
+                if job.files.feeds and answer.data.get("next_offset"):
+                    self._pages.keep(key, whole, list(job.files.feeds.values()))
+                    job.files.feeds.clear()
+                return answer
+            finally:
+                job.files.close()
 
-    async def _run(self, job: Job) -> Whole:
-        body = await _function(job.arguments.operation.run)(job)
-        return Whole(body, list(dict.fromkeys(job.notes)), list(dict.fromkeys(job.warnings)))
-
-    def _job(self, call: Call, report: Callable[[str], None] | None) -> Job:
-        if not self._lsp.servers:
-            raise LspError(ErrorCode.UNAVAILABLE, no_server(self._lsp.workspace))
-        arguments = parse_arguments(call.arguments, self._options.operations)
-        named = call.workspace
-        root = self._lsp.workspace if named is None else find_workspace(named, ErrorCode.INVALID_ARGUMENT)
+    def _job(self, call: Call, budget: Budget, report: Report | None) -> Job:
+        lsp, options = self._lsp, self._options
+        if not lsp.servers:
+            raise LspError(ErrorCode.UNAVAILABLE, no_server(lsp.workspace))
+        arguments = parse_arguments(call.arguments, options.operations)
+        root = lsp.workspace if call.workspace is None else find_workspace(call.workspace, ErrorCode.INVALID_ARGUMENT)
         base = Path(os.path.realpath(call.base)) if call.base else root
         if not base.is_relative_to(root):
             base = root
-        return Job(self._lsp, self._options, self._memory, arguments, root, base, report)
+        selection, remarks = Selection(arguments.within, arguments.exclude, base), Remarks()
+        files = Files(lsp, self._memory, root, base, follows_dependencies=options.follow_dependencies)
+        servers, terms = Servers(lsp, files, budget, remarks, report), Terms(call.of_command_line)
+        return Job(arguments, options, selection, terms, budget, remarks, files, servers, self._memory, call.wants_data)
 
-    def _rendered(self, job: Job, whole: Whole) -> Answer:
+    async def _rendered(self, job: Job, whole: Whole) -> Answer:
+        if self._options.follow_dependencies:
+            self._memory.dependencies |= whole.outside()
+        return await sized(
+            lambda: self._render(job, whole), large=whole.body.is_large(job.arguments.offset, self._options)
+        )
+
+    def _render(self, job: Job, whole: Whole) -> Answer:
         """Notes and warnings are never cut."""
         body, notes, warnings = whole
-        room = self._options.max_result_chars - sum(len(line) + 1 for line in remarks(notes, warnings))
+        room = self._options.max_result_chars - sum(len(line) + 1 for line in remark_lines(notes, warnings))
         shown = body.shown(job.arguments.offset, self._options, room)
         notes = [*shown.notes, *notes]
         data = {"operation": job.arguments.operation.name, **shown.fields, "notes": notes, "warnings": list(warnings)}
-        return Answer("\n".join([*shown.lines, *remarks(notes, warnings)]), data)
+        return Answer("\n".join([*shown.lines, *remark_lines(notes, warnings)]), data)

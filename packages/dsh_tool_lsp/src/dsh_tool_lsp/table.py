@@ -2,8 +2,9 @@
 
 from typing import NamedTuple
 
+MAX_DEPTH = 5
 POSITION = ("file_path", "line", "character", "symbol")
-LIST = ("offset", "within")
+LIST = ("offset", "within", "exclude")
 
 
 class Operation(NamedTuple):
@@ -62,9 +63,15 @@ OPERATIONS = {
             "symbols:search",
             "finds declarations whose name holds symbol",
         ),
-        Operation("incomingCalls", "callers", "list the calls of a function", POSITION + LIST, "callers:callers"),
         Operation(
-            "outgoingCalls", "callees", "list the functions that a function calls", POSITION + LIST, "callees:callees"
+            "incomingCalls", "callers", "list the calls of a function", (*POSITION, *LIST, "depth"), "callers:callers"
+        ),
+        Operation(
+            "outgoingCalls",
+            "callees",
+            "list the functions that a function calls",
+            (*POSITION, *LIST, "depth"),
+            "callees:callees",
         ),
         Operation(
             "diagnostics",
@@ -73,6 +80,22 @@ OPERATIONS = {
             ("file_path", *LIST),
             "diagnostics:diagnostics",
             "lists the errors in file_path; call it after an edit",
+        ),
+        Operation(
+            "readSymbol",
+            "show",
+            "show a declaration's source",
+            (*POSITION, "offset"),
+            "reading:read_symbol",
+            "gives a declaration's source",
+        ),
+        Operation(
+            "typeHierarchy",
+            "hierarchy",
+            "list a type's bases and subtypes, or a method's overrides",
+            POSITION + LIST,
+            "hierarchy:type_hierarchy",
+            "lists bases, subtypes and overrides",
         ),
     )
 }

@@ -1,7 +1,8 @@
-"""The argument `within`: a folder, a file or a glob that narrows a list."""
+"""The arguments `within` and `exclude`: folders, files or globs that narrow a list."""
 
 import os
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,23 +10,62 @@ from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.arguments import invalid
 
+Matcher = Callable[[str], bool]
 
-def matcher(within: str, base: Path) -> Callable[[str], bool]:
-    """For absolute paths. A name that exists is taken as it is, though it may hold `[` or `*`."""
-    named = os.path.realpath(os.path.join(base, within))
+
+class Selection:
+    """For absolute paths."""
+
+    def __init__(self, within: str | None, exclude: Sequence[str], base: Path) -> None:
+        self._within = matcher(within, base, "within") if within else None
+        self._excluded = [matcher(each, base, "exclude") for each in exclude]
+
+    def wants(self, path: str) -> bool:
+        return all(wanted(path) for _, wanted in self.filters())
+
+    def excludes(self, path: str) -> bool:
+        return any(matches(path) for matches in self._excluded)
+
+    def filters(self) -> Iterator[tuple[str, Matcher]]:
+        if self._within:
+            yield "within", self._within
+        if self._excluded:
+            yield "exclude", lambda path: not self.excludes(path)
+
+
+def is_glob(text: str) -> bool:
+    return any(character in text for character in "*?[{")
+
+
+def matcher(written: str, base: Path, argument: str) -> Matcher:
+    """A name that exists is taken as it is, though it may hold `[` or `*`. So is a glob's leading folder."""
+    named = os.path.realpath(os.path.join(base, written))
     if os.path.exists(named):
         return lambda path: path == named or is_inside(path, named)
-    if not any(character in within for character in "*?[{"):
+    if argument == "exclude" and not is_glob(written) and not re.search(r"[/\\].", written):
+        return _glob(f"**/{written}", base, argument)  # a name such as `tests`, at any depth
+    if not is_glob(written):
         raise invalid(
-            f"within names {within[:200]}, which does not exist; it takes a folder or a glob such as src/**/*.py"
+            f"{argument} names {written[:200]}, which does not exist; it takes a folder or a glob such as src/**/*.py"
         )
+    parts = written.replace(os.sep, "/").removeprefix("./").split("/")
+    folders = ((count, os.path.join(base, "/".join(parts[:count]), "")) for count in range(len(parts) - 1, 0, -1))
+    count, folder = next((each for each in folders if os.path.isdir(each[1])), (0, ""))
+    if not count:
+        return _glob("/".join(parts), base, argument)
+    top = os.path.realpath(folder)
+    below = _glob("/".join(parts[count:]), Path(top), argument, anchored=True)
+    return lambda path: is_inside(path, top) and below(path)
+
+
+def _glob(pattern: str, base: Path, argument: str, *, anchored: bool = False) -> Matcher:
+    """Unless it is `anchored`, a pattern with no `/` matches at any depth."""
     from wcmatch import glob  # slow to import
 
-    pattern = within.removeprefix("./").rstrip("/")
+    pattern = pattern.rstrip("/")
+    flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | (0 if anchored else glob.MATCHBASE)
     try:
-        compiled = glob.compile(
-            [pattern, f"{pattern}/**"], flags=glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB | glob.MATCHBASE
-        )
+        compiled = glob.compile([pattern, f"{pattern}/**"], flags=flags)
     except Exception as error:  # wcmatch has no public class for a pattern that expands too far
-        raise invalid(f"within is no usable glob: {error}") from None
-    return cache(lambda path: bool(compiled.match(path if os.path.isabs(pattern) else relative(path, base))))
+        raise invalid(f"{argument} is no usable glob: {error}") from None
+    return cache(lambda path: bool(compiled.match(relative(path, base))))

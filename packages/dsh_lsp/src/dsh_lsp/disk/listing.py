@@ -34,6 +34,8 @@ def list_project(tree: Tree) -> Listing:
     rests_on = {path: stamp_of(path) for path in inputs}
     tracked = set() if top is None else _tracked(root)
     watched = set(tree.files())
+    if tracked is None:  # so any file may be tracked
+        return Listing(frozenset(watched - tree.symlinks), frozenset(), rests_on)
     # A repository that tracks nothing here, such as one for a home folder, is not this project's.
     walked = set(_walk(root, tree.source_folders(), with_parents=bool(tracked) and top != root))
     unignored = (watched & walked) | {path for path in watched - walked if _is_beyond_the_walk(path, walked)}
@@ -53,8 +55,8 @@ def _inputs(root: Path, top: Path) -> list[str]:
     return [str(folder / "index"), str(folder / "info" / "exclude"), *above]
 
 
-def _tracked(root: Path) -> set[str]:
-    """A repository's configuration may name a program as its file monitor, so that is turned off."""
+def _tracked(root: Path) -> set[str] | None:
+    """None if git fails. A repository's configuration may name a program as its file monitor, so that is off."""
     git = installed_program("git", os.environ)
     if git is None:
         return set()
@@ -63,7 +65,9 @@ def _tracked(root: Path) -> set[str]:
     try:
         done = subprocess.run(command, cwd=root, env=environment, input=b"", capture_output=True, timeout=_GIT_SECONDS)
     except (OSError, subprocess.TimeoutExpired):
-        return set()
+        return None
+    if done.returncode:
+        return None
     prefix = os.path.join(root, "")
     return {prefix + name.replace("/", os.sep) for name in os.fsdecode(done.stdout).split("\0") if name}
 

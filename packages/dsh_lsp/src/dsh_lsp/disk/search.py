@@ -1,6 +1,5 @@
 """The one text search: whole words, in the files as they are on disk now."""
 
-import errno
 import itertools
 import threading
 from collections import deque
@@ -9,12 +8,13 @@ from typing import NamedTuple
 
 from dsh_lsp.disk.tree import stamp_of
 from dsh_lsp.disk.words import WordIndex
+from dsh_lsp.internal.texts import read_searchable
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.text import find_word
 from dsh_lsp.kit.threads import Check
 
 _GENERATIONS = itertools.count()
-_HEAD_BYTES = 8192
+_MAX_UNREAD_CHANGES = 100_000
 
 
 class Hit(NamedTuple):
@@ -47,7 +47,7 @@ class Search:
         """Until it is, changes need not be told."""
         self._limit = limit
         self._lock = threading.Lock()
-        self._changed: deque[str] = deque()
+        self._changed: deque[str] = deque(maxlen=_MAX_UNREAD_CHANGES)
         self._begin()
 
     def changed(self, paths: Iterable[str]) -> None:
@@ -65,22 +65,13 @@ class Search:
 
     def find(self, word: str, paths: Collection[str], unwatched: Collection[str], check: Check) -> Found:
         found = Found([], [])
-        needle = word.encode("utf-8", "replace")
         for path in sorted(self.candidates([word], paths, unwatched, check)):
             check()
-            try:
-                data = read_bytes(path, self._limit)
-            except OSError as error:
-                if error.errno not in (errno.ENOENT, errno.ENOTDIR, errno.EINVAL, errno.EISDIR):
-                    found.misses.append(Miss(path, str(error.strerror), _is_binary(path)))
-                continue
-            if b"\0" in data[:_HEAD_BYTES]:
-                if needle in data.replace(b"\0", b""):
-                    found.misses.append(Miss(path, "it is not UTF-8 text", True))
-            elif needle in data:
-                text = data.decode("utf-8-sig", "replace")
-                if offsets := list(find_word(text, word)):
-                    found.hits.append(Hit(path, text, offsets, text.count("\ufffd") == data.count(b"\xef\xbf\xbd")))
+            read = read_searchable(path, self._limit)
+            if read.may_hide(word):
+                found.misses.append(Miss(path, read.fault, read.binary))
+            elif offsets := list(find_word(read.text, word)):
+                found.hits.append(Hit(path, read.text, offsets, read.utf8))
         return found
 
     def _begin(self) -> None:
@@ -96,6 +87,9 @@ class Search:
             if path in paths and (stamp := stamp_of(path)) != self._stamps.get(path):
                 self._stamps[path] = stamp
                 self._changed.append(path)
+        if len(self._changed) == self._changed.maxlen:  # the oldest are lost
+            self._changed.clear()
+            self._begin()
         while self._changed:
             path = self._changed.popleft()
             self._index.forget(path)
@@ -113,11 +107,3 @@ class Search:
                 self._unindexed.add(path)
         if isinstance(paths, frozenset):
             self._whole.append(paths)
-
-
-def _is_binary(path: str) -> bool:
-    try:
-        with open(path, "rb") as file:
-            return b"\0" in file.read(_HEAD_BYTES)
-    except OSError:
-        return False

@@ -178,7 +178,7 @@ class Disk:
     """One for each mount, so that all who follow a folder share one record of it."""
 
     def __init__(self, max_searched_bytes: int = 16 << 20) -> None:
-        self._limit = max_searched_bytes
+        self.max_searched_bytes = max_searched_bytes
         self._watchers: dict[Path, Watcher] = {}
 
     def subscribe(self, root: Path, max_folders: float = math.inf) -> Feed:
@@ -187,7 +187,8 @@ class Disk:
         Past `max_folders`, a root that nobody else follows is given up, and the feed is no longer `whole`.
         """
         if root not in self._watchers or self._watchers[root].detector.tree.abandoned:
-            self._watchers[root] = Watcher(_detector(str(root)), Search(self._limit), partial(self._forget, root))
+            search = Search(self.max_searched_bytes)
+            self._watchers[root] = Watcher(_detector(str(root)), search, partial(self._forget, root))
             self._watchers[root].detector.tree.max_folders = max_folders
         tree = self._watchers[root].detector.tree
         if max_folders > tree.max_folders:

@@ -18,7 +18,7 @@ def _runs(data: bytes) -> list[bytes]:
 class WordIndex:
     """Words are kept by hash, at four bytes for each word of a file, so a few files too many come back.
 
-    Each reading of a file has a new number, which is also its version.
+    A word in lower case also finds it in any other. Each reading of a file has a new number, which is also its version.
     """
 
     def __init__(self) -> None:
@@ -33,7 +33,8 @@ class WordIndex:
     def add(self, path: str, data: bytes) -> None:
         number = len(self._paths)
         self._paths.append(path)
-        for bucket in {hash(run) % _BUCKETS for run in set(_runs(data))}:
+        runs = set(_runs(data))
+        for bucket in {hash(run) % _BUCKETS for run in runs.union(map(bytes.lower, runs))}:
             self._buckets[bucket].append(number)
         self.versions[path] = number
 

@@ -1,6 +1,7 @@
 """Between positions and offsets in one text, at a cost that does not grow with a line's length."""
 
 import re
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 
@@ -18,7 +19,7 @@ class Grid:
 
     def __init__(self, text: str, line_break: re.Pattern[str] = LINE_BREAK, code_points: bool = False) -> None:
         self.text = text
-        self._starts = [0, *(match.end() for match in line_break.finditer(text)), len(text) + 1]
+        self._starts = array("q", [0, *(match.end() for match in line_break.finditer(text)), len(text) + 1])
         self._wide = [] if code_points or text.isascii() else [match.start() for match in ASTRAL.finditer(text)]
         self._wide_units = [offset + earlier for earlier, offset in enumerate(self._wide)]
 

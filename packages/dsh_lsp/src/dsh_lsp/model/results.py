@@ -1,9 +1,9 @@
 """What a provider answers. `warnings` are the reasons why it may be incomplete; `notes` help with the next request."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from dsh_lsp.model.values import Call, HoverPart, Location, Problem, Symbol
 
@@ -44,11 +44,13 @@ class Resolutions:
     """The definitions of each position that was asked about, in order; None for one that was not reached.
 
     Where a server only guesses, or knows only some of the types that a receiver may have, a host gives none.
+    `failures` has, by index, the server's error for each position at which it gave one.
     """
 
     definitions: Sequence[Sequence[Location] | None] = ()
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()
+    failures: Mapping[int, str] = Factory(dict)
 
 
 @frozen

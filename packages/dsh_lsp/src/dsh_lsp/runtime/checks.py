@@ -78,6 +78,8 @@ _CONTENTS: dict[type, Callable[[Any, Any], bool]] = {
     Symbols: lambda result, _: _each(result.symbols, _is_symbol),
     Resolutions: lambda result, request: (
         _each(result.definitions, lambda found: found is None or _each(found, _is_location))
+        and isinstance(result.failures, dict)
+        and _each(list(result.failures.values()), _is_text)
         and len(result.definitions) == sum(len(positions) for _, positions in request.files)
     ),
 }

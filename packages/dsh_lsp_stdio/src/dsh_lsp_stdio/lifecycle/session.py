@@ -15,6 +15,7 @@ from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.answering import answer
 from dsh_lsp_stdio.lifecycle.freshness import Freshness
+from dsh_lsp_stdio.lifecycle.recall import Recall
 from dsh_lsp_stdio.lifecycle.states import UNSETTLED, Event, State, after
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import Columns
@@ -49,6 +50,7 @@ class Session:
         self._connection = self.client.connection
         self._columns = Columns(self.record.dialect)
         self._freshness = Freshness(disk, self.profile)
+        self._recall = Recall()
         self._owned: asyncio.Task[None] | asyncio.TimerHandle | None = None
         """What runs for the present state: the task that loads, or the timer of the grace."""
 
@@ -86,11 +88,13 @@ class Session:
             await self._resume()
             warm = self.state is not State.NEW
             await self._catch_up(exchange)
-            result = await answer(exchange, self.profile)
+            began = time.monotonic()
+            result = self._recall.get(exchange) or await answer(exchange, self.profile)
             if await self._freshness.was_behind(exchange, result, warm=warm):
                 exchange = Exchange(self.client, self.profile, self._columns, exchange.row, request, context)
                 await self._catch_up(exchange)
                 result = await answer(exchange, self.profile)
+            self._recall.keep(exchange, result, time.monotonic() - began)
             return cast(R, result)
         finally:
             self.client.progress.report = None
@@ -197,6 +201,8 @@ class Session:
         elif await self._settle(exchange) and (changes := await self._freshness.changes()):
             self.client.documents.close_idle()
             self.profile.known.clear()
+            self.profile.resolved.clear()
+            self._recall.forget()
             self._columns.forget(change.path for change in changes)
             self._begin(Event.CHANGED, self.profile.update(changes))
         await self._settle(exchange)

@@ -17,13 +17,15 @@ from dsh_lsp_stdio.wire.connection import ResponseError
 # Enough in flight to keep a server busy, and few enough that it is soon free again after a cancellation.
 # gopls checks a package once for all the requests that overlap.
 _OPEN_AT_ONCE, _UNOPENED_AT_ONCE, _POSITIONS_AT_ONCE = min(os.cpu_count() or 1, 8), 16, 8
+_MAX_REMEMBERED = 100_000
 
 
 async def resolve_all(exchange: Exchange) -> Resolutions:
     files: Sequence[tuple[Source, Sequence[Position]]] = exchange.request.files
     starts = list(itertools.accumulate((len(positions) for _, positions in files), initial=0))
     found: list[Sequence[Location] | None] = [None] * starts[-1]
-    opening, known = exchange.habits.opening, exchange.habits.known
+    failures: dict[int, str] = {}
+    opening, known, resolved = exchange.habits.opening, exchange.habits.known, exchange.habits.resolved
     one_open = asyncio.Lock()
     waiting = zip(files, starts, strict=False)
 
@@ -32,18 +34,23 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
             params = position_params(str(source.path), position)
             places = decode(locations, await exchange.send(exchange.row.method, params, cancellable=False)).locations
             found[index] = () if places and await exchange.habits.is_guess(exchange, source, line, position) else places
-        except (ResponseError, ShapeError):
-            found[index] = ()
+            failures.pop(index, None)
+        except (ResponseError, ShapeError) as error:
+            found[index], failures[index] = (), " ".join(str(error).split())[:200]
 
     async def resolve_file(source: Source, positions: Sequence[Position], start: int) -> None:
         to_server, lines = exchange.columns.to_server(source.text), dict(enumerate(split_lines(source.text)))
-        for first in range(0, len(positions), _POSITIONS_AT_ONCE):
-            some = enumerate(positions[first : first + _POSITIONS_AT_ONCE], start + first)
+        wanted = [(index, at) for index, at in enumerate(positions, start) if (source.path, at) not in resolved]
+        for first in range(0, len(wanted), _POSITIONS_AT_ONCE):
+            some = wanted[first : first + _POSITIONS_AT_ONCE]
             await asyncio.gather(*(resolve(source, lines.get(at.line, ""), to_server(at), index) for index, at in some))
 
     async def work() -> None:
         for (source, positions), start in waiting:
             if peek(source.path) != source.text:  # edited since it was read, so the positions mean nothing
+                continue
+            found[start : start + len(positions)] = (resolved.get((source.path, at)) for at in positions)
+            if None not in found[start : start + len(positions)]:
                 continue
             # gopls checks an unopened file's package again for each round of requests.
             if opening is Opening.FOR_MANY and len(positions) > _POSITIONS_AT_ONCE:
@@ -57,6 +64,9 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
             if opening is not Opening.FOR_MANY and str(source.path) not in known:
                 with exchange.habits.opened(source):
                     await resolve_file(source, positions, start)
+            for index, at in enumerate(positions, start):
+                if index not in failures and not exchange.late and len(resolved) < _MAX_REMEMBERED:
+                    resolved[source.path, at] = found[index] or ()
 
     at_once = _OPEN_AT_ONCE if opening is Opening.ALWAYS else _UNOPENED_AT_ONCE
     workers = [asyncio.create_task(work()) for _ in range(min(len(files), at_once))]
@@ -67,4 +77,4 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
     finally:
         for worker in workers:
             worker.cancel()
-    return Resolutions(found)
+    return Resolutions(found, failures=failures)

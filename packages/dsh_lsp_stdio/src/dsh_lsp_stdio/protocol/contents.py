@@ -16,7 +16,7 @@ def locations_in(value: Any) -> Iterator[Location]:
     for item in value if isinstance(value, list | tuple) else _fields(value).values():
         if type(item) is Location:
             yield item
-        elif item and type(item) is not str:
+        elif item and type(item) not in (str, dict):
             yield from locations_in(item)
 
 

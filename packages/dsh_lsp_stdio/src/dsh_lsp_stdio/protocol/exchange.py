@@ -2,13 +2,14 @@
 
 import asyncio
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from contextlib import AbstractContextManager
 from enum import Enum, auto
 from functools import cached_property
+from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from dsh_lsp import Context, Position, Result, Source
+from dsh_lsp import Context, Location, Position, Result, Source
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.text import line_of, word_at
 from dsh_lsp.kit.threads import sized
@@ -41,6 +42,7 @@ class Habits(Protocol):
 
     opening: Opening
     known: set[str]
+    resolved: dict[tuple[Path, Position], Sequence[Location]]
 
     def means_nothing(self, error: ResponseError) -> bool: ...
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from dsh_lsp import Position, Result, Source
+from dsh_lsp import Location, Position, Result, Source
 from dsh_lsp.disk import Change, Feed
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
@@ -43,6 +43,8 @@ class Profile:
         """Whether the process holds something wrong that it cannot be made to forget."""
         self.known: set[str] = set()
         """The files that the server has answered about unopened, since the last change."""
+        self.resolved: dict[tuple[Path, Position], Sequence[Location]] = {}
+        """What batches of definitions have found since the last change, so that asking again goes on."""
         self.input_files: set[str] = set()
         self.input_folders: set[str] = set()
         """What else the server reads and is not told of. A change there replaces the process."""

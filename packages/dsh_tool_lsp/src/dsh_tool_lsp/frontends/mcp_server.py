@@ -15,6 +15,7 @@ from mcp.server.stdio import stdio_server
 from dsh_lsp import ErrorCode, Lsp, LspError, ToolResult
 from dsh_lsp.kit.progress import Report, paced
 from dsh_lsp.kit.routing import no_server
+from dsh_tool_lsp.frontends.tool import LspTool
 
 _READ_ONLY = types.ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
@@ -76,7 +77,9 @@ async def serve(lsp: Lsp, messages: Any) -> None:
             )
             raise MCPError(types.INVALID_PARAMS, str(LspError(ErrorCode.UNAVAILABLE, cause)))
         with _progress(context) as report:
-            result = await by_name[params.name].call(params.arguments or {}, report=report)
+            tool = by_name[params.name]
+            call = tool.call_for_text if isinstance(tool, LspTool) else tool.call
+            result = await call(params.arguments or {}, report=report)
         return types.CallToolResult(content=[types.TextContent(text=_text_of(result))], is_error=result.is_error)
 
     server = Server("dsh-lsp", version=version("dsh-tool-lsp"), on_list_tools=list_tools, on_call_tool=call_tool)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
-from dsh_tool_lsp.table import OPERATIONS
+from dsh_tool_lsp.table import MAX_DEPTH, OPERATIONS
 
 NAME = "lsp"
 
@@ -22,6 +22,8 @@ _ARGUMENTS = {
         "description": "findReferences: also list text matches in strings, comments and configuration",
     },
     "within": {"type": "string", "description": "Only list locations in this folder or glob"},
+    "exclude": {"type": "array", "items": {"type": "string"}, "description": "Folders or globs to leave out, as tests"},
+    "depth": {"type": "integer", "minimum": 1, "maximum": MAX_DEPTH, "description": "Levels of calls to follow"},
 }
 
 

@@ -44,3 +44,8 @@ class LspTool:
     ) -> ToolResult:
         answer = await self._service.answer(Call(arguments, None if workspace is None else fspath(workspace)), report)
         return ToolResult(answer.text, answer.is_error, answer.data)
+
+    async def call_for_text(self, arguments: Mapping[str, Any], *, report: Callable[[str], None] | None) -> ToolResult:
+        """For a front end that passes no data on."""
+        answer = await self._service.answer(Call(arguments, wants_data=False), report)
+        return ToolResult(answer.text, answer.is_error)

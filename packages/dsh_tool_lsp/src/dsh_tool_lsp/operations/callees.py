@@ -1,143 +1,126 @@
-"""`outgoingCalls`. The calls that the syntax shows are checked against the server's, so none is left out in silence."""
+"""`outgoingCalls`. Every call that is written in the body is resolved, or possible."""
 
-import re
 from collections.abc import Sequence
-from contextlib import suppress
+from functools import partial
 
-from dsh_lsp import Call, Location, LspError, Position, Source
-from dsh_lsp.kit.files import peek
-from dsh_lsp.kit.grid import Grid
-from dsh_lsp.kit.text import counted, find_word, word_at
-from dsh_lsp.kit.threads import in_thread
-from dsh_lsp.model.requests import Definition, OutgoingCalls
+from dsh_lsp import Call, ErrorCode, Location, LspError, Position, Source
+from dsh_lsp.kit.threads import Check, in_thread
+from dsh_lsp.model.requests import OutgoingCalls
+from dsh_tool_lsp.account.judge import why_unresolved
+from dsh_tool_lsp.account.verdicts import Possible, Reason
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.occurrences.resolve import Resolver
-from dsh_tool_lsp.operations.misses import explain_nothing
-from dsh_tool_lsp.operations.target import Target, explain_miss, locate
+from dsh_tool_lsp.languages.values import Declaration, Sort
+from dsh_tool_lsp.operations.declared import followed, landing_at, meant_by, passed_on
+from dsh_tool_lsp.operations.levels import Step, by_levels
+from dsh_tool_lsp.operations.target import Target
+from dsh_tool_lsp.project.servers import Failed
+from dsh_tool_lsp.remarks import cause_of
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
-from dsh_tool_lsp.symbols.declared import Document
-from dsh_tool_lsp.symbols.search import outline_of
+from dsh_tool_lsp.source.document import Occurrence
+from dsh_tool_lsp.symbols.names import parse_name
 
-_NAME, _CALL = re.compile(r"[^\W\d][\w$]*"), re.compile(r"[^\W\d][\w$]*(?=\()")
-_SECONDS = 20
+_MAX_FOR_THE_SERVER = 2000
 
 
 async def callees(job: Job) -> Listing:
-    target = await locate(job)
-    body = await _body(job, target)
-    source, position = body[:2] if body else (target.source, target.position)
-    try:
-        calls: Sequence[Call] | None = (await job.ask(OutgoingCalls(source, position))).calls
-    except LspError as error:
-        if not job.can_derive(source, error):
-            raise
-        calls = None
-        job.notes.append(
-            "the server has no outgoing calls, so this is derived from the definitions of the calls written"
-        )
-    found, unknown = [call.symbol.location for call in calls or ()], list[Place]()
-    if body:
-        known = [site.range for call in calls or () for site in call.sites]
-        sites = [
-            at
-            for at in body[2]
-            if not any(
-                span.start.line == at.line and span.start.character <= at.character < span.end.character
-                for span in known
-            )
-        ]
-        definitions = await Resolver(job, job.server_of(source), source.workspace, _SECONDS).definitions(
-            [(source, sites)] if sites else []
-        )
-        file = job.namer.of_path(str(source.path))
-        unknown = [
-            Place(file, at.line + 1, at.character + 1)
-            for at, places in zip(sites, definitions, strict=True)
-            if not places
-        ]
-        more = [place for places in definitions for place in (places or ())[:1]]
-        found += await in_thread(
-            lambda _: [each for each in more if _is_callable(job, source, each, derived=calls is None)]
-        )
-    elif not found:
-        await _explain(job, target)
-    if unknown:
-        job.warnings.append(
-            f"the server cannot tell what {counted(len(unknown), 'more call')} here would reach; see the possible uses"
-        )
-    return job.listing(await in_thread(lambda _: in_order(_on_name(job, each, calls or ()) for each in found)), unknown)
+    return await by_levels(job, _expand, _label, "too: the server cannot tell what they call")
 
 
-async def _explain(job: Job, target: Target) -> None:
-    if not target.word:
-        job.notes.append(explain_miss(target))
-    elif (await job.ask(Definition(target.source, target.position))).locations:
-        job.notes.append(f'"{target.word}" is no function with a body in the workspace')
-    else:
-        await explain_nothing(job, target)
+def _label(place: Place, caller: str) -> Place:
+    return place._replace(label=f"(called by {caller[:200]})", fields=(*place.fields, ("caller", caller)))
 
 
-async def _body(job: Job, target: Target) -> tuple[Source, Position, list[Position]] | None:
-    """The function's file, its name there, and the calls that are written in it."""
-    own = await _calls_in(job, target.source, target.position)
-    if own and own[2]:
-        return own
-    for location in (await job.ask(Definition(target.source, target.position))).locations:  # from a use or a prototype
-        path = job.namer.path_of(location.uri)
-        if path and job.namer.of_path(path).inside and job.lsp.server_for(path):
-            other = await _calls_in(job, job.lsp.read(path, workspace=job.root), location.range.start)
-            if other and (other[2] or not own):
-                own = other
-    return own
+async def _expand(job: Job, target: Target) -> Step:
+    await job.files.feed()
+    meant, callees = await meant_by(job, target), _Callees(job)
+    functions = meant.declarations[:1]
+    for other in target.others:
+        functions += (await meant_by(job, other)).declarations[:1]
+    functions = [each for each in dict.fromkeys(functions) if job.files.namer.of_path(each.path).inside]
+    for function in functions:
+        await callees.add_those_of(function)
+    if not functions:
+        await callees.add_the_servers(target.source, target.position)
+        if not callees.places and (meant.declarations or meant.others):
+            job.remarks.note(f'"{target.name}" is no function with a body in the workspace')
+    places = await in_thread(lambda _: in_order(callees.places))
+    return Step(places, callees.possible, callees.onward, functions)
 
 
-async def _calls_in(job: Job, source: Source, at: Position) -> tuple[Source, Position, list[Position]] | None:
-    document = await in_thread(lambda _: Document(job, str(source.path), source.text, source.language_id))
-    start = document.grid.offset(at)
-    role = document.role(start, start + 1)
-    lines = role.lines if role.declares in ("function", "variable") else None
-    if document.tree is None:
-        with suppress(LspError):
-            lines = next((each.lines for each in await outline_of(job, source) if each.position.line == at.line), None)
-    if lines is None:
-        return None
-    end = document.grid.span(lines[1])[1]
+class _Callees:
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self.places: set[Place] = set()
+        self.possible: dict[Occurrence, Possible] = {}
+        self.onward: list[Declaration] = []
 
-    def written() -> list[Position]:
-        names = (_NAME if document.tree else _CALL).finditer(
-            document.text, start + len(word_at(document.text[start : start + 200], 0)), end
-        )
-        roles = ((match.start(), document.role(*match.span())) for match in names)
-        return [
-            document.grid.position(offset)
-            for offset, role in roles
-            if not document.tree or (role.called and not role.reserved)
-        ]
+    async def add_those_of(self, function: Declaration) -> None:
+        job, document = self._job, self._job.files.document(function.path)
+        sites = await in_thread(lambda _: document.calls_in(function.offset + len(function.name), function.extent[1]))
+        source = job.files.source(document)
+        if source and len(sites) <= _MAX_FOR_THE_SERVER:
+            calls = await self.add_the_servers(source, function.position)
+            known = {(at.range.start.line, _name_of(call)) for call in calls for at in call.sites}
+            sites = [each for each in sites if (each.position.line, each.name) not in known]
+        answers = await job.servers.definitions(sites, job.budget.part(0.7))
+        resolved = {site: found[0] for site, found in answers.items() if found and not isinstance(found, Failed)}
+        landings = await in_thread(partial(self._land, {(at, site.name) for site, at in resolved.items()}))
+        meanings = {key: await self._meaning(landing) for key, landing in landings.items()}
+        for site in sites:
+            if site in resolved:
+                self._add(site, resolved[site], meanings[resolved[site], site.name])
+            elif site not in answers:
+                self.possible[site] = Possible(Reason.UNCHECKED if source else Reason.UNSERVED)
+            elif isinstance(failed := answers[site], Failed):
+                self.possible[site] = Possible(Reason.FAILED, failed.cause)
+            elif not document.language.library_has_no_source:
+                self.possible[site] = Possible(why_unresolved(site.role, document.language))
 
-    return source, at, await in_thread(lambda _: written())
+    async def add_the_servers(self, source: Source, position: Position) -> Sequence[Call]:
+        """It knows the calls that are not written, such as those of operators."""
+        job = self._job
+        try:
+            calls = (await job.servers.ask(OutgoingCalls(source, position), job.budget.part(0.6))).calls
+        except LspError as error:
+            if job.servers.can_derive(source, error):
+                job.remarks.note("the server has no outgoing calls, so this is derived from the calls written")
+            elif error.code is ErrorCode.UNSUPPORTED_OPERATION:
+                raise
+            else:
+                job.remarks.warn(f"calls that are not written may be missing: {cause_of(error)}")
+            return ()
+        landings = await in_thread(partial(self._land, {(call.symbol.location, _name_of(call)) for call in calls}))
+        for (location, _), landing in landings.items():
+            self.places.add(job.place(landing) if landing else job.files.namer.place(location))
+            if landing and landing.role.declaration:
+                self.onward.append(landing.role.declaration)
+        return calls
+
+    def _land(self, named: set[tuple[Location, str]], check: Check) -> dict[tuple[Location, str], Occurrence | None]:
+        landings = {}
+        for location, name in named:
+            check()
+            landings[location, name] = landing_at(self._job, location, name)
+        return landings
+
+    async def _meaning(self, landing: Occurrence | None) -> Occurrence | Declaration | None:
+        if landing and passed_on(landing):
+            return await followed(self._job, landing) or landing
+        return landing and (landing.role.declaration or landing)
+
+    def _add(self, site: Occurrence, location: Location, meaning: Occurrence | Declaration | None) -> None:
+        job = self._job
+        if isinstance(meaning, Occurrence) and meaning.role.imported and meaning.document is site.document:
+            self.possible[site] = Possible(Reason.IMPORT)
+        elif not isinstance(meaning, Declaration):
+            self.places.add(job.files.namer.place(location))
+        elif meaning.scope and meaning.sort in (Sort.PARAMETER, Sort.VARIABLE) and "holder" not in meaning.marks:
+            self.possible[site] = Possible(Reason.INDIRECT)
+        elif not (meaning.sort is Sort.TYPE and (site.document.language.calls_convert or not site.role.called)):
+            self.places.add(job.place(job.files.occurrence_of(meaning)))
+            self.onward.append(meaning)
 
 
-def _is_callable(job: Job, source: Source, location: Location, *, derived: bool) -> bool:
-    """A conversion, a macro of a library and a parameter are written as calls too, and a server leaves those out."""
-    path = job.namer.path_of(location.uri)
-    if path is None or not job.namer.of_path(path).inside:
-        return derived
-    document = Document(job, path, peek(path) or "", source.language_id)
-    start = document.grid.offset(location.range.start)
-    role = document.role(start, start + 1)
-    return role.declares == "function" or (derived and not role.is_local)
-
-
-def _on_name(job: Job, location: Location, calls: Sequence[Call]) -> Place:
-    """Some servers give the whole declaration where they should give its name."""
-    place, span = job.namer.place(location), location.range
-    name = next((call.symbol.name for call in calls if call.symbol.location is location), "").partition("(")[0].strip()
-    if not (name and place.file.path) or (
-        span.start.line == span.end.line and span.end.character - span.start.character <= len(name)
-    ):
-        return place
-    grid = Grid(peek(place.file.path) or "")
-    start = grid.offset(span.start)
-    at = grid.position(start + next(find_word(grid.text[start : grid.offset(span.end)], name), 0))
-    return place._replace(line=at.line + 1, character=at.character + 1)
+def _name_of(call: Call) -> str:
+    return parse_name(call.symbol.name.partition(" : ")[0]).name

@@ -1,127 +1,157 @@
-"""`incomingCalls`. A server's call hierarchy misses what its references miss, and more, so both are asked."""
+"""`incomingCalls`. Every reference that may call the function is a caller, or possible."""
 
-from collections.abc import Iterable, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
-from attrs import evolve
-
-from dsh_lsp import Call, Location, LspError, Position, Range
-from dsh_lsp.kit.files import peek
-from dsh_lsp.kit.routing import language_of
-from dsh_lsp.kit.text import counted, find_word, word_at
+from dsh_lsp import Call, ErrorCode, Location, LspError
 from dsh_lsp.kit.threads import Check, in_thread
-from dsh_lsp.model.requests import Definition, IncomingCalls
+from dsh_lsp.model.requests import IncomingCalls
+from dsh_tool_lsp.account.facts import Subject
+from dsh_tool_lsp.account.verdicts import Possible, Reason
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.occurrences.scan import Occurrence, learn_roles
-from dsh_tool_lsp.operations.references import find_uses, possible_places
-from dsh_tool_lsp.operations.target import Target, explain_miss, locate
+from dsh_tool_lsp.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.operations.levels import Step, by_levels
+from dsh_tool_lsp.operations.target import Target, explain_miss
+from dsh_tool_lsp.operations.uses import Uses, find_uses, note_the_rest
+from dsh_tool_lsp.project.syntax import learn_roles
+from dsh_tool_lsp.remarks import cause_of
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
-from dsh_tool_lsp.symbols.declared import Declared, Document
-from dsh_tool_lsp.symbols.search import outline_of
-from dsh_tool_lsp.syntax.grammars import grammar_of
+from dsh_tool_lsp.source.declarations import ancestors
+from dsh_tool_lsp.source.document import Occurrence
+from dsh_tool_lsp.symbols.outline import outline_of
 
 _MODULE = "<module>"
 
 
 async def callers(job: Job) -> Listing:
-    target = await locate(job)
-    source = target.source
-    feed = await job.feed(source.workspace)
-    try:
-        calls: Sequence[Call] | None = (await job.ask(IncomingCalls(source, target.position))).calls
-    except LspError as error:
-        if not job.can_derive(source, error):
-            raise
-        calls = None
-        job.notes.append(
-            "the server has no call hierarchy, so this is derived from references, symbols and definitions"
-        )
-    uses = await find_uses(job, target, feed)
+    return await by_levels(job, _expand, _label, "too, which may call it")
+
+
+def _label(place: Place, callee: str) -> Place:
+    return place._replace(
+        label=f"{place.label[:-1]}, calls {callee[:200]})", fields=(*place.fields, ("callee", callee))
+    )
+
+
+async def _expand(job: Job, target: Target) -> Step:
+    uses = await find_uses(job, target)
     if not target.word and not uses.located:
-        job.notes.append(explain_miss(target))
-    sites = _Sites(job, target)
-    references = [*uses.located, *map(_location, uses.found)]
-    await in_thread(lambda check: sites.gather(calls or (), references, check))
-    if calls is None and grammar_of(source.language_id, str(source.path)) is None:
-        await sites.name_by_outlines((await job.ask(Definition(source, target.position))).locations)
-    if sites.others:
-        job.notes.append(
-            f"{counted(len(sites.others), 'more use')} may pass it on to be called elsewhere; findReferences lists all"
-        )
-    await learn_roles(uses.possible)
-    possible = {
-        each: why
-        for each, why in uses.possible.items()
-        if each.role.called or not (each.role.sound or each.role.declares)
-    }
-    return job.listing(sites.places(), await possible_places(job, target.name, possible))
+        job.remarks.note(explain_miss(target))
+    subject = await uses.account.subject()
+    calls = await _servers_calls(job, target, uses)
+    named = await in_thread(lambda check: _sites(job, uses, calls, check))
+    await learn_roles([*named, *uses.possible], job.budget.part(0.7))
+    await _name_by_outlines(job, named)
+    possible = {each: why for each, why in uses.possible.items() if _may_call(each.role, subject)}
+    places, onward = [], []
+    for site, name in named.items():
+        role = site.role
+        if _calls(role, subject) or (name and not (role.imported or role.declaration)):
+            caller = _caller_of(role)
+            name = _name_of(role) if site.document.has_syntax else name or _MODULE
+            places.append(job.place(site)._replace(label=f"(in {name[:200]})", fields=(("caller", name),)))
+            if caller and caller.sort is not Sort.TYPE:
+                onward.append(caller)
+            possible.pop(site, None)
+        elif _may_call(role, subject) and site not in uses.account.asked:
+            possible[site] = Possible(Reason.PASSED)
+    if not places:
+        note_the_rest(job, uses, has_uses=bool(possible))
+    return Step(in_order(places, job.files.is_ignored), possible, onward, subject.declarations, await uses.tier())
 
 
-def _location(occurrence: Occurrence) -> Location:
-    at = occurrence.position
-    return Location(Path(occurrence.file.path).as_uri(), Range(at, evolve(at, character=at.character + 1)))
-
-
-class _Sites:
-    def __init__(self, job: Job, target: Target) -> None:
-        self.others: set[tuple[str, Position]] = set()
-        """References that are not calls."""
-        self._job, self._target = job, target
-        self._callers: dict[tuple[str, Position], str] = {}
-        self._unread: set[tuple[str, Position]] = set()
-
-    def gather(self, calls: Iterable[Call], references: Iterable[Location], check: Check) -> None:
-        by_file: dict[str, list[tuple[Location, Call | None]]] = {}
-        for site, call in (
-            *((at, each) for each in calls for at in each.sites),
-            *((each, None) for each in references),
-        ):
-            if path := self._job.namer.path_of(site.uri):
-                by_file.setdefault(path, []).append((site, call))
-        source = self._target.source
-        for path, sites in by_file.items():
-            check()
-            language = language_of(self._job.server_of(source), path) or source.language_id
-            document = Document(self._job, path, peek(path) or "", language)
-            for site, call in sites:
-                self._add(document, site, call)
-        self.others -= self._callers.keys()
-
-    def _add(self, document: Document, site: Location, call: Call | None) -> None:
-        start, end = document.grid.offset(site.range.start), document.grid.offset(site.range.end)
-        start += next(find_word(document.text[start:end], self._target.name or " "), 0)
-        name = word_at(document.text[start : start + 200], 0)
-        role, spot = document.role(start, start + max(len(name), 1)), (document.path, document.grid.position(start))
-        if document.tree is None:
-            if call:
-                self._callers[spot] = _MODULE if call.symbol.kind in ("file", "module") else call.symbol.name
+async def _servers_calls(job: Job, target: Target, uses: Uses) -> Sequence[Call]:
+    """A server's call hierarchy misses more than its references do, but it has calls that are not written."""
+    if uses.account.timed_out:
+        return ()
+    calls: list[Call] = []
+    for each in (target, *target.others) if uses.account.language.overloads else [target]:
+        try:
+            calls += (await job.servers.ask(IncomingCalls(each.source, each.position), job.budget.part(0.6))).calls
+        except LspError as error:
+            if job.servers.can_derive(each.source, error):
+                job.remarks.note("the server has no call hierarchy, so this is derived from references")
+            elif error.code is ErrorCode.UNSUPPORTED_OPERATION:
+                raise
             else:
-                self._unread.add(spot)
-        elif role.called or (call and not role.imported and not role.declares):
-            self._callers[spot] = ".".join(role.containers) or _MODULE
-        elif not (role.declares or role.imported or role.text or role.as_type):
-            self.others.add(spot)
+                job.remarks.warn(f"calls that do not write the name may be missing: {cause_of(error)}")
+            break
+    return calls
 
-    async def name_by_outlines(self, definitions: Iterable[Location]) -> None:
-        """With no syntax to go by, every reference but the declaration counts as a call."""
-        job, outlines = self._job, dict[str, list[Declared]]()
-        declarations = {(job.namer.path_of(each.uri), each.range.start) for each in definitions}
-        for path, at in self._unread - declarations:
-            if path not in outlines and job.namer.of_path(path).inside:
-                outlines[path] = await outline_of(job, job.lsp.read(path, workspace=job.root))
-            around = [each for each in outlines.get(path, ()) if each.lines[0] <= at.line <= each.lines[1]]
-            if all(each.position != at for each in around):
-                self._callers[path, at] = around[-1].qualified if around else _MODULE
 
-    def places(self) -> list[Place]:
-        return in_order(
-            Place(
-                self._job.namer.of_path(path),
-                at.line + 1,
-                at.character + 1,
-                label=f"(in {name[:200]})",
-                fields=(("caller", name),),
-            )
-            for (path, at), name in self._callers.items()
-        )
+def _sites(job: Job, uses: Uses, calls: Sequence[Call], check: Check) -> dict[Occurrence, str]:
+    """Every sure reference, with its caller's name where the server says that it is a call."""
+    account, files = uses.account, job.files
+    sites = dict.fromkeys([*account.linked, *uses.found], "")
+
+    def occurrence(location: Location) -> Occurrence | None:
+        check()
+        return files.occurrence_at(location, account.name) or files.name_at(location)
+
+    for location in account.unnamed:
+        if site := occurrence(location):
+            sites.setdefault(site, "")
+    lines = {(each.document, each.position.line) for each in account.linked}
+    for call in calls:
+        for location in call.sites:
+            site = occurrence(location)
+            if site and (site.name == account.name or (site.document, site.position.line) not in lines):
+                sites[site] = _MODULE if call.symbol.kind in ("file", "module") else call.symbol.name
+    return sites
+
+
+async def _name_by_outlines(job: Job, sites: dict[Occurrence, str]) -> None:
+    """With no syntax to go by, a reference that the outline does not declare counts as a call."""
+    outlines: dict[str, list[Declaration]] = {}
+    for site in [each for each, name in sites.items() if not name and not each.document.has_syntax]:
+        document = site.document
+        if document.path not in outlines:
+            outlines[document.path] = []
+            source = job.files.source(document)
+            if source and job.files.namer.of_path(document.path).inside:
+                with job.remarks.optional("some callers have no name"):
+                    outlines[document.path] = await outline_of(job, source)
+        line = site.position.line
+        around = [each for each in outlines[document.path] if each.lines[0] <= line <= each.lines[1]]
+        if any(each.offset == site.start for each in around):
+            del sites[site]
+        else:
+            sites[site] = around[-1].qualified if around else _MODULE
+
+
+def _calls(role: Role, subject: Subject) -> bool:
+    """The one test for a call. To read a property is to call it."""
+    if role.called or role.constructed:
+        return True
+    is_getter = any("getter" in each.marks for each in subject.declarations)
+    return is_getter and role.sound and not (role.declaration or role.imported)
+
+
+def _may_call(role: Role, subject: Subject) -> bool:
+    if _calls(role, subject):
+        return True
+    if role.declaration or role.imported or role.as_type:
+        return False
+    is_type = bool(subject.declarations) and all(
+        each.sort is Sort.TYPE or "constructor" in each.marks for each in subject.declarations
+    )
+    return not (is_type and role.sound)
+
+
+def _caller_of(role: Role) -> Declaration | None:
+    """The nearest named thing. A variable counts if the call is in a function that it holds."""
+    in_function = False
+    for each in ancestors(role.inside):
+        if each.name and (each.sort in (Sort.FUNCTION, Sort.TYPE) or "holder" in each.marks):
+            return each
+        if each.name and each.sort is Sort.VARIABLE and in_function:
+            return each
+        in_function |= each.sort is Sort.FUNCTION
+    return None
+
+
+def _name_of(role: Role) -> str:
+    if caller := _caller_of(role):
+        return caller.qualified
+    taker = next((each.taker for each in ancestors(role.inside) if each.taker), None)
+    return f"a callback of {taker}" if taker else _MODULE

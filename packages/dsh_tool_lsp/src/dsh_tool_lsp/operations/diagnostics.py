@@ -11,7 +11,7 @@ _MAX_CHARACTERS = 1000
 
 
 async def diagnostics(job: Job) -> Listing:
-    problems = (await job.ask(Diagnostics(job.read(job.arguments.file_path)))).problems
+    problems = (await job.servers.ask(Diagnostics(job.files.read(job.arguments.file_path)))).problems
     if problems is None:
         return job.listing([], empty="No answer from the server.")
     ranked = sorted({(_ORDER.index(each.severity), _place(job, each)) for each in problems})
@@ -22,4 +22,4 @@ def _place(job: Job, problem: Problem) -> Place:
     message = " ".join(problem.message.split())
     message = message[:_MAX_CHARACTERS] + "…" * (len(message) > _MAX_CHARACTERS)
     fields = ("severity", problem.severity), ("message", message), ("code", problem.code or "")
-    return job.namer.place(problem.location)._replace(text=f"{problem.severity}: {message}", fields=fields)
+    return job.files.namer.place(problem.location)._replace(text=f"{problem.severity}: {message}", fields=fields)

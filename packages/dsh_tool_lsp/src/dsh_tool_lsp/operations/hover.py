@@ -8,7 +8,7 @@ from dsh_tool_lsp.render.markdown import Markdown, markdown_of
 
 async def hover(job: Job) -> Markdown:
     target = await locate(job)
-    text = markdown_of((await job.ask(Describe(target.source, target.position))).parts)
+    text = markdown_of((await job.servers.ask(Describe(target.source, target.position))).parts)
     if not text and not target.word:
-        job.notes.append(explain_miss(target))
+        job.remarks.note(explain_miss(target))
     return Markdown(text)

@@ -1,33 +1,54 @@
-"""The operations that answer with the server's locations."""
+"""`goToDefinition` and `goToTypeDefinition`."""
 
-from dsh_lsp import Locations
+from collections.abc import Sequence
+
+from dsh_lsp import Location
+from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import Definition, TypeDefinition
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.operations.misses import check_imports, explain_nothing
 from dsh_tool_lsp.operations.target import Target, explain_miss, locate
 from dsh_tool_lsp.render.listing import Listing
-from dsh_tool_lsp.render.places import places_of
+from dsh_tool_lsp.render.places import Place, in_order, places_of
 
 
 async def definition(job: Job) -> Listing:
     target = await locate(job)
-    result = await job.ask(Definition(target.source, target.position))
-    if result.locations:
-        await check_imports(job, target, result.locations)
+    locations = list((await job.servers.ask(Definition(target.source, target.position))).locations)
+    if target.others and job.files.of_source(target.source).language.overloads:
+        for other in target.others:
+            if not any(each.range.start == other.position for each in locations):
+                found = await job.servers.ask(Definition(other.source, other.position))
+                locations += found.locations
+    if locations:
+        await check_imports(job, target, locations)
     elif target.word:
         await explain_nothing(job, target)
-    return await listed(job, target, result)
+    return await _listed(job, target, locations)
 
 
 async def type_definition(job: Job) -> Listing:
     target = await locate(job)
-    result = await job.ask(TypeDefinition(target.source, target.position))
+    result = await job.servers.ask(TypeDefinition(target.source, target.position))
     if target.word and not result.locations:
-        job.notes.append(f'the type of "{target.word}" is built in, has no name, or is not known; hover shows which')
-    return await listed(job, target, result)
+        job.remarks.note(f'the type of "{target.word}" is built in, has no name, or is not known; hover shows which')
+    return await _listed(job, target, result.locations)
 
 
-async def listed(job: Job, target: Target, result: Locations) -> Listing:
-    if not target.word and not result.locations:
-        job.notes.append(explain_miss(target))
-    return job.listing(await places_of(result.locations, job.namer))
+async def _listed(job: Job, target: Target, locations: Sequence[Location]) -> Listing:
+    if not target.word and not locations:
+        job.remarks.note(explain_miss(target))
+    if job.wants_data and 0 < len(locations) <= job.options.max_locations:
+        return job.listing(await in_thread(lambda _: in_order(_with_lines(job, each) for each in locations)))
+    return job.listing(await places_of(locations, job.files.namer))
+
+
+def _with_lines(job: Job, location: Location) -> Place:
+    place = job.files.namer.place(location)
+    if not place.file.path or not job.files.language(place.file.path).grammar:
+        return place
+    name = job.files.name_at(location) if place.file.inside or job.options.follow_dependencies else None
+    if name is None or name.role.declaration is None:
+        return place
+    first, last = name.role.declaration.lines
+    return place._replace(fields=(("start_line", first + 1), ("end_line", last + 1)))

@@ -6,13 +6,15 @@ from itertools import islice
 from typing import NamedTuple
 
 from dsh_lsp import Position, Source
-from dsh_lsp.kit.text import counted, find_word, is_word, line_of, split_lines, utf16_length, word_at, words
+from dsh_lsp.kit.text import counted, find_word, is_word, split_lines, utf16_length, word_at, words
 from dsh_lsp.kit.threads import sized
 from dsh_tool_lsp.arguments import invalid
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.render.excerpt import excerpt
+from dsh_tool_lsp.source.document import Occurrence
 
 _QUALIFIER = re.compile(r".+(?:\.|::|->|:|\\|(?<=\w)#)(?=.)")
+_DRESSED = re.compile(r"\A`|(?:(?<=\w)(?<!operator)\(\))?`?\Z")
 _MAX_LISTED = 12
 _LARGE_TEXT = 1 << 18
 
@@ -36,22 +38,39 @@ class Target(NamedTuple):
 
 async def locate(job: Job) -> Target:
     if job.arguments.line is None:
-        from dsh_tool_lsp.symbols.byname import declarations_named  # a call by position does without it
+        from dsh_tool_lsp.symbols.byname import occurrences_named  # a call by position does without it
 
-        first, *others = (_declared(job, each.path, each.position) for each in await declarations_named(job))
+        first, *others = (target_at(job, each) for each in await occurrences_named(job))
         return first._replace(others=others)
-    source = job.read(job.arguments.file_path)
+    source = job.files.read(job.arguments.file_path)
     return await sized(lambda: _in_source(job, source), large=len(source.text) > _LARGE_TEXT)
 
 
-def _declared(job: Job, path: str, position: Position) -> Target:
-    source = job.read(path)
-    line = line_of(source.text, position.line)
-    return Target(source, position, position.character + 1, line, word_at(line, position.character))
+def target_at(job: Job, place: Occurrence) -> Target:
+    document, at = place.document, place.position
+    source = job.files.source(document) if job.files.namer.of_path(document.path).inside else None
+    line = document.text[slice(*document.grid.span(at.line))]
+    return Target(source or job.files.read(document.path), at, at.character + 1, line, place.name)
+
+
+def occurrence_of(job: Job, target: Target) -> Occurrence | None:
+    """The name that a target is on, with its role. It blocks."""
+    document = job.files.of_source(target.source)
+    if not target.name:
+        return None
+    name, at = document.language.bare(target.name), target.position
+    found = document.occurrence_in(at, at, name) or document.occurrence_in(
+        Position(at.line, max(at.character - 1, 0)), at, name
+    )
+    if found:
+        document.learn([found.span])
+    return found
 
 
 def _in_source(job: Job, source: Source) -> Target:
     arguments = job.arguments
+    if arguments.symbol:
+        arguments = arguments._replace(symbol=_DRESSED.sub("", arguments.symbol) or arguments.symbol)
     assert arguments.line
     lines = split_lines(source.text)
     length = len(lines) - (len(lines) > 1 and not lines[-1])
@@ -68,16 +87,17 @@ def _in_source(job: Job, source: Source) -> Target:
         column = _nearest(columns, arguments.character, _last_part(arguments.symbol))
         if len(columns) > 1 and arguments.character is None:
             others = " or ".join(map(str, columns[1:_MAX_LISTED]))
-            job.notes.append(
+            how = "give column" if job.terms.of_command_line else "add character"
+            job.remarks.note(
                 f"{arguments.symbol} is on line {arguments.line} {len(columns)} times; this is the first, at "
-                f"character {column}. For another, add character {others}"
+                f"character {column}. For another, {how} {others}"
             )
     # LSP takes a column past the end of the line for its end, and not every server does.
     position = Position(arguments.line - 1, min(column - 1, utf16_length(line)))
     target = Target(source, position, column, line, word_at(line, column - 1))
     if column > utf16_length(line) and target.name:
         ending = f"which has {counted(position.character, 'character')}"
-        job.notes.append(
+        job.remarks.note(
             f"character {column} is past the end of line {arguments.line}, {ending}; "
             f"this is about {target.name}, its last name"
         )
@@ -105,6 +125,7 @@ def _columns(line: str, symbol: str) -> list[int]:
     """Where the symbol's last part stands: with its qualifier if the line has that, else alone."""
     name = _last_part(symbol)
     indexes = [index + len(symbol) - len(name) for index in find_word(line, symbol)] or list(find_word(line, name))
+    indexes = indexes or [index + 1 for index in find_word(line, f"${name}")]  # a variable, without its sigil
     if is_word(name[0]):  # `#total` is another name than `total`
         indexes = [index for index in indexes if line[index - 1 : index] != "#"] or indexes
     columns, column, previous = [], 1, 0

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple, Protocol
 
 from dsh_lsp.kit.text import printable
 from dsh_tool_lsp.options import Options
+from dsh_tool_lsp.render.places import File
 
 RESERVED = re.compile(r"(note|warning):|LSP_[A-Z_]+:", re.IGNORECASE)
 """At the start of a line, these are ours alone."""
@@ -23,14 +24,14 @@ class Body(Protocol):
     def is_large(self, offset: int, options: Options) -> bool:
         """Whether showing it would hold the event loop up."""
 
-    def outside(self) -> set[str]:
-        """The files that it names outside the workspace."""
+    def files(self) -> set[File]:
+        """Those that it names, on any page."""
 
     def shown(self, offset: int, options: Options, room: int) -> Shown:
         """As much as fits in `room` characters. It may read files."""
 
 
-def remarks(notes: Sequence[str], warnings: Sequence[str]) -> list[str]:
+def remark_lines(notes: Sequence[str], warnings: Sequence[str]) -> list[str]:
     return [printable(f"note: {note}") for note in notes] + [printable(f"warning: {text}") for text in warnings]
 
 

@@ -10,31 +10,30 @@ from dsh_lsp.kit.text import counted, printable, split_lines
 from dsh_tool_lsp.options import Options
 from dsh_tool_lsp.render.body import RESERVED, Shown
 from dsh_tool_lsp.render.excerpt import excerpt
-from dsh_tool_lsp.render.places import Place
+from dsh_tool_lsp.render.places import File, Place
+from dsh_tool_lsp.terms import Terms
 
 _POSSIBLE = "note: possible use: "
-_MAX_FOLDERS, _MANY = 4, 2000
+_MAX_FOLDERS, _MAX_RECEIVERS, _MANY = 4, 12, 2000
 
 
-class _Row(NamedTuple):
+class Row(NamedTuple):
     place: Place
     source: str | None
 
     def __str__(self) -> str:
-        file, line, character, text_match, label, text, _ = self.place
-        name = f"./{file.name}" if RESERVED.match(file.name) or file.name[:1].isspace() else file.name
-        detail = " ".join(filter(None, ["(text match)" * text_match, label, text or self.source]))
-        return printable(f"{name}:{line}:{character}" + (f": {detail}" if detail else ""))
+        place, name = self.place, self.place.file.name
+        if RESERVED.match(name) or name[:1].isspace():
+            name = f"./{name}"
+        detail = " ".join(
+            filter(None, ["(text match)" if place.text_match else "", place.label, place.text or self.source])
+        )
+        return printable(f"{name}:{place.line}:{place.character}" + (f": {detail}" if detail else ""))
 
     def fields(self) -> dict[str, Any]:
-        file, line, character, match, _, _, more = self.place
-        return {
-            "path": file.name,
-            "line": line,
-            "character": character,
-            "source": self.source,
-            "text_match": match,
-        } | dict(more)
+        place = self.place
+        at = {"path": place.file.name, "line": place.line, "character": place.character}
+        return {**at, "source": self.source, "text_match": place.text_match, **dict(place.fields)}
 
 
 class _Lines:
@@ -60,32 +59,35 @@ class _Lines:
 
 
 class Listing:
-    """The possible uses follow the places, and one offset runs through both."""
+    """The possible uses follow the places, in groups, and one offset runs through both."""
 
-    def __init__(self, places: Sequence[Place], possible: Sequence[Place] = (), empty: str = "No results.") -> None:
-        self._empty = empty
+    def __init__(self, places: Sequence[Place], possible: Sequence[Place], empty: str, terms: Terms) -> None:
+        self.more_fields: dict[str, Any] = {}
+        """What JSON has beyond a list's."""
+        self._empty, self._terms = empty, terms
         self._all = [*places, *possible]
         self._total = len(places)
         self._files = len({place.file for place in places})
+        self._groups = Counter(place.heading for place in possible)
 
     def is_large(self, offset: int, options: Options) -> bool:
         page = self._all[offset : offset + options.max_locations]
         return len(self._all) > _MANY or are_large({place.file.path for place in page if place.file.path})
 
-    def outside(self) -> set[str]:
-        return {place.file.path for place in self._all if place.file.path and not place.file.inside}
+    def files(self) -> set[File]:
+        return {place.file for place in self._all}
 
     def shown(self, offset: int, options: Options, room: int) -> Shown:
-        """As many whole locations as fit with their note; at least one, so that paging ends."""
-        lines, rows, texts, used = _Lines(options), [], [], -1
+        """As many whole locations as fit with their notes; at least one, so that paging ends."""
+        lines, rows, texts, used = _Lines(options), list[Row](), list[str](), -1
         for index, place in enumerate(self._all[offset : offset + options.max_locations], offset):
-            rows.append(_Row(place, lines.at(place)))
-            texts.append(_POSSIBLE * (index >= self._total) + str(rows[-1]))
+            rows.append(Row(place, lines.at(place)))
+            texts.append(self._text(rows[-1], index, is_first=index == offset))
             used += len(texts[-1]) + 1
             if used > room:
                 break
         while True:
-            notes = self._notes(offset, len(rows))
+            notes = self._paging(offset, len(rows))
             if len(rows) <= 1 or used + _size(notes) <= room:
                 notes += self._rest(offset + len(rows))
                 if len(rows) <= 1 or used + _size(notes) <= room:
@@ -100,40 +102,63 @@ class Listing:
             "total": self._total,
             "files": self._files,
             "next_offset": end if end < len(self._all) else None,
+            **self.more_fields,
         }
-        return Shown([self._empty] * (not self._total) + texts, fields, notes)
+        return Shown(texts if self._all else [self._empty], fields, notes)
 
-    def _notes(self, offset: int, count: int) -> list[str]:
-        total, possible, end = self._total, len(self._all) - self._total, offset + count
+    def _text(self, row: Row, index: int, *, is_first: bool) -> str:
+        """A group's heading stands above its first place, and again at the top of a page."""
+        if index < self._total:
+            return str(row)
+        heading = row.place.heading
+        if is_first or heading != self._all[index - 1].heading:
+            return printable(f"note: {self._groups[heading]} possible: {heading}") + f"\n{_POSSIBLE}{row}"
+        return f"{_POSSIBLE}{row}"
+
+    def _paging(self, offset: int, count: int) -> list[str]:
+        possible, end, argument = len(self._all) - self._total, offset + count, self._terms.argument("offset")
         if count == len(self._all):
             return []
-        everything = f"{counted(total, 'location')} in {counted(self._files, 'file')}"
+        everything = f"{counted(self._total, 'location')} in {counted(self._files, 'file')}"
+        if possible:
+            everything += f" and {counted(possible, 'possible use')}"
         if not count:
-            everything += f" and {counted(possible, 'possible use')}" * bool(possible)
-            return [f"offset {offset} is past the end of {everything}; call again with a lower offset"]
-        notes = [f"showing {offset + 1}-{min(end, total)} of {everything}"] * (offset < total)
-        if end > total:
-            notes.append(f"showing possible uses {max(offset - total, 0) + 1}-{end - total} of {possible}")
-        notes[-1] += f"; call again with offset {end}" * (end < len(self._all))
-        return notes
+            return [f"{argument} {offset} is past the end of {everything}; call again with a lower {argument}"]
+        onward = f"; call again with {argument} {end}" if end < len(self._all) else ""
+        return [f"showing {offset + 1}-{end} of {everything}{onward}"]
 
     def _rest(self, end: int) -> list[str]:
-        """Where the places of later pages lie, by the folders at the first level at which they part."""
-        files = Counter(place.file.name for place in self._all[end:])
-        if not files or (self._files == 1 and len(self._all) == self._total):
-            return []
-        names = {name: name.split("/") for name in files}
-        depth = 1 + len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*names.values(), strict=False))))
-        for deeper in range(depth, depth + 4):  # go on down while one folder has nearly all
-            groups = Counter[str]()
-            for name, count in files.items():
-                groups["/".join(names[name][:deeper]) + "/" * (len(names[name]) > deeper)] += count
-            if groups.most_common(1)[0][1] < 0.8 * files.total():
-                break
-        top = groups.most_common(_MAX_FOLDERS)
-        others = files.total() - sum(count for _, count in top)
-        listed = ", ".join(f"{name[-80:]} ({count})" for name, count in top) + f", elsewhere ({others})" * bool(others)
-        return [f"the rest lie in {listed}; within narrows the list"]
+        """What the later pages hold."""
+        notes, rest = [], self._all[end:]
+        if rest and (self._files > 1 or len(self._all) > self._total):
+            notes.append(f"the rest lie in {_folders(rest)}; {self._terms.argument('within')} narrows the list")
+        receivers = Counter(place.written for place in rest if place.written)
+        if receivers.total() > _MAX_RECEIVERS:
+            notes.append(
+                f"the possible uses among them are written {_commonest(receivers, _MAX_RECEIVERS, 'otherwise')}"
+            )
+        return notes
+
+
+def _folders(places: Sequence[Place]) -> str:
+    """The folders at the first level at which some places part."""
+    files = Counter(place.file.name for place in places)
+    names = {name: name.split("/") for name in files}
+    depth = 1 + len(list(takewhile(lambda parts: len(set(parts)) == 1, zip(*names.values(), strict=False))))
+    for deeper in range(depth, depth + 4):  # go on down while one folder has nearly all
+        groups = Counter[str]()
+        for name, count in files.items():
+            groups["/".join(names[name][:deeper]) + ("/" if len(names[name]) > deeper else "")] += count
+        if groups.most_common(1)[0][1] < 0.8 * files.total():
+            break
+    return _commonest(groups, _MAX_FOLDERS, "elsewhere")
+
+
+def _commonest(counts: Counter[str], most: int, rest: str) -> str:
+    top = counts.most_common(most)
+    if others := counts.total() - sum(count for _, count in top):
+        top.append((rest, others))
+    return ", ".join(f"{name[-80:]} ({count})" for name, count in top)
 
 
 def _size(notes: Sequence[str]) -> int:

@@ -8,6 +8,7 @@ from dsh_lsp import HoverPart
 from dsh_lsp.kit.text import split_lines
 from dsh_tool_lsp.options import Options
 from dsh_tool_lsp.render.body import Shown, quoted
+from dsh_tool_lsp.render.places import File
 
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _CUT = "… (cut at maxResultChars)"
@@ -19,7 +20,7 @@ class Markdown(NamedTuple):
     def is_large(self, offset: int, options: Options) -> bool:
         return False
 
-    def outside(self) -> set[str]:
+    def files(self) -> set[File]:
         return set()
 
     def shown(self, offset: int, options: Options, room: int) -> Shown:

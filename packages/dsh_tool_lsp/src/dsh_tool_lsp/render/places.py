@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -32,6 +32,10 @@ class Place(NamedTuple):
     text: str = ""
     fields: tuple[tuple[str, str | int], ...] = ()
     """What JSON has beyond a location's."""
+    heading: str = ""
+    """For a possible use: why it is one."""
+    written: str = ""
+    """For a possible use: its name with its receiver."""
 
 
 class Namer:
@@ -84,12 +88,16 @@ class Namer:
         return File(name.replace(os.sep, "/"), path, True)
 
 
-def in_order(places: Iterable[Place]) -> list[Place]:
-    """Without duplicates, by file and position. The workspace's files come first."""
+def in_order(places: Iterable[Place], is_ignored: Callable[[str], bool] | None = None) -> list[Place]:
+    """Without duplicates, by file and position. Files that git ignores come late, and those outside last."""
+
+    def rank(file: File) -> tuple[bool, bool, str]:
+        return not file.inside, bool(is_ignored and file.path and is_ignored(file.path)), file.name
+
     by_file: defaultdict[File, set[Place]] = defaultdict(set)
     for place in places:
         by_file[place.file].add(place)
-    files = sorted(by_file, key=lambda file: (not file.inside, file.name))
+    files = sorted(by_file, key=rank)
     return [place for file in files for place in sorted(by_file[file])]
 
 

@@ -1,0 +1,154 @@
+"""What the syntax alone rules out. Each rule says that a place cannot name one declaration, and has an example."""
+
+import re
+from collections.abc import Callable
+
+from dsh_tool_lsp.account.facts import Facts, Reach, Subject
+from dsh_tool_lsp.languages.values import Declaration, Sort
+
+Rule = Callable[[Declaration, Subject, Facts], bool]
+
+_QUALIFIER = re.compile(r"(?<![\w$])(?!Self:)([A-Z]\w+)::\Z")
+_ARGUMENTS = re.compile(r"\s*(\(|::|\$)")
+
+
+def out_of_scope(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """def f(): total = 1
+    def g(): return total
+    """
+    if declaration.scope is None or "injected" in declaration.marks:
+        return False
+    place, role = facts.occurrence, facts.role
+    if place.document.path == declaration.path and declaration.scope[0] <= place.start < declaration.scope[1]:
+        return False
+    if declaration.sort is Sort.PARAMETER:  # a call may name it
+        return role.sound and not role.keyword
+    return True
+
+
+def member_is_not_local(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """def f(thing, total):
+    return thing.total
+    """
+    return declaration.scope is not None and facts.role.sound and facts.role.member and not facts.role.keyword
+
+
+def hidden_in_its_package(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """a/a.go: func parse() {}
+    b/b.go: parse()
+    """
+    return facts.role.sound and subject.language.is_hidden(declaration, facts.occurrence.document.path)
+
+
+def only_members_follow_a_dot(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """int size(void);
+    list->size = 1;
+    """
+    return facts.role.dotted and not declaration.is_member
+
+
+def a_method_is_called(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """impl Cart { fn total(&self) {} }
+    let sum = row.total;
+    """
+    if not (subject.language.methods_need_calls and facts.role.dotted) or facts.role.embedded:
+        return False
+    return bool(_ARGUMENTS.match(facts.occurrence.after(80))) != (declaration.sort is Sort.FUNCTION)
+
+
+def a_function_is_no_type(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """fn Token() {}
+    let t: Token;
+    """
+    is_function = declaration.sort is Sort.FUNCTION and "constructor" not in declaration.marks
+    return subject.language.types_apart and is_function and facts.role.sound and facts.role.as_type
+
+
+def a_parameter_is_new(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """def total(): ...
+    def show(total): ...
+    """
+    here = facts.role.declaration
+    if not (here and here.sound and here.sort is Sort.PARAMETER) or facts.role.shorthand:
+        return False
+    if declaration.sort is Sort.PARAMETER:
+        return False
+    return "injected" not in declaration.marks or not subject.language.injects(declaration, here)
+
+
+def a_keyword_names_a_value(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """def total(): ...
+    show(total=3)
+    """
+    is_code = declaration.sort in (Sort.FUNCTION, Sort.TYPE) and "getter" not in declaration.marks
+    return facts.role.keyword and facts.role.sound and is_code
+
+
+def a_member_needs_a_receiver(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """class Cart: def total(self): ...
+    print(total)
+    """
+    role, owner = facts.role, declaration.owner
+    if subject.language.bare_members or not declaration.is_member or not role.sound or "injected" in declaration.marks:
+        return False
+    if role.member or role.declaration or role.shorthand or role.imported or role.keyword:
+        return False
+    if owner is None:
+        return declaration.sort is Sort.FUNCTION
+    if owner.kind in ("enum", "object", "shape") or "constructor" in declaration.marks:
+        return False
+    in_class_body = role.inside is None or role.inside.sort is not Sort.FUNCTION
+    is_near = owner.holds(facts.occurrence.document.path, facts.occurrence.start)
+    return not is_near or (declaration.sort is Sort.FUNCTION and not in_class_body and role.called)
+
+
+def through_another_type(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """impl Cart { fn new() {} }
+    Vec::new();
+    """
+    if subject.type_names is None:
+        return False
+    here = facts.role.declaration
+    if here and here.sound and here.owner and here.owner.name:
+        return here.owner.name not in subject.type_names
+    qualifier = _QUALIFIER.search(facts.occurrence.before(80))
+    return bool(qualifier and qualifier[1] not in subject.type_names)
+
+
+def a_key_names_data(declaration: Declaration, subject: Subject, facts: Facts) -> bool:
+    """class User: def name(self): ...
+    config["name"]
+    """
+    is_field = declaration.is_member and declaration.sort is Sort.VARIABLE
+    return facts.role.key == "index" and not subject.language.keys_name_methods and not is_field
+
+
+_OF_EVERY_LANGUAGE: tuple[Rule, ...] = (out_of_scope,)
+RULES: tuple[Rule, ...] = (
+    *_OF_EVERY_LANGUAGE,
+    member_is_not_local,
+    hidden_in_its_package,
+    only_members_follow_a_dot,
+    a_method_is_called,
+    a_function_is_no_type,
+    a_parameter_is_new,
+    a_keyword_names_a_value,
+    a_member_needs_a_receiver,
+    through_another_type,
+    a_key_names_data,
+)
+
+
+def rule_against(subject: Subject, facts: Facts) -> str | None:
+    """The name of a rule, if there is one against each of the subject's declarations."""
+    is_own = facts.reach is Reach.OWN and facts.occurrence.document.language.family == subject.language.family
+    name = None
+    for declaration in subject.declarations:
+        if not declaration.sound or declaration.kind == "macro":  # a macro replaces its name wherever that stands
+            return None
+        rules = RULES if is_own else _OF_EVERY_LANGUAGE
+        rule = next((rule for rule in rules if rule(declaration, subject, facts)), None)
+        if rule is None:
+            return None
+        name = name or rule.__name__
+    return name

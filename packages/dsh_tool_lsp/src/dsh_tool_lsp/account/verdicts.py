@@ -1,0 +1,75 @@
+"""The four verdicts. Each place gets exactly one."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from attrs import frozen
+
+from dsh_tool_lsp.languages.values import TextKind
+
+
+class Wording(NamedTuple):
+    code: str
+    """What JSON calls it."""
+    text: str
+    """`{within}` stands for that argument's name."""
+
+
+class Reason(Enum):
+    """Why a place is possible, the surest first."""
+
+    OVERRIDE = Wording(
+        "override", "an override, what it overrides or implements, or a use of one; they change together"
+    )
+    TWIN = Wording(
+        "twin", "the same name declared for another build or in a stub, or a use of that; they change together"
+    )
+    ALIAS = Wording("alias", "a use of another name or member that is assigned it")
+    NAMESAKE = Wording("namesake", "a function and a type that share this name and their imports")
+    FIXTURE = Wording("fixture", "a parameter that is given this fixture by its name, or a use of that parameter")
+    CONSTRUCTION = Wording("construction", "a value of its class is made here")
+    PASSED = Wording("passed", "a sure use that is no plain call: it may pass the function on to be called")
+    PATH = Wording("path", "a string that is a path to it")
+    EMBEDDED = Wording("embedded", "code inside a comment or a string")
+    NAMED = Wording("named", "a string that the code takes for a name")
+    UNSERVED = Wording("unserved", "code in a file that no server is given")
+    INACTIVE = Wording("inactive", "code that this build leaves out (turn its flag, tag or feature on for the server)")
+    MACRO = Wording("macro", "a macro's body, which has no meaning until it is expanded")
+    TEMPLATE = Wording("template", "its receiver depends on a template parameter, so it may be of any type")
+    IMPORT = Wording("import", "an import that does not resolve (install the package, or mend the path)")
+    UNTYPED = Wording("untyped", "a receiver of unknown type (annotate it, or install the package that it comes from)")
+    INDIRECT = Wording("indirect", "a call through a variable, which may hold any function")
+    UNRESOLVED = Wording(
+        "unresolved", "it does not resolve: inactive code, a file outside the build, or a syntax error"
+    )
+    KEY = Wording("key", "a key in brackets, on a value of unknown type")
+    ENCODING = Wording("encoding", "a file that is not UTF-8 (save it as UTF-8)")
+    KINSHIP = Wording("kinship", "of a class whose relation to this one could not be established")
+    UNSURE = Wording("unsure", "the server gave no references for the name asked about, so it can rule nothing out")
+    FAILED = Wording("failed", "the server failed when it was asked")
+    UNCHECKED = Wording("unchecked", "not checked in time (call again to go on, or narrow it with {within})")
+    BUNDLE = Wording("bundle", "a minified or bundled file")
+
+
+@frozen
+class Linked:
+    """It is this symbol."""
+
+
+@frozen
+class RuledOut:
+    rule: str
+
+
+@frozen
+class Text:
+    kind: TextKind
+
+
+@frozen
+class Possible:
+    reason: Reason
+    cause: str = ""
+
+
+Verdict = Linked | RuledOut | Text | Possible

@@ -1,0 +1,20 @@
+"""Assembly, in which a compiler's name may follow an underscore or a middle dot."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from dsh_tool_lsp.languages.record import Language, Span
+
+
+class Assembly(Language):
+    name = family = "assembly"
+    extensions = (".s", ".asm")
+
+    def spellings(self, name: str) -> Sequence[str]:
+        return [f"_{name}"]
+
+    def find(self, text: str, name: str) -> Iterator[Span]:
+        return (match.span(1) for match in re.finditer(rf"(?<!\w)_?({re.escape(name)})(?!\w)", text, re.ASCII))
+
+
+LANGUAGES = [Assembly()]

@@ -1,0 +1,89 @@
+"""C and C++. One grammar reads both, since a header may be either."""
+
+import re
+from collections.abc import Hashable, Sequence
+from typing import ClassVar
+
+from dsh_tool_lsp.languages.record import Language, blank
+from dsh_tool_lsp.languages.values import Sort, TextKind
+
+_UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp", ".tcc", ".inc", ".cppm")
+_MISLEADING_MACRO = re.compile(
+    r"(?:(?<=class )|(?<=struct ))[A-Z][A-Z\d_]+(?= +(?!final\b)\w+(?: final)?\s*[:{])"  # class API Cart {
+    r"|\b(?:[A-Z_]*GUARDED_BY|[A-Z_]*LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION)|ABSL_[A-Z_]*LOCK[A-Z_]*)\([^()]*\)(?=\s*[;{=])"
+)
+_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*("?)|'(?:[^'\\]|\\.)'|/\*.*?(\*/|\Z)|//[^\n]*(\n?)""", re.DOTALL)
+_RENAMING = re.compile(r"(#\s*define\s+\w+|typedef)\s[\w\s:]*\Z")
+
+
+class Cpp(Language):
+    name = "cpp"
+    family = "c"
+    ids: Sequence[str] = ("cpp", "cuda", "cuda-cpp")
+    extensions: Sequence[str] = (*_UNITS[1:], *_HEADERS)
+    named_in = (".s", ".asm", ".m", ".mm", ".def", ".y", ".l", ".i", ".pyx", ".pxd", ".go")
+
+    grammar = "tree_sitter_cpp:language"
+    name_nodes = (
+        "identifier",
+        "type_identifier",
+        "field_identifier",
+        "namespace_identifier",
+        "destructor_name",
+        "operator_name",
+    )
+    inner_names: ClassVar = {
+        "pointer_declarator": "declarator",
+        "array_declarator": "declarator",
+        "init_declarator": "declarator",
+        "function_declarator": "declarator",
+        "attributed_declarator": "first",
+        "reference_declarator": "last",
+        "parenthesized_declarator": "last",
+        "structured_binding_declarator": "all",
+        "qualified_identifier": "name",
+        "template_type": "name",
+        "template_function": "name",
+        "template_method": "name",
+        "dependent_name": "first",
+        "field_expression": "field",
+        "type_descriptor": "type",
+        "nested_namespace_specifier": "last",
+    }
+    qualifier_fields: ClassVar = {"qualified_identifier": "scope", "nested_namespace_specifier": "first"}
+    errors_are_local = True
+
+    constructors_bear_class_name = True
+    implicit_methods = "begin|end"
+    member_signs = (".", "->")
+    overloads = True
+    macros_declare = True
+    conditions_hide_code = True
+
+    def readable(self, text: str) -> str:
+        return _MISLEADING_MACRO.sub(blank, text)
+
+    def text_in_macro(self, before: str) -> TextKind:
+        tokens = list(_TOKEN.finditer(before))
+        if not tokens or tokens[-1].end() < len(before) or "" not in tokens[-1].groups():
+            return ""
+        return "a string" if tokens[-1][0].startswith('"') else "a comment"
+
+    def may_rename(self, text: str, start: int, end: int) -> bool:
+        return super().may_rename(text, start, end) or bool(_RENAMING.search(text, max(start - 100, 0), start))
+
+    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
+        """A name is the whole program's, unless only one unit can see it."""
+        stays = "private" in marks or sort is Sort.TYPE
+        return path if stays and path.endswith(_UNITS) else None
+
+
+class C(Cpp):
+    name = "c"
+    ids = ("c",)
+    extensions = (".c",)
+    overloads = False
+
+
+LANGUAGES = [Cpp(), C()]

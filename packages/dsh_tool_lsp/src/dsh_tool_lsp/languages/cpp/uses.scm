@@ -1,0 +1,19 @@
+(comment) @comment
+[(string_content) (raw_string_content) (system_lib_string) (character)] @string
+(preproc_arg) @macro
+(template_declaration) @template
+(template_parameter_list) @decoration
+
+(field_expression field: (_) @member)
+(field_designator (_) @member)
+(call_expression function: (_) @called (#not-match? @called "^(static|dynamic|const|reinterpret)_cast\\b"))
+(new_expression type: (_) @called)
+(compound_literal_expression type: (_) @constructed)
+(field_initializer . (_) @constructed)
+(declaration type: (_) @constructed declarator: [(identifier) (array_declarator)])
+(declaration type: (_) @constructed declarator: (init_declarator declarator: [(identifier) (array_declarator)]))
+(compound_statement (declaration type: (_) @constructed declarator: (function_declarator)))
+(field_declaration type: (_) @constructed declarator: [(field_identifier) (array_declarator)])
+(template_function name: (_) @_maker arguments: (template_argument_list . (_) @constructed) (#match? @_maker "[mM]ake|[nN]ew|emplace"))
+(parameter_declaration type: (_) @as.type)
+(using_declaration) @import

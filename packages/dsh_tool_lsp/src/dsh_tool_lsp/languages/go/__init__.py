@@ -1,0 +1,73 @@
+"""Go."""
+
+import os
+import re
+from collections.abc import Hashable
+from typing import ClassVar
+
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Declaration, Passage, Sort
+
+_PACKAGE = re.compile(r"^package (\w+)", re.MULTILINE)
+_DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
+_BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
+_CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
+
+
+class Go(Language):
+    name = family = "go"
+    ids = ("go",)
+    extensions = (".go",)
+    named_in = (".s", ".tmpl", ".gotmpl", ".gohtml", ".tpl", ".html", ".templ", ".y")
+
+    grammar = "tree_sitter_go:language"
+    name_nodes = ("identifier", "type_identifier", "field_identifier")
+    inner_names: ClassVar = {
+        "expression_list": "all",
+        "selector_expression": "field",
+        "qualified_type": "name",
+        "generic_type": "type",
+        "pointer_type": "first",
+        "parenthesized_type": "first",
+        "type_instantiation_expression": "type",
+        "index_expression": "operand",
+    }
+
+    implicit_methods = r"Len|Less|Swap|Push|Pop|(Go)?String|Error|Unwrap|Format|ServeHTTP|Scan|Value|(Unm|M)arshal\w+"
+    bare_members = False
+    keys_name_methods = False
+    implicit_interfaces = True
+    libraries_call_methods = True
+    calls_convert = True
+
+    def is_code(self, passage: Passage) -> bool:
+        """A directive, or the C that stands before `import "C"`."""
+        if passage.kind != "a comment":
+            return bool(re.search(r"\{\{[^}]*\.\Z", passage.line_before))  # a template in a string
+        return bool(_DIRECTIVE.match(passage.text, passage.start) or _BEFORE_CGO.match(passage.text, passage.end))
+
+    def may_declare(self, text: str, start: int, end: int) -> bool:
+        return not text.endswith(".", 0, start)
+
+    def package(self, text: str) -> tuple[str, ...]:
+        match = _PACKAGE.search(text)
+        return (match[1],) if match else ()
+
+    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
+        return os.path.dirname(path), package  # tests may have a package of their own
+
+    def is_hidden(self, declaration: Declaration, path: str) -> bool:
+        elsewhere = os.path.dirname(path) != os.path.dirname(declaration.path)
+        return elsewhere and not declaration.name[:1].isupper()
+
+    def may_name_foreign(self, text: str, start: int) -> bool:
+        return text.endswith("C.", 0, start)
+
+    def may_be_left_out(self, path: str, text: str) -> bool:
+        return "_" in os.path.basename(path).removesuffix("_test.go") or bool(_CONSTRAINT.search(text, 0, 8192))
+
+    def may_serve_a_library(self, declaration: Declaration) -> bool:
+        return declaration.name[:1].isupper()
+
+
+LANGUAGES = [Go()]

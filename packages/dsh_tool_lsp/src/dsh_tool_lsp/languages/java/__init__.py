@@ -1,0 +1,50 @@
+"""Java."""
+
+import re
+from collections.abc import Hashable
+from typing import ClassVar
+
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Sort
+
+_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)", re.MULTILINE)
+
+
+class Java(Language):
+    name = family = "java"
+    ids = ("java",)
+    extensions = (".java",)
+    named_in = (".kt", ".kts", ".scala", ".groovy", ".gradle", ".clj", ".jsp", ".ftl", ".xhtml", ".html")
+
+    grammar = "tree_sitter_java:language"
+    name_nodes = ("identifier", "type_identifier")
+    inner_names: ClassVar = {
+        "generic_type": "first",
+        "scoped_type_identifier": "last",
+        "scoped_identifier": "name",
+        "type_list": "all",
+        "inferred_parameters": "all",
+        "variable_declarator": "name",
+    }
+
+    constructors_bear_class_name = True
+    implicit_methods = "toString|equals|hashCode|compareTo|close|iterator|run"
+    members_lie_outside = False
+    types_apart = True
+    overloads = True
+
+    def may_rename(self, text: str, start: int, end: int) -> bool:
+        return False
+
+    def package(self, text: str) -> tuple[str, ...]:
+        match = _PACKAGE.search(text)
+        return tuple(match[1].split(".")) if match else ()
+
+    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
+        return package or path
+
+    def parameter_type(self, parameter: str) -> str:
+        return super().parameter_type(re.sub(r"@\w+(\([^)]*\))?|\bfinal\b", "", parameter))
+
+
+LANGUAGES = [Java()]

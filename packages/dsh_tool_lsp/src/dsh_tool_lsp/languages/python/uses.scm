@@ -1,0 +1,24 @@
+(comment) @comment
+(string_content) @string
+(type) @quoted @as.type
+(generic_type (identifier) @_name (#eq? @_name "Literal")) @literal
+(subscript value: (_) @_name (#match? @_name "(^|\\.)Literal$")) @literal
+
+(attribute attribute: (_) @member)
+(dotted_name (identifier) (identifier) @member)
+(keyword_pattern . (identifier) @member)
+(call function: (_) @called)
+(decorator [(identifier) (attribute)] @called)
+(keyword_argument name: (_) @keyword)
+[(import_statement) (import_from_statement)] @import
+(decorator) @decoration
+
+(subscript subscript: (string) @key.index)
+(assignment left: (identifier) @_list right: (_) @key.name (#match? @_list "^__(all|slots|match_args)__$"))
+(augmented_assignment left: (identifier) @_list right: (_) @key.name (#eq? @_list "__all__"))
+(call
+  function: (_) @_function
+  arguments: (_) @key.name
+  (#match? @_function "((get|set|has|del)attr(__)?|attrgetter|methodcaller|patch\\.object|\\bspy|\\bcast|TypeVar|ForwardRef|getfixturevalue|ForeignKey|OneToOneField|ManyToManyField|relationship|__all__\\.\\w+)$"))
+(subscript value: (call function: (identifier) @_scope) subscript: (string) @key.name (#any-of? @_scope "globals" "vars"))
+(decorator (call arguments: (argument_list (string) @key.name)))

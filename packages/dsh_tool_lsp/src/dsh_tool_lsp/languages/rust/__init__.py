@@ -1,0 +1,79 @@
+"""Rust."""
+
+import re
+from collections.abc import Iterable
+from typing import ClassVar
+
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Declaration, Passage
+
+_DOC_LINE = re.compile(r"\s*//[/!]")
+_FENCE = re.compile(r"^[ \t]*(?://[/!]|\*)?[ \t]*(?:```+|~~~+)(.*)", re.MULTILINE)
+_RUN_AS_RUST = re.compile(r"(rust|no_run|should_panic|compile_fail|ignore\S*|edition\d+|test_harness|[\s,])*")
+
+
+def _doc_comment_before(passage: Passage) -> str:
+    """Each line of such a comment is a node of its own."""
+    text = passage.text
+    start = text.rfind("\n", 0, passage.start) + 1
+    while start and _DOC_LINE.match(text, above := text.rfind("\n", 0, start - 1) + 1, start):
+        start = above
+    return text[start : passage.name_start]
+
+
+class Rust(Language):
+    name = family = "rust"
+    ids = ("rust",)
+    extensions = (".rs",)
+    named_in = (".s", ".lalrpop", ".html")
+
+    grammar = "tree_sitter_rust:language"
+    name_nodes = ("identifier", "type_identifier", "field_identifier")
+    inner_names: ClassVar = {
+        "field_expression": "field",
+        "scoped_identifier": "name",
+        "scoped_type_identifier": "name",
+        "generic_function": "function",
+        "generic_type": "type",
+        "reference_type": "type",
+        "pointer_type": "type",
+        "dynamic_type": "trait",
+        "mut_pattern": "last",
+        "reference_pattern": "last",
+        "tuple_pattern": "all",
+    }
+
+    implicit_methods = (
+        r"drop|(try_)?from|from_(str|iter)|fmt|deref(_mut)?|index(_mut)?|eq|(partial_)?cmp|hash|next|into_iter|"
+        r"clone|default|poll|not|neg|(add|sub|mul|div|rem|shl|shr|bit(and|or|xor))(_assign)?"
+    )
+    bare_members = False
+    member_signs = (".",)
+    methods_need_calls = True
+    types_apart = True
+    closed_types = True
+    libraries_call_methods = True
+    namesakes_share_imports = True
+    macros_declare = True
+    conditions_hide_code = True
+
+    def is_code(self, passage: Passage) -> bool:
+        """A doc test, or `{name}`, `{name:?}` and `{:name$}` in a format string."""
+        text = passage.text
+        if passage.kind == "a string":
+            before, after = text[passage.name_start - 1], text[passage.name_end : passage.name_end + 1]
+            return passage.in_macro and ((before == "{" and after in ("}", ":")) or after == "$")
+        if not text.startswith(("///", "//!", "/**", "/*!"), passage.start):
+            return False
+        fences = _FENCE.findall(_doc_comment_before(passage))
+        return len(fences) % 2 == 1 and bool(_RUN_AS_RUST.fullmatch(fences[-1]))
+
+    def other_names_of_type(self, text: str, name: str) -> Iterable[str]:
+        renaming = rf"\btype\s+(\w+)[^;{{]*\b{re.escape(name)}\b|\b{re.escape(name)}\s+as\s+(\w+)"
+        return (declared or imported for declared, imported in re.findall(renaming, text))
+
+    def may_serve_a_library(self, declaration: Declaration) -> bool:
+        return bool(declaration.owner and declaration.owner.bases)
+
+
+LANGUAGES = [Rust()]

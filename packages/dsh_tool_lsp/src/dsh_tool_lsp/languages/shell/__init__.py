@@ -1,0 +1,28 @@
+"""The shell. None of its strings is text, since `trap`, `eval` and `sh -c` run theirs."""
+
+from typing import ClassVar
+
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Sort
+
+
+class Shell(Language):
+    name = family = "shell"
+    ids = ("shellscript", "sh", "bash")
+    extensions = (".sh", ".bash", ".zsh", ".ksh")
+    programs = ("sh", "bash", "zsh", "ksh", "dash", "bats")
+    named_in = (".bats",)
+
+    grammar = "tree_sitter_bash:language"
+    name_nodes = ("word", "variable_name")
+    inner_names: ClassVar = {"command_name": "first"}
+
+    sigils = "$"
+    library_has_no_source = True
+
+    def is_local(self, sort: Sort, marks: frozenset[str]) -> bool:
+        """Even a `local` variable is seen by the functions that are called."""
+        return False
+
+
+LANGUAGES = [Shell()]

@@ -1,0 +1,2 @@
+(comment) @comment
+(command name: (_) @called)

@@ -1,0 +1,4 @@
+(jsx_text) @string
+(jsx_opening_element name: (_) @called (#match? @called "^[A-Z]|\\."))
+(jsx_self_closing_element name: (_) @called (#match? @called "^[A-Z]|\\."))
+(jsx_closing_element) @as.type

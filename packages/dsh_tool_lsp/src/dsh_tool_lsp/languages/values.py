@@ -1,0 +1,149 @@
+"""What the syntax says of a name, in words that hold for every language."""
+
+from collections.abc import Hashable
+from enum import Enum, auto
+from typing import Literal, NamedTuple
+
+from attrs import field, frozen
+
+from dsh_lsp import Position
+
+
+class Sort(Enum):
+    TYPE = auto()
+    FUNCTION = auto()
+    VARIABLE = auto()
+    PARAMETER = auto()
+    NAMESPACE = auto()
+    BLOCK = auto()
+    """It holds members and declares no name: an object literal, or a block that adds methods to a type."""
+    SCOPE = auto()
+    """It only keeps variables to itself."""
+
+
+class Base(NamedTuple):
+    """A type that a class names in its head. `written` has its qualifiers and type arguments too."""
+
+    name: str
+    offset: int
+    written: str
+
+
+@frozen
+class Declaration:
+    """Offsets index the file's text, and lines count from zero. Two are equal if they are written at one place."""
+
+    path: str
+    offset: int
+    name: str
+    """Empty for a function or a class that has none."""
+    position: Position = field(eq=False)
+    sort: Sort = field(eq=False)
+    kind: str = field(eq=False)
+    """The word that is printed for it."""
+    extent: tuple[int, int] = field(eq=False)
+    lines: tuple[int, int] = field(eq=False)
+    containers: tuple[str, ...] = field(eq=False, default=())
+    parent: "Declaration | None" = field(eq=False, default=None, repr=False)
+    """The innermost declaration that it is written in."""
+    owner: "Declaration | None" = field(eq=False, default=None, repr=False)
+    """The class that it is a member of, if it is written inside that class."""
+    is_member: bool = field(eq=False, default=False)
+    scope: tuple[int, int] | None = field(eq=False, default=None)
+    """For a local name, the offsets between which it can be written."""
+    bases: tuple[Base, ...] = field(eq=False, default=())
+    parameters: tuple[str, ...] | None = field(eq=False, default=None)
+    marks: frozenset[str] = field(eq=False, default=frozenset())
+    """What the language's query says of it with `@is.MARK`."""
+    conditional: bool = field(eq=False, default=False)
+    sound: bool = field(eq=False, default=True)
+    """Whether the code around it parsed."""
+    identity: Hashable = field(eq=False, default=None, repr=False)
+    """Equal for all the declarations of one qualified name: overloads, a stub, a prototype, one for each platform."""
+    taker: str = field(eq=False, default="")
+    """For a function with no name, the function that it is passed to."""
+
+    @property
+    def qualified(self) -> str:
+        return ".".join(filter(None, (*self.containers, self.name)))
+
+    def holds(self, path: str, offset: int) -> bool:
+        return path == self.path and self.extent[0] <= offset < self.extent[1]
+
+
+class Alias(NamedTuple):
+    """A further name that is given to a symbol: by an import for one file or for all, or by an assignment."""
+
+    name: str
+    offset: int
+    how: str
+
+
+TextKind = Literal["", "a comment", "a string", "a document"]
+
+
+class Role(NamedTuple):
+    """The part that a name plays at one place. Unless it is `sound`, a false field means only "not known"."""
+
+    sound: bool = False
+    text: TextKind = ""
+    """What it stands in, if that is not code."""
+    embedded: bool = False
+    """Whether it is code inside a comment or a string, as in a doc test."""
+    key: Literal["", "name", "index"] = ""
+    """For a string that is just the name: whether code takes it for a name, or looks it up in something."""
+    guest: str = ""
+    """In a file that mixes languages, the family of the language at this place, if that is known."""
+    reserved: bool = False
+    declaration: Declaration | None = None
+    inside: Declaration | None = None
+    """The innermost declaration around it."""
+    member: bool = False
+    """Whether it follows a receiver or a qualifier, or is the name of a field in a literal or a pattern."""
+    dotted: bool = False
+    """Whether one of the language's `member_signs` stands before it. That shows in a macro too."""
+    called: bool = False
+    constructed: bool = False
+    """Whether it names a type of which a value is made, with no call written."""
+    as_type: bool = False
+    keyword: bool = False
+    """Whether it is the name of an argument."""
+    imported: bool = False
+    shorthand: bool = False
+    """Whether it is both a field and a variable."""
+    alias: Alias | None = None
+    conditional: bool = False
+    in_macro: bool = False
+    in_template: bool = False
+
+
+class Region(NamedTuple):
+    """Code in a file that is otherwise text. It is given to the grammar if it is `parsed`."""
+
+    start: int
+    end: int
+    parsed: bool = False
+    guest: str = ""
+
+
+class Passage(NamedTuple):
+    """A comment or a string that holds a name. All offsets index `text`, which is the whole file."""
+
+    text: str
+    kind: TextKind
+    start: int
+    end: int
+    name_start: int
+    name_end: int
+    in_macro: bool
+
+    @property
+    def before(self) -> str:
+        """The passage up to the name."""
+        return self.text[self.start : self.name_start]
+
+    @property
+    def line_before(self) -> str:
+        """The passage's part of the name's line, up to the name."""
+        line_start = self.text.rfind("\n", self.start, self.name_start) + 1
+        return self.text[max(line_start, self.start) : self.name_start]

@@ -1,1 +1,0 @@
-"""The places where a name is written."""

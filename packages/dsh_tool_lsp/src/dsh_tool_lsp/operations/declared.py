@@ -1,0 +1,103 @@
+"""From a target to the declarations that it means, with their bodies."""
+
+import re
+from contextlib import suppress
+from functools import partial
+from typing import NamedTuple
+
+from dsh_lsp import Location, LspError
+from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.model.requests import Definition
+from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.languages.values import Declaration, Sort
+from dsh_tool_lsp.operations.misses import explain_nothing
+from dsh_tool_lsp.operations.target import Target, explain_miss, occurrence_of
+from dsh_tool_lsp.project.servers import Failed
+from dsh_tool_lsp.source.document import Occurrence
+from dsh_tool_lsp.symbols.byname import fullness
+from dsh_tool_lsp.symbols.outline import outline_of
+
+_MAX_HOPS = 3
+_VALUE = re.compile(r"\s*:\s*(?:[\w$]+\.)*([\w$]+)")
+
+
+class Meant(NamedTuple):
+    """`others` are the server's definitions at which no declaration is known."""
+
+    declarations: list[Declaration]
+    others: list[Location]
+
+
+async def meant_by(job: Job, target: Target) -> Meant:
+    """From a use it follows the definition. A body comes before a prototype."""
+    asked = await in_thread(lambda _: occurrence_of(job, target))
+    own = await declaration_at(job, asked) if asked else None
+    if own and "prototype" not in own.marks:
+        return Meant([own], [])
+    found, others = [own] if own else [], list[Location]()
+    locations = (await job.servers.ask(Definition(target.source, target.position))).locations
+    for location in locations:
+        landing = await in_thread(partial(landing_at, job, location, target.name))
+        if declaration := await followed(job, landing):
+            found.append(declaration)
+        else:
+            others.append(location)
+    if not locations and not own:
+        if target.word:
+            await explain_nothing(job, target)
+        else:
+            job.remarks.note(explain_miss(target))
+    found.sort(key=lambda each: (each.name != target.name, fullness(job, each)))
+    return Meant(list(dict.fromkeys(found)), [] if found else others)
+
+
+def landing_at(job: Job, location: Location, name: str, _: object = None) -> Occurrence | None:
+    start, end = location.range.start, location.range.end
+    is_wide = start.line != end.line or end.character - start.character > len(name) + 1
+    found = job.files.occurrence_at(location, name) if is_wide and name else None
+    if found:
+        found.document.learn([found.span])
+    return found or job.files.name_at(location)
+
+
+async def followed(job: Job, place: Occurrence | None) -> Declaration | None:
+    """An export that only passes a name on is followed to what it passes."""
+    for _ in range(_MAX_HOPS):
+        if place is None:
+            return None
+        onward = passed_on(place)
+        declaration = await declaration_at(job, place)
+        if onward is None:
+            return declaration
+        answer = (await job.servers.definitions([onward], job.budget.part(0.5))).get(onward)
+        if not answer or isinstance(answer, Failed):
+            return declaration
+        landing = await in_thread(partial(landing_at, job, answer[0], onward.name))
+        if landing == place:
+            return declaration
+        place = landing
+    return None
+
+
+def passed_on(place: Occurrence) -> Occurrence | None:
+    """For `{ total }` and `{ sum: total }`: the place that names what is passed on."""
+    role, here = place.role, place.role.declaration
+    if role.shorthand and not here:
+        return place
+    if here and here.sort is Sort.VARIABLE and here.owner and not here.owner.name:
+        value = _VALUE.fullmatch(place.document.text, place.end, here.extent[1])
+        return Occurrence(place.document, *value.span(1)) if value else None
+    return None
+
+
+async def declaration_at(job: Job, place: Occurrence) -> Declaration | None:
+    """By the syntax, or else by the server's outline."""
+    role = place.role
+    if role.declaration or (role.sound and (role.called or role.imported or role.shorthand)):
+        return role.declaration
+    source = job.files.source(place.document)
+    if source is None or not job.files.namer.of_path(place.document.path).inside:
+        return None
+    with suppress(LspError):  # the caller says what it could not learn
+        return next((each for each in await outline_of(job, source) if each.offset == place.start), None)
+    return None

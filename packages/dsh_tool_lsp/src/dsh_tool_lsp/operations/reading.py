@@ -1,0 +1,71 @@
+"""`readSymbol`."""
+
+from collections.abc import Sequence
+
+from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.languages.values import Declaration, Sort
+from dsh_tool_lsp.operations.declared import meant_by
+from dsh_tool_lsp.operations.target import locate
+from dsh_tool_lsp.render.code import Code, Line
+from dsh_tool_lsp.render.places import Place
+from dsh_tool_lsp.source.document import Document
+from dsh_tool_lsp.symbols.outline import is_prominent, places_of
+
+_MAX_HEAD_LINES = 40
+_LINE_NUMBER_CHARACTERS = 9
+
+
+async def read_symbol(job: Job) -> Code:
+    target = await locate(job)
+    meant = await meant_by(job, target)
+    declarations = meant.declarations
+    for other in target.others:
+        declarations += (await meant_by(job, other)).declarations
+    bodies = [each for each in declarations if "prototype" not in each.marks and each.name == declarations[0].name]
+    shown = list(dict.fromkeys(bodies or declarations))
+    if shown and shown[0].sort is Sort.VARIABLE:  # its other declarations only assign it again
+        shown = shown[:1]
+    rows = await in_thread(lambda _: _rows(job, shown))
+    if meant.others:
+        job.remarks.note("no declaration is known at the definition, so only its place is given")
+    return Code([*rows, *map(job.files.namer.place, meant.others)], job.terms)
+
+
+def _rows(job: Job, declarations: Sequence[Declaration]) -> list[Place | Line]:
+    rows: list[Place | Line] = []
+    for declaration, place in zip(declarations, places_of(job, declarations), strict=True):
+        if place.file.inside or job.options.follow_dependencies:
+            rows += [place, *_source(job, declaration)]
+        else:
+            rows.append(Place(place.file, place.line, place.character))
+            job.remarks.note("the source is outside the workspace; tool.followDependencies in lsp.json lets it be read")
+    return rows
+
+
+def _source(job: Job, declaration: Declaration) -> Sequence[Place | Line]:
+    """A class that is too long for a page gives its head and its outline."""
+    document, (start, end) = job.files.document(declaration.path), declaration.extent
+    first, last = document.grid.position(document.lead_of(declaration)).line, declaration.lines[1]
+    size = end - start + (last - first) * _LINE_NUMBER_CHARACTERS
+    if declaration.sort in (Sort.TYPE, Sort.NAMESPACE) and size > job.options.max_result_chars:
+        members = [each for each in document.declarations if each.parent == declaration and is_prominent(each)]
+        if members:
+            job.remarks.note(
+                f"{declaration.name} is too long for a page, so its members are only listed; ask for one by name"
+            )
+            head = document.grid.position(document.lead_of(members[0])).line - 1
+            head = max(min(head, declaration.lines[0] + _MAX_HEAD_LINES), declaration.position.line)
+            once = {
+                (each.identity, each.offset if each.sort is not Sort.VARIABLE else 0): each for each in members[::-1]
+            }
+            return [
+                *_lines(job, document, first, head),
+                *places_of(job, sorted(once.values(), key=lambda each: each.offset)),
+            ]
+    return _lines(job, document, first, last)
+
+
+def _lines(job: Job, document: Document, first: int, last: int) -> list[Line]:
+    file = job.files.namer.of_path(document.path)
+    return [Line(file, line + 1, document.text[slice(*document.grid.span(line))]) for line in range(first, last + 1)]

@@ -1,0 +1,25 @@
+"""Whether the files that bear on an answer changed while it was made."""
+
+from collections.abc import Collection
+
+from dsh_lsp.kit.threads import sized
+from dsh_tool_lsp.project.files import Files
+from dsh_tool_lsp.render.places import File
+
+_MANY = 200
+
+
+async def moved_files(files: Files, named: Collection[File]) -> list[str]:
+    """Their names. A call that searched rests on all source files, and any other on those that it names or read."""
+    paths = {file.path for file in named if file.path and file.inside}
+    if not files.feeds:
+        moved = await files.differing(paths | files.asked)
+    else:
+        changed = [change.path for feed in files.feeds.values() for change in await feed.take() if not change.package]
+        listed = await files.all() if changed else frozenset()
+
+        def bears_on_it(path: str) -> bool:
+            return path in paths or ((path in listed or path in files.documents) and files.is_code(path))
+
+        moved = await sized(lambda: list(filter(bears_on_it, changed)), large=len(changed) > _MANY)
+    return sorted({files.namer.of_path(path).name for path in moved})

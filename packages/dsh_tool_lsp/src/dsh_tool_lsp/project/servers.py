@@ -1,0 +1,119 @@
+"""Asking the servers within a call's budget."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from dsh_lsp import ErrorCode, Location, Lsp, LspError, Position, Server, Source
+from dsh_lsp.model.requests import Definition, Definitions, DocumentSymbols, R, Request
+from dsh_tool_lsp.budget import Budget
+from dsh_tool_lsp.project.files import Files
+from dsh_tool_lsp.remarks import Remarks, cause_of
+from dsh_tool_lsp.source.document import Occurrence, by_document
+
+_AT_ONCE = 400
+
+
+class Failed(NamedTuple):
+    cause: str
+
+
+Answers = dict[Occurrence, Sequence[Location] | Failed]
+
+
+class _Batch(NamedTuple):
+    server: Server
+    files: list[tuple[Source, Sequence[Position]]]
+    asked: list[Occurrence]
+
+
+class Servers:
+    def __init__(
+        self, lsp: Lsp, files: Files, budget: Budget, remarks: Remarks, report: Callable[[str], None] | None
+    ) -> None:
+        self._lsp, self._files, self._budget, self._remarks, self._report = lsp, files, budget, remarks, report
+        self._stalled: dict[str, Failed] = {}
+        """A server that has failed a whole batch is not waited for again in this call."""
+
+    def aside(self, budget: Budget, remarks: Remarks | None = None) -> "Servers":
+        """The same servers under another budget, with remarks that are not the call's."""
+        return Servers(self._lsp, self._files, budget, remarks or Remarks(), self._report)
+
+    def of(self, source: Source) -> Server:
+        server = self._lsp.server_for(source.path)
+        assert server  # else it could not have been read
+        return server
+
+    def offers(self, server: Server, kind: type[Request[Any]]) -> bool:
+        return self._lsp.offers(server, kind)
+
+    def can_derive(self, source: Source, error: LspError) -> bool:
+        """Whether what a server lacks can be made up from other operations. A host with only four gives too little."""
+        return error.code is ErrorCode.UNSUPPORTED_OPERATION and self.offers(self.of(source), DocumentSymbols)
+
+    async def ask(self, request: Request[R], budget: Budget | None = None) -> R:
+        """Ask, and take over the result's notes and warnings."""
+        result = await self.ask_aside(request, budget or self._budget)
+        self._remarks.take_from(result)
+        return result
+
+    async def ask_aside(self, request: Request[R], budget: Budget) -> R:
+        """Ask about something else than the caller did. The result's remarks would only mislead."""
+        seconds = round(budget.seconds_left, 2)
+        if not seconds:
+            raise LspError(
+                ErrorCode.TIMEOUT, f"the call's time ran out before {request.operation} was asked; call again"
+            )
+        return await self._lsp.ask(request, timeout=seconds, report=self._report)
+
+    async def definitions(self, occurrences: Sequence[Occurrence], budget: Budget) -> Answers:
+        """In the order given, each from its own file's server. Those that were not reached are left out."""
+        found: Answers = {}
+        for batch in self._batches(occurrences):
+            name = batch.server.name
+            if name not in self._stalled and not budget.is_spent:
+                try:
+                    await self._resolve(batch, budget, found)
+                except LspError as error:
+                    if error.code is not ErrorCode.TIMEOUT:
+                        self._stalled[name] = Failed(cause_of(error))
+            if name in self._stalled:
+                found |= {each: self._stalled[name] for each in batch.asked if each not in found}
+        return found
+
+    def _batches(self, occurrences: Sequence[Occurrence]) -> Iterator[_Batch]:
+        filling: dict[str, _Batch] = {}
+        for document, some in by_document(occurrences).items():
+            source = self._files.source(document)
+            if source is None:
+                continue
+            server = self.of(source)
+            for first in range(0, len(some), _AT_ONCE):
+                piece = some[first : first + _AT_ONCE]
+                batch = filling.setdefault(server.name, _Batch(server, [], []))
+                batch.files.append((source, [each.position for each in piece]))
+                batch.asked.extend(piece)
+                if len(batch.asked) >= _AT_ONCE:
+                    yield filling.pop(server.name)
+        yield from filling.values()
+
+    async def _resolve(self, batch: _Batch, budget: Budget, found: Answers) -> None:
+        if not self.offers(batch.server, Definitions):
+            spots = ((source, position) for source, positions in batch.files for position in positions)
+            for occurrence, (source, position) in zip(batch.asked, spots, strict=True):
+                found[occurrence] = await self._one(source, position, budget)
+            return
+        request = Definitions(batch.server.name, self._files.workspace, batch.files, budget.seconds_left)
+        result = await self.ask_aside(request, self._budget.part(0.9))
+        for index, (occurrence, locations) in enumerate(zip(batch.asked, result.definitions, strict=True)):
+            if index in result.failures:
+                found[occurrence] = Failed(result.failures[index])
+            elif locations is not None:
+                found[occurrence] = locations
+
+    async def _one(self, source: Source, position: Position, budget: Budget) -> Sequence[Location] | Failed:
+        try:
+            return (await self.ask_aside(Definition(source, position), budget)).locations
+        except LspError as error:
+            if error.code not in (ErrorCode.SERVER_FAILED, ErrorCode.MALFORMED_RESPONSE):
+                raise
+            return Failed(cause_of(error))

@@ -1,0 +1,119 @@
+"""A file as tree-sitter parses it, and its language's queries."""
+
+import logging
+import re
+from functools import cache
+from importlib.resources import files
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser, Query, QueryCursor
+
+from dsh_tool_lsp.languages.record import Language, Span
+
+log = logging.getLogger(__name__)
+
+Captures = dict[str, list[Node]]
+
+_NOT_PLAIN = re.compile(r"[^\x00-\x7f]|\r(?!\n)")
+_PIECE_BYTES = 1 << 14
+
+
+class Name(NamedTuple):
+    """`qualifiers` are the names that are written before it, as in `Cart::total`."""
+
+    text: str
+    offset: int
+    qualifiers: tuple[str, ...] = ()
+
+
+@cache
+def grammar_of(loader: str) -> Grammar | None:
+    """None if it is not installed. Less is then ruled out."""
+    try:
+        return Grammar(resolve_name(loader)()) if loader else None
+    except (ImportError, AttributeError, ValueError):
+        log.debug("the grammar %s cannot be loaded", loader, exc_info=True)
+        return None
+
+
+@cache
+def _query(loader: str, module: str, *names: str) -> Query:
+    grammar = grammar_of(loader)
+    assert grammar
+    folder = files(".".join(module.split(".")[:3]))
+    return Query(grammar, "\n".join((folder / name).read_text("utf-8") for name in names if name))
+
+
+def _stand_in(match: re.Match[str]) -> str:
+    if match[0] == "\r":
+        return "\n"
+    return " " if match[0].isspace() else "x"
+
+
+class Tree:
+    """Other characters are parsed as an ASCII letter, so that a node's byte offsets index the text."""
+
+    def __init__(self, text: str, language: Language) -> None:
+        self.text, self.language = text, language
+        plain = text if text.isascii() and "\r" not in text else _NOT_PLAIN.sub(_stand_in, text)
+        data = language.readable(plain).encode()
+        # The parser holds the interpreter's lock. Reading piece by piece lets the event loop run in between.
+        parsed = Parser(grammar_of(language.grammar)).parse(lambda at, _: data[at : at + _PIECE_BYTES])
+        assert parsed
+        self.root = parsed.root_node
+
+    def of(self, node: Node) -> str:
+        return self.text[node.start_byte : node.end_byte]
+
+    def declaring(self, span: Span) -> list[Captures]:
+        """The matches of `declarations.scm` that touch a span."""
+        return self._matches(span, "declarations.scm")
+
+    def using(self, span: Span) -> list[Captures]:
+        """The same for `uses.scm`."""
+        return self._matches(span, "uses.scm", self.language.more_uses)
+
+    def _matches(self, span: Span, *names: str) -> list[Captures]:
+        cursor = QueryCursor(_query(self.language.grammar, type(self.language).__module__, *names))
+        cursor.set_byte_range(*span)
+        return [captures for _, captures in cursor.matches(self.root)]
+
+    def names_in(self, top: Node) -> list[Name]:
+        """The names that a node stands for: itself, or those that the language's record finds inside it."""
+        language, found = self.language, list[Name]()
+        waiting: list[tuple[Node, tuple[str, ...]]] = [(top, ())]
+        while waiting:
+            node, qualifiers = waiting.pop()
+            if node.type in language.name_nodes:
+                written = self.of(node)
+                if name := language.bare(written):
+                    found.append(Name(name, node.start_byte + written.index(name), qualifiers))
+            elif where := language.inner_names.get(node.type):
+                if qualifying := language.qualifier_fields.get(node.type):
+                    written = "".join(map(self.of, _children(node, qualifying)))
+                    qualifiers += tuple(re.findall(r"[\w$]+", without_brackets(written)))
+                waiting += ((child, qualifiers) for child in reversed(_children(node, where)))
+        return found
+
+
+def _children(node: Node, where: str) -> list[Node]:
+    if where not in ("all", "first", "last"):
+        return node.children_by_field_name(where)
+    children = [child for child in node.named_children if not child.is_extra]
+    if where == "all":
+        return children
+    return children[:1] if where == "first" else children[-1:]
+
+
+def without_brackets(text: str) -> str:
+    """`Box<T>` and `Queue[T]` without their arguments."""
+    removed = 1
+    while removed:
+        text, removed = re.subn(r"<[^<>]*>|\[[^][]*\]", "", text)
+    return text
+
+
+def span_of(node: Node) -> Span:
+    return node.start_byte, node.end_byte

@@ -1,0 +1,151 @@
+"""A file's declarations: those that its syntax shows, with what only its server knows."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+from attrs import evolve
+
+from dsh_lsp import Source, Symbol
+from dsh_lsp.kit.text import find_word
+from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.model.requests import DocumentSymbols
+from dsh_tool_lsp.account.relations import signature
+from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.languages.values import Declaration, Sort
+from dsh_tool_lsp.render.places import Place
+from dsh_tool_lsp.source.declarations import ancestors
+from dsh_tool_lsp.source.document import Document, Occurrence
+from dsh_tool_lsp.symbols.names import parse_name
+
+_SORTS = {
+    **dict.fromkeys(("function", "method", "constructor", "operator"), Sort.FUNCTION),
+    **dict.fromkeys(("class", "interface", "struct", "enum"), Sort.TYPE),
+    **dict.fromkeys(("module", "namespace", "package"), Sort.NAMESPACE),
+}
+_NO_NAME = re.compile(r"[<[]|\(anonymous|(unsafe )?impl\b|.* callback\Z", re.DOTALL)
+"""What servers call a block, or a function or a class with no name."""
+_SEARCHED_CHARACTERS = 5000
+
+
+async def outline_of(job: Job, source: Source) -> list[Declaration]:
+    symbols = (await job.servers.ask(DocumentSymbols(source))).symbols
+    document = job.files.of_source(source)
+
+    def work(_: object) -> list[Declaration]:
+        listed = {each.offset: each for each in from_server(document, symbols)}
+        identities = {each.identity for each in listed.values()}
+        for each in document.declarations:
+            is_assigned_again = each.sort is Sort.VARIABLE and each.identity in identities
+            if each.offset not in listed and each.sound and is_prominent(each) and not is_assigned_again:
+                listed[each.offset] = each
+                identities.add(each.identity)
+        return [listed[offset] for offset in sorted(listed)]
+
+    return await in_thread(work)
+
+
+def is_prominent(declaration: Declaration) -> bool:
+    """Whether it has a name, and is more than a key of some value."""
+    if not declaration.name or declaration.sort is Sort.BLOCK:
+        return False
+    owner = declaration.owner
+    if declaration.sort is Sort.VARIABLE and owner and not owner.name:
+        holder = owner.parent
+        return bool(holder and "holder" in holder.marks and holder.scope is None)
+    return True
+
+
+def from_server(document: Document, symbols: Sequence[Symbol]) -> list[Declaration]:
+    """Each on its name, without locals, imports and what has no name. It blocks."""
+    placed = [(each, _candidates(document, each)) for each in symbols if each.kind != "null"]
+    document.learn(place.span for _, places in placed for place in places)
+    found, kinds = [], dict[tuple[str, ...], str]()
+    for symbol, places in placed:
+        kinds[*symbol.containers, symbol.name] = symbol.kind
+        if not places:
+            continue
+        place = next((each for each in places if each.role.declaration), places[0])
+        if declaration := _declaration(symbol, place, kinds.get(tuple(symbol.containers), "")):
+            found.append(declaration)
+    return found
+
+
+def _candidates(document: Document, symbol: Symbol) -> list[Occurrence]:
+    """Where its name may be. Some servers give the whole declaration for that."""
+    name = "" if _NO_NAME.match(symbol.name) else document.language.bare(_parts(symbol.name)[-1])
+    for span in (symbol.location.range, symbol.extent) if name else ():
+        start = document.grid.offset(span.start)
+        end = max(document.grid.offset(span.end), start + len(name))
+        piece = document.text[start : min(end, start + _SEARCHED_CHARACTERS)]
+        offsets = [first for first, _ in document.language.find(piece, name)][:4] or list(find_word(piece, name))[:1]
+        if offsets:
+            return [Occurrence(document, start + offset, start + offset + len(name)) for offset in offsets]
+    return []
+
+
+def _parts(name: str) -> list[str]:
+    wanted = parse_name(re.sub(r"^\(?[gs]et\)? ", "", name).partition(" : ")[0])
+    return [*wanted.qualifiers, wanted.name]
+
+
+def _declaration(symbol: Symbol, place: Occurrence, parent_kind: str) -> Declaration | None:
+    document, role, sort = place.document, place.role, _SORTS.get(symbol.kind, Sort.VARIABLE)
+    first, last = symbol.extent.start.line, symbol.extent.end.line
+    if last > first and not symbol.extent.end.character:
+        last -= 1
+    if written := role.declaration:
+        if written.sort is Sort.PARAMETER or (
+            written.sort is Sort.VARIABLE and written.scope and "holder" not in written.marks
+        ):
+            return None
+        knows_better = written.kind == "macro" or ("function" in written.marks and sort is Sort.VARIABLE)
+        is_flat = symbol.extent == symbol.location.range
+        return evolve(
+            written,
+            kind=written.kind if knows_better or (written.sort is Sort.TYPE and sort is not Sort.TYPE) else symbol.kind,
+            lines=written.lines if is_flat else (first, last),
+        )
+    in_function = _SORTS.get(parent_kind) is Sort.FUNCTION or any(
+        each.sort is Sort.FUNCTION for each in ancestors(role.inside)
+    )
+    if (
+        role.imported
+        or role.reserved
+        or (sort is Sort.VARIABLE and in_function and _SORTS.get(parent_kind) is not Sort.TYPE)
+    ):
+        return None
+    outer = [part for name in symbol.containers if not _NO_NAME.match(name) for part in _parts(name)]
+    if role.sound and role.inside and _SORTS.get(parent_kind) is not Sort.TYPE:
+        outer = role.inside.qualified.split(".") if role.inside.qualified else []
+    containers = (*outer, *_parts(symbol.name)[:-1])
+    return Declaration(
+        path=document.path,
+        offset=place.start,
+        name=place.name,
+        position=place.position,
+        sort=sort,
+        kind=symbol.kind,
+        extent=(document.grid.offset(symbol.extent.start), document.grid.offset(symbol.extent.end)),
+        lines=(first, last),
+        containers=containers,
+        is_member=_SORTS.get(parent_kind) is Sort.TYPE,
+        identity=(document.path, containers, place.name, sort is Sort.TYPE),
+    )
+
+
+def places_of(job: Job, declarations: Iterable[Declaration]) -> list[Place]:
+    """Overloads are shown with their parameters."""
+    signatures = {each: signature(each, job.files.document(each.path).language) for each in declarations}
+    overloads = Counter(identity for identity, _ in {(each.identity, types) for each, types in signatures.items()})
+    return [_place(job, each, types if overloads[each.identity] > 1 else None) for each, types in signatures.items()]
+
+
+def _place(job: Job, declaration: Declaration, parameters: Sequence[str] | None) -> Place:
+    first, last = declaration.lines[0] + 1, declaration.lines[1] + 1
+    name, kind, at = declaration.qualified, declaration.kind, declaration.position
+    fields = ("kind", kind), ("name", name), ("start_line", first), ("end_line", last)
+    if parameters is not None:
+        name += re.sub(r" ?([^\w ]) ?", r"\1", f"({','.join(parameters)})").replace(",", ", ")
+    text = f"{kind} {name[:300]} (lines {first}-{last})"
+    return Place(job.files.namer.of_path(declaration.path), at.line + 1, at.character + 1, text=text, fields=fields)
