@@ -60,9 +60,10 @@ async def test_json_carries_everything_that_the_text_does(project, fake):
         "total": 4,
         "files": 4,
         "next_offset": 3,
+        "counts": {"linked": 2, "possible": 0, "ruled_out": 0, "text": 2},
         "notes": [
-            "showing 2-3 of 4 locations in 4 files; call again with offset 3",
-            "the rest lie in d.md (1); within narrows the list",
+            "showing 2-3 of 4 locations in 4 files; call again with --offset 3",
+            "the rest lie in d.md (1); --within narrows the list",
         ],
         "possible": [],
         "warnings": [],

@@ -269,7 +269,7 @@ async def test_javascript_that_is_seen_through_its_stub_or_a_comment(project):
         "export = Node;\n",
         "use.js": 'const Node = require("./node");\nnew Node().walk(); // USE\n'
         "class Root extends Node {\n  walk() {} // USE\n}\nclass Other {\n  walk() {}\n}\n",
-        "doc.js": "/**\n * @typedef {Object} Walker\n * @property {() => void} walk\n */\n"
+        "doc.js": "/**\n * @typedef {Object} Walker\n * @property {() => void} walk USE\n */\n"
         "/** @param {Walker} w */\nconst f = (w) => w.walk(); // USE\n",
     }
     await check(project, "typescript", files, "node.js:2:walk")

@@ -289,9 +289,10 @@ async def test_pyright_gets_implementations_derived(project):
 async def test_calls_that_the_server_cannot_follow_are_possible(project):
     project.write({"a.py": "class A:\n    def go(self): ...\ndef f(thing):\n    thing.go()\n    return thing.go\n"})
     async with project.mounted(servers.entry("pyright")) as ask:
-        for operation, symbol in (("incomingCalls", "A.go"), ("outgoingCalls", "f")):
-            reply = await ask.call({"operation": operation, "symbol": symbol})
-            assert (reply.places, reply.possible, len(reply.warnings)) == ([], ["a.py:4:11"], 1)
+        callers = await ask.call({"operation": "incomingCalls", "symbol": "A.go"})
+        callees = await ask.call({"operation": "outgoingCalls", "symbol": "f"})
+    assert (callers.places, callers.possible, len(callers.warnings)) == ([], ["a.py:4:11", "a.py:5:18"], 1)
+    assert (callees.places, callees.possible, len(callees.warnings)) == ([], ["a.py:4:11"], 1)
 
 
 @pytest.mark.parametrize(

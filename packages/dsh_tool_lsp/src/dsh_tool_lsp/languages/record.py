@@ -37,6 +37,8 @@ class Language:
     """For a node that holds names, where they are: in a field, or in its `first`, `last` or `all` children."""
     qualifier_fields: ClassVar[Mapping[str, str]] = {}
     """For a node that is a qualified name, the field that holds the qualifier."""
+    detached_bodies: Sequence[str] = ()
+    """The nodes that are the body of the declaration before them."""
     errors_are_local = False
     """Whether valid code often fails to parse, so that an error casts doubt only on what it covers."""
 

@@ -1,6 +1,7 @@
 """What lasts from call to call. None of it can go stale."""
 
 import asyncio
+import weakref
 from collections.abc import Hashable
 from pathlib import Path
 
@@ -17,19 +18,21 @@ class Memory:
         """The files outside the workspace that a server has named."""
         self.progress: dict[Hashable, object] = {}
         """Where an operation that ran out of time goes on. It checks for itself that this still holds."""
-        self._followed: dict[Path, tuple[Feed, asyncio.TimerHandle]] = {}
+        self._followed: dict[Path, tuple[weakref.ref[Feed], asyncio.TimerHandle]] = {}
+        """The disk holds a feed while it is open, so the end of the mount frees its record of the files."""
 
     def follow(self, disk: Disk, workspace: Path) -> None:
         """Keep a workspace's index of words for a while, also if no server runs there."""
         feed = disk.subscribe(workspace)
         self._forget(workspace)
         self._followed[workspace] = (
-            feed,
+            weakref.ref(feed),
             asyncio.get_running_loop().call_later(_FOLLOWED_SECONDS, self._forget, workspace),
         )
 
     def _forget(self, workspace: Path) -> None:
         if workspace in self._followed:
-            feed, expiry = self._followed.pop(workspace)
+            reference, expiry = self._followed.pop(workspace)
             expiry.cancel()
-            feed.close()
+            if feed := reference():
+                feed.close()

@@ -69,7 +69,13 @@ class Tree:
 
     def declaring(self, span: Span) -> list[Captures]:
         """The matches of `declarations.scm` that touch a span."""
-        return self._matches(span, "declarations.scm")
+        start, end = span
+        node = self.root.descendant_for_byte_range(start, start) if self.language.detached_bodies else None
+        while node:
+            if node.type in self.language.detached_bodies and node.prev_named_sibling:
+                start = node.prev_named_sibling.start_byte
+            node = node.parent
+        return self._matches((start, end), "declarations.scm")
 
     def using(self, span: Span) -> list[Captures]:
         """The same for `uses.scm`."""

@@ -116,6 +116,8 @@ def _declaration(symbol: Symbol, place: Occurrence, parent_kind: str) -> Declara
     ):
         return None
     outer = [part for name in symbol.containers if not _NO_NAME.match(name) for part in _parts(name)]
+    if parent_kind == "null":  # clangd lists what a macro declares under that macro's use
+        outer.pop()
     if role.sound and role.inside and _SORTS.get(parent_kind) is not Sort.TYPE:
         outer = role.inside.qualified.split(".") if role.inside.qualified else []
     containers = (*outer, *_parts(symbol.name)[:-1])

@@ -10,10 +10,14 @@
 (new_expression type: (_) @called)
 (compound_literal_expression type: (_) @constructed)
 (field_initializer . (_) @constructed)
-(declaration type: (_) @constructed declarator: [(identifier) (array_declarator)])
-(declaration type: (_) @constructed declarator: (init_declarator declarator: [(identifier) (array_declarator)]))
-(compound_statement (declaration type: (_) @constructed declarator: (function_declarator)))
-(field_declaration type: (_) @constructed declarator: [(field_identifier) (array_declarator)])
+(declaration
+  type: [(type_identifier) (qualified_identifier) (template_type)] @constructed
+  declarator: [(identifier) (array_declarator) (init_declarator declarator: [(identifier) (array_declarator)])])
+(compound_statement
+  (declaration type: [(type_identifier) (qualified_identifier) (template_type)] @constructed declarator: (function_declarator)))
+(field_declaration
+  type: [(type_identifier) (qualified_identifier) (template_type)] @constructed
+  declarator: [(field_identifier) (array_declarator)])
 (template_function name: (_) @_maker arguments: (template_argument_list . (_) @constructed) (#match? @_maker "[mM]ake|[nN]ew|emplace"))
 (parameter_declaration type: (_) @as.type)
 (using_declaration) @import

@@ -10,6 +10,7 @@ class Dart(Language):
 
     grammar = "tree_sitter_dart:language"
     name_nodes = ("identifier", "type_identifier")
+    detached_bodies = ("function_body",)
 
     sigils = "$"
     """In a string. Elsewhere it is a letter, and a name that only ends in ours resolves to another symbol."""
