@@ -73,7 +73,7 @@ class Aliases:
     ) -> dict[Occurrence, Verdict]:
         """Those that are linked or possible."""
         found: dict[Occurrence, Verdict] = {}
-        followed = {self._subject.name, "default"}
+        followed = {self._subject.name, *self._subject.language.no_names}
         for _ in range(_MAX_DEPTH):
             by_name = await self._renamings(verdicts, followed)
             followed.update(by_name)

@@ -18,7 +18,7 @@ def signature(declaration: Declaration, language: Language) -> tuple[str, ...] |
     """What tells a function from its overloads, in a language that has them."""
     if not language.overloads or declaration.parameters is None:
         return None
-    return tuple(language.parameter_type(each) for each in declaration.parameters if each != "void")
+    return tuple(filter(None, map(language.parameter_type, declaration.parameters)))
 
 
 def are_twins(one: Declaration, other: Declaration, language: Language) -> bool:

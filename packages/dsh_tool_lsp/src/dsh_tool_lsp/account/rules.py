@@ -8,7 +8,7 @@ from dsh_tool_lsp.languages.values import Declaration, Sort
 
 Rule = Callable[[Declaration, Subject, Facts], bool]
 
-_QUALIFIER = re.compile(r"(?<![\w$])(?!Self:)([A-Z]\w+)::\Z")
+_QUALIFIER = re.compile(r"(?<![\w$])([A-Z]\w+)::\Z")
 _ARGUMENTS = re.compile(r"\s*(\(|::|\$)")
 
 
@@ -112,7 +112,7 @@ def through_another_type(declaration: Declaration, subject: Subject, facts: Fact
     if here and here.sound and here.owner and here.owner.name:
         return here.owner.name not in subject.type_names
     qualifier = _QUALIFIER.search(facts.occurrence.before(80))
-    return bool(qualifier and qualifier[1] not in subject.type_names)
+    return bool(qualifier and qualifier[1] not in (*subject.type_names, *subject.language.own_receivers))
 
 
 def a_key_names_data(declaration: Declaration, subject: Subject, facts: Facts) -> bool:

@@ -45,6 +45,12 @@ class Language:
     sigils = ""
     """Characters that stand before or after a name, and are no part of it."""
     ignores_case = False
+    path_roots: Sequence[str] = ()
+    """The words that may begin a qualified name, and name no module."""
+    no_names: Sequence[str] = ()
+    """The words that stand where a new name does, and are none."""
+    unnamed_labels = ""
+    """A pattern for what its servers call a block, or a function with no name."""
     constructors: Sequence[str] = ()
     """The methods that a call of their class runs."""
     constructors_bear_class_name = False

@@ -192,7 +192,7 @@ def _overloads(job: Job, group: list[Declaration], wanted: Wanted, symbol: str) 
     language = job.files.document(group[0].path).language
     if wanted.parameters is None or not language.overloads:
         return group
-    types = tuple(map(language.parameter_type, wanted.parameters))
+    types = tuple(filter(None, map(language.parameter_type, wanted.parameters)))
     chosen = [each for each in group if signature(each, language) == types]
     if chosen or not types or len({signature(each, language) for each in group}) == 1:
         return chosen or group

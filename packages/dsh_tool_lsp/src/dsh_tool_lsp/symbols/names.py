@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.internal.paths import relative
+from dsh_tool_lsp.languages.catalogue import all_languages
 from dsh_tool_lsp.languages.record import stem_of
 from dsh_tool_lsp.languages.values import Declaration
 from dsh_tool_lsp.source.tree import without_brackets
@@ -13,7 +14,6 @@ from dsh_tool_lsp.source.tree import without_brackets
 _SEPARATOR = re.compile(r"\.|::|->|\\|/|(?<=\w)[:#]")
 _OPERATOR = re.compile(r"\boperator\s*(\(\)|\[\]|[^\w\s(.:]+)")
 _PARAMETERS = re.compile(r"(?<=[\w>\]!?])\s*\((.*)\)[^().]*\Z", re.DOTALL)
-_ROOTS = ("crate", "self")
 
 
 class Wanted(NamedTuple):
@@ -31,7 +31,8 @@ def parse_name(written: str) -> Wanted:
         text, parameters = text[: listed.start()], _split(listed[1])
     parts = [part.strip() for part in _SEPARATOR.split(re.sub(r"[(*&)]", "", without_brackets(text)))]
     *qualifiers, name = list(filter(None, [*parts, last])) or [written]
-    return Wanted(name, tuple(each for each in qualifiers if each not in _ROOTS), parameters)
+    roots = {root for language in all_languages() for root in language.path_roots} if qualifiers else ()
+    return Wanted(name, tuple(each for each in qualifiers if each not in roots), parameters)
 
 
 def _split(parameters: str) -> tuple[str, ...]:

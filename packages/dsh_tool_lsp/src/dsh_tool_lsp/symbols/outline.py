@@ -23,8 +23,6 @@ _SORTS = {
     **dict.fromkeys(("class", "interface", "struct", "enum"), Sort.TYPE),
     **dict.fromkeys(("module", "namespace", "package"), Sort.NAMESPACE),
 }
-_NO_NAME = re.compile(r"[<[]|\(anonymous|(unsafe )?impl\b|.* callback\Z", re.DOTALL)
-"""What servers call a block, or a function or a class with no name."""
 _SEARCHED_CHARACTERS = 5000
 
 
@@ -58,12 +56,12 @@ def is_prominent(declaration: Declaration) -> bool:
 
 def from_server(document: Document, symbols: Sequence[Symbol]) -> list[Declaration]:
     """Each on its name, without locals, imports and what has no name. It blocks."""
-    placed = [(each, _candidates(document, each)) for each in symbols if each.kind != "null"]
+    placed = [(each, _candidates(document, each)) for each in symbols]
     document.learn(place.span for _, places in placed for place in places)
     found, kinds = [], dict[tuple[str, ...], str]()
     for symbol, places in placed:
         kinds[*symbol.containers, symbol.name] = symbol.kind
-        if not places:
+        if not places or symbol.kind == "null":
             continue
         place = next((each for each in places if each.role.declaration), places[0])
         if declaration := _declaration(symbol, place, kinds.get(tuple(symbol.containers), "")):
@@ -73,7 +71,7 @@ def from_server(document: Document, symbols: Sequence[Symbol]) -> list[Declarati
 
 def _candidates(document: Document, symbol: Symbol) -> list[Occurrence]:
     """Where its name may be. Some servers give the whole declaration for that."""
-    name = "" if _NO_NAME.match(symbol.name) else document.language.bare(_parts(symbol.name)[-1])
+    name = "" if _is_no_name(document, symbol.name) else document.language.bare(_parts(symbol.name)[-1])
     for span in (symbol.location.range, symbol.extent) if name else ():
         start = document.grid.offset(span.start)
         end = max(document.grid.offset(span.end), start + len(name))
@@ -82,6 +80,12 @@ def _candidates(document: Document, symbol: Symbol) -> list[Occurrence]:
         if offsets:
             return [Occurrence(document, start + offset, start + offset + len(name)) for offset in offsets]
     return []
+
+
+def _is_no_name(document: Document, label: str) -> bool:
+    """Whether it is what a server calls a block, or a function or a class with no name."""
+    pattern = document.language.unnamed_labels
+    return label.startswith(("<", "[", "(anonymous")) or bool(pattern and re.match(pattern, label))
 
 
 def _parts(name: str) -> list[str]:
@@ -115,7 +119,7 @@ def _declaration(symbol: Symbol, place: Occurrence, parent_kind: str) -> Declara
         or (sort is Sort.VARIABLE and in_function and _SORTS.get(parent_kind) is not Sort.TYPE)
     ):
         return None
-    outer = [part for name in symbol.containers if not _NO_NAME.match(name) for part in _parts(name)]
+    outer = [part for name in symbol.containers if not _is_no_name(document, name) for part in _parts(name)]
     if parent_kind == "null":  # clangd lists what a macro declares under that macro's use
         outer.pop()
     if role.sound and role.inside and _SORTS.get(parent_kind) is not Sort.TYPE:

@@ -70,6 +70,9 @@ class Cpp(Language):
             return ""
         return "a string" if tokens[-1][0].startswith('"') else "a comment"
 
+    def parameter_type(self, parameter: str) -> str:
+        return "" if parameter == "void" else super().parameter_type(parameter)
+
     def may_rename(self, text: str, start: int, end: int) -> bool:
         return super().may_rename(text, start, end) or bool(_RENAMING.search(text, max(start - 100, 0), start))
 

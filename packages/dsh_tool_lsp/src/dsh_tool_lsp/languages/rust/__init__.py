@@ -43,12 +43,15 @@ class Rust(Language):
         "tuple_pattern": "all",
     }
 
+    path_roots = ("crate", "self")
+    unnamed_labels = r"(unsafe )?impl\b"
     implicit_methods = (
         r"drop|(try_)?from|from_(str|iter)|fmt|deref(_mut)?|index(_mut)?|eq|(partial_)?cmp|hash|next|into_iter|"
         r"clone|default|poll|not|neg|(add|sub|mul|div|rem|shl|shr|bit(and|or|xor))(_assign)?"
     )
     bare_members = False
     member_signs = (".",)
+    own_receivers = ("self", "Self")
     methods_need_calls = True
     types_apart = True
     closed_types = True

@@ -50,6 +50,8 @@ class WithJsx(Language):
         "object_assignment_pattern": "left",
     }
 
+    no_names = ("default",)
+    unnamed_labels = r"(?s).* callback\Z"
     implicit_methods = "toString|toJSON|valueOf|then|next"
     bare_members = False
     untyped_receivers = True
