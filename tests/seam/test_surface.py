@@ -22,7 +22,8 @@ RELEASED = {
     "Position Problem Problems Provider Query Range Resolutions Result Server Source Symbol Symbols Tool "
     "ToolResult hookimpl mount",
     "dsh_lsp.blocking": "Lsp Tool mount",
-    "dsh_lsp.model.requests": "AtPosition Definition Definitions Describe Diagnostics DocumentSymbols Implementation InFile "
+    "dsh_lsp.model.requests": "AtPosition Definition Definitions Describe Diagnostics "
+    "DocumentSymbols Implementation InFile "
     "InWorkspace IncomingCalls OutgoingCalls R References Request TypeDefinition WorkspaceSymbols",
     "dsh_lsp.disk": "Change Disk Feed Found Hit Kind Miss PACKAGE_FOLDERS stamp_of",
     "dsh_lsp.kit.errors": "ErrorCode LspError",
@@ -32,7 +33,8 @@ RELEASED = {
     "dsh_lsp.kit.progress": "Report paced status_line",
     "dsh_lsp.kit.routing": "extension_of language_of no_server pattern_of",
     "dsh_lsp.kit.terminal": "StatusLine",
-    "dsh_lsp.kit.text": "LINE_BREAK counted find_word index_of is_word line_of printable split_lines utf16_length word_at "
+    "dsh_lsp.kit.text": "LINE_BREAK counted find_word index_of is_word line_of printable split_lines "
+    "utf16_length word_at "
     "words",
     "dsh_lsp.kit.threads": "Abandoned Check in_thread sized",
     "dsh_lsp.kit.uris": "path_of",

@@ -88,7 +88,7 @@ def _by_relation(subject: Subject, facts: Facts, relation: Relation) -> Verdict 
         return None
     if relation is Relation.OTHER_NAME and (role.keyword or role.text or facts.reach is Reach.SIBLING):
         return None  # `**kwargs`, an index signature, or generated glue
-    return RuledOut("resolves_elsewhere")
+    return RuledOut("declares_another" if role.declaration else "resolves_elsewhere")
 
 
 def _by_declaration(subject: Subject, facts: Facts) -> Verdict | None:
