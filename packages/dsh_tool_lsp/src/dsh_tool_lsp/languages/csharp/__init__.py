@@ -1,0 +1,51 @@
+"""C#."""
+
+import re
+from collections.abc import Hashable
+from typing import ClassVar
+
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Passage, Sort
+
+_NAMESPACE = re.compile(r"^namespace\s+([\w.]+)\s*;", re.MULTILINE)
+_REFERENCE_IN_DOCS = re.compile(r'\bcref="[^"]*\Z')
+
+
+class CSharp(Language):
+    name = family = "csharp"
+    ids = ("csharp",)
+    extensions = (".cs", ".csx")
+    named_in = (".cshtml", ".razor", ".xaml", ".axaml", ".aspx", ".vb", ".fs", ".fsx")
+
+    grammar = "tree_sitter_c_sharp:language"
+    name_nodes = ("identifier", "implicit_parameter")
+    inner_names: ClassVar = {
+        "generic_name": "first",
+        "qualified_name": "name",
+        "member_access_expression": "name",
+        "member_binding_expression": "name",
+        "conditional_access_expression": "last",
+        "primary_constructor_base_type": "type",
+    }
+    qualifier_fields: ClassVar = {"qualified_name": "qualifier"}
+
+    constructors_bear_class_name = True
+    implicit_methods = "ToString|Equals|GetHashCode|Dispose(Async)?|Get(Async)?Enumerator|GetAwaiter|Deconstruct"
+    own_receivers = ("this", "base")
+    overloads = True
+    conditions_hide_code = True
+
+    def is_code(self, passage: Passage) -> bool:
+        """The compiler checks a `cref`."""
+        return passage.kind == "a comment" and bool(_REFERENCE_IN_DOCS.search(passage.line_before))
+
+    def package(self, text: str) -> tuple[str, ...]:
+        match = _NAMESPACE.search(text)
+        return tuple(match[1].split(".")) if match else ()
+
+    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
+        """The parts of a partial class lie in several files."""
+        return package
+
+
+LANGUAGES = [CSharp()]
