@@ -1,6 +1,7 @@
 """What the declarations that other places resolve to are to the subject."""
 
 from collections.abc import Collection, Mapping, Sequence
+from functools import cached_property
 
 from dsh_tool_lsp.account.facts import Relation, Subject
 from dsh_tool_lsp.account.family import family_by_classes, family_by_server
@@ -110,7 +111,18 @@ class Relations:
         else:
             containers, is_candidate = here.containers, not here.is_member and not here.scope
         homes = {(each.path, each.containers) for each in self._declared if not each.is_member}
-        return is_candidate and (other.document.path, containers) in homes
+        if is_candidate and (other.document.path, containers) in homes:
+            return True
+        is_of_another_sort = bool(here and homes) and all(
+            here and here.sort is not each.sort for each in self._declared
+        )
+        return is_candidate and is_of_another_sort and self._is_imported_at_home
+
+    @cached_property
+    def _is_imported_at_home(self) -> bool:
+        """Whether the subject's own file brings in something else of its name, and so may export the two as one."""
+        beside = (each for anchor in self._anchors for each in anchor.document.occurrences(self._subject.name))
+        return any(each.role.imported and each not in self._linked for each in beside)
 
     def _may_be_family(self, role: Role) -> bool:
         if len(self._declared) < len(self._anchors):
