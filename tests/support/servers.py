@@ -29,6 +29,8 @@ _SERVERS = {
     "intelephense": ("intelephense --stdio", {".php": "php"}, "intelephense"),
     "lua": ("lua-language-server", {".lua": "lua"}, "lua-language-server --version"),
     "dart": ("dart language-server", {".dart": "dart"}, "dart --version"),
+    "ruff": ("ruff server", _PYTHON, "ruff --version"),
+    "oxlint": ("oxlint --lsp", _TYPESCRIPT, "oxlint --version"),
     "bash": ("bash-language-server start", {".sh": "shellscript"}, "bash-language-server --version"),
 }
 FIVE = ("pyright", "typescript", "gopls", "rust-analyzer", "clangd")

@@ -20,6 +20,7 @@ _TAKES = {
     "within": "a folder or a glob",
     "exclude": "folders or globs",
     "depth": f"a whole number from 1 to {MAX_DEPTH}",
+    "since": "a commit, a branch or a tag",
 }
 
 
@@ -36,6 +37,9 @@ class Arguments(NamedTuple):
     within: str | None
     exclude: tuple[str, ...]
     depth: int
+    since: str | None
+    file_paths: tuple[str, ...]
+    """For `diagnostics`, in place of `file_path`."""
 
 
 def invalid(message: str) -> LspError:
@@ -60,6 +64,7 @@ def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
     given = {name: value for name, value in given.items() if name in (*operation.arguments, "offset")}
     if "line" not in given and given.get("symbol") and given.get("file_path") == "":
         del given["file_path"]
+    several = given.pop("file_path", "") if "since" in operation.arguments else ""
     parsed = Arguments(
         operation=operation,
         file_path=_path(given["file_path"]) if "file_path" in given else "",
@@ -71,12 +76,18 @@ def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
         within=_text("within", given.get("within", "")),
         exclude=_texts("exclude", given.get("exclude", ())),
         depth=_number("depth", given.get("depth", 1), 1, MAX_DEPTH),
+        since=_text("since", given.get("since", "")),
+        file_paths=tuple(_path(each) for each in (several if isinstance(several, list) else [several]) if each != ""),
     )
     _check_needs(parsed)
     return parsed
 
 
 def _check_needs(parsed: Arguments) -> None:
+    if "since" in parsed.operation.arguments:
+        if parsed.since and parsed.file_paths:
+            raise invalid("since goes without a file; to narrow what a change has brought, use within")
+        return
     by_name = parsed.symbol and parsed.line is None and parsed.character is None
     takes = parsed.operation.arguments
     for name in () if by_name else ("file_path", "line") if "file_path" in takes else ("symbol",):

@@ -76,10 +76,10 @@ OPERATIONS = {
         Operation(
             "diagnostics",
             "diagnostics",
-            "list a file's errors and warnings",
-            ("file_path", *LIST),
+            "list the problems that your changes have brought, or all those of some files",
+            ("file_path", "since", *LIST),
             "diagnostics:diagnostics",
-            "lists the errors in file_path; call it after an edit",
+            "lists what your edits broke, in any file: call it alone after an edit; with file_path, all problems there",
         ),
         Operation(
             "readSymbol",

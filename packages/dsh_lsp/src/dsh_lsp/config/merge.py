@@ -20,6 +20,8 @@ from dsh_lsp.model.values import Server
 
 log = logging.getLogger(__name__)
 
+_ONLY_DIAGNOSTICS = ["diagnostics"]
+
 
 @frozen
 class FileKeys:
@@ -35,6 +37,7 @@ class EntryKeys:
     filename_to_language: dict[str, str] = Factory(dict)
     enabled: bool = True
     host: str = "stdio"
+    operations: list[str] = Factory(list)
 
 
 class Config(NamedTuple):
@@ -125,8 +128,9 @@ def load_config(
         except LspError as error:
             on_error(error)
     servers.sort(key=lambda server: files.index(server.origin))
-    routes = _routes(servers, lambda server: server.extension_to_language, on_error)
-    named = _routes(servers, lambda server: server.filename_to_language, on_error)
+    routed = [server for server in servers if not server.only_diagnostics]
+    routes = _routes(routed, lambda server: server.extension_to_language, on_error)
+    named = _routes(routed, lambda server: server.filename_to_language, on_error)
     return Config(workspace, files, entries, servers, routes, tool, limit, named, trusted)
 
 
@@ -138,6 +142,11 @@ def _server(name: str, entry: Any, origin: Path, workspace: Path) -> Server | No
         return None
     entry = expand(entry, os.environ)
     options = {key: value for key, value in entry.items() if key not in ENTRY_KEYS}
+    if entry.get("operations", _ONLY_DIAGNOSTICS) != _ONLY_DIAGNOSTICS:
+        if entry.get("host", "stdio") == "stdio":
+            cause = '"operations" takes only ["diagnostics"]; leave it out for a server that answers everything'
+            raise LspError(ErrorCode.CONFIG_INVALID, f"{place}: {cause}")
+        options["operations"] = entry.pop("operations")  # another host's own key
     if "filenameToLanguage" in entry:
         entry.setdefault("extensionToLanguage", {})
     elif "extensionToLanguage" not in entry:
@@ -149,7 +158,7 @@ def _server(name: str, entry: Any, origin: Path, workspace: Path) -> Server | No
         cause = '"filenameToLanguage" takes names or globs with their languages, as "bin/*": "shellscript"'
         raise LspError(ErrorCode.CONFIG_INVALID, f"{place}: {cause}")
     languages = _languages(parsed.extension_to_language, place) if parsed.extension_to_language or not names else {}
-    return Server(name, parsed.host, languages, options, origin, workspace, names)
+    return Server(name, parsed.host, languages, options, origin, workspace, names, bool(parsed.operations))
 
 
 def _languages(written: Mapping[str, str], place: str) -> dict[str, str]:
@@ -179,7 +188,8 @@ def _routes(
             if rival and rival.origin == server.origin:
                 message = (
                     f'{server.origin}: servers "{rival.name}" and "{server.name}" both claim {extension}; '
-                    'take it from one of them, or give one "enabled": false'
+                    'take it from one of them, give a linter "operations": ["diagnostics"], or give one '
+                    '"enabled": false'
                 )
                 on_error(LspError(ErrorCode.CONFLICT, message))
             routes[extension] = server

@@ -12,6 +12,7 @@ def schema() -> dict[str, Any]:
     parts = {point.name: point.load()() for point in entry_points(group="dsh_lsp_schemas")}
     whole, entry, tool = schema_of(FileKeys), schema_of(EntryKeys), parts.pop("tool", {"type": "object"})
     entry |= {"required": [], "anyOf": [{"required": [key]} for key in ("extensionToLanguage", "filenameToLanguage")]}
+    entry["properties"]["operations"] = {"const": ["diagnostics"]}
     for host, keys in parts.items():
         default = entry["properties"]["host"]["default"] == host
         chosen = {"properties": {"host": {"const": host}}, "required": [] if default else ["host"]}

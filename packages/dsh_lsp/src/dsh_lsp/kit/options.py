@@ -19,7 +19,7 @@ __all__ = ["ENTRY_KEYS", "at_least", "keys_of", "parse_options", "place_of", "sc
 T = TypeVar("T", bound=attrs.AttrsInstance)
 log = logging.getLogger(__name__)
 
-ENTRY_KEYS = ["extensionToLanguage", "filenameToLanguage", "enabled", "host"]
+ENTRY_KEYS = ["extensionToLanguage", "filenameToLanguage", "enabled", "host", "operations"]
 """The keys of a server's entry that are the seam's, and never reach a host."""
 
 _MAX_INTEGER = 2**53

@@ -64,6 +64,8 @@ class Server:
     origin: Path
     workspace: Path
     filename_to_language: Mapping[str, str] = Factory(dict)
+    only_diagnostics: bool = False
+    """Such a server, as a linter is, shares its files with another."""
 
 
 @frozen

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, cast
 
 from dsh_lsp.kit.errors import ErrorCode, LspError
+from dsh_lsp.model.checking import Checked
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp.model.results import Calls, Hover, Locations, Problems, Resolutions, Symbols
 from dsh_lsp.model.values import Call, HoverPart, Location, Position, Problem, Range, Server, Symbol
@@ -70,11 +71,19 @@ def _is_problem(problem: object) -> bool:
     )
 
 
+def _are_problems(result: object) -> bool:
+    return isinstance(result, Problems) and (result.problems is None or _each(result.problems, _is_problem))
+
+
 _CONTENTS: dict[type, Callable[[Any, Any], bool]] = {
     Locations: lambda result, _: _each(result.locations, _is_location),
     Hover: lambda result, _: _each(result.parts, _is_part),
     Calls: lambda result, _: _each(result.calls, _is_call),
-    Problems: lambda result, _: result.problems is None or _each(result.problems, _is_problem),
+    Problems: lambda result, _: _are_problems(result),
+    Checked: lambda result, request: (
+        _each(result.files, lambda found: found is None or _are_problems(found))
+        and len(result.files) == len(request.sources)
+    ),
     Symbols: lambda result, _: _each(result.symbols, _is_symbol),
     Resolutions: lambda result, request: (
         _each(result.definitions, lambda found: found is None or _each(found, _is_location))

@@ -17,6 +17,7 @@ from dsh_lsp.kit.workspace import find_workspace
 from dsh_lsp.model.ports import OF_EVERY_PROVIDER, Capable, Context, Operation, Provider, Query, Tool, discard
 from dsh_lsp.model.requests import (
     AtPosition,
+    Diagnostics,
     InFile,
     InWorkspace,
     R,
@@ -64,14 +65,12 @@ class Lsp:
         root = self.workspace if workspace is None else find_workspace(workspace, ErrorCode.INVALID_ARGUMENT)
         name = os.fspath(path)
         written = os.path.normpath(os.path.join(root, name))
-        route = self._route(written, name)
+        route = self._route(written, name, for_diagnostics=True)
         language = language_of(route, written) or ""
         source = read_source(root, name, language, self._config.max_document_bytes, outside=outside)
         real = str(source.path)
-        if real != written and (self.server_for(real) is not route or language_of(route, real) != language):
-            return self.read(
-                source.path, workspace=root, outside=outside
-            )  # a symlink: the server is asked about its target
+        if real != written and (self._checker_of(real) is not route or language_of(route, real) != language):
+            return self.read(source.path, workspace=root, outside=outside)  # a symlink stands for its target
         return source
 
     def offers(self, server: Server, kind: type[Request[Any]]) -> bool:
@@ -146,16 +145,23 @@ class Lsp:
 
     def _addressee(self, request: object) -> Server:
         if isinstance(request, InFile):
-            return self._route(str(request.source.path))
+            return self._route(str(request.source.path), for_diagnostics=isinstance(request, Diagnostics))
         if not isinstance(request, InWorkspace):
             raise LspError(ErrorCode.INVALID_ARGUMENT, f"{request!r:.80} is not one of dsh_lsp.model.requests")
         if request.server not in self.servers:
             raise LspError(ErrorCode.UNAVAILABLE, f'no server "{request.server}" is enabled')
         return self.servers[request.server]
 
-    def _route(self, path: str, name: str | None = None) -> Server:
-        if server := self.server_for(path):
-            return server
+    def _checker_of(self, path: str) -> Server | None:
+        linters = (each for each in self.servers.values() if each.only_diagnostics and language_of(each, path))
+        return self.server_for(path) or next(linters, None)
+
+    def _route(self, path: str, name: str | None = None, *, for_diagnostics: bool) -> Server:
+        if server := self._checker_of(path):
+            if for_diagnostics or not server.only_diagnostics:
+                return server
+            message = f'{name or path} has only server "{server.name}", which is set to give only diagnostics'
+            raise LspError(ErrorCode.UNAVAILABLE, f"{message}. Use text search, or add a server to lsp.json")
         if not self.servers:
             raise LspError(ErrorCode.UNAVAILABLE, no_server(self.workspace))
         served = ", ".join(sorted([*self._config.routes, *self._config.named]))

@@ -10,16 +10,17 @@ from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Server
 from dsh_lsp.commands import Command, Config, load_config, mount_config
 from dsh_lsp.internal.programs import command_line
 from dsh_lsp.kit.progress import status_line
-from dsh_lsp.kit.routing import extension_of, no_server
+from dsh_lsp.kit.routing import language_of, no_server
 from dsh_lsp.kit.text import counted, printable, split_lines
 from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.model.requests import Diagnostics
 from dsh_lsp_stdio.commands.questions import questions
-from dsh_lsp_stdio.commands.survey import handshake, project_files
+from dsh_lsp_stdio.commands.survey import handshake, project_files, without_server
 from dsh_lsp_stdio.entry.launch import Launch, find_program
 from dsh_lsp_stdio.lifecycle.answering import offered_by
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.plugin import StdioProvider
-from dsh_lsp_stdio.servers.catalogue import GENERIC, cure_for, install_command, languages, record_for, records
+from dsh_lsp_stdio.servers.catalogue import GENERIC, cure_for, install_command, record_for, records
 from dsh_lsp_stdio.wire.toolchain import output_of
 
 _MAX_QUESTIONS = 12
@@ -74,10 +75,8 @@ async def _run(arguments: Namespace) -> int:
     if not config.servers and not report.problems:
         report.problem(no_server(workspace))
     elif not report.problems:
-        unserved = [file for file in files if not config.server_for(file)]
-        for language, _ in languages():
-            if count := sum(bool(extension_of(file, language.extensions)) for file in unserved):
-                report.fact("note", f"no server has {counted(count, f'{language.name} file')}; `dsh-lsp init` adds one")
+        for line in without_server(files, config.server_for):
+            report.fact("note", line)
     if config.servers:
         await _check_tool(config, report)
     for server in config.servers:
@@ -99,7 +98,7 @@ async def _check_tool(config: Config, report: _Report) -> None:
 async def _examine(server: Server, config: Config, files: list[str], report: _Report) -> None:
     launch = None
     try:
-        async with mount_config(config._replace(servers=[server], tool={})) as mounted:
+        async with mount_config(_with_only(server, config)) as mounted:
             provider = mounted.providers[server.name]
             if isinstance(provider, StdioProvider):
                 launch = provider.launch
@@ -107,12 +106,19 @@ async def _examine(server: Server, config: Config, files: list[str], report: _Re
                 await _describe(await handshake(launch), launch, report)
             else:
                 report.fact("host", server.host)
-            own = [file for file in files if config.server_for(file) is server]
-            await _ask(mounted.lsp, own, report)
+            if server.only_diagnostics:
+                await _ask_linter(mounted.lsp, [file for file in files if language_of(server, file)], report)
+            else:
+                await _ask(mounted.lsp, [file for file in files if config.server_for(file) is server], report)
     except LspError as error:
         install = install_command(str(server.options.get("command")))
         missing = error.code is ErrorCode.EXECUTABLE_NOT_FOUND
         report.fail(error, install and f"run `{install}`" if missing else launch and await _old_node(launch))
+
+
+def _with_only(server: Server, config: Config) -> Config:
+    alone = config._replace(servers=[server], tool={})
+    return alone._replace(routes={}, named={}) if server.only_diagnostics else alone
 
 
 async def _describe(session: Session, launch: Launch, report: _Report) -> None:
@@ -156,6 +162,18 @@ async def _old_node(launch: Launch) -> str | None:
     if node and record_for(launch.options).runs_on_node:
         return cure_for(f"Node.js {await _version_of(node, launch)}")
     return None
+
+
+async def _ask_linter(lsp: Lsp, files: list[str], report: _Report) -> None:
+    started, question = time.monotonic(), next(questions(lsp, files), None)
+    if question is None:
+        report.fact("first answer", "not asked: this workspace has no code for it")
+        return
+    answer, where = await lsp.ask(Diagnostics(question[0])), question[0].path.relative_to(lsp.workspace).as_posix()
+    found = counted(len(answer.problems or ()), "result")
+    report.fact("first answer", f"{time.monotonic() - started:.1f} s (diagnostics of {where}: {found})")
+    for warning in answer.warnings:
+        report.warn(warning)
 
 
 async def _ask(lsp: Lsp, files: list[str], report: _Report) -> None:

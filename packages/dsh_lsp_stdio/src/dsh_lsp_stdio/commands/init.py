@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from argparse import ArgumentParser, Namespace
 from contextlib import suppress
@@ -12,10 +13,11 @@ from attrs import evolve
 
 from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.commands import Command, load_config, project_file, read_config_file, user_file
+from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.routing import extension_of
 from dsh_lsp.kit.text import printable, split_lines
 from dsh_lsp.kit.workspace import find_workspace, is_inside
-from dsh_lsp_stdio.commands.survey import handshake, project_files
+from dsh_lsp_stdio.commands.survey import handshake, project_files, without_server
 from dsh_lsp_stdio.entry.launch import prepare, read_options
 from dsh_lsp_stdio.servers.catalogue import cure_for, languages
 from dsh_lsp_stdio.servers.record import Language, Record
@@ -47,9 +49,14 @@ async def _run(arguments: Namespace) -> int:
     files, added, lacking = await project_files(workspace), {}, False
     for language, records in languages():
         used = {extension for file in files if (extension := extension_of(file, language.extensions))}
-        if not used and not arguments.user:
+        if records[0].configured_by:
+            if arguments.user or not used or not _is_configured(records[0], files):
+                continue
+            claimed = _claimed_by_linter(entries, records[0], language)
+        elif used or arguments.user:
+            claimed = _claimed(entries, language)
+        else:
             continue
-        claimed = _claimed(entries, language)
         if claimed and used <= claimed.keys():
             _say(f'{language.name}: keeping server "{next(iter(claimed.values()))}"')
             continue
@@ -64,6 +71,9 @@ async def _run(arguments: Namespace) -> int:
         else:
             lacking = True
 
+    if not arguments.user:
+        for line in without_server(files, lambda file: _is_served(file, entries | added)):
+            _say(line)
     if added:
         servers |= added
         _write(path, document)
@@ -80,14 +90,43 @@ async def _run(arguments: Namespace) -> int:
     return 0 if added or entries else 1
 
 
+def _is_served(file: str, entries: dict[str, Any]) -> bool:
+    written = (entry.get("extensionToLanguage") for entry in entries.values() if _answers_everything(entry))
+    return any(isinstance(each, dict) and extension_of(file, _extensions(each)) for each in written)
+
+
+def _answers_everything(entry: Any) -> bool:
+    return isinstance(entry, dict) and entry.get("operations") != ["diagnostics"]
+
+
+def _extensions(written: dict[str, Any]) -> set[str]:
+    return {f".{key.strip().lower().removeprefix('.')}" for key in written}
+
+
+def _is_configured(linter: Record, files: list[str]) -> bool:
+    return any(
+        re.fullmatch(pattern, os.path.basename(file)) and words in (peek(file) or "")
+        for file in files
+        for pattern, words in linter.configured_by.items()
+    )
+
+
+def _claimed_by_linter(entries: dict[str, Any], linter: Record, language: Language) -> dict[str, str]:
+    for name, entry in entries.items():
+        command = str(entry.get("command")) if isinstance(entry, dict) else ""
+        if name == language.name or Path(command).stem in linter.programs:
+            return dict.fromkeys(language.extensions, name)
+    return {}
+
+
 def _claimed(entries: dict[str, Any], language: Language) -> dict[str, str]:
     """The language's extensions that have an entry, with its name. One that is switched off is a choice too."""
     claimed: dict[str, str] = {}
     for name, entry in entries.items():
         written = entry.get("extensionToLanguage") if isinstance(entry, dict) else None
         if isinstance(written, dict):
-            extensions = {f".{key.strip().lower().removeprefix('.')}" for key in written}
-            claimed |= dict.fromkeys(extensions & language.extensions.keys(), name)
+            if _answers_everything(entry):
+                claimed |= dict.fromkeys(_extensions(written) & language.extensions.keys(), name)
         elif name == language.name:
             claimed |= dict.fromkeys(language.extensions, name)
     return claimed

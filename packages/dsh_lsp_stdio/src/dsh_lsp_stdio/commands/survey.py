@@ -1,17 +1,25 @@
 """Looking at the project and at installed programs, for `init` and `doctor`."""
 
 import asyncio
+import os
 import re
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.disk import Disk
+from dsh_lsp.kit.text import counted
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.session import Session
+from dsh_lsp_stdio.servers.catalogue import languages
 from dsh_lsp_stdio.wire.connection import ConnectionLost
 
 _NOT_OWN = re.compile(r"[/\\](vendor|third_party|dist|build|target|\.[^/\\]+)[/\\]")
 _HANDSHAKE_SECONDS = 30
+_OTHER_SOURCES = (
+    *(".astro", ".clj", ".cs", ".cu", ".elm", ".erl", ".ex", ".fs", ".groovy", ".hs", ".ipynb", ".jl", ".kt", ".m"),
+    *(".mdx", ".ml", ".mm", ".nim", ".pl", ".pyx", ".r", ".rb", ".scala", ".swift", ".vb", ".zig"),
+)
 
 
 async def project_files(workspace: Path) -> list[str]:
@@ -22,6 +30,21 @@ async def project_files(workspace: Path) -> list[str]:
         return await feed.files(lambda path: not _NOT_OWN.search(path, len(str(workspace))))
     finally:
         feed.close()
+
+
+def without_server(files: Sequence[str], is_served: Callable[[str], object]) -> Iterator[str]:
+    """A line for each kind of source file that no server has."""
+    known = {extension for language, _ in languages() for extension in language.extensions}
+    by_extension: dict[str, list[str]] = {}
+    for file in files:
+        extension = os.path.splitext(file)[1].lower()
+        if (extension in known or extension in _OTHER_SOURCES) and not is_served(file):
+            by_extension.setdefault(extension, []).append(file)
+    for extension, some in sorted(by_extension.items()):
+        cure = (
+            "`dsh-lsp init` adds one that is installed" if extension in known else "an entry in lsp.json can name one"
+        )
+        yield f"no server has {counted(len(some), f'{extension} file')}, such as {os.path.basename(some[0])}; {cure}"
 
 
 async def handshake(launch: Launch) -> Session:

@@ -37,7 +37,8 @@ async def answer(exchange: Exchange, profile: Profile) -> Result:
         raise _unsupported(exchange)
     try:
         if exchange.path:
-            _read_again(exchange)
+            if not exchange.among_others:
+                _read_again(exchange)
             result = await _in_file(exchange, profile)
         else:
             result = await profile.answer_for_workspace(exchange)
@@ -62,12 +63,12 @@ async def _in_file(exchange: Exchange, profile: Profile) -> Result:
     source = exchange.request.source
     if (known := profile.path_for(source.path)) != source.path:
         source, exchange.path = evolve(source, path=known), str(known)
-    if exchange.row.alone:
+    if exchange.row.alone and not exchange.among_others:
         exchange.client.documents.close_kept()
         await flush_pushes(exchange.client)
     with (
         exchange.client.published.of(exchange.path) as exchange.pushes,
-        profile.opened(source, keep=not exchange.late) as exchange.version,
+        profile.opened(source, keep=not (exchange.late or exchange.among_others)) as exchange.version,
     ):
         return await profile.answer(exchange)
 

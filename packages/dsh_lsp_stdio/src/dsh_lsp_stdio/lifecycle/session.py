@@ -9,11 +9,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
-from dsh_lsp import Context
+from dsh_lsp import Context, Result
 from dsh_lsp.disk import Disk
-from dsh_lsp.model.requests import R, Request
+from dsh_lsp.model.checking import Check
+from dsh_lsp.model.requests import Diagnostics, R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.answering import answer
+from dsh_lsp_stdio.lifecycle.checking import check_many, check_one
 from dsh_lsp_stdio.lifecycle.freshness import Freshness
 from dsh_lsp_stdio.lifecycle.recall import Recall
 from dsh_lsp_stdio.lifecycle.states import UNSETTLED, Event, State, after
@@ -89,11 +91,11 @@ class Session:
             warm = self.state is not State.NEW
             await self._catch_up(exchange)
             began = time.monotonic()
-            result = self._recall.get(exchange) or await answer(exchange, self.profile)
+            result = self._recall.get(exchange) or await self._answer(exchange)
             if await self._freshness.was_behind(exchange, result, warm=warm):
                 exchange = Exchange(self.client, self.profile, self._columns, exchange.row, request, context)
                 await self._catch_up(exchange)
-                result = await answer(exchange, self.profile)
+                result = await self._answer(exchange)
             self._recall.keep(exchange, result, time.monotonic() - began)
             return cast(R, result)
         finally:
@@ -139,6 +141,13 @@ class Session:
         self._freshness.close()
         self.process.kill_all()
         self.profile.close()
+
+    async def _answer(self, exchange: Exchange) -> Result:
+        if isinstance(exchange.request, Check):
+            return await check_many(exchange, self.profile)
+        if isinstance(exchange.request, Diagnostics):
+            return await check_one(exchange, self.profile)
+        return await answer(exchange, self.profile)
 
     def _move(self, event: Event) -> None:
         before, self.state = self.state, after(self.state, event)
@@ -202,6 +211,7 @@ class Session:
             self.client.documents.close_idle()
             self.profile.known.clear()
             self.profile.resolved.clear()
+            self.profile.proved.difference_update(change.path for change in changes)
             self._recall.forget()
             self._columns.forget(change.path for change in changes)
             self._begin(Event.CHANGED, self.profile.update(changes))

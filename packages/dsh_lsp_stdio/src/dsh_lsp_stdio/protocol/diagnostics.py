@@ -21,6 +21,13 @@ async def flush_pushes(client: Client) -> None:
             await asyncio.wait_for(client.barrier("$/barrier", {}), _BARRIER_SECONDS)
 
 
+async def pulled(exchange: Exchange) -> list[Any]:
+    report = await exchange.send(PULL, {"textDocument": identifier(exchange.path)})
+    if not isinstance(report, dict) or not isinstance(report.get("items"), list):
+        raise ShapeError(f"{report!r:.200}")
+    return list(report["items"])
+
+
 async def diagnostics_of(exchange: Exchange, *, sure_to_push: bool, unversioned: bool) -> list[Any] | None:
     """None if the server has said nothing.
 
@@ -30,10 +37,7 @@ async def diagnostics_of(exchange: Exchange, *, sure_to_push: bool, unversioned:
     client, label = exchange.client, exchange.client.launch.label
     params = {"textDocument": identifier(exchange.path)}
     if client.supports("diagnosticProvider", PULL):
-        report = await exchange.send(PULL, params)
-        if not isinstance(report, dict) or not isinstance(report.get("items"), list):
-            raise ShapeError(f"{report!r:.200}")
-        return list(report["items"])
+        return await pulled(exchange)
 
     def current() -> list[list[Any]]:
         return [push.items for push in exchange.pushes if push.version in (None, exchange.version)]

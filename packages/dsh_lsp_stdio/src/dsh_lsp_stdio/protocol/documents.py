@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 
 @lru_cache(maxsize=1024)
@@ -19,6 +19,12 @@ def identifier(path: str | Path) -> dict[str, str]:
     return {"uri": _uri_of(path)}
 
 
+class _Open(NamedTuple):
+    text: str
+    language: str
+    version: int
+
+
 class Documents:
     def __init__(self, notify: Callable[[str, Any], None], keep_open: int) -> None:
         self.announced = True
@@ -26,7 +32,7 @@ class Documents:
         self._notify = notify
         self.keep_open = keep_open
         self._versions = itertools.count(1)
-        self._open: dict[str, tuple[str, int]] = {}
+        self._open: dict[str, _Open] = {}
         self._users: Counter[str] = Counter()
         self._kept: dict[str, None] = {}
         self._held: list[str] = []
@@ -34,21 +40,31 @@ class Documents:
     @contextmanager
     def opened(self, path: str, text: str, language: str, *, keep: bool = False) -> Iterator[int]:
         """Hold a document open, and yield its version. With `keep`, it is among the recently queried."""
-        if path in self._open and self._open[path][0] != text:
+        if path in self._open and self._open[path].text != text:
             self._close(path)
         if path not in self._open:
-            version = next(self._versions)
-            self._open[path] = text, version
-            document = {**identifier(path), "languageId": language, "version": version, "text": text}
-            self._announce("textDocument/didOpen", document)
+            self._open_anew(path, text, language)
         self._users[path] += 1
         try:
-            yield self._open[path][1]
+            yield self._open[path].version
             if keep and self.keep_open:
                 self._keep(path)
                 self.close_kept(down_to=self.keep_open)
         finally:
             self._release(path)
+
+    @contextmanager
+    def set_aside(self, path: str) -> Iterator[None]:
+        """Have a document closed for a while, whoever holds it open. Nothing may be kept or held meanwhile."""
+        held, users = self._open.get(path), self._users.pop(path, 0)
+        if held:
+            self._close(path)
+        try:
+            yield
+        finally:
+            if held:
+                self._open_anew(path, held.text, held.language)
+                self._users[path] = users
 
     def close_kept(self, down_to: int = 0) -> None:
         while len(self._kept) > down_to:
@@ -80,6 +96,11 @@ class Documents:
         if not self._users[path]:
             del self._users[path]
             self._close(path)
+
+    def _open_anew(self, path: str, text: str, language: str) -> None:
+        self._open[path] = _Open(text, language, next(self._versions))
+        document = {**identifier(path), "languageId": language, "version": self._open[path].version, "text": text}
+        self._announce("textDocument/didOpen", document)
 
     def _close(self, path: str) -> None:
         del self._open[path]

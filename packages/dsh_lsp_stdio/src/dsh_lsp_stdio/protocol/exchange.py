@@ -85,7 +85,11 @@ class Exchange:
         """The queried document's version, and the diagnostics that were pushed since it was opened."""
         self.late = False
         """Whether a wait was cut short by the deadline."""
-        self._report = context.report
+        self.among_others = False
+        """Whether it is one of many checks. It is then taken as it is given, and leaves other documents alone."""
+        self.on_trial = False
+        """Whether the server has been shown some text that is not on disk."""
+        self.context = context
         left = context.deadline - time.monotonic()
         self.patience = context.deadline - min(left * _RESERVE_SHARE, _RESERVE_SECONDS)
 
@@ -105,7 +109,7 @@ class Exchange:
     async def wait(self, work: Awaitable[object], doing: str) -> bool:
         """Await `work`, or give it up in time to ask anyway, with a warning. Return whether it finished."""
         label = self.client.launch.label
-        self._report(f"{label} is {doing}")
+        self.context.report(f"{label} is {doing}")
         try:
             async with asyncio.timeout(self.patience - time.monotonic()):
                 await work

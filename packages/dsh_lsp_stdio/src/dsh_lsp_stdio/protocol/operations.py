@@ -5,6 +5,7 @@ from typing import Any
 
 from dsh_lsp import Problems, Result
 from dsh_lsp.model import requests
+from dsh_lsp.model.checking import Check
 from dsh_lsp_stdio.protocol import decode
 from dsh_lsp_stdio.protocol.batch import resolve_all
 from dsh_lsp_stdio.protocol.calls import walk
@@ -36,6 +37,7 @@ async def _check(exchange: Exchange) -> Result:
 
 _DEFINITION = Row("textDocument/definition", "definitionProvider", _at_position, decode.locations, names=True)
 _CALLS = Row("textDocument/prepareCallHierarchy", "callHierarchyProvider", _at_position, decode.calls)
+_DIAGNOSTICS = Row("textDocument/diagnostic", None, _in_file, decode.problems, alone=True, perform=_check)
 
 ROWS: dict[type[requests.Request[Any]], Row] = {
     requests.Definition: _DEFINITION,
@@ -55,6 +57,7 @@ ROWS: dict[type[requests.Request[Any]], Row] = {
     ),
     requests.IncomingCalls: _CALLS._replace(searches=True, perform=partial(walk, "callHierarchy/incomingCalls")),
     requests.OutgoingCalls: _CALLS._replace(perform=partial(walk, "callHierarchy/outgoingCalls")),
-    requests.Diagnostics: Row("textDocument/diagnostic", None, _in_file, decode.problems, alone=True, perform=_check),
+    requests.Diagnostics: _DIAGNOSTICS,
+    Check: _DIAGNOSTICS,
     requests.Definitions: _DEFINITION._replace(perform=resolve_all),
 }

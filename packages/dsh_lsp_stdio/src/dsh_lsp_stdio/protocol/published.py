@@ -18,6 +18,8 @@ class Published:
         self.keeps = False
         self.standing: dict[str, list[Any]] = {}
         """With `keeps`: the last push for each file, unless it was empty."""
+        self.heard: set[str] = set()
+        """With `keeps`: the files for which anything was pushed."""
         self._listeners: list[tuple[str, list[Push]]] = []
 
     @contextmanager
@@ -33,6 +35,7 @@ class Published:
     def receive(self, params: Any) -> None:
         self.names_versions |= params.get("version") is not None
         if self.keeps and (about := path_of(params["uri"])):
+            self.heard.add(about)
             self.standing[about] = list(params["diagnostics"])
             if not self.standing[about]:
                 del self.standing[about]

@@ -33,7 +33,11 @@ RECORDS = [
         runs_on_node=True,
         pulls_settings=True,
         pushes=True,
-        unchecked="the checks are shellcheck's, so without that on PATH next to nothing is found",
+        project_files=r"\.?shellcheckrc",
+        planted_error="fi",
+        why_unchecked="The checks are shellcheck's; see that it is on PATH, and that it runs on this file",
+        looks_across_files=False,
+        checks_at_once=8,
         profile=Bash,
     )
 ]

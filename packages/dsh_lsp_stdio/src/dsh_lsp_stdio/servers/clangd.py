@@ -4,6 +4,7 @@ import asyncio
 import os
 import re
 from collections.abc import Collection, Sequence
+from pathlib import Path
 from typing import Any
 
 from dsh_lsp import Position, Result, Source
@@ -89,6 +90,20 @@ class Clangd(Profile):
         return not await exchange.send(
             "textDocument/hover", position_params(str(source.path), position), cancellable=False
         )
+
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        if exchange.request.source.language_id != "c":
+            exchange.notes.append(
+                "clangd skips the bodies of functions in included headers, so it misses an error that shows only "
+                "when such a template is instantiated; the compiler has the last word"
+            )
+        return await super().diagnostics(exchange)
+
+    def planted_error(self, source: Source) -> str:
+        """It checks every file unless it is told to keep quiet, and a second parse is dear."""
+        user = Path(self.variables.get("XDG_CONFIG_HOME") or Path.home() / ".config", "clangd", "config.yaml")
+        settings = (peek(path) or "" for path in (user, *(folder / ".clangd" for folder in source.path.parents)))
+        return super().planted_error(source) if any("Suppress" in text for text in settings) else ""
 
     def means_nothing(self, error: ResponseError) -> bool:
         return bool(re.search("(out of range|is invalid for line|negative)", error.message))
@@ -196,11 +211,15 @@ RECORDS = [
         commands=dict.fromkeys(["clangd", *(f"clangd-{version}" for version in range(30, 13, -1))], _INSTALL),
         options={"keepOpen": 8},  # opening a file makes clangd parse all of its headers
         introduction=r"^clangd\b",
-        arguments=("--limit-references=0",),
+        arguments=("--limit-references=0", "--use-dirty-headers"),
         pushes=True,
         keep_open=1,  # else one call for references would parse them twice
         sources=SOURCES,
         project_files=r"compile_commands\.json|compile_flags\.txt|\.clangd",
+        why_unchecked='See "Suppress" in .clangd',
+        heeds_open_texts=True,
+        checks_at_once=64,
+        parses_at_once=min(os.cpu_count() or 1, 8),
         profile=Clangd,
     )
 ]

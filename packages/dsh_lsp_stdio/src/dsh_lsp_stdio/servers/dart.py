@@ -45,6 +45,8 @@ RECORDS = [
         pulls_settings=True,
         sources=(".dart",),
         project_files=r"pubspec\.yaml|analysis_options\.yaml|package_config\.json",
+        why_unchecked='See "exclude" in analysis_options.yaml',
+        heeds_open_texts=True,
         profile=Dart,
     )
 ]

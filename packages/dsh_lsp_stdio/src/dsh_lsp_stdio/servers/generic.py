@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dsh_lsp import Location, Position, Result, Source
-from dsh_lsp.disk import Change, Feed
+from dsh_lsp.disk import Change, Feed, Kind
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
@@ -22,6 +22,7 @@ from dsh_lsp_stdio.wire.scratch import Scratch
 
 # Beyond this many changed source files, a new process is quicker than catching up, and surer.
 MAX_CHANGES = 500
+_SETTINGS = (".json", ".toml", ".yaml", ".yml", ".xml", ".ini", ".cfg")
 
 
 class Profile:
@@ -45,6 +46,8 @@ class Profile:
         """The files that the server has answered about unopened, since the last change."""
         self.resolved: dict[tuple[Path, Position], Sequence[Location]] = {}
         """What batches of definitions have found since the last change, so that asking again goes on."""
+        self.proved: set[str] = set()
+        """The files that it has been seen to check, since they last changed."""
         self.input_files: set[str] = set()
         self.input_folders: set[str] = set()
         """What else the server reads and is not told of. A change there replaces the process."""
@@ -179,6 +182,16 @@ class Profile:
         if self.traits.unchecked:
             exchange.notes.append(self.traits.unchecked)
         return await diagnostics_of(exchange, sure_to_push=self.traits.pushes, unversioned=self.traits.pushes_in_order)
+
+    def planted_error(self, source: Source) -> str:
+        return self.traits.planted_error
+
+    def bears_on_problems(self, path: str) -> bool:
+        """For a file that it is not given. Of a server that we do not know, any file of settings may."""
+        if self.traits.project_files is None:
+            return path.endswith(_SETTINGS) or os.path.basename(path).endswith("rc")
+        is_read = self.is_source(path) or path in self.input_files
+        return is_read or self.alters_project(Change(path, Kind.CHANGED))
 
     def path_for(self, path: Path) -> Path:
         """The name by which the server knows a file."""

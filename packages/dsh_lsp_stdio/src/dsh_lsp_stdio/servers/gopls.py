@@ -19,6 +19,7 @@ from dsh_lsp_stdio.protocol.contents import files_in, is_empty
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.go_cycles import Cycle, cycle_problems, cycles_in
 from dsh_lsp_stdio.servers.go_downloads import MODULE, not_downloaded
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import unanswered
@@ -70,6 +71,8 @@ class Gopls(Profile):
         self._has_work_file = _found_upward(self.root, "go.work")
         self._lacking = await not_downloaded(self._modules, self.root, self.variables)
         self._failures: dict[str, str] = {}
+        self._cycles: dict[str, list[Cycle]] = {}
+        self._listing = asyncio.Lock()
         self._log_seconds = 1
         self.client.handlers["window/logMessage"] = self._on_log
 
@@ -92,6 +95,7 @@ class Gopls(Profile):
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
+        self._cycles.clear()
         self.client.send_events(edits)
         # A package in a new folder is loaded by the first request about one of its files.
         new = {os.path.dirname(change.path): change.path for change in edits if change.kind is Kind.CREATED}
@@ -129,6 +133,17 @@ class Gopls(Profile):
                     "does not search; join the modules with `go work init`"
                 )
         return answer
+
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        found, module = await super().diagnostics(exchange), self._module_of(exchange.path)
+        if found is None or module is None or exchange.on_trial or any("import cycle" in str(each) for each in found):
+            return found
+        async with self._listing:
+            if module not in self._cycles:
+                self._cycles[module] = await cycles_in(module, self.variables)
+        folders = Path(exchange.path).parent.relative_to(module).parts
+        package = "/".join([*MODULE.findall(self._modules[module])[:1], *folders])
+        return [*found, *cycle_problems(self._cycles[module], package, exchange.request.source.text)]
 
     def means_nothing(self, error: ResponseError) -> bool:
         """gopls gives every failure the code 0, so the words must tell."""
@@ -190,6 +205,9 @@ RECORDS = [
         sources=(".go",),
         project_files=r"go\.(mod|work|sum)|modules\.txt",
         pulls_settings=True,
+        planted_error="",
+        heeds_open_texts=True,
+        checks_at_once=16,
         profile=Gopls,
     )
 ]

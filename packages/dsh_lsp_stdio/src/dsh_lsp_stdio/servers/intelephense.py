@@ -52,6 +52,18 @@ class Intelephense(Profile):
             await exchange.wait(self.load(), "indexing")
         return await exchange.ask()
 
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        """It pushes nothing for a file that it excludes. So once a later document has had its push, none will come."""
+        client, later = self.client, str(self.root / f"dsh_lsp_probe{exchange.version}.php")
+        with client.published.of(later) as pushes, client.documents.opened(later, "<?php\n", "php"):
+            await exchange.wait(client.connection.until(lambda: exchange.pushes or pushes), "checking")
+            await client.barrier("textDocument/documentSymbol", {"textDocument": identifier(later)})
+        if exchange.pushes or exchange.late:
+            return await super().diagnostics(exchange)
+        name = exchange.listed([exchange.path])
+        exchange.warnings.append(f'{client.launch.label} does not check {name}. See "files.exclude" in its settings')
+        return None
+
     def _on_start(self, params: Any) -> None:
         self._indexing = True
 
@@ -71,6 +83,8 @@ RECORDS = [
         pushes_in_order=True,
         sources=(".php", ".phtml"),
         project_files=r"composer\.(json|lock)|intelephense\.config\.json",
+        heeds_open_texts=True,
+        checks_at_once=32,
         profile=Intelephense,
     )
 ]

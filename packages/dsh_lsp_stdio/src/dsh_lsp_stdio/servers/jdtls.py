@@ -139,6 +139,9 @@ RECORDS = [
         pushes_in_order=True,
         sources=(".java",),
         project_files=rf"{_BUILD_FILES}|gradle\.properties|\.classpath|.*\.jar",
+        planted_error="",
+        heeds_open_texts=True,
+        checks_at_once=32,
         profile=Jdtls,
     )
 ]

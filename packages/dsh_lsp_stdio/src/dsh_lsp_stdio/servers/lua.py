@@ -66,6 +66,8 @@ RECORDS = [
         pushes=True,
         sources=(".lua",),
         project_files=r"\.luarc\.jsonc?|\.git(ignore|modules)",
+        why_unchecked='See "diagnostics" and "workspace.ignoreDir" in .luarc.json',
+        heeds_open_texts=True,
         profile=Lua,
     )
 ]

@@ -7,11 +7,13 @@ from typing import Any
 from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
+from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.servers.chains import extended
 from dsh_lsp_stdio.servers.pyright_scope import Scope
-from dsh_lsp_stdio.servers.python import PYTHON, PythonServer
+from dsh_lsp_stdio.servers.python import PYTHON, UNDEFINED_NAME, PythonServer
 from dsh_lsp_stdio.servers.record import Record
+from dsh_lsp_stdio.wire.connection import METHOD_NOT_FOUND, ResponseError
 
 
 class Pyright(PythonServer):
@@ -52,6 +54,17 @@ class Pyright(PythonServer):
     async def answer(self, exchange: Exchange) -> Result:
         return await exchange.ask()
 
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        """Beside other open files it may push before it has checked. It answers a pull, though it was offered none."""
+        try:
+            return await pulled(exchange)
+        except ResponseError as error:
+            if error.code != METHOD_NOT_FOUND:
+                raise
+        if await super().diagnostics(exchange) is None or not await exchange.wait(self.client.until_idle(), "checking"):
+            return None
+        return [push.items for push in exchange.pushes if push.version == exchange.version][-1]
+
 
 RECORDS = [
     Record(
@@ -69,6 +82,9 @@ RECORDS = [
         package_folders=("site-packages", "dist-packages"),
         pulls_settings=True,
         pushes=True,  # the offer would turn off the pushes by which its loading is awaited
+        planted_error=UNDEFINED_NAME,
+        why_unchecked='See "ignore" and "typeCheckingMode" in its settings, and `# type: ignore` atop the file',
+        heeds_open_texts=True,
         profile=Pyright,
     )
 ]

@@ -18,6 +18,7 @@ from dsh_lsp_stdio.servers.python_environment import Environment, find_environme
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
 
 PYTHON = Language("python", extensions(python=".py .pyi"))
+UNDEFINED_NAME = "dsh_lsp_undefined_name()"
 _RECEIVER = re.compile(r"(\w)\s*\.\s*$")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _PARTLY_KNOWN = re.compile(r"\b(Unknown|Any) +\||\| (Unknown|Any)\b")
@@ -110,6 +111,7 @@ RECORDS = [
         sources=(".py", ".pyi"),
         project_files=r"pyrefly\.toml|pyproject\.toml|pyvenv\.cfg",
         package_folders=("site-packages",),
+        heeds_open_texts=True,
         profile=Pyrefly,
     ),
     Record(
@@ -119,6 +121,8 @@ RECORDS = [
         commands={"ty server": "pip install ty"},
         pulls_settings=True,
         project_files=r"ty\.toml|pyproject\.toml|pyvenv\.cfg|\.(git)?ignore",
+        planted_error=UNDEFINED_NAME,
+        heeds_open_texts=True,
         profile=Ty,
     ),
     # These count code points where LSP counts UTF-16 units.

@@ -33,6 +33,8 @@ class Record(Traits):
     """More names of its program."""
     options: Mapping[str, Any] = {}
     """What `init` adds to its entry."""
+    configured_by: Mapping[str, str] = {}
+    """For a linter, which `init` offers only to a project that has one of these files, holding these words."""
     introduction: str | None = None
     """A pattern for the words in which it names itself, by which `doctor` knows it behind a wrapper."""
     cures: Mapping[str, str] = {}

@@ -10,17 +10,19 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from dsh_lsp import Result
+from dsh_lsp import Result, Source
 from dsh_lsp.disk import Change, Feed, Kind, stamp_of
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
+from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.protocol.settings import merged, section
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.rust_compiler import Compiler
 from dsh_lsp_stdio.servers.rust_inputs import BuildInputs, build_inputs
 from dsh_lsp_stdio.servers.rust_library import Library
 from dsh_lsp_stdio.servers.traits import Traits
@@ -39,6 +41,7 @@ class RustAnalyzer(Profile):
         super().__init__(traits, client, feed)
         self._library = Library()
         self._build = BuildInputs()
+        self._compiler = Compiler(client)
 
     async def survey(self) -> None:
         self._status: dict[str, Any] = {}
@@ -106,6 +109,7 @@ class RustAnalyzer(Profile):
         """It reads a file for an event on another thread, and for a touch at once."""
         if edits := self.edits(changes):
             self._linked.clear()
+            self._compiler.forget()
             self.client.send_events(edits)
             for change in edits:
                 self.client.touch(change.path, "rust")
@@ -137,6 +141,20 @@ class RustAnalyzer(Profile):
         if not self._status.get("quiescent"):
             await exchange.wait(self.load(), "loading")
         return self._library.unlinked(await exchange.ask())
+
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        """One file is checked at once, by rust-analyzer alone. Many are worth the compiler's time."""
+        if exchange.on_trial:
+            return await pulled(exchange)
+        if not exchange.among_others:
+            return await super().diagnostics(exchange)
+        own = await pulled(exchange)
+        if more := await self._compiler.errors_beside(own, exchange):
+            exchange.notes.append("an error that only `cargo check` finds is listed even if it is older")
+        return own + more
+
+    def planted_error(self, source: Source) -> str:
+        return "" if self._compiler.has_run else super().planted_error(source)
 
     def path_for(self, path: Path) -> Path:
         return self._library.linked(path)
@@ -240,6 +258,7 @@ RECORDS = [
         pulls_settings=True,
         unchecked="these are rust-analyzer's own checks, which leave out borrows, lifetimes, most lints and some "
         "errors of types and imports; `cargo check` has the last word",
+        heeds_open_texts=True,
         profile=RustAnalyzer,
     )
 ]

@@ -19,6 +19,16 @@ class Traits:
     """Its pushes name no version, but the first after an opening is for that text."""
     unchecked: str | None = None
     """What its diagnostics leave out."""
+    planted_error: str = ")]} = = ("
+    """A line that it finds fault with in any file that it checks. Empty if it says so itself when it checks none."""
+    why_unchecked: str = "Its settings may leave the file out"
+    looks_across_files: bool = True
+    heeds_open_texts: bool = False
+    """It checks a file against the open texts of the others, and not against those on disk."""
+    checks_at_once: int = 1
+    """How many files to have checked together. Many servers pause before they begin."""
+    parses_at_once: int = 0
+    """How many of those may be open at one time, if not all."""
     keep_open: int = 0
     """For an entry that has no `keepOpen`."""
     dialect: Dialect = STANDARD

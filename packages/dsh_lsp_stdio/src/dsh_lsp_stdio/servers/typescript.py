@@ -12,8 +12,8 @@ from dsh_lsp_stdio.protocol.contents import is_empty
 from dsh_lsp_stdio.protocol.decode import decode
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES
-from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Record
+from dsh_lsp_stdio.servers.typescript_checks import WHY_UNCHECKED, Checker
 from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, TYPESCRIPT, Layout, language_of, no_config
 from dsh_lsp_stdio.servers.typescript_packages import Packages
 from dsh_lsp_stdio.servers.unsearched import naming
@@ -22,13 +22,15 @@ from dsh_lsp_stdio.wire.connection import ConnectionLost, ResponseError
 # In a larger monorepo, only the projects in which the name is written are loaded.
 _PROJECTS_ALWAYS_LOADED = 16
 _MAX_OPENED = 200
+_DEPRECATED_OPTION = (5101, 5107)  # it still has its effect
 _LOADING = "loading the workspace's projects"
 
 
-class TypeScript(Profile):
+class TypeScript(Checker):
     async def survey(self) -> None:
         self._survey: tuple[Layout, Packages] | None = None
         self._pinned: set[str] = set()
+        self._faults: dict[str, list[str]] = {}
         self._unloaded: set[str] | None = None
 
     def initialization_options(self) -> dict[str, Any]:
@@ -131,7 +133,22 @@ class TypeScript(Profile):
             if not isinstance(reply, dict) or not isinstance(reply.get("body"), list):
                 raise ConnectionLost("lost its tsserver")
             found += decode(lambda body, _: list(map(_diagnostic, body)), reply["body"])
+        if not exchange.on_trial:
+            self.remark_on_checks(exchange, *await self._config_and_faults(exchange.path))
         return found
+
+    async def _config_and_faults(self, path: str) -> tuple[str | None, list[str]]:
+        project = await self._tsserver("projectInfo", {"file": path, "needFileNameList": False})
+        config = project["body"]["configFileName"]
+        if not config.endswith(".json"):  # an inferred project
+            return None, []
+        if config not in self._faults:
+            listed = await self._tsserver("synchronizeProjectList", {"knownProjects": []})
+            own = (each for each in listed["body"] if each["info"]["projectName"] == config)
+            of_text = await self._tsserver("semanticDiagnosticsSync", {"file": config, "projectFileName": config})
+            items = [*(of_text.get("body") or ()), *(item for each in own for item in each.get("projectErrors", ()))]
+            self._faults[config] = [str(each.get("text") or each["message"]) for each in items if _is_fault(each)]
+        return native_path(config), self._faults[config]
 
     def means_nothing(self, error: ResponseError) -> bool:
         return "No content available" in error.message or "No Project" in error.message
@@ -149,6 +166,10 @@ class Vtsls(TypeScript):
     def alters_project(self, change: Change) -> bool:
         """tsserver's own watcher finds a new or a deleted file only some time later."""
         return super().alters_project(change) or (change.kind is not Kind.CHANGED and bool(self.edits([change])))
+
+
+def _is_fault(item: Any) -> bool:
+    return bool(item["category"] == "error" and item.get("code") not in _DEPRECATED_OPTION)
 
 
 def _diagnostic(item: Any) -> dict[str, Any]:
@@ -175,6 +196,8 @@ RECORDS = [
         sources=SOURCES,
         project_files=PROJECT_FILES,
         package_folders=("node_modules",),
+        why_unchecked=WHY_UNCHECKED,
+        heeds_open_texts=True,
         profile=TypeScript,
     ),
     Record(
@@ -188,6 +211,8 @@ RECORDS = [
         sources=SOURCES,
         project_files=PROJECT_FILES,
         package_folders=("node_modules",),
+        why_unchecked=WHY_UNCHECKED,
+        heeds_open_texts=True,
         profile=Vtsls,
     ),
 ]

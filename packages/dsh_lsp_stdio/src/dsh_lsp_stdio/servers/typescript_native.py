@@ -1,21 +1,25 @@
 """TypeScript 7's own server. It follows the specification, but is as silent about projects as tsserver."""
 
+import asyncio
 from collections.abc import Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Any
 
 from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.protocol.exchange import Exchange
-from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Record
+from dsh_lsp_stdio.servers.typescript_checks import WHY_UNCHECKED, Checker
 from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, TYPESCRIPT, Layout, language_of, no_config
 from dsh_lsp_stdio.servers.typescript_packages import Packages
 from dsh_lsp_stdio.servers.unsearched import naming
 
+_PUSH_SECONDS = 2
 
-class NativeTypeScript(Profile):
+
+class NativeTypeScript(Checker):
     async def survey(self) -> None:
+        self.client.published.keeps = True  # the faults of a tsconfig.json are pushed
         self._layout = await Layout.of(self.root, self.feed)
         self._packages = Packages(self.client, self.feed, self._layout)
 
@@ -28,6 +32,18 @@ class NativeTypeScript(Profile):
         self._packages.forget(change.path for change in edits)
         if any(change.kind is not Kind.CHANGED for change in edits):
             await self.survey()
+
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        found = await super().diagnostics(exchange)
+        config = self._layout.config_of(exchange.path)
+        if config and config not in self.client.published.heard:
+            with suppress(TimeoutError):
+                heard = self.client.connection.until(lambda: config in self.client.published.heard)
+                await asyncio.wait_for(heard, _PUSH_SECONDS)
+            self.client.published.heard.add(config)  # the file may be in another project than the nearest
+        pushed = self.client.published.standing.get(config or "", ())
+        self.remark_on_checks(exchange, config, (str(item["message"]) for item in pushed if item.get("severity") == 1))
+        return found
 
     async def answer_for_workspace(self, exchange: Exchange) -> Result:
         return await super().answer(exchange)
@@ -64,6 +80,8 @@ RECORDS = [
         sources=SOURCES,
         project_files=PROJECT_FILES,
         package_folders=("node_modules",),
+        why_unchecked=WHY_UNCHECKED,
+        heeds_open_texts=True,
         profile=NativeTypeScript,
     )
 ]

@@ -45,7 +45,7 @@ async def describe(
     declarations = tuple(each.role.declaration for each in anchors if each.role.declaration)
     if len(declarations) < len(anchors) or any(_escapes(each, linked) for each in declarations):
         declarations = ()
-    qualifiers = _qualifiers(declarations, linked, language) if declarations and resolves else None
+    qualifiers = qualifiers_of(declarations, linked, language) if declarations and resolves else None
     subject = Subject(language.bare(asked.name), language, declarations, resolves, qualifiers)
     if language.closed_types and declarations and all(map(_is_inherent, declarations)):
         return subject._replace(type_names=await _type_names(files, subject))
@@ -62,7 +62,7 @@ def _escapes(declaration: Declaration, linked: Collection[Occurrence]) -> bool:
     return declaration.sort is Sort.FUNCTION and any(each.role.shorthand for each in linked)
 
 
-def _qualifiers(
+def qualifiers_of(
     declarations: Sequence[Declaration], linked: Collection[Occurrence], language: Language
 ) -> frozenset[str]:
     """A function is also reached through each module that imports it, and a member through what holds its object."""

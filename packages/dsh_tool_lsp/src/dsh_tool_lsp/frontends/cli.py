@@ -25,6 +25,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "within": {"metavar": "FOLDER|GLOB", "help": "list only the locations there"},
     "exclude": {"action": "append", "metavar": "FOLDER|GLOB", "help": "leave out the locations there; may be repeated"},
     "depth": {"type": int, "metavar": "N", "help": f"follow calls for N levels, at most {MAX_DEPTH}"},
+    "since": {"metavar": "REV", "help": "compare with this commit, and not with HEAD"},
     "mentions": {"action": "store_true", "help": "also list unlinked text matches"},
 }
 
@@ -40,6 +41,8 @@ def _add_arguments(operation: Operation, parser: ArgumentParser) -> None:
     if "line" in operation.arguments:
         forms = "FILE:LINE:COLUMN or FILE:LINE:SYMBOL, counted from 1; or a declared name, as SYMBOL or FILE:SYMBOL"
         parser.add_argument("target", type=_target, metavar="AT", help=forms)
+    elif "since" in operation.arguments:
+        parser.add_argument("files", nargs="*", metavar="FILE|FOLDER|GLOB", help="with none, what your changes broke")
     else:
         name = operation.arguments[0]
         parser.add_argument("target", type=lambda text: {name: text}, metavar="NAME" if name == "symbol" else "FILE")
@@ -52,10 +55,11 @@ def _add_arguments(operation: Operation, parser: ArgumentParser) -> None:
 async def _answer(operation: Operation, asked: Asked) -> Printed:
     arguments, config = asked.arguments, asked.config
     given = {name: getattr(arguments, name) for name in operation.arguments if name in _FLAGS}
+    given |= {"file_path": arguments.files} if "since" in operation.arguments else arguments.target
     if Service not in asked.kept:
         asked.kept[Service] = Service(asked.lsp, read_options(config.tool if config.servers else {}, warn=False))
     call = Call(
-        {"operation": operation.name, **given, **arguments.target},
+        {"operation": operation.name, **given},
         base=asked.folder,
         of_command_line=True,
         wants_data=arguments.json,

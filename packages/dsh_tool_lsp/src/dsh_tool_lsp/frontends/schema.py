@@ -9,7 +9,7 @@ from dsh_tool_lsp.table import MAX_DEPTH, OPERATIONS
 NAME = "lsp"
 
 _ARGUMENTS = {
-    "file_path": {"type": "string", "description": "Relative to the workspace, or absolute"},
+    "file_path": {"type": "string", "description": "Relative or absolute; for diagnostics also a folder or glob"},
     "line": {"type": "integer", "minimum": 1, "description": "From 1"},
     "symbol": {
         "type": "string",
@@ -24,6 +24,7 @@ _ARGUMENTS = {
     "within": {"type": "string", "description": "Only list locations in this folder or glob"},
     "exclude": {"type": "array", "items": {"type": "string"}, "description": "Folders or globs to leave out, as tests"},
     "depth": {"type": "integer", "minimum": 1, "maximum": MAX_DEPTH, "description": "Levels of calls to follow"},
+    "since": {"type": "string", "description": "diagnostics: the commit to compare with, if not HEAD"},
 }
 
 

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from typing import ClassVar
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from typing import ClassVar, Literal
 
 from dsh_lsp.kit.text import find_word, is_word
 from dsh_tool_lsp.languages.values import Declaration, Passage, Region, Sort, TextKind
@@ -90,6 +90,8 @@ class Language:
     conditions_hide_code = False
     """Whether a server sees nothing in a branch that is off."""
     untyped_receivers = False
+    dependence: Literal["all", "imports", "names"] = "all"
+    """What a file's problems depend on: any file, those that it imports, or those that declare a name it writes."""
     stops_at_imports = False
     """Whether its servers give an import that does not resolve as the definition."""
 
@@ -187,6 +189,22 @@ class Language:
     def may_be_left_out(self, path: str, text: str) -> bool:
         """Whether a whole file may be for another build, so that the server's silence about it proves nothing."""
         return True
+
+    def imports(self, path: str, text: str) -> Collection[str]:
+        """Where `dependence` is "imports": keys for all that a file takes from others."""
+        return ()
+
+    def import_keys(self, path: str) -> Collection[str]:
+        """The keys by which another file's `imports` may mean this one."""
+        return ()
+
+    def affects_all(self, path: str, text: str) -> bool:
+        """Whether other files see what this one declares, though they do not import it."""
+        return False
+
+    def emptied(self, text: str) -> str:
+        """The least that a file can hold, to stand for one that does not exist."""
+        return ""
 
     def injects(self, declaration: Declaration, parameter: Declaration) -> bool:
         """Whether a framework passes a function's result to a parameter of the same name."""

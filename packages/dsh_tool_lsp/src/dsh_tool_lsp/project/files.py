@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping
 from contextlib import closing
 from pathlib import Path
 
 from dsh_lsp import ErrorCode, Location, Lsp, LspError, Server, Source
-from dsh_lsp.disk import Feed
+from dsh_lsp.disk import Change, Feed
 from dsh_lsp.internal.texts import Searchable, read_searchable
 from dsh_lsp.kit.routing import language_of
 from dsh_lsp.kit.threads import Check, in_thread, sized
@@ -16,6 +16,7 @@ from dsh_tool_lsp.languages.catalogue import language_for
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Declaration
 from dsh_tool_lsp.project.memory import Memory
+from dsh_tool_lsp.project.progress import Progress
 from dsh_tool_lsp.render.places import Namer
 from dsh_tool_lsp.source.document import Document, Occurrence
 
@@ -38,7 +39,7 @@ class Files:
         self._lsp, self._memory, self._follows_dependencies = lsp, memory, follows_dependencies
         self._listed: Collection[str] | None = None
 
-    def read(self, name: str) -> Source:
+    def read(self, name: str, *, for_diagnostics: bool = False) -> Source:
         """The file that is asked about, by the name that the caller gave."""
         if _ESCAPE.search(name) and not os.path.lexists(self.base / name):  # as it was printed, passed back
             name = _ESCAPE.sub(lambda match: match[0].encode().decode("unicode_escape"), name)
@@ -56,6 +57,9 @@ class Files:
             allows = "allows only" if self._follows_dependencies else "in lsp.json allows"
             message = f"{error.message}; tool.followDependencies {allows} the files that an answer has named"
             raise LspError(error.code, message) from None
+        if not for_diagnostics and self._lsp.server_for(source.path) is None:
+            message = f"{name} has only a server that is set to give only diagnostics"
+            raise LspError(ErrorCode.UNAVAILABLE, f"{message}. Use text search, or add a server to lsp.json")
         self.workspace = source.workspace
         self.asked.add(str(source.path))
         return source
@@ -91,6 +95,15 @@ class Files:
     def server_for(self, path: str) -> Server | None:
         return self._lsp.server_for(path)
 
+    @property
+    def all_servers(self) -> Collection[Server]:
+        return self._lsp.servers.values()
+
+    def checkers_of(self, path: str) -> list[Server]:
+        """The file's server, and then its linters."""
+        linters = (each for each in self.all_servers if each.only_diagnostics and language_of(each, path))
+        return list(filter(None, [self._lsp.server_for(path), *linters]))
+
     def language_id(self, path: str) -> str | None:
         server = self._lsp.server_for(path)
         return language_of(server, path) if server else None
@@ -115,6 +128,10 @@ class Files:
     def document(self, path: str) -> Document:
         """It blocks. A file that cannot be read is empty."""
         return self.documents.get(path) or self._keep(path, self._read(path), None)
+
+    def as_it_was(self, path: str, text: str) -> Document:
+        """A text that the file no longer has."""
+        return Document(path, text, language_for(path, self.language_id(path), text), self._memory.store.trees)
 
     def occurrence_at(self, location: Location, name: str) -> Occurrence | None:
         """None if another name is there, or if the location is in no file. It blocks."""
@@ -147,6 +164,22 @@ class Files:
             self._memory.follow(self._lsp.disk, self.workspace)
             await self.feeds[self.workspace].take()
         return self.feeds[self.workspace]
+
+    async def resume(self, question: Hashable) -> Progress:
+        """What an earlier call found for this question, if no file that matters has changed; else a new start."""
+        listed, kept = await self.all(), self._memory.progress
+        self._memory.progress = None
+
+        def matters(change: Change) -> bool:
+            is_cache = f"{os.sep}.cache{os.sep}" in change.path[len(str(self.workspace)) :]
+            return change.package or self.is_code(change.path) or (change.path in listed and not is_cache)
+
+        if kept and await kept.holds_for((self.workspace, question), matters):
+            return kept
+        if kept:
+            kept.close()
+        feed = self._lsp.disk.subscribe(self.workspace)
+        return Progress((self.workspace, question), feed)
 
     async def all(self) -> frozenset[str]:
         """All that git tracks, and the others unless the repository ignores them."""

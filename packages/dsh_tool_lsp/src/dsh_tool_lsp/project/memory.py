@@ -2,10 +2,10 @@
 
 import asyncio
 import weakref
-from collections.abc import Hashable
 from pathlib import Path
 
 from dsh_lsp.disk import Disk, Feed
+from dsh_tool_lsp.project.progress import Progress
 from dsh_tool_lsp.source.store import Store
 
 _FOLLOWED_SECONDS = 600
@@ -16,8 +16,8 @@ class Memory:
         self.store = Store()
         self.dependencies: set[str] = set()
         """The files outside the workspace that a server has named."""
-        self.progress: dict[Hashable, object] = {}
-        """Where an operation that ran out of time goes on. It checks for itself that this still holds."""
+        self.progress: Progress | None = None
+        """Of the latest check that ran out of time."""
         self._followed: dict[Path, tuple[weakref.ref[Feed], asyncio.TimerHandle]] = {}
         """The disk holds a feed while it is open, so the end of the mount frees its record of the files."""
 

@@ -26,7 +26,7 @@ class Store:
     """A version is anything that changes when the file does. Without one, the texts are compared."""
 
     def __init__(self) -> None:
-        self._trees = Trees()
+        self.trees = Trees()
         self._kept: dict[str, _Kept] = {}
         self._bytes = 0
         self._lock = threading.Lock()
@@ -43,7 +43,7 @@ class Store:
             if kept and kept.document.text == read.text and kept.document.language is language:
                 kept = _Kept(kept.document, kept.version if version is None else version)
             else:
-                kept = _Kept(Document(path, read.text, language, self._trees, utf8=read.utf8), version)
+                kept = _Kept(Document(path, read.text, language, self.trees, utf8=read.utf8), version)
             self._kept[path] = kept
             self._bytes += _size(kept.document)
             while self._bytes > _KEPT_BYTES:

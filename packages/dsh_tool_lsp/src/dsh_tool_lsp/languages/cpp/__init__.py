@@ -1,7 +1,8 @@
 """C and C++. One grammar reads both, since a header may be either."""
 
+import os
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.record import Language, blank
@@ -14,6 +15,8 @@ _MISLEADING_MACRO = re.compile(
     r"|\b(?:[A-Z_]*GUARDED_BY|[A-Z_]*LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION)|ABSL_[A-Z_]*LOCK[A-Z_]*)\([^()]*\)(?=\s*[;{=])"
 )
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*("?)|'(?:[^'\\]|\\.)'|/\*.*?(\*/|\Z)|//[^\n]*(\n?)""", re.DOTALL)
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|include_next|import)\b[ \t]*(?:["<]([^">\n]*))?', re.MULTILINE)
+_ANY_HEADER = "*"
 _RENAMING = re.compile(r"(#\s*define\s+\w+|typedef)\s[\w\s:]*\Z")
 
 
@@ -60,6 +63,7 @@ class Cpp(Language):
     overloads = True
     macros_declare = True
     conditions_hide_code = True
+    dependence = "imports"
 
     def readable(self, text: str) -> str:
         return _MISLEADING_MACRO.sub(blank, text)
@@ -75,6 +79,14 @@ class Cpp(Language):
 
     def may_rename(self, text: str, start: int, end: int) -> bool:
         return super().may_rename(text, start, end) or bool(_RENAMING.search(text, max(start - 100, 0), start))
+
+    def imports(self, path: str, text: str) -> Collection[str]:
+        """The names of the files that it includes. Where a macro gives the name, it may be any header."""
+        return {re.split(r"[/\\]", name)[-1].lower() or _ANY_HEADER for name in _INCLUDE.findall(text)}
+
+    def import_keys(self, path: str) -> Collection[str]:
+        name = os.path.basename(path).lower()
+        return [name] if name.endswith(_UNITS) else [name, _ANY_HEADER]
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         """A name is the whole program's, unless only one unit can see it."""

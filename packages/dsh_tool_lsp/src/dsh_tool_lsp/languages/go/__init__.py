@@ -2,13 +2,16 @@
 
 import os
 import re
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from typing import ClassVar
 
+from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Declaration, Passage, Sort
 
 _PACKAGE = re.compile(r"^package (\w+)", re.MULTILINE)
+_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_IMPORTS = re.compile(r"\bimport\s*(\((?://.*|[^)])*\)|.*)")
 _DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
 _BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
 _CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
@@ -39,6 +42,7 @@ class Go(Language):
     implicit_interfaces = True
     libraries_call_methods = True
     calls_convert = True
+    dependence = "imports"
 
     def is_code(self, passage: Passage) -> bool:
         """A directive, or the C that stands before `import "C"`."""
@@ -65,6 +69,20 @@ class Go(Language):
 
     def may_be_left_out(self, path: str, text: str) -> bool:
         return "_" in os.path.basename(path).removesuffix("_test.go") or bool(_CONSTRAINT.search(text, 0, 8192))
+
+    def imports(self, path: str, text: str) -> Collection[str]:
+        """Its own package, and the last part of each import path."""
+        paths = (each for block in _IMPORTS.findall(text) for each in re.findall(r'["`]([^"`\s]+)["`]', block))
+        return {os.path.dirname(path), *(each.rpartition("/")[2] for each in paths)}
+
+    def import_keys(self, path: str) -> Collection[str]:
+        folder = os.path.dirname(path)
+        modules = _MODULE.findall(peek(os.path.join(folder, "go.mod")) or "")
+        imported = () if path.endswith("_test.go") else (os.path.basename(folder), *modules)
+        return {folder, *(each.rpartition("/")[2] for each in imported)}
+
+    def emptied(self, text: str) -> str:
+        return "".join(f"package {name}\n" for name in self.package(text))
 
     def may_serve_a_library(self, declaration: Declaration) -> bool:
         return declaration.name[:1].isupper()

@@ -30,6 +30,7 @@ class Java(Language):
     constructors_bear_class_name = True
     implicit_methods = "toString|equals|hashCode|compareTo|close|iterator|run"
     members_lie_outside = False
+    dependence = "names"
     types_apart = True
     overloads = True
 

@@ -30,6 +30,7 @@ class Php(Language):
     implicit_methods = r"__\w+"
     bare_members = False
     members_lie_outside = False
+    dependence = "names"
     own_receivers = ("$this", "self", "static", "parent")
     keys_name_methods = False
     untyped_receivers = True

@@ -2,10 +2,11 @@
 
 import os
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import ClassVar
 
 from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.languages.python.modules import imported_modules, module_names
 from dsh_tool_lsp.languages.python.notebook import Notebook
 from dsh_tool_lsp.languages.record import Language, stem_of
 from dsh_tool_lsp.languages.values import Declaration, Passage, Sort
@@ -51,6 +52,7 @@ class Python(Language):
     own_receivers = ("self", "cls", "super()")
     keys_name_methods = False
     untyped_receivers = True
+    dependence = "imports"
     stops_at_imports = True
 
     def is_code(self, passage: Passage) -> bool:
@@ -77,6 +79,15 @@ class Python(Language):
 
     def stub_of(self, path: str) -> str | None:
         return stem_of(path) if path.endswith(".pyi") else None
+
+    def imports(self, path: str, text: str) -> Collection[str]:
+        return set(imported_modules(path, text))
+
+    def import_keys(self, path: str) -> Collection[str]:
+        return module_names(path)
+
+    def affects_all(self, path: str, text: str) -> bool:
+        return "builtins" in os.path.basename(path)
 
     def injects(self, declaration: Declaration, parameter: Declaration) -> bool:
         """pytest passes a fixture to the tests and fixtures of its file, of a `conftest.py`'s folder, or of all."""

@@ -69,6 +69,12 @@ class Component(WithJsx):
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return path
 
+    def affects_all(self, path: str, text: str) -> bool:
+        return "declare global" in text
+
+    def emptied(self, text: str) -> str:
+        return ""
+
 
 class Vue(Component):
     name = "vue"

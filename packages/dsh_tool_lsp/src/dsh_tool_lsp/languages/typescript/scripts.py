@@ -1,10 +1,11 @@
 """Plain TypeScript and JavaScript."""
 
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.record import Language, stem_of
+from dsh_tool_lsp.languages.typescript.modules import imported_modules, module_names
 from dsh_tool_lsp.languages.values import Passage, Sort
 
 _STUB = re.compile(r"\.d\.[cm]?ts$")
@@ -13,6 +14,8 @@ _BARE_TAG = re.compile(r"@(typedef|callback|property|prop|extends|augments|imple
 _BUNDLER = re.compile(
     r"__webpack_require__|__commonJS\(|parcelRequire|typeof define ?===? ?.function. ?&& ?define\.amd"
 )
+_DECLARES_FOR_ALL = re.compile(r"\bdeclare\s+(global|module)\b")
+_IS_MODULE = re.compile(r"^(import|export)\b|\bexports\b|\brequire\(", re.MULTILINE)
 _BUNDLE_CHARACTERS = 100_000
 _AFTER_A_CALL = re.compile(r"(?<!\.\.)\.\Z")
 
@@ -55,6 +58,7 @@ class WithJsx(Language):
     implicit_methods = "toString|toJSON|valueOf|then|next"
     bare_members = False
     untyped_receivers = True
+    dependence = "imports"
     stops_at_imports = True
 
     def bare(self, word: str) -> str:
@@ -85,6 +89,19 @@ class WithJsx(Language):
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return self.stub_of(path) or stem_of(path)
+
+    def imports(self, path: str, text: str) -> Collection[str]:
+        return set(imported_modules(path, text))
+
+    def import_keys(self, path: str) -> Collection[str]:
+        return module_names(path)
+
+    def affects_all(self, path: str, text: str) -> bool:
+        """A script that is no module declares globals."""
+        return bool(_DECLARES_FOR_ALL.search(text)) or not _IS_MODULE.search(text)
+
+    def emptied(self, text: str) -> str:
+        return "export {};\n"
 
     def stub_of(self, path: str) -> str | None:
         ending = _STUB.search(path)

@@ -1,0 +1,60 @@
+"""Linters, which give only diagnostics and stand beside a language's server."""
+
+import asyncio
+from contextlib import suppress
+from typing import Any
+
+from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.record import Language, Record, extensions
+
+_ONLY_DIAGNOSTICS = {"operations": ["diagnostics"]}
+_LOADING_SECONDS = 5
+_SCRIPTS = extensions(
+    typescript=".ts .mts .cts", typescriptreact=".tsx", javascript=".js .mjs .cjs", javascriptreact=".jsx"
+)
+
+
+class Oxlint(Profile):
+    def capabilities(self) -> dict[str, Any]:
+        """It lets its diagnostics be pulled only by a client that can be told to pull again."""
+        return {"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": True}}}
+
+    async def survey(self) -> None:
+        self._has_loaded = False
+        self.client.handlers["workspace/diagnostic/refresh"] = self._on_refresh
+
+    async def load(self) -> None:
+        """Until it has read its rules it finds nothing. Then it asks to be pulled again."""
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self.client.connection.until(lambda: self._has_loaded), _LOADING_SECONDS)
+
+    def _on_refresh(self, params: Any) -> None:
+        self._has_loaded = True
+
+
+RECORDS = [
+    Record(
+        "ruff",
+        rank=200,
+        language=Language("ruff", extensions(python=".py .pyi")),
+        commands={"ruff server": "pip install ruff"},
+        options=_ONLY_DIAGNOSTICS,
+        configured_by={r"\.?ruff\.toml": "", r"pyproject\.toml": "[tool.ruff"},
+        project_files=r"\.?ruff\.toml|pyproject\.toml",
+        why_unchecked='See "exclude" in its settings',
+        looks_across_files=False,
+    ),
+    Record(
+        "oxlint",
+        rank=210,
+        language=Language("oxlint", _SCRIPTS),
+        commands={"oxlint --lsp": "npm install -g oxlint"},
+        options=_ONLY_DIAGNOSTICS,
+        configured_by={r"\.oxlintrc\.jsonc?|oxlint\.config\.\w+": ""},
+        runs_on_node=True,
+        project_files=r"\.oxlintrc\.jsonc?|oxlint\.config\.\w+|\.(git|eslint)ignore",
+        why_unchecked='See "ignorePatterns" in its settings',
+        looks_across_files=False,
+        profile=Oxlint,
+    ),
+]

@@ -1,0 +1,50 @@
+"""Which modules a script imports, and by which names it can be imported.
+
+A relative name becomes a path. Of any other, only the last part is known to be the file's, since an alias may begin it.
+"""
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from dsh_lsp.kit.files import peek
+
+_SPECIFIER = re.compile(r"""(?:\b(?:from|import|require|module)\s*\(?|\b(?:path|types|src)=)\s*["'`]([^"'`\n]+)["'`]""")
+_EXTENSION = re.compile(r"(\.d)?\.([cm]?[jt]sx?|vue|svelte|astro|mdx)$")
+_ANY_ENTRY = "*"
+"""A package of the workspace, or an alias, may lead to an index or to any file that a manifest names."""
+
+
+def imported_modules(path: str, text: str) -> Iterator[str]:
+    for specifier in _SPECIFIER.findall(text):
+        name = _EXTENSION.sub("", specifier.partition("?")[0]).rstrip("/")
+        if name.startswith("."):
+            yield os.path.normpath(os.path.join(os.path.dirname(path), name))
+        else:
+            yield name.rpartition("/")[2]
+            if not name.startswith(("@/", "~/", "node:")) and not _is_installed(name, path):
+                yield _ANY_ENTRY
+
+
+def module_names(path: str) -> list[str]:
+    module = _EXTENSION.sub("", path)
+    folder, stem = os.path.split(module)
+    if stem == "index":
+        return [module, stem, folder, os.path.basename(folder), _ANY_ENTRY]
+    manifests = (each for parent in Path(path).parents for each in parent.glob("*.json") if _is_manifest(each.name))
+    is_entry = any(re.search(rf'[/"]{re.escape(stem)}[."]', peek(each) or "") for each in manifests)
+    return [module, stem, _ANY_ENTRY] if is_entry else [module, stem]
+
+
+def _is_manifest(name: str) -> bool:
+    return name == "package.json" or name.startswith(("tsconfig", "jsconfig"))
+
+
+def _is_installed(name: str, importer: str) -> bool:
+    package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
+    for parent in Path(importer).parents:
+        for folder in (parent / "node_modules" / package, parent / "node_modules/@types/node" / f"{package}.d.ts"):
+            if os.path.exists(folder):
+                return "node_modules" in os.path.realpath(folder)  # else it is a link into the workspace
+    return False
