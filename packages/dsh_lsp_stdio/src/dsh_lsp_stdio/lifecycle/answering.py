@@ -63,6 +63,8 @@ async def _in_file(exchange: Exchange, profile: Profile) -> Result:
     source = exchange.request.source
     if (known := profile.path_for(source.path)) != source.path:
         source, exchange.path = evolve(source, path=known), str(known)
+    if not exchange.opens:
+        return await profile.answer(exchange)
     if exchange.row.alone and not exchange.among_others:
         exchange.client.documents.close_kept()
         await flush_pushes(exchange.client)

@@ -62,7 +62,14 @@ async def _check_wave(
     unproved: dict[Source, Problems] = {}
     at_once = asyncio.Semaphore(profile.traits.parses_at_once or len(wave))
 
+    async def check_unopened(source: Source) -> None:
+        result = await _ask(exchange, profile, source, opens=False)
+        if result.problems is not None:
+            found[source] = result
+
     async def check(source: Source) -> None:
+        if source in found:
+            return
         async with at_once:
             result = await _ask(exchange, profile, source)
         if exchange.on_trial or not _needs_proof(profile, source, result):
@@ -74,7 +81,8 @@ async def _check_wave(
         async with at_once:
             found[source] = await _proved(exchange, profile, source, unproved[source])
 
-    for step, sources in ((check, wave), (prove, unproved)):
+    on_disk = set(wave).difference(exchange.request.pretended) if profile.traits.checks_unopened else ()
+    for step, sources in ((check_unopened, on_disk), (check, wave), (prove, unproved)):
         tasks = [asyncio.create_task(step(source)) for source in sources]
         try:
             await asyncio.gather(*tasks)
@@ -85,9 +93,11 @@ async def _check_wave(
                 await asyncio.wait(unfinished)  # each closes its document, and awaits nothing more
 
 
-async def _ask(exchange: Exchange, profile: Profile, source: Source, *, on_trial: bool = False) -> Problems:
+async def _ask(
+    exchange: Exchange, profile: Profile, source: Source, *, on_trial: bool = False, opens: bool = True
+) -> Problems:
     own = Exchange(exchange.client, profile, exchange.columns, exchange.row, Diagnostics(source), exchange.context)
-    own.among_others, own.on_trial = True, on_trial or exchange.on_trial
+    own.among_others, own.on_trial, own.opens = True, on_trial or exchange.on_trial, opens
     with exchange.client.documents.set_aside(own.path):
         await flush_pushes(exchange.client)
         try:

@@ -112,6 +112,8 @@ class Gopls(Profile):
         except ResponseError as error:
             if "no package metadata" not in error.message:
                 raise
+            if not exchange.opens:
+                return Problems(None)
             await self._await_log(exchange)
             cause = self._failure(exchange) or "build constraints leave it out, or it has no package clause"
             exchange.warnings.append(f"gopls could not load the package of {exchange.listed([exchange.path])}: {cause}")
@@ -207,7 +209,8 @@ RECORDS = [
         pulls_settings=True,
         planted_error="",
         heeds_open_texts=True,
-        checks_at_once=16,
+        checks_unopened=True,
+        checks_at_once=64,
         profile=Gopls,
     )
 ]

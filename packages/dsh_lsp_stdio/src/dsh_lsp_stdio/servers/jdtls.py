@@ -112,6 +112,15 @@ class Jdtls(Profile):
             )
         return answer
 
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        """By itself it pushes after a pause, and for every open file. Told to, it does so before it answers."""
+        command = {
+            "command": "java.project.refreshDiagnostics",
+            "arguments": [Path(exchange.path).as_uri(), "thisFile", False],
+        }
+        await self.client.barrier("workspace/executeCommand", command)
+        return exchange.pushes[-1].items if exchange.pushes else await super().diagnostics(exchange)
+
     def _failure(self) -> str | None:
         if not self._gradle and self._builds and not any(path.endswith("pom.xml") for path in self._builds):
             return "no gradle is on PATH, and its wrapper would download one; install Gradle"
@@ -141,7 +150,6 @@ RECORDS = [
         project_files=rf"{_BUILD_FILES}|gradle\.properties|\.classpath|.*\.jar",
         planted_error="",
         heeds_open_texts=True,
-        checks_at_once=32,
         profile=Jdtls,
     )
 ]

@@ -10,6 +10,7 @@ from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import index_of, utf16_length
 from dsh_lsp_stdio.protocol.columns import CODE_POINTS
 from dsh_lsp_stdio.protocol.decode import decode, hover
+from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
 from dsh_lsp_stdio.protocol.settings import nested
@@ -92,6 +93,10 @@ class Pyrefly(PythonServer):
     def is_outdated(self, changes: Sequence[Change]) -> bool:
         return super().is_outdated(changes) or bool(self.edits(changes))
 
+    async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
+        """Its push for a closed file has a version of its own making, which may be ours for the next text."""
+        return await pulled(exchange)
+
     async def answer(self, exchange: Exchange) -> Result:
         if exchange.searches and not self.known:
             params = {"textDocument": identifier(exchange.path)}
@@ -111,6 +116,7 @@ RECORDS = [
         sources=(".py", ".pyi"),
         project_files=r"pyrefly\.toml|pyproject\.toml|pyvenv\.cfg",
         package_folders=("site-packages",),
+        planted_error=UNDEFINED_NAME,
         heeds_open_texts=True,
         profile=Pyrefly,
     ),

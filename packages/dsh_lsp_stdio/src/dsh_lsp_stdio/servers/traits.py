@@ -25,6 +25,8 @@ class Traits:
     looks_across_files: bool = True
     heeds_open_texts: bool = False
     """It checks a file against the open texts of the others, and not against those on disk."""
+    checks_unopened: bool = False
+    """It is quicker to ask about a file that is not open. One for which it then has no answer is opened."""
     checks_at_once: int = 1
     """How many files to have checked together. Many servers pause before they begin."""
     parses_at_once: int = 0

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import time
 from collections.abc import Collection, Sequence
 
 from dsh_lsp import Server
@@ -16,7 +15,6 @@ from dsh_tool_lsp.problems.changes import Changes, changes_since
 from dsh_tool_lsp.problems.checker import Checker
 from dsh_tool_lsp.problems.leftovers import leftovers
 from dsh_tool_lsp.problems.news import Aged, News
-from dsh_tool_lsp.project.progress import Progress
 from dsh_tool_lsp.remarks import some_of
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place
@@ -72,13 +70,14 @@ async def _files_matching(job: Job, name: str) -> list[str]:
 async def _of_files(job: Job, paths: Sequence[str]) -> Listing:
     progress = await job.files.resume(tuple(paths))
     try:
-        checkers = [Checker(job, server, progress.findings) for server in job.files.all_servers]
+        checkers = [Checker(job, server, progress) for server in job.files.all_servers]
         asked = await in_thread(lambda _: {each: list(filter(each.has, paths)) for each in checkers})
         budget = job.budget.part(0.85)
         await asyncio.gather(*(checker.check(some, budget) for checker, some in asked.items()))
-        _keep_if_unfinished(job, progress, all(path in each.now for each, some in asked.items() for path in some))
+        if all(path in each.now or each.failure for each, some in asked.items() for path in some):
+            progress.now.clear()
     finally:
-        _close_unless_kept(job, progress)
+        job.files.keep(progress)
     found = [
         (checker.server, Aged(path, problem))
         for checker, some in asked.items()
@@ -99,11 +98,12 @@ async def _of_the_change(job: Job) -> Listing:
     changes = await changes_since(job, revision)
     progress = await job.files.resume(changes.commit)
     try:
-        news = [News(job, Checker(job, server, progress.findings), changes) for server in job.files.all_servers]
+        news = [News(job, Checker(job, server, progress), changes) for server in job.files.all_servers]
         await asyncio.gather(*(each.find() for each in news))
-        _keep_if_unfinished(job, progress, all(each.is_finished for each in news))
+        if all(each.is_finished or each.checker.failure for each in news):
+            progress.now.clear()
     finally:
-        _close_unless_kept(job, progress)
+        job.files.keep(progress)
     found = [(each.checker.server, aged) for each in news for aged in each.problems]
     checked, unchecked = _report(job, {each.checker: each.paths for each in news})
     unchecked += _report_unserved(job, changes)
@@ -124,17 +124,6 @@ async def _of_the_change(job: Job) -> Listing:
     listing = job.listing(await in_thread(lambda _: _places(job, found)), possible, empty)
     listing.more_fields |= {"checked": checked, "unchecked": unchecked, "older": older}
     return listing
-
-
-def _keep_if_unfinished(job: Job, progress: Progress, is_finished: bool) -> None:
-    if not is_finished and job.memory.progress is None:
-        progress.used_at = time.monotonic()
-        job.memory.progress = progress
-
-
-def _close_unless_kept(job: Job, progress: Progress) -> None:
-    if job.memory.progress is not progress:
-        progress.close()
 
 
 def _report(job: Job, asked: Asked) -> tuple[int, int]:

@@ -11,7 +11,7 @@ from dsh_lsp.model.checking import Check, Checked
 from dsh_lsp.model.requests import Diagnostics
 from dsh_tool_lsp.budget import Budget
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.project.progress import Findings
+from dsh_tool_lsp.project.progress import Progress
 from dsh_tool_lsp.remarks import cause_of
 from dsh_tool_lsp.source.document import Document
 
@@ -19,10 +19,9 @@ _AT_ONCE = 256
 
 
 class Checker:
-    def __init__(self, job: Job, server: Server, findings: Findings) -> None:
+    def __init__(self, job: Job, server: Server, progress: Progress) -> None:
         self.server = server
-        self.now = findings.setdefault((server.name, "now"), {})
-        self.before = findings.setdefault((server.name, "before"), {})
+        self.now, self.before = progress.now[server.name], progress.before[server.name]
         """By path. A file that is missing was not reached."""
         self.failure: LspError | None = None
         self._job = job
@@ -56,8 +55,11 @@ class Checker:
 
     async def check_as_before(self, sources: Sequence[Source], pretended: Sequence[Source], budget: Budget) -> None:
         if self._job.servers.offers(self.server, Check):
-            waiting = [each for each in sources if str(each.path) not in self.before]
+            waiting = [each for each in sources if not self._has_answer_before(str(each.path))]
             await self._ask(waiting, pretended, budget, self.before)
+
+    def _has_answer_before(self, path: str) -> bool:
+        return path in self.before and self.before[path].problems is not None and not self.before[path].warnings
 
     def _sources(self, paths: Sequence[str], _: object) -> list[Source]:
         sources = []

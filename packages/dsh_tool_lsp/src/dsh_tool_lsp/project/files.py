@@ -7,7 +7,7 @@ from contextlib import closing
 from pathlib import Path
 
 from dsh_lsp import ErrorCode, Location, Lsp, LspError, Server, Source
-from dsh_lsp.disk import Change, Feed
+from dsh_lsp.disk import Change, Feed, Kind
 from dsh_lsp.internal.texts import Searchable, read_searchable
 from dsh_lsp.kit.routing import language_of
 from dsh_lsp.kit.threads import Check, in_thread, sized
@@ -174,12 +174,20 @@ class Files:
             is_cache = f"{os.sep}.cache{os.sep}" in change.path[len(str(self.workspace)) :]
             return change.package or self.is_code(change.path) or (change.path in listed and not is_cache)
 
-        if kept and await kept.holds_for((self.workspace, question), matters):
+        def is_edit(change: Change) -> bool:
+            return change.kind is Kind.CHANGED and change.path in listed and self.is_code(change.path)
+
+        if kept and await kept.holds_for((self.workspace, question), matters, is_edit):
             return kept
         if kept:
             kept.close()
         feed = self._lsp.disk.subscribe(self.workspace)
         return Progress((self.workspace, question), feed)
+
+    def keep(self, progress: Progress) -> None:
+        if self._memory.progress:
+            self._memory.progress.close()
+        self._memory.progress = progress
 
     async def all(self) -> frozenset[str]:
         """All that git tracks, and the others unless the repository ignores them."""

@@ -17,7 +17,7 @@ class Memory:
         self.dependencies: set[str] = set()
         """The files outside the workspace that a server has named."""
         self.progress: Progress | None = None
-        """Of the latest check that ran out of time."""
+        """Of the latest check of many files, unless one is running."""
         self._followed: dict[Path, tuple[weakref.ref[Feed], asyncio.TimerHandle]] = {}
         """The disk holds a feed while it is open, so the end of the mount frees its record of the files."""
 
