@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from attrs import Factory, field, frozen
+from attrs import Factory, evolve, field, frozen
 
 from dsh_lsp.config.expand import expand
 from dsh_lsp.config.file import read_config_file
@@ -124,7 +124,7 @@ def load_config(
     for name, entry in entries.items():
         try:
             if server := _server(name, entry, origins[name], workspace):
-                servers.append(server)
+                servers.append(evolve(server, trusted=trusted))
         except LspError as error:
             on_error(error)
     servers.sort(key=lambda server: files.index(server.origin))

@@ -66,6 +66,8 @@ class Server:
     filename_to_language: Mapping[str, str] = Factory(dict)
     only_diagnostics: bool = False
     """Such a server, as a linter is, shares its files with another."""
+    trusted: bool = True
+    """False while the user requires trust and has not given it. The project's own programs are then not to be run."""
 
 
 @frozen

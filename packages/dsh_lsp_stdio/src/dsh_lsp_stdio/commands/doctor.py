@@ -127,6 +127,8 @@ async def _describe(session: Session, launch: Launch, report: _Report) -> None:
     report.fact("profile", session.record.name)
     for name, text in session.profile.facts().items():
         report.fact(name, text)
+    if fault := session.profile.fault():
+        report.problem(fault)
     report.fact("operations", ", ".join(offered_by(client)) or "none")
     introduction = f"{client.server_info.get('name', '')}\n{client.greeting}"
     known = next(

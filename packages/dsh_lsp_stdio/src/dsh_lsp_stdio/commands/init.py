@@ -47,14 +47,16 @@ async def _run(arguments: Namespace) -> int:
     entries = servers if arguments.config or arguments.user else own.entries | servers
 
     files, added, lacking = await project_files(workspace), {}, False
-    for language, records in languages():
+    for language, records in sorted(languages(), key=lambda each: not each[1][0].offered_for):
         used = {extension for file in files if (extension := extension_of(file, language.extensions))}
         if records[0].configured_by:
             if arguments.user or not used or not _is_configured(records[0], files):
                 continue
             claimed = _claimed_by_linter(entries, records[0], language)
+        elif records[0].offered_for and records[0].offered_for not in used:
+            continue
         elif used or arguments.user:
-            claimed = _claimed(entries, language)
+            claimed = _claimed(entries | added, language)
         else:
             continue
         if claimed and used <= claimed.keys():
@@ -142,12 +144,16 @@ async def _choose(
             entry = evolve(record, language=language).entry(command)
             options = {key: value for key, value in entry.items() if key != "extensionToLanguage"}
             try:
-                server = Server(language.name, "stdio", language.extensions, options, origin, workspace)
+                server = Server(
+                    language.name, "stdio", language.extensions, options, origin, workspace, trusted=trusted
+                )
                 launch = prepare(server, read_options(server))
                 if not trusted and (folder or is_inside(launch.program, str(workspace))):
                     _say(f"{language.name}: {entry['command']} is the project's own, and needs `dsh-lsp trust`")
                     continue
-                await handshake(launch)
+                if fault := (await handshake(launch)).profile.fault():
+                    _say(f"{language.name}: {fault}")
+                    return None
             except LspError as error:
                 if error.code is not ErrorCode.EXECUTABLE_NOT_FOUND:
                     cause = cure_for(error.message) or split_lines(error.message)[-1]

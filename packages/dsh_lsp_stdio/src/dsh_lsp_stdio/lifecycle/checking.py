@@ -110,14 +110,14 @@ async def _ask(
 
 def _needs_proof(profile: Profile, source: Source, found: Problems) -> bool:
     is_empty = found.problems is not None and not found.problems
-    return is_empty and str(source.path) not in profile.proved and bool(profile.planted_error(source))
+    return is_empty and str(source.path) not in profile.proved and profile.with_an_error(source) is not None
 
 
 async def _proved(exchange: Exchange, profile: Profile, source: Source, found: Problems) -> Problems:
     """A server gives an empty list for a file that it does not check, too. Then it misses an error that we add."""
     if not _needs_proof(profile, source, found):
         return found
-    spoilt = evolve(source, text=f"{source.text}\n{profile.planted_error(source)}\n")
+    spoilt = evolve(source, text=profile.with_an_error(source) or "")
     trial = await _ask(exchange, profile, spoilt, on_trial=True)
     if trial.problems:
         profile.proved.add(str(source.path))

@@ -33,7 +33,7 @@ def relocated(result: T, move: Move) -> T:
     return cast(T, _moved(result, move))
 
 
-def without_files(result: T, unwanted: Callable[[str], bool]) -> T:
+def without_files(result: T, unwanted: Callable[[str], object]) -> T:
     dropped = set(filter(unwanted, files_in(result)))
     return relocated(result, lambda item: None if path_of(item.uri) in dropped else item) if dropped else result
 

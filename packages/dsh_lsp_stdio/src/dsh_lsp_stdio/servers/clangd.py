@@ -99,11 +99,11 @@ class Clangd(Profile):
             )
         return await super().diagnostics(exchange)
 
-    def planted_error(self, source: Source) -> str:
+    def with_an_error(self, source: Source) -> str | None:
         """It checks every file unless it is told to keep quiet, and a second parse is dear."""
         user = Path(self.variables.get("XDG_CONFIG_HOME") or Path.home() / ".config", "clangd", "config.yaml")
         settings = (peek(path) or "" for path in (user, *(folder / ".clangd" for folder in source.path.parents)))
-        return super().planted_error(source) if any("Suppress" in text for text in settings) else ""
+        return super().with_an_error(source) if any("Suppress" in text for text in settings) else None
 
     def means_nothing(self, error: ResponseError) -> bool:
         return bool(re.search("(out of range|is invalid for line|negative)", error.message))

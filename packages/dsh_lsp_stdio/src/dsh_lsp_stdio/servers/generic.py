@@ -76,6 +76,10 @@ class Profile:
         """What `doctor` shows of the survey."""
         return {}
 
+    def fault(self) -> str | None:
+        """What the survey found lacking for this entry, with its cure."""
+        return None
+
     def arguments(self) -> Sequence[str]:
         """What to add to the command line, unless the entry has the flag."""
         return self.traits.arguments
@@ -183,8 +187,9 @@ class Profile:
             exchange.notes.append(self.traits.unchecked)
         return await diagnostics_of(exchange, sure_to_push=self.traits.pushes, unversioned=self.traits.pushes_in_order)
 
-    def planted_error(self, source: Source) -> str:
-        return self.traits.planted_error
+    def with_an_error(self, source: Source) -> str | None:
+        """A text in which it must find fault, if it checks this file. None if that needs no proof."""
+        return f"{source.text}\n{self.traits.planted_error}\n" if self.traits.planted_error else None
 
     def bears_on_problems(self, path: str) -> bool:
         """For a file that it is not given. Of a server that we do not know, any file of settings may."""

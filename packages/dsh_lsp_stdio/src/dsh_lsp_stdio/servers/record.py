@@ -33,6 +33,8 @@ class Record(Traits):
     """More names of its program."""
     options: Mapping[str, Any] = {}
     """What `init` adds to its entry."""
+    offered_for: str = ""
+    """An extension. `init` offers it, before the others, only to a project that has such a file."""
     configured_by: Mapping[str, str] = {}
     """For a linter, which `init` offers only to a project that has one of these files, holding these words."""
     introduction: str | None = None

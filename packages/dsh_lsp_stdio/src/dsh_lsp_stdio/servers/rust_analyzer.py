@@ -153,8 +153,8 @@ class RustAnalyzer(Profile):
             exchange.notes.append("an error that only `cargo check` finds is listed even if it is older")
         return own + more
 
-    def planted_error(self, source: Source) -> str:
-        return "" if self._compiler.has_run else super().planted_error(source)
+    def with_an_error(self, source: Source) -> str | None:
+        return None if self._compiler.has_run else super().with_an_error(source)
 
     def path_for(self, path: Path) -> Path:
         return self._library.linked(path)

@@ -1,14 +1,16 @@
 """typescript-language-server."""
 
+import re
 from collections.abc import Sequence
 from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any
 
-from dsh_lsp import Result
+from dsh_lsp import ErrorCode, LspError, Result
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.internal.paths import native_path
 from dsh_lsp_stdio.protocol.columns import ECMASCRIPT
-from dsh_lsp_stdio.protocol.contents import is_empty
+from dsh_lsp_stdio.protocol.contents import is_empty, without_files
 from dsh_lsp_stdio.protocol.decode import decode
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES
@@ -16,12 +18,14 @@ from dsh_lsp_stdio.servers.record import Record
 from dsh_lsp_stdio.servers.typescript_checks import WHY_UNCHECKED, Checker
 from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, TYPESCRIPT, Layout, language_of, no_config
 from dsh_lsp_stdio.servers.typescript_packages import Packages
+from dsh_lsp_stdio.servers.typescript_plugins import SVELTE_PLUGIN, VUE_PLUGIN, find_plugin
 from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ConnectionLost, ResponseError
 
 # In a larger monorepo, only the projects in which the name is written are loaded.
 _PROJECTS_ALWAYS_LOADED = 16
 _MAX_OPENED = 200
+_VUE_HELPERS = re.compile(r"@vue[/\\]language-core[/\\]types[/\\]|\.vue-global-types")
 _DEPRECATED_OPTION = (5101, 5107)  # it still has its effect
 _LOADING = "loading the workspace's projects"
 
@@ -32,11 +36,45 @@ class TypeScript(Checker):
         self._pinned: set[str] = set()
         self._faults: dict[str, list[str]] = {}
         self._unloaded: set[str] | None = None
+        self._plugins = await self._find_plugins()
+
+    def is_source(self, path: str) -> bool:
+        return super().is_source(path) or (path.endswith(".svelte") and bool(self._plugins.get(SVELTE_PLUGIN)))
+
+    async def _find_plugins(self) -> dict[str, str | None]:
+        """Each that is wanted, with its folder if it was found. The entry's own list of plugins is left alone."""
+        launch = self.client.launch
+        if "plugins" in launch.options.initialization_options:
+            return {}
+        wanted = [VUE_PLUGIN] if self.client.language_of("a.vue") else []
+        files = await self.feed.files(lambda path: path.endswith((".svelte", "package.json")))
+        if any(path.endswith(".svelte") for path in files):
+            wanted.append(SVELTE_PLUGIN)
+        packages = (Path(path).parent for path in files if path.endswith("package.json"))
+        projects = [self.root, launch.server.workspace, *sorted(packages)] if wanted else []
+        return {name: find_plugin(name, launch, projects) for name in wanted}
+
+    def facts(self) -> dict[str, str]:
+        return {name: folder for name, folder in self._plugins.items() if folder}
+
+    def fault(self) -> str | None:
+        if self._plugins.get(VUE_PLUGIN, "not wanted"):
+            return None
+        trust = "" if self.client.launch.server.trusted else ", and `dsh-lsp trust`"
+        return (
+            f".vue files need {VUE_PLUGIN}; run `npm install -D {VUE_PLUGIN}`{trust}, or install it beside the server"
+        )
 
     def initialization_options(self) -> dict[str, Any]:
         # While a project loads, the syntax server would answer from the open file alone.
         tsserver = {"useSyntaxServer": "never", "useClientFileWatcher": True}
-        return {"disableAutomaticTypingAcquisition": True, "tsserver": tsserver}
+        languages = {VUE_PLUGIN: [self.client.language_of("a.vue")], SVELTE_PLUGIN: []}
+        plugins = [
+            {"name": name, "location": folder, "languages": languages[name]}
+            for name, folder in self._plugins.items()
+            if folder
+        ]
+        return {"disableAutomaticTypingAcquisition": True, "tsserver": tsserver, "plugins": plugins}
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
@@ -56,6 +94,8 @@ class TypeScript(Checker):
             self._unloaded = None
 
     async def answer(self, exchange: Exchange) -> Result:
+        if exchange.path.endswith(".vue") and (fault := self.fault()):
+            raise LspError(ErrorCode.UNAVAILABLE, fault)
         try:
             answer = await (self._search(exchange) if exchange.searches else exchange.ask())
         except ResponseError as error:
@@ -64,7 +104,14 @@ class TypeScript(Checker):
             return exchange.nothing()  # tsserver throws at a position between statements
         if is_empty(answer):
             await self._check_tsserver()
-        return answer
+        return self._without_glue(answer)
+
+    async def answer_for_workspace(self, exchange: Exchange) -> Result:
+        return self._without_glue(await super().answer_for_workspace(exchange))
+
+    def _without_glue(self, answer: Result) -> Result:
+        """A name in a template also leads into the helper types of the code that is made from it."""
+        return without_files(answer, _VUE_HELPERS.search) if self.client.language_of("a.vue") else answer
 
     async def _search(self, exchange: Exchange) -> Result:
         """tsserver searches only the projects that it has loaded, so load all that could matter."""
@@ -156,6 +203,9 @@ class TypeScript(Checker):
 
 class Vtsls(TypeScript):
     """The same tsserver behind another wrapper, which takes VS Code's settings and offers no file events."""
+
+    async def _find_plugins(self) -> dict[str, str | None]:
+        return {}
 
     def initialization_options(self) -> dict[str, Any]:
         return {}

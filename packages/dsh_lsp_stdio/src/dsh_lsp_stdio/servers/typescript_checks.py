@@ -1,5 +1,6 @@
 """What TypeScript's servers check, and what they do not."""
 
+import re
 from collections.abc import Iterable
 
 from dsh_lsp import Source
@@ -7,19 +8,22 @@ from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
 
 WHY_UNCHECKED = 'See `// @ts-nocheck` in the file, and "noCheck" in tsconfig.json'
-_TYPED = (".ts", ".tsx", ".mts", ".cts")
+_UNDEFINED_NAME = "dshLspUndefinedName();"
 _ONLY_SYNTAX = "in {}, only the syntax is checked unless {}"
 
 
 class Checker(Profile):
-    def planted_error(self, source: Source) -> str:
-        if _only_syntax(str(source.path)) or not source.path.name.endswith(_TYPED):
-            return super().planted_error(source)
-        return "dshLspUndefinedName();"
+    def with_an_error(self, source: Source) -> str | None:
+        text, has_types = source.text, not _only_syntax(source)
+        if not source.path.name.endswith(".vue"):
+            return f"{text}\n{_UNDEFINED_NAME}\n" if has_types else super().with_an_error(source)
+        error = _UNDEFINED_NAME if has_types else self.traits.planted_error
+        before, end_tag, after = text.rpartition("</script>")
+        return f"{before}\n{error}\n{end_tag}{after}" if end_tag else f"{text}\n<script>\n{error}\n</script>\n"
 
     def remark_on_checks(self, exchange: Exchange, config: str | None, faults: Iterable[str]) -> None:
         """`faults` are those of the project's configuration. With one, the file is checked under other options."""
-        if limit := _only_syntax(exchange.path):
+        if limit := _only_syntax(exchange.request.source):
             exchange.notes.append(limit)
         if fault := next(iter(faults), None):
             name = exchange.listed([config]) if config else "the project's configuration"
@@ -28,8 +32,10 @@ class Checker(Profile):
             )
 
 
-def _only_syntax(path: str) -> str:
-    if path.endswith((".js", ".jsx", ".mjs", ".cjs")):
+def _only_syntax(source: Source) -> str:
+    path = source.path.name
+    is_untyped_component = path.endswith(".vue") and not re.search(r"""\blang=["']?ts""", source.text)
+    if is_untyped_component or path.endswith((".js", ".jsx", ".mjs", ".cjs")):
         return _ONLY_SYNTAX.format("JavaScript", '"checkJs" or `// @ts-check` is set')
     if path.endswith((".d.ts", ".d.mts", ".d.cts")):
         return _ONLY_SYNTAX.format("a declaration file", '"skipLibCheck" is off')

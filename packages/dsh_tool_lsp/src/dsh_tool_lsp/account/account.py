@@ -14,7 +14,7 @@ from dsh_tool_lsp.account.facts import Subject
 from dsh_tool_lsp.account.gather import Allowance, Gathering
 from dsh_tool_lsp.account.relations import Relations
 from dsh_tool_lsp.account.search import find_everywhere
-from dsh_tool_lsp.account.subject import describe, find_anchors
+from dsh_tool_lsp.account.subject import Anchors, describe, find_anchors, meaning_of
 from dsh_tool_lsp.account.verdicts import Linked, RuledOut, Verdict
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.project.syntax import learn_roles
@@ -54,7 +54,7 @@ class Account:
         self.unnamed: list[Location] = []
         """The references that are on no match: an alias, or a call that is not written."""
         self.asked: list[Occurrence] = []
-        self._anchors: list[Occurrence] | None = None
+        self._anchors = Anchors()
         self._subject: Subject | None = None
 
     async def settle(self, *, is_beside: bool = False, searches: bool = True) -> "Account":
@@ -90,7 +90,7 @@ class Account:
             await learn_roles((each for each in self.linked if each.document is self.asked[0].document), budget)
             self._anchors = await find_anchors(job.files, job.servers, self.asked, self.linked, budget)
             self._subject = await describe(
-                job.files, self.asked[0], self._anchors, self.linked, resolves=bool(self.located)
+                job.files, self.asked[0], self._anchors.places, self.linked, resolves=bool(self.located)
             )
             self._subject = self._subject._replace(name=self.name)
         return self._subject
@@ -154,17 +154,20 @@ class Account:
         allowance = Allowance(job.budget.part(0.9), job.options.possible_uses_ms / 1000)
         evidence = await self.evidence()
         rest = await sized(lambda: evidence.likeliest_first(self._without_constructions(rest, subject)), large=large)
-        relations = Relations(job.files, job.servers, subject, self._anchors or (), self.linked)
-        gathering = Gathering(job.files, job.servers, server, subject, allowance)
+        relations = Relations(job.files, job.servers, subject, self._anchors.places, self.linked)
+        gathering = Gathering(job.files, job.servers, server, subject, allowance, self._is_own_definition)
         self.verdicts |= await gathering.verdicts(rest, self.linked, relations.of)
         if subject.resolves:
-            ours = self.linked.union(self._anchors or ())
+            ours = self.linked.union(self._anchors.places)
             aliases = Aliases(job.files, job.servers, server, subject, ours, self.located, allowance)
             self.by_other_names = await aliases.uses(
                 dict.fromkeys(self.linked, Linked()) | self.verdicts, job.selection.wants
             )
         if log.isEnabledFor(logging.DEBUG):
             self._log_rules()
+
+    def _is_own_definition(self, location: Location) -> bool:
+        return bool(self._anchors.unnamed) and meaning_of(self._job.files, location) in self._anchors.unnamed
 
     def _set_aside_linked(self, matches: Sequence[Occurrence]) -> list[Occurrence]:
         """Return the rest. In a file that is not UTF-8 the server's columns cannot be matched, so its lines are."""

@@ -136,6 +136,9 @@ class Gathering:
             check()
             if not isinstance(locations, Failed):
                 landings[place] = list(map(self._landing, locations))
+        for place, landed in landings.items():  # a server may stop at an import, of which it can say more when asked
+            if any(isinstance(at, Occurrence) and Relation.SAME in landings.get(at, ()) for at in landed):
+                landings[place] = [Relation.SAME]
         return landings
 
     def _landing(self, location: Location) -> Occurrence | Relation:

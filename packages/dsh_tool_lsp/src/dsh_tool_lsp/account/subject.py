@@ -1,9 +1,11 @@
 """Learning what the symbol that is asked about is."""
 
 import os
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from functools import partial
+from typing import NamedTuple
 
+from dsh_lsp import Location
 from dsh_lsp.kit.threads import Check, in_thread
 from dsh_tool_lsp.account.evidence import receiver_of
 from dsh_tool_lsp.account.facts import Subject
@@ -18,22 +20,40 @@ from dsh_tool_lsp.source.document import Document, Occurrence
 _MAX_TYPE_NAMES = 50
 
 
+class Anchors(NamedTuple):
+    """`unnamed` are the definitions that lie on no such place: a module, a component, or another name."""
+
+    places: Sequence[Occurrence] = ()
+    unnamed: Collection[Hashable] = ()
+
+
 async def find_anchors(
     files: Files, servers: Servers, asked: Sequence[Occurrence], linked: Collection[Occurrence], budget: Budget
-) -> list[Occurrence]:
-    """The places that declare the name that is written at `asked`. None, if that cannot be learnt."""
+) -> Anchors:
+    """Where the name that is written at `asked` is declared. Nowhere, if that cannot be learnt."""
     await learn_roles(asked, budget)
     anchors = [each for each in asked if each.role.declaration and not each.role.shorthand]
     uses = [each for each in asked if each not in anchors]
     if not uses or not linked:
-        return anchors
+        return Anchors(anchors)
     answers = await servers.definitions(uses, budget)
     landings = [(use, at) for use, found in answers.items() if not isinstance(found, Failed) for at in found]
     if not landings:
-        return anchors
+        return Anchors(anchors)
     landed = list(filter(None, await in_thread(lambda _: [files.occurrence_at(at, use.name) for use, at in landings])))
     await learn_roles(landed, budget)
-    return list(dict.fromkeys(anchors + landed))
+    unnamed = set() if landed else await in_thread(lambda _: {meaning_of(files, at) for _, at in landings})
+    return Anchors(list(dict.fromkeys(anchors + landed)), unnamed)
+
+
+def meaning_of(files: Files, location: Location) -> Hashable:
+    """Equal for two definitions of one thing. Servers differ on where in its file a component begins. It blocks."""
+    path = files.namer.path_of(location.uri)
+    if path and files.language(path).component_name(path):
+        name = files.name_at(location)
+        if name is None or name.role.declaration is None:
+            return path
+    return path or location.uri, location.range.start
 
 
 async def describe(

@@ -121,6 +121,22 @@ class Language:
         """The code of a file that is otherwise text, in order. None if it is all code."""
         return None
 
+    def is_tag(self, text: str, start: int) -> bool:
+        """Whether a name in a template opens an element, which calls the component of that name."""
+        return False
+
+    def spokesman(self, text: str, start: int, end: int) -> int:
+        """Where a server is to be asked about a name. For a closing tag, that is at an opening one."""
+        return start
+
+    def component_name(self, path: str) -> str:
+        """For a file that is itself a symbol: its name in lower case, without separators."""
+        return ""
+
+    def component_imports(self, text: str, file_name: str) -> Iterator[Span]:
+        """The names under which a file imports such a file, or passes it on."""
+        return iter(())
+
     def readable(self, text: str) -> str:
         """The text with what would mislead the grammar blanked out, and nothing moved."""
         return text

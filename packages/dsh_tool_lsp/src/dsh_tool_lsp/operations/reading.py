@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dsh_lsp import Location
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration, Sort
@@ -27,9 +28,22 @@ async def read_symbol(job: Job) -> Code:
     if shown and shown[0].sort is Sort.VARIABLE:  # its other declarations only assign it again
         shown = shown[:1]
     rows = await in_thread(lambda _: _rows(job, shown))
+    if whole := await in_thread(lambda _: _component(job, meant.others)):
+        return Code(whole, job.terms)
     if meant.others:
         job.remarks.note("no declaration is known at the definition, so only its place is given")
     return Code([*rows, *map(job.files.namer.place, meant.others)], job.terms)
+
+
+def _component(job: Job, definitions: Sequence[Location]) -> list[Place | Line]:
+    """All of its file is its source."""
+    file = job.files.namer.of_uri(definitions[0].uri) if definitions else None
+    if not (file and file.path and file.inside and job.files.language(file.path).component_name(file.path)):
+        return []
+    document = job.files.document(file.path)
+    last = document.grid.position(len(document.text.rstrip())).line
+    fields = ("kind", "component"), ("start_line", 1), ("end_line", last + 1)
+    return [Place(file, 1, 1, text=f"component (lines 1-{last + 1})", fields=fields), *_lines(job, document, 0, last)]
 
 
 def _rows(job: Job, declarations: Sequence[Declaration]) -> list[Place | Line]:

@@ -90,7 +90,7 @@ class Servers:
             for first in range(0, len(some), _AT_ONCE):
                 piece = some[first : first + _AT_ONCE]
                 batch = filling.setdefault(server.name, _Batch(server, [], []))
-                batch.files.append((source, [each.position for each in piece]))
+                batch.files.append((source, [each.asked_at for each in piece]))
                 batch.asked.extend(piece)
                 if len(batch.asked) >= _AT_ONCE:
                     yield filling.pop(server.name)

@@ -188,6 +188,10 @@ class Document:
                 start = line_start
         return start
 
+    @property
+    def is_all_code(self) -> bool:
+        return self._regions is None
+
     @cached_property
     def _regions(self) -> Sequence[Region] | None:
         return self.language.regions(self.text)
@@ -200,7 +204,8 @@ class Document:
             if region is None:
                 return Role(text="a document")
             if not region.parsed:
-                return Role(guest=region.guest)
+                is_called = self.text.startswith("(", end) or self.language.is_tag(self.text, start)
+                return Role(guest=region.guest, called=is_called, as_type=self.text.endswith("</", 0, start))
         return None if self.has_syntax else UNKNOWN_ROLE
 
     def _tree(self) -> Tree:
@@ -250,6 +255,11 @@ class Occurrence(NamedTuple):
     def role(self) -> Role:
         """Nothing is known until its document has learnt it."""
         return self.document.known_role(self.start)
+
+    @property
+    def asked_at(self) -> Position:
+        """Where a server can tell what it means."""
+        return self.document.grid.position(self.document.language.spokesman(self.document.text, *self.span))
 
     def before(self, characters: int) -> str:
         return self.document.text[max(self.start - characters, 0) : self.start]

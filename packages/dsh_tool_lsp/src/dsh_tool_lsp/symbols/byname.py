@@ -16,6 +16,7 @@ from dsh_tool_lsp.project.servers import Failed
 from dsh_tool_lsp.project.syntax import learn_roles
 from dsh_tool_lsp.remarks import cause_of
 from dsh_tool_lsp.source.document import Document, Occurrence
+from dsh_tool_lsp.symbols.components import use_of_component
 from dsh_tool_lsp.symbols.names import Wanted, is_qualified_by, parse_name
 from dsh_tool_lsp.symbols.outline import is_prominent
 from dsh_tool_lsp.symbols.refusals import ambiguous, listed, not_declared
@@ -38,6 +39,8 @@ async def occurrences_named(job: Job) -> list[Occurrence]:
         raise LspError(ErrorCode.TIMEOUT, message)
     if not matches and source and (imported := await _imported(job, source, wanted)):
         return [imported]
+    if not matches and (use := await use_of_component(job, wanted.name, str(source.path) if source else None)):
+        return [use]
     if not matches:
         raise await not_declared(job, search, source, symbol, wanted)
     groups = await _symbols(job, _best(job, matches, wanted))

@@ -110,6 +110,8 @@ def _declaration(symbol: Symbol, place: Occurrence, parent_kind: str) -> Declara
             kind=written.kind if knows_better or (written.sort is Sort.TYPE and sort is not Sort.TYPE) else symbol.kind,
             lines=written.lines if is_flat else (first, last),
         )
+    if document.has_syntax and not document.is_all_code:  # a server lists the elements of a template, too
+        return None
     in_function = _SORTS.get(parent_kind) is Sort.FUNCTION or any(
         each.sort is Sort.FUNCTION for each in ancestors(role.inside)
     )

@@ -1,9 +1,10 @@
 """Components: scripts that are parsed, and a template whose tags and expressions count as code."""
 
+import os
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
-from dsh_tool_lsp.languages.record import Span
+from dsh_tool_lsp.languages.record import Span, stem_of
 from dsh_tool_lsp.languages.typescript.scripts import WithJsx
 from dsh_tool_lsp.languages.values import Region, Sort
 
@@ -68,6 +69,18 @@ class Component(WithJsx):
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return path
+
+    def is_tag(self, text: str, start: int) -> bool:
+        return text.endswith("<", 0, start)
+
+    def spokesman(self, text: str, start: int, end: int) -> int:
+        if text.endswith("</", 0, start):
+            for opening in re.finditer(rf"<{re.escape(text[start:end])}(?![\w$-])", text[:start]):
+                return opening.start() + 1
+        return start
+
+    def component_name(self, path: str) -> str:
+        return re.sub(r"[-_]", "", stem_of(os.path.basename(path))).lower()
 
     def affects_all(self, path: str, text: str) -> bool:
         return "declare global" in text

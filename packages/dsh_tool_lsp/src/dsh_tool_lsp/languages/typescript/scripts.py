@@ -1,10 +1,10 @@
 """Plain TypeScript and JavaScript."""
 
 import re
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import ClassVar
 
-from dsh_tool_lsp.languages.record import Language, stem_of
+from dsh_tool_lsp.languages.record import Language, Span, stem_of
 from dsh_tool_lsp.languages.typescript.modules import imported_modules, module_names
 from dsh_tool_lsp.languages.values import Passage, Sort
 
@@ -89,6 +89,12 @@ class WithJsx(Language):
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return self.stub_of(path) or stem_of(path)
+
+    def component_imports(self, text: str, file_name: str) -> Iterator[Span]:
+        named = r"(?:\bimport\s+([\w$]+)[^;'\"]*?|\bdefault\s+as\s+([\w$]+)[^;'\"]*?)"
+        for match in re.finditer(rf"""{named}\bfrom\s*["'][^"'\n]*/{re.escape(file_name)}["']""", text):
+            if match[1] != "type":
+                yield match.span(1 if match[1] else 2)
 
     def imports(self, path: str, text: str) -> Collection[str]:
         return set(imported_modules(path, text))
