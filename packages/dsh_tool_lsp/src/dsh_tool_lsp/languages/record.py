@@ -92,6 +92,8 @@ class Language:
     untyped_receivers = False
     dependence: Literal["all", "imports", "names"] = "all"
     """What a file's problems depend on: any file, those that it imports, or those that declare a name it writes."""
+    signatures_are_written = False
+    """Whether a function's type never depends on its body, nor a class's interfaces on its methods."""
     stops_at_imports = False
     """Whether its servers give an import that does not resolve as the definition."""
 
@@ -217,6 +219,18 @@ class Language:
     def affects_all(self, path: str, text: str) -> bool:
         """Whether other files see what this one declares, though they do not import it."""
         return False
+
+    def lends_code(self, path: str) -> bool:
+        """With `signatures_are_written`: whether a file's macros, templates or inferred types become part of others."""
+        return True
+
+    def infers_result(self, head: str) -> bool:
+        """The same for whether a function's type comes from its body after all. `head` stands before its name."""
+        return True
+
+    def may_abstract(self, function: str, *, has_bases: bool) -> bool:
+        """The same for whether adding or removing this text may make a class abstract that does not say so."""
+        return True
 
     def emptied(self, text: str) -> str:
         """The least that a file can hold, to stand for one that does not exist."""

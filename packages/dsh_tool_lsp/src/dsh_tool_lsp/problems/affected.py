@@ -7,17 +7,20 @@ from functools import partial
 
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import Check, in_thread
+from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Sort
 from dsh_tool_lsp.problems.changes import Edit
+from dsh_tool_lsp.problems.functions import reached_by_functions
 from dsh_tool_lsp.project.files import Files
 from dsh_tool_lsp.source.document import Document
 
 _MAX_NAMES = 200
 
 
-async def affected_by(files: Files, edits: Sequence[Edit], language: Language, among: frozenset[str]) -> list[str]:
+async def affected_by(job: Job, edits: Sequence[Edit], language: Language, among: frozenset[str]) -> list[str]:
     """`edits` and `among` are of one family. What writes a changed name comes first, then the nearest importers."""
+    files = job.files
     texts = [document for edit in edits for document in (edit.old, edit.new) if document]
     if language.dependence == "all" or any(each.language.affects_all(each.path, each.text) for each in texts):
         found = sorted(among)
@@ -25,6 +28,8 @@ async def affected_by(files: Files, edits: Sequence[Edit], language: Language, a
         found = await in_thread(partial(_importers, texts, await files.holding([""], among)))
     else:
         found = await _naming(files, texts, among)
+    if (reached := await reached_by_functions(job, edits, language, among)) is not None:
+        found = [path for path in found if path in reached]
     removed, touched = await in_thread(lambda _: (removed_names(edits), _touched_names(edits)))
     likely = await files.candidates(sorted(touched)[:_MAX_NAMES], among)
     # What still writes a name that is gone is looked at even if no import leads to it.

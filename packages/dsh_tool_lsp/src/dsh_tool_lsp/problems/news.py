@@ -81,7 +81,7 @@ class News:
             by_family.setdefault(language.family, (language, []))[1].append(edit)
         for language, edits in by_family.values():
             among = await files.of_family(language) if language.family else served
-            found += await affected_by(files, edits, language, among)
+            found += await affected_by(self._job, edits, language, among)
         if self._habits.settings:
             found += sorted(served)
         return await in_thread(lambda _: [path for path in found if path in served and not self._is_bundle(path)])

@@ -167,6 +167,9 @@ class Document:
         self.learn(each.span for each in found)
         return [each for each in found if not each.role.text and not each.role.reserved]
 
+    def comments(self) -> set[Span]:
+        return {span for window in _windows(0, len(self.text)) for span in self._roles_in(window).spans("comment")}
+
     def statement_around(self, offset: int) -> str:
         """The text of the import that a name stands in."""
         spans = self._roles_in((offset, offset + 1)).spans("import")

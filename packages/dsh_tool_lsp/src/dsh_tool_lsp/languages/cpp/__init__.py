@@ -64,6 +64,7 @@ class Cpp(Language):
     macros_declare = True
     conditions_hide_code = True
     dependence = "imports"
+    signatures_are_written = True
 
     def readable(self, text: str) -> str:
         return _MISLEADING_MACRO.sub(blank, text)
@@ -87,6 +88,15 @@ class Cpp(Language):
     def import_keys(self, path: str) -> Collection[str]:
         name = os.path.basename(path).lower()
         return [name] if name.endswith(_UNITS) else [name, _ANY_HEADER]
+
+    def lends_code(self, path: str) -> bool:
+        return not path.endswith(_UNITS)
+
+    def infers_result(self, head: str) -> bool:
+        return bool(re.search(r"\b(auto|decltype|typeof|constexpr|consteval)\b", head))
+
+    def may_abstract(self, function: str, *, has_bases: bool) -> bool:
+        return has_bases or bool(re.search(r"\bvirtual\b", function))
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         """A name is the whole program's, unless only one unit can see it."""

@@ -31,10 +31,17 @@ class Java(Language):
     implicit_methods = "toString|equals|hashCode|compareTo|close|iterator|run"
     members_lie_outside = False
     dependence = "names"
+    signatures_are_written = True
     types_apart = True
     overloads = True
 
     def may_rename(self, text: str, start: int, end: int) -> bool:
+        return False
+
+    def lends_code(self, path: str) -> bool:
+        return False
+
+    def may_abstract(self, function: str, *, has_bases: bool) -> bool:
         return False
 
     def package(self, text: str) -> tuple[str, ...]:
