@@ -191,7 +191,8 @@ async def _ask(lsp: Lsp, files: list[str], report: _Report) -> None:
                         raise
         count = len(answer.parts if isinstance(answer, Hover) else answer.locations)
         where = f"{source.path.relative_to(lsp.workspace).as_posix()}:{position.line + 1}:{position.character + 1}"
-        asked = f"{time.monotonic() - started:.1f} s ({operation} at {where}: {counted(count, 'result')})"
+        if count or asked is None:
+            asked = f"{time.monotonic() - started:.1f} s ({operation} at {where}: {counted(count, 'result')})"
         expected |= is_name
         if count:
             break
@@ -199,10 +200,10 @@ async def _ask(lsp: Lsp, files: list[str], report: _Report) -> None:
         report.fact("first answer", "not asked: this workspace has no code for it")
         return
     report.fact("first answer", asked)
-    for warning in answer.warnings or (
-        [] if count or not expected else ["it found nothing; --verbose shows what it says"]
-    ):
+    for warning in answer.warnings:
         report.warn(warning)
+    if expected and not count:
+        report.problem("it found nothing for any name that it was asked about", "--verbose shows what it says")
 
 
 COMMAND = Command("start each server, ask it something real, and say what to mend", _run)

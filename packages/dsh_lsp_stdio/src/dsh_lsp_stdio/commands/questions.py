@@ -9,6 +9,7 @@ from dsh_lsp.kit.grid import positions_of
 
 _NOT_CODE = re.compile(
     r'(?s:""".*?"""|\'\'\'.*?\'\'\'|`[^`]*`|/\*.*?\*/|\[\[.*?\]\])|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])*\'|(?:#|//|--|;;).*'
+    r"|(?m:^[ \t]*(?:package|import|using|namespace)\b.*)"
 )
 _DECLARED_OR_CALLED = re.compile(
     r"\b(?:def|class|func|fn|function|struct|const|let|var|type)[ \t]+(?=[A-Za-z_])"

@@ -50,7 +50,7 @@ def without_server(files: Sequence[str], is_served: Callable[[str], object]) -> 
 async def handshake(launch: Launch) -> Session:
     """Start a server in the project, where it finds the project's toolchain, and stop it once it has said hello."""
     root = launch.server.workspace
-    session = Session(launch, root, Disk())
+    session = Session(launch, root, Disk(), {})
     try:
         async with asyncio.timeout(_HANDSHAKE_SECONDS):
             await session.initialize()

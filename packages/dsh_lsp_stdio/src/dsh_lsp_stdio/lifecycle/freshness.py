@@ -66,7 +66,7 @@ class Freshness:
 
         Return True if catching up will mend it, and raise `Outdated` if only a new process will.
         """
-        files = files_in(result)  # the queried file was just read
+        files = {path for path in files_in(result) if not self._profile.is_own_copy(path)}
         differ = await sized(
             lambda: {path: self._profile.feed.differs(path) for path in files}, large=len(files) > _MANY_FILES
         )

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 from dsh_lsp import Context, ErrorCode, LspError
@@ -27,7 +28,7 @@ class Pool:
             raise LspError(ErrorCode.DISPOSED, f"{self._launch.label} was shut down; mount it again")
         root = request.workspace
         if root not in self.supervisors:
-            self.supervisors[root] = Supervisor(self._launch, lambda: Session(self._launch, root, self._disk))
+            self.supervisors[root] = Supervisor(self._launch, partial(Session, self._launch, root, self._disk, {}))
         if timer := self._idle.pop(root, None):
             timer.cancel()
         self._callers[root] += 1

@@ -39,7 +39,7 @@ class Session:
     All that a request must undo is undone without awaiting, so no cancellation can interrupt it.
     """
 
-    def __init__(self, launch: Launch, root: Path, disk: Disk) -> None:
+    def __init__(self, launch: Launch, root: Path, disk: Disk, lessons: dict[str, Any]) -> None:
         self._launch = launch
         self._feed = disk.subscribe(root)
         self.state = State.NEW
@@ -49,6 +49,7 @@ class Session:
         if "keepOpen" not in launch.server.options:
             self.client.documents.keep_open = self.record.keep_open
         self.profile = self.record.profile(self.record, self.client, self._feed)
+        self.profile.lessons = lessons
         self._connection = self.client.connection
         self._columns = Columns(self.record.dialect)
         self._freshness = Freshness(disk, self.profile)
@@ -174,6 +175,7 @@ class Session:
 
     async def _greet(self) -> None:
         launch, profile = self._launch, self.profile
+        await profile.prepare()
         try:
             command = [launch.program, *with_flags(launch.options.args, profile.arguments())]
             await self.process.start(command, self.client.root, profile.variables, marked=True)

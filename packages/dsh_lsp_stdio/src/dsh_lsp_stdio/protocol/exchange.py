@@ -44,6 +44,8 @@ class Habits(Protocol):
     known: set[str]
     resolved: dict[tuple[Path, Position], Sequence[Location]]
 
+    async def request(self, method: str, params: Any, *, cancellable: bool) -> Any: ...
+
     def means_nothing(self, error: ResponseError) -> bool: ...
 
     async def is_guess(self, exchange: "Exchange", source: Source, line: str, position: Position) -> bool: ...
@@ -132,7 +134,7 @@ class Exchange:
         while True:
             asks += 1
             try:
-                return await self.client.connection.request(method, params, cancellable=cancellable)
+                return await self.habits.request(method, params, cancellable=cancellable)
             except ResponseError as error:
                 if self.habits.means_nothing(error):
                     return None

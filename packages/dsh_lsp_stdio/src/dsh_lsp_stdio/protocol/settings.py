@@ -34,7 +34,8 @@ def with_flags(given: Sequence[str], defaults: Sequence[str]) -> list[str]:
     """Add each default `--flag=value` whose flag is not given."""
 
     def flag(argument: str) -> str:
-        return argument.lstrip("-").partition("=")[0]
+        name, _, value = argument.lstrip("-").partition("=")
+        return f"{name}={value.partition(':')[0]}" if value.startswith("-") else name  # it passes on a flag
 
     return [*given, *(argument for argument in defaults if flag(argument) not in map(flag, given))]
 

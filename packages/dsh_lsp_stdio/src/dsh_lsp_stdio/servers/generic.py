@@ -28,7 +28,7 @@ _SETTINGS = (".json", ".toml", ".yaml", ".yml", ".xml", ".ini", ".cfg")
 class Profile:
     """One for each process.
 
-    A session calls `survey`, initializes, and calls `load` and `find_inputs`. Then, for each request:
+    A session calls `prepare` and `survey`, initializes, and calls `load` and `find_inputs`. Then, for each request:
     `is_outdated`, `update` if anything changed on disk, and `answer`. Last comes `close`.
     """
 
@@ -42,6 +42,8 @@ class Profile:
         self._owned = ExitStack()
         self.spoiled = False
         """Whether the process holds something wrong that it cannot be made to forget."""
+        self.lessons: dict[str, Any] = {}
+        """What earlier processes in this workspace have left for their successors."""
         self.known: set[str] = set()
         """The files that the server has answered about unopened, since the last change."""
         self.resolved: dict[tuple[Path, Position], Sequence[Location]] = {}
@@ -83,6 +85,9 @@ class Profile:
     def arguments(self) -> Sequence[str]:
         """What to add to the command line, unless the entry has the flag."""
         return self.traits.arguments
+
+    async def prepare(self) -> None:
+        """Learn what the command line depends on. Unlike the survey, this delays the start of the process."""
 
     async def survey(self) -> None:
         """Look at the project, before the server does."""
@@ -197,6 +202,14 @@ class Profile:
             return path.endswith(_SETTINGS) or os.path.basename(path).endswith("rc")
         is_read = self.is_source(path) or path in self.input_files
         return is_read or self.alters_project(Change(path, Kind.CHANGED))
+
+    async def request(self, method: str, params: Any, *, cancellable: bool) -> Any:
+        """Every message of an exchange passes here."""
+        return await self.client.connection.request(method, params, cancellable=cancellable)
+
+    def is_own_copy(self, path: str) -> bool:
+        """Whether we wrote this file, from what the server said."""
+        return False
 
     def path_for(self, path: Path) -> Path:
         """The name by which the server knows a file."""

@@ -5,29 +5,42 @@ import os
 import re
 import socket
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from dsh_lsp import Result
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp import ErrorCode, LspError, Position, Result, Source
+from dsh_lsp.disk import Change, Kind, stamp_of
 from dsh_lsp.internal.programs import installed_program
 from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.text import split_lines
+from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.documents import identifier
-from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
 from dsh_lsp_stdio.protocol.settings import merged, nested
 from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.servers.java_classes import Classes
+from dsh_lsp_stdio.servers.java_layout import BUILD_FILES, LOMBOK_JAR, lombok_jar, read_sources, source_root
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.unsearched import naming
+from dsh_lsp_stdio.wire.connection import ResponseError
 
-_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)\s*;", re.MULTILINE)
-_BUILD_FILES = r"pom\.xml|(build|settings)\.gradle(\.kts)?"
 # Eclipse's files stay in the data folder, and the quick compiler alone halves the start.
 _JVM_OPTIONS = "-Djava.import.generatesMetadataFilesAtProjectRoot=false -XX:TieredStopAtLevel=1"
 
 
-def _source_root(path: str) -> str:
-    package = _PACKAGE.search(peek(path) or "")
-    folder = os.path.dirname(path)
-    return folder.removesuffix(os.sep + package[1].replace(".", os.sep)) if package else folder
+_BUILD_OUTPUTS = (os.path.join("target", "maven-status"), os.path.join("build", "libs"))
+_NO_GRADLE = "no gradle is on PATH, and its wrapper would download one; install Gradle"
+_LOMBOK_PROBE = "class DshLspProbe { @lombok.Getter int size; int twice() { return 2 * getSize(); } }"
+
+
+class _Lesson(NamedTuple):
+    """What a process found out about the build. It holds while the files that it rests on are the same."""
+
+    stamps: dict[str, int | None]
+    failure: str | None = None
+    """Why the build does not load, so that the sources are taken as a plain tree."""
+    lombok: str | None = None
 
 
 class Jdtls(Profile):
@@ -47,50 +60,131 @@ class Jdtls(Profile):
         options = f'{_JVM_OPTIONS} "-Djdk.net.hosts.file={hosts.as_posix()}" {variables.get("JDK_JAVA_OPTIONS", "")}'
         return variables | {"JDK_JAVA_OPTIONS": options}
 
+    async def prepare(self) -> None:
+        await self.feed.take()
+        sources = await self.feed.project_files(self.client.launch.label, self.is_source)
+        self._roots, self._uses_lombok = await asyncio.to_thread(read_sources, sources)
+        self._builds = await self.feed.files(lambda path: re.fullmatch(BUILD_FILES, os.path.basename(path)))
+        self._gradle = installed_program("gradle", self.variables)
+        self._classes = Classes(self.client, self.variables)
+        self._lesson = _Lesson(self._stamps())
+        if (earlier := self.lessons.get("build")) and earlier.stamps == self._lesson.stamps:
+            self._lesson = earlier
+        elif self._builds and not self._gradle and not any(path.endswith("pom.xml") for path in self._builds):
+            self._lesson = self._lesson._replace(failure=_NO_GRADLE)
+        self._lombok_works = False
+        if self._uses_lombok and not self._lesson.lombok:
+            own = await self.feed.files(lambda path: LOMBOK_JAR.fullmatch(os.path.basename(path)))
+            self._lesson = self._lesson._replace(lombok=lombok_jar(own, self._builds, self.variables))
+
+    def _stamps(self) -> dict[str, int | None]:
+        """A build that is run with the network leaves its output beside its script."""
+        outputs = (os.path.join(os.path.dirname(path), name) for path in self._builds for name in _BUILD_OUTPUTS)
+        return {path: stamp_of(path) for path in (*self._builds, *outputs)}
+
+    @property
+    def _agent(self) -> str | None:
+        """The project chooses this jar, and the server would run it."""
+        is_wanted = self.client.launch.server.trusted and self.lessons.get("broken agent") != self._lesson.lombok
+        return self._lesson.lombok if is_wanted else None
+
     def arguments(self) -> Sequence[str]:
         """Its own data folder goes by the workspace's last name, and two processes would corrupt it."""
-        return [f"-data={self.scratch}"]
+        return [f"-data={self.scratch}", *([f"--jvm-arg=-javaagent:{self._agent}"] if self._agent else [])]
+
+    def facts(self) -> dict[str, str]:
+        return {"lombok": self._agent} if self._agent else {}
 
     async def survey(self) -> None:
         self._status: dict[str, str] = {}
-        self.client.handlers["language/status"] = lambda params: self._status.update(
-            {params["type"]: params["message"]}
-        )
+        self.client.handlers["language/status"] = self._on_status
         self.client.published.keeps = True
-        sources = await self.feed.project_files(self.client.launch.label, self.is_source)
-        self._roots = await asyncio.to_thread(lambda: {_source_root(path): path for path in sorted(sources)})
-        self._builds = await self.feed.files(lambda path: re.fullmatch(_BUILD_FILES, os.path.basename(path)))
-        self._gradle = installed_program("gradle", self.variables)
 
     def settings(self) -> dict[str, Any]:
         """Gradle's wrapper would download Gradle, so only an installed one is used."""
-        gradle: dict[str, Any] = {
-            "enabled": bool(self._gradle),
-            "offline": {"enabled": True},
-            "wrapper": {"enabled": False},
-        }
+        imports = not self._lesson.failure
+        offline = {"offline": {"enabled": True}}
+        gradle: dict[str, Any] = {"enabled": imports and bool(self._gradle), "wrapper": {"enabled": False}, **offline}
         if self._gradle:
             gradle["home"] = str(Path(self._gradle).resolve().parent.parent)
+        project: dict[str, Any] = {"sourcePaths": [os.path.relpath(root, self.root) for root in self._roots]}
+        if self._lesson.failure or not self._builds:  # a plain tree is one project, which cannot be several modules
+            project["resourceFilters"] = ["node_modules", r"\.git", r"module-info\.java"]
+            project["referencedLibraries"] = ["lib/**/*.jar", *filter(None, [self._lesson.lombok])]
         java = {
             "autobuild": {"enabled": False},
-            "import": {"gradle": gradle, "maven": {"offline": {"enabled": True}}},
+            "import": {"gradle": gradle, "maven": {"enabled": imports, **offline}},
             "maven": {"downloadSources": False},
-            "references": {"includeAccessors": False},
-            "project": {"sourcePaths": [os.path.relpath(root, self.root) for root in self._roots]},
+            "references": {"includeAccessors": False, "includeDecompiledSources": False},
+            "project": project,
         }
         return {"java": java}
 
     def initialization_options(self) -> dict[str, Any]:
-        """A plain tree becomes a project only through a file of it."""
-        settings = merged(self.settings(), nested(self.client.launch.options.configuration))
-        return {"settings": settings, "triggerFiles": [Path(path).as_uri() for path in self._roots.values()]}
+        """A plain tree becomes a project only through a file of it, and not through one that seems to have a build."""
+        triggers = [self.root / "DshLspProbe.java"] if self._lesson.failure else map(Path, self._roots.values())
+        return {
+            "settings": merged(self.settings(), nested(self.client.launch.options.configuration)),
+            "triggerFiles": [path.as_uri() for path in triggers],
+            "extendedClientCapabilities": {"classFileContentsSupport": True},
+        }
 
     async def load(self) -> None:
         await self.client.connection.until(lambda: self._status.keys() & {"ServiceReady", "Error"})
+        if not self._lesson.failure and (failure := self._failure()) and not await self._has_the_sources():
+            self._start_again(self._lesson._replace(failure=failure))
+        elif self._uses_lombok and not self._lesson.lombok and (jar := await self._lombok_of_the_build()):
+            self._start_again(self._lesson._replace(lombok=jar))
+        elif self._uses_lombok:
+            self._lombok_works = await self._tries_lombok()  # the entry may give an agent of its own
+            if (
+                self._agent and not self._lombok_works
+            ):  # an agent that does not fit this compiler may break it for all files
+                self.lessons["broken agent"] = self._agent
+                self._start_again(self._lesson)
+
+    def _start_again(self, lesson: _Lesson) -> None:
+        self.lessons["build"], self.spoiled = lesson._replace(stamps=self._stamps()), True
+
+    async def _command(self, name: str, *arguments: object) -> Any:
+        try:
+            return await self.client.round_trip("workspace/executeCommand", {"command": name, "arguments": arguments})
+        except ResponseError:
+            return None
+
+    async def _has_the_sources(self) -> bool:
+        """Whether a build that had errors still gave each of its modules a source folder."""
+        listed = (await self._command("java.project.listSourcePaths") or {}).get("data") or ()
+        known = {os.path.realpath(each["path"]) for each in listed}
+        conventional = {root for root in self._roots if root.endswith(os.path.join("main", "java"))}
+        return conventional <= known and not known.isdisjoint(self._roots)
+
+    async def _lombok_of_the_build(self) -> str | None:
+        for path in self._roots.values():
+            found = await self._command("java.project.getClasspaths", Path(path).as_uri(), '{"scope": "test"}') or {}
+            for jar in (*found.get("classpaths", ()), *found.get("modulepaths", ())):
+                if LOMBOK_JAR.fullmatch(os.path.basename(jar)):
+                    return str(jar)
+        return None
+
+    async def _tries_lombok(self) -> bool:
+        """Whether a getter that Lombok makes is known, in a file that uses Lombok. It is only opened with more text."""
+        path = next(iter(await naming(self.feed, "lombok", await self.feed.files(self.is_source))), None)
+        if path is None:
+            return False
+        lines = [*split_lines(peek(path) or ""), _LOMBOK_PROBE]
+        with self.client.documents.opened(path, "\n".join(lines), "java"), suppress(ResponseError):
+            at = Position(len(lines) - 1, _LOMBOK_PROBE.index("getSize"))
+            return bool(await self.client.round_trip("textDocument/definition", position_params(path, at)))
+        return False
 
     def alters_project(self, change: Change) -> bool:
-        new = change.kind is Kind.CREATED and bool(self.edits([change]))
-        return super().alters_project(change) or (new and _source_root(change.path) not in self._roots)
+        if not self.edits([change]) or change.kind is Kind.DELETED:
+            return super().alters_project(change)
+        text = peek(change.path) or ""
+        root = source_root(change.path, text)
+        is_new_root = change.kind is Kind.CREATED and root is not None and root not in self._roots
+        return is_new_root or (not self._uses_lombok and "import lombok." in text)
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
@@ -102,34 +196,65 @@ class Jdtls(Profile):
 
     def is_outdated(self, changes: Sequence[Change]) -> bool:
         """Eclipse goes by the modification time."""
-        return super().is_outdated(changes) or any(change.same_time for change in self.edits(changes))
+        may_build_now = bool(self._lesson.failure) and self._lesson.stamps != self._stamps()
+        return super().is_outdated(changes) or may_build_now or any(each.same_time for each in self.edits(changes))
 
     async def answer(self, exchange: Exchange) -> Result:
+        if self._classes.holds(exchange.path) and not self._classes.knows(exchange.path):
+            message = "jdtls has started anew since it named this class; ask again for the definition that led here"
+            raise LspError(ErrorCode.SOURCE_REJECTED, message)
         answer = await exchange.ask()
-        if failure := self._failure():
+        if failure := self._lesson.failure:
+            exchange.warnings.append(
+                "jdtls could not load the whole build offline, so it reads the sources as a plain tree, without their "
+                f"libraries: {failure}"
+            )
+        elif failure := self._failure():
             exchange.warnings.append(
                 f"jdtls could not load the whole build offline, so this may be incomplete: {failure}"
             )
+        if self._uses_lombok and not self._lombok_works:
+            exchange.warnings.append(f"what Lombok makes is unknown, and may show as errors: {self._why_no_lombok()}")
         return answer
+
+    async def request(self, method: str, params: Any, *, cancellable: bool) -> Any:
+        answer = await super().request(method, self._classes.to_server(params), cancellable=cancellable)
+        return answer if method == "textDocument/documentSymbol" else await self._classes.from_server(answer)
+
+    def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
+        return nullcontext(0) if self._classes.holds(str(source.path)) else super().opened(source, keep=keep)
+
+    def is_own_copy(self, path: str) -> bool:
+        return self._classes.holds(path)
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
         """By itself it pushes after a pause, and for every open file. Told to, it does so before it answers."""
-        command = {
-            "command": "java.project.refreshDiagnostics",
-            "arguments": [Path(exchange.path).as_uri(), "thisFile", False],
-        }
-        await self.client.barrier("workspace/executeCommand", command)
-        return exchange.pushes[-1].items if exchange.pushes else await super().diagnostics(exchange)
+        is_plain = self._lesson.failure or not self._builds
+        if self._classes.holds(exchange.path) or (is_plain and exchange.path.endswith("module-info.java")):
+            exchange.warnings.append(f"jdtls does not check {os.path.basename(exchange.path)} here")
+            return None
+        await self._command("java.project.refreshDiagnostics", Path(exchange.path).as_uri(), "thisFile", False)
+        if exchange.pushes:
+            return exchange.pushes[-1].items
+        return await diagnostics_of(exchange, sure_to_push=False, unversioned=True)
+
+    def _on_status(self, params: Any) -> None:
+        self._status[params["type"]] = params["message"]
 
     def _failure(self) -> str | None:
-        if not self._gradle and self._builds and not any(path.endswith("pom.xml") for path in self._builds):
-            return "no gradle is on PATH, and its wrapper would download one; install Gradle"
         standing = self.client.published.standing
         errors = (item for path in self._builds for item in standing.get(path, ()) if item.get("severity") == 1)
         words = next((str(item["message"]) for item in errors), self._status.get("Error"))
         if words is None and self._status.get("ProjectStatus", "OK") != "OK":
             words = "the import had errors"
         return words and f"{' '.join(words.split())[:300]}. Run the build once with the network"
+
+    def _why_no_lombok(self) -> str:
+        if not self._lesson.lombok:
+            return "its jar was not found; run the build once with the network"
+        if not self.client.launch.server.trusted:
+            return "its jar is the project's choice, and needs `dsh-lsp trust`"
+        return f"{os.path.basename(self._lesson.lombok)} does not work with this jdtls; use a newer Lombok"
 
 
 RECORDS = [
@@ -147,7 +272,7 @@ RECORDS = [
         pushes=True,
         pushes_in_order=True,
         sources=(".java",),
-        project_files=rf"{_BUILD_FILES}|gradle\.properties|\.classpath|.*\.jar",
+        project_files=rf"{BUILD_FILES}|gradle\.properties|\.classpath|.*\.jar",
         planted_error="",
         heeds_open_texts=True,
         profile=Jdtls,

@@ -12,6 +12,7 @@ from dsh_tool_lsp.account.aliases import Aliases, may_rename
 from dsh_tool_lsp.account.evidence import Evidence
 from dsh_tool_lsp.account.facts import Subject
 from dsh_tool_lsp.account.gather import Allowance, Gathering
+from dsh_tool_lsp.account.generated import accessor_calls
 from dsh_tool_lsp.account.relations import Relations
 from dsh_tool_lsp.account.search import find_everywhere
 from dsh_tool_lsp.account.subject import Anchors, describe, find_anchors, meaning_of
@@ -78,6 +79,7 @@ class Account:
         await self._link()
         if not (is_beside and not self.linked) and not await self._is_about_no_code():
             await self._judge(matches)
+            await self._add_generated()
         return self
 
     async def subject(self) -> Subject:
@@ -165,6 +167,14 @@ class Account:
             )
         if log.isEnabledFor(logging.DEBUG):
             self._log_rules()
+
+    async def _add_generated(self) -> None:
+        if not any(each.language.may_generate(each.text) for each in {place.document for place in self.linked}):
+            return
+        for declaration in (await self.subject()).declarations:
+            for place, verdict in (await accessor_calls(self._job, declaration)).items():
+                if place not in self.linked:
+                    (self.verdicts if place in self.verdicts else self.by_other_names)[place] = verdict
 
     def _is_own_definition(self, location: Location) -> bool:
         return bool(self._anchors.unnamed) and meaning_of(self._job.files, location) in self._anchors.unnamed

@@ -27,6 +27,7 @@ class Reason(Enum):
     ALIAS = Wording("alias", "a use of another name or member that is assigned it")
     NAMESAKE = Wording("namesake", "a function and a type that share this name and their imports")
     FIXTURE = Wording("fixture", "a parameter that is given this fixture by its name, or a use of that parameter")
+    GENERATED = Wording("generated", "a call of what may be an accessor that the build makes for it")
     CONSTRUCTION = Wording("construction", "a value of its class is made here")
     PASSED = Wording("passed", "a sure use that is no plain call: it may pass the function on to be called")
     PATH = Wording("path", "a string that is a path to it")

@@ -236,6 +236,14 @@ class Language:
         """The least that a file can hold, to stand for one that does not exist."""
         return ""
 
+    def may_generate(self, text: str) -> bool:
+        """Whether `generated_names` may give any for this file."""
+        return False
+
+    def generated_names(self, declaration: Declaration, text: str) -> Sequence[str]:
+        """The methods that a tool of the build may make for a field, which no file declares."""
+        return ()
+
     def injects(self, declaration: Declaration, parameter: Declaration) -> bool:
         """Whether a framework passes a function's result to a parameter of the same name."""
         return False

@@ -91,11 +91,20 @@ class _Callees:
                 job.remarks.warn(f"calls that are not written may be missing: {cause_of(error)}")
             return ()
         landings = await in_thread(partial(self._land, {(call.symbol.location, _name_of(call)) for call in calls}))
-        for (location, _), landing in landings.items():
-            self.places.add(job.place(landing) if landing else job.files.namer.place(location))
+        at_the_top = {key for key, landing in landings.items() if not landing and key[0].range.end == Position(0, 0)}
+        calls = [call for call in calls if (call.symbol.location, _name_of(call)) not in at_the_top]
+        for (location, name), landing in landings.items():
+            if (location, name) in at_the_top:  # it knows only the file, and the call's definition says more
+                continue
+            self._add_place(job.place(landing) if landing else job.files.namer.place(location), name)
             if landing and landing.role.declaration:
                 self.onward.append(landing.role.declaration)
         return calls
+
+    def _add_place(self, place: Place, name: str) -> None:
+        """One whose source line may not be shown has at least its name."""
+        shows_source = place.file.path and (place.file.inside or self._job.options.follow_dependencies)
+        self.places.add(place if shows_source else place._replace(text=name[:200], fields=(("name", name),)))
 
     def _land(self, named: set[tuple[Location, str]], check: Check) -> dict[tuple[Location, str], Occurrence | None]:
         landings = {}
@@ -114,11 +123,11 @@ class _Callees:
         if isinstance(meaning, Occurrence) and meaning.role.imported and meaning.document is site.document:
             self.possible[site] = Possible(Reason.IMPORT)
         elif not isinstance(meaning, Declaration):
-            self.places.add(job.files.namer.place(location))
+            self._add_place(job.files.namer.place(location), site.name)
         elif meaning.scope and meaning.sort in (Sort.PARAMETER, Sort.VARIABLE) and "holder" not in meaning.marks:
             self.possible[site] = Possible(Reason.INDIRECT)
         elif not (meaning.sort is Sort.TYPE and (site.document.language.calls_convert or not site.role.called)):
-            self.places.add(job.place(job.files.occurrence_of(meaning)))
+            self._add_place(job.place(job.files.occurrence_of(meaning)), meaning.name)
             self.onward.append(meaning)
 
 

@@ -1,13 +1,13 @@
 """Java."""
 
 import re
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.record import Language
-from dsh_tool_lsp.languages.values import Sort
+from dsh_tool_lsp.languages.values import Declaration, Sort
 
-_PACKAGE = re.compile(r"^\s*package\s+([\w.]+)", re.MULTILINE)
+_PACKAGE = re.compile(r"(?:^|\*/)\s*package\s+([\w.]+)\s*;", re.MULTILINE)
 
 
 class Java(Language):
@@ -37,6 +37,17 @@ class Java(Language):
 
     def may_rename(self, text: str, start: int, end: int) -> bool:
         return False
+
+    def may_generate(self, text: str) -> bool:
+        return "lombok" in text
+
+    def generated_names(self, declaration: Declaration, text: str) -> Sequence[str]:
+        """Lombok's accessors. Those of a builder, and fluent ones, bear the field's own name."""
+        if declaration.sort is not Sort.VARIABLE or not declaration.is_member or not self.may_generate(text):
+            return ()
+        name = declaration.name
+        stems = {name[0].upper() + name[1:], re.sub(r"^is(?=[A-Z])", "", name)} - {name}
+        return [name, *(prefix + stem for stem in sorted(stems) for prefix in ("get", "is", "set", "with"))]
 
     def lends_code(self, path: str) -> bool:
         return False
