@@ -10,9 +10,12 @@ from benchmarks import (
     first_answer,
     footprint,
     growth,
+    growth_of_operations,
+    large,
     operations,
     soak,
     warm,
+    what_broke,
     workspace_size,
 )
 from benchmarks.cases import CASES, Case
@@ -26,8 +29,11 @@ ON_REAL_PROJECTS = {
 }
 OTHERS = {
     "every-use": every_use.run,
+    "what-broke": what_broke.run,
+    "large": large.run,
     "workspace-size": workspace_size.run,
     "growth": growth.run,
+    "growth-of-operations": growth_of_operations.run,
     "footprint": footprint.run,
     "daemon": daemon.run,
     "soak": soak.run,

@@ -17,6 +17,7 @@ from typing import Any, NamedTuple, Self
 
 TOOLS = Path(__file__).parents[1] / ".tools"
 _DESCRIPTIONS = Path(__file__).with_name("projects")
+_COMPILERS = {".c": "cc", ".cc": "c++"}
 CASES = sorted(path.stem for path in _DESCRIPTIONS.glob("*.json"))
 
 
@@ -38,11 +39,14 @@ class Workspace(NamedTuple):
 
 @contextmanager
 def scratch_workspace(server: dict[str, Any], **tool: int) -> Iterator[Workspace]:
-    """An empty folder, and beside it an lsp.json with one server."""
+    """An empty folder, and beside it an lsp.json with the server. The key `beside` may hold a second entry."""
+    servers = {"main": {key: value for key, value in server.items() if key != "beside"}}
+    if "beside" in server:
+        servers["beside"] = server["beside"]
     with TemporaryDirectory(prefix="dsh-lsp-benchmark-", ignore_cleanup_errors=True) as folder:
         workspace = Workspace(Path(folder).resolve() / "project", Path(folder, "lsp.json"))
         workspace.root.mkdir()
-        workspace.config.write_text(json.dumps({"servers": {"main": server}, "tool": tool}))
+        workspace.config.write_text(json.dumps({"servers": servers, "tool": tool}))
         yield workspace
 
 
@@ -90,19 +94,34 @@ def project_copy(
     /,
     **tool: int,
 ) -> Iterator[Workspace]:
-    """A project as no server has seen it. With `cflags`, the C files that match `compiled` get a database."""
+    """A project as no server has seen it. With `cflags`, the C and C++ files that match `compiled` get a database."""
     with scratch_workspace(server, maxLocations=5000, maxResultChars=1_000_000, **tool) as workspace:
         root = workspace.root
         shutil.copytree(_downloaded(name, download), root, dirs_exist_ok=True)
         if cflags is not None:
-            units = sorted(
-                str(path) for path in root.rglob("*.c") if re.fullmatch(compiled, str(path.relative_to(root)))
-            )
+            units = sorted(path for path in root.rglob("*") if path.suffix in _COMPILERS)
             database = [
-                {"directory": str(root), "file": unit, "arguments": ["cc", *cflags, "-c", unit]} for unit in units
+                {
+                    "directory": str(root),
+                    "file": str(unit),
+                    "arguments": [_COMPILERS[unit.suffix], *cflags, "-c", str(unit)],
+                }
+                for unit in units
+                if re.fullmatch(compiled, str(unit.relative_to(root)))
             ]
             (root / "compile_commands.json").write_text(json.dumps(database))
         yield workspace
+
+
+def described_copy(case: dict[str, Any]) -> AbstractContextManager[Workspace]:
+    """The same from a description in JSON."""
+    return project_copy(case["name"], case["download"], case["server"], case.get("cflags"), case.get("compiled", ".*"))
+
+
+def commit_all(root: Path) -> None:
+    identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
+    for words in (["init"], ["add", "--all"], ["commit", "--no-gpg-sign", "-m", "state"]):
+        subprocess.run(["git", *identity, *words], cwd=root, check=True, capture_output=True)
 
 
 def _downloaded(name: str, steps: list[str]) -> Path:

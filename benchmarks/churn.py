@@ -12,6 +12,7 @@ import re
 import shutil
 import subprocess
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,7 +21,7 @@ from benchmarks.churn_projects import SAMPLES, Sample, entry_of
 from benchmarks.table import header, row
 from dsh_lsp import Lsp, mount
 
-_CHECKED_EVERY = 10
+_CHECKED_EVERY, _MOVING_EVERY = 10, 4
 _NAME, _MARK = re.compile(r"\b[Mm]easure\b"), re.compile(r"\bmark\d+\b")
 
 
@@ -180,15 +181,18 @@ async def _ask(lsp: Lsp, model: Model) -> tuple[Answers, bool]:
     results = {each: (await lsp.tools[0].call(_arguments(model, *each))).data or {} for each in order}
     references, definition, *hovers = (results[each] for each in questions)
 
-    def places(data: dict[str, Any] | Any) -> frozenset[str]:
-        return frozenset(
-            f"{model.root / at['path']}:{at['line']}:{at['character']}" for at in data.get("locations", ())
-        )
-
     marks = tuple("".join(_MARK.findall(data.get("hover") or "")[:1]) or str(data.get("error")) for data in hovers)
-    # Servers differ on the declarations that they list: one outside the workspace, and in C the one not chosen.
-    uses = frozenset(place for place in places(references) if not re.search(r"/(one|two)/", place))
-    return Answers(uses, places(definition), marks), any(data.get("warnings") for data in results.values())
+    warned = any(data.get("warnings") for data in results.values())
+    return Answers(_uses(model, references), _places(model, definition), marks), warned
+
+
+def _places(model: Model, data: Mapping[str, Any]) -> frozenset[str]:
+    return frozenset(f"{model.root / at['path']}:{at['line']}:{at['character']}" for at in data.get("locations", ()))
+
+
+def _uses(model: Model, data: Mapping[str, Any]) -> frozenset[str]:
+    """Servers differ on the declarations that they list: one outside the workspace, and in C the one not chosen."""
+    return frozenset(place for place in _places(model, data) if not re.search(r"/(one|two)/", place))
 
 
 async def _interrupt(lsp: Lsp, model: Model) -> None:
@@ -197,6 +201,17 @@ async def _interrupt(lsp: Lsp, model: Model) -> None:
     for call in calls:
         call.cancel()
     await asyncio.wait(calls)
+
+
+async def _change_in_mid_call(lsp: Lsp, model: Model) -> tuple[str, bool]:
+    """The change, and whether the answer describes the disk before it or after it, or says that it cannot."""
+    before = model.expected().references
+    call = asyncio.create_task(lsp.tools[0].call(_arguments(model, "findReferences")))
+    await asyncio.wait([call], timeout=model.dice.random() ** 2 * 0.03)
+    change = model.step()
+    data = (await call).data or {}
+    is_flagged = bool(data.get("warnings") or data.get("error"))
+    return change, is_flagged or _uses(model, data) in (before, model.expected().references)
 
 
 async def _cold(workspace: Workspace, model: Model) -> Answers:
@@ -215,7 +230,13 @@ async def churn(command: str, steps: int, seed: int) -> tuple[Counter[str], list
         async with mount(workspace.root, config=workspace.config) as lsp:
             await _ask(lsp, model)
             for number in range(1, steps + 1):
-                change = model.step()
+                if number % _MOVING_EVERY == 0:
+                    counts["moving"] += 1
+                    change, is_of_one_state = await _change_in_mid_call(lsp, model)
+                    if not is_of_one_state:
+                        differences.append(f"step {number}, {change} in mid-call: the answer is of neither state")
+                else:
+                    change = model.step()
                 if model.dice.random() < 0.2:
                     counts["interrupted"] += 1
                     await _interrupt(lsp, model)
@@ -233,6 +254,7 @@ def run(steps: int = 1000) -> None:
     header(
         "Server",
         "Steps",
+        "In mid-call",
         "Interrupted",
         "Compared",
         "Warned",
@@ -240,5 +262,5 @@ def run(steps: int = 1000) -> None:
     )
     for command in SAMPLES:
         counts, differences = asyncio.run(churn(command, steps, seed=0))
-        cells = (counts[name] for name in ("interrupted", "compared", "warned"))
-        row(command.split()[0], steps, *cells, len(differences))
+        cells = (counts[name] for name in ("moving", "interrupted", "compared", "warned"))
+        row(command.split()[-1] if "#" in command else command.split()[0], steps, *cells, len(differences))

@@ -56,6 +56,25 @@ _TYPESCRIPT = Sample(
     lambda root, to: {"base.json": json.dumps({"compilerOptions": {"paths": {"lib": [f"./{to}/lib.ts"]}}})},
     folder="src/",
 )
+_VUE = _TYPESCRIPT._replace(
+    extensions={".ts": "typescript", ".vue": "vue"},
+    files={
+        "src/main.vue": '<script setup lang="ts">import * as lib from "lib";</script>\n\n'
+        "<template>{{ lib.measure(1) }}</template>\n",
+        "tsconfig.json": _TYPESCRIPT.files["tsconfig.json"],
+    },
+    main="src/main.vue",
+    user='<script setup lang="ts">import * as lib from "lib";</script>\n<template>{{ lib.measure(2) }}</template>\n',
+)
+_SVELTE = _TYPESCRIPT._replace(
+    extensions={".svelte": "svelte"},
+    files={
+        "src/main.svelte": '<script lang="ts">import * as lib from "lib";</script>\n\n{lib.measure(1)}\n',
+        "tsconfig.json": _TYPESCRIPT.files["tsconfig.json"],
+    },
+    main="src/main.svelte",
+    user='<script lang="ts">import * as lib from "lib";</script>\n{lib.measure(2)}\n',
+)
 _GO = Sample(
     {".go": "go"},
     {
@@ -175,9 +194,11 @@ SAMPLES = {
     "lua-language-server": _LUA,
     "dart language-server": _DART,
     "bash-language-server start": _SHELL,
+    "typescript-language-server --stdio # vue": _VUE,
+    "svelteserver --stdio": _SVELTE,
 }
 
 
 def entry_of(command: str) -> dict[str, Any]:
-    program, *arguments = command.split()
+    program, *arguments = command.partition("#")[0].split()
     return {"command": program, "args": arguments, "extensionToLanguage": SAMPLES[command].extensions}

@@ -91,6 +91,9 @@ class Ours(Client):
         self._send({"jsonrpc": "2.0", "id": next(self._ids), "method": method, "params": params})
         return self._receive()["result"]
 
+    def text_of(self, **arguments: object) -> str:
+        return str(self._request("tools/call", {"name": "lsp", "arguments": arguments})["content"][0]["text"])
+
     def _call(self, arguments: dict[str, Any]) -> Reply:
         result = self._request("tools/call", {"name": "lsp", "arguments": arguments})
         text = result["content"][0]["text"]

@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from benchmarks.cases import Place, project_copy
+from benchmarks.cases import Place, described_copy
 from benchmarks.clients import Ours
 from benchmarks.table import header, row
 
+USES = Path(__file__).with_name("uses")
 _COLUMNS = ("True uses", "Linked", "Possible", "Missed", "Extra lines", "Extra lines of `grep -w`", "Seconds")
 
 
@@ -28,14 +29,14 @@ def _grep(root: Path, extensions: Collection[str], names: set[str]) -> dict[str,
     return lines
 
 
-def _measure(case: dict[str, Any]) -> Counter[str]:
+def _measure(case: dict[str, Any], operation: str) -> Counter[str]:
     counts: Counter[str] = Counter()
-    copy = project_copy(case["name"], case["download"], case["server"], case.get("cflags"), case.get("compiled", ".*"))
-    with copy as workspace, Ours(workspace) as client:
-        grep = _grep(workspace.root, case["server"]["extensionToLanguage"], {each["name"] for each in case["symbols"]})
+    extensions = [*case["server"]["extensionToLanguage"], *case.get("also", ())]
+    with described_copy(case) as workspace, Ours(workspace) as client:
+        grep = _grep(workspace.root, extensions, {each["name"] for each in case["symbols"]})
         started = time.monotonic()
         for symbol in case["symbols"]:
-            reply = client.ask("findReferences", Place.parse(symbol["at"]))
+            reply = client.ask(operation, Place.parse(symbol["at"]))
             true, linked = set(symbol["uses"]), _lines(reply.places)
             possible, grepped = _lines(reply.possible) - linked, grep[symbol["name"]] - linked
             groups = (true, true & linked, true & possible, true - linked - possible, possible - true, grepped - true)
@@ -47,8 +48,10 @@ def _measure(case: dict[str, Any]) -> Counter[str]:
 def run() -> None:
     header("Project", *_COLUMNS)
     total: Counter[str] = Counter()
-    for path in sorted(Path(__file__).with_name("uses").glob("*.json")):
-        counts = _measure(json.loads(path.read_text()))
+    for path in sorted(USES.glob("*.json")):
+        counts = _measure(json.loads(path.read_text()), "findReferences")
         row(path.stem, *(f"{counts[column]:,}" for column in _COLUMNS))
         total.update(counts)
     row("**all**", *(f"**{total[column]:,}**" for column in _COLUMNS))
+    calls = _measure(json.loads((USES / "django.json").read_text()), "incomingCalls")
+    row("django, by `callers`", *(f"{calls[column]:,}" for column in _COLUMNS))

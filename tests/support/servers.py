@@ -29,6 +29,9 @@ _SERVERS = {
     "intelephense": ("intelephense --stdio", {".php": "php"}, "intelephense"),
     "lua": ("lua-language-server", {".lua": "lua"}, "lua-language-server --version"),
     "dart": ("dart language-server", {".dart": "dart"}, "dart --version"),
+    "vue": ("typescript-language-server --stdio", _TYPESCRIPT | {".vue": "vue"}, "vue-language-server --version"),
+    "vue-language-server": ("vue-language-server --stdio", {".vue": "vue"}, "vue-language-server --version"),
+    "svelte": ("svelteserver --stdio", {".svelte": "svelte"}, "svelteserver"),
     "ruff": ("ruff server", _PYTHON, "ruff --version"),
     "oxlint": ("oxlint --lsp", _TYPESCRIPT, "oxlint --version"),
     "bash": ("bash-language-server start", {".sh": "shellscript"}, "bash-language-server --version"),
@@ -69,4 +72,4 @@ def entry(name, **options):
 
 
 def named_by(command):
-    return next(name for name, (line, *_) in _SERVERS.items() if line == command)
+    return command.partition("# ")[2] or next(name for name, (line, *_) in _SERVERS.items() if line == command)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
 
-from dsh_lsp import Location, LspError
+from dsh_lsp import Location, LspError, Position
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import Definition
 from dsh_tool_lsp.job import Job
@@ -55,9 +55,19 @@ def landing_at(job: Job, location: Location, name: str, _: object = None) -> Occ
     start, end = location.range.start, location.range.end
     is_wide = start.line != end.line or end.character - start.character > len(name) + 1
     found = job.files.occurrence_at(location, name) if is_wide and name else None
+    found = found or next(iter(namesakes_in_class(job, location, name)), None)
     if found:
         found.document.learn([found.span])
     return found or job.files.name_at(location)
+
+
+def namesakes_in_class(job: Job, location: Location, name: str) -> list[Occurrence]:
+    """For a library that has no source, a server may give only the top of the decompiled file. It blocks."""
+    file = job.files.namer.of_uri(location.uri)
+    if location.range.end != Position(0, 0) or file.inside or not file.path or not name:
+        return []
+    document = job.files.document(file.path)
+    return list(map(job.files.occurrence_of, document.declared(name))) if document.language.overloads else []
 
 
 async def followed(job: Job, place: Occurrence | None) -> Declaration | None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from dsh_lsp import Location
+from dsh_lsp import Location, Position, Range
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import Definition, TypeDefinition
 from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.operations.declared import namesakes_in_class
 from dsh_tool_lsp.operations.misses import check_imports, explain_nothing
 from dsh_tool_lsp.operations.target import Target, explain_miss, locate
 from dsh_tool_lsp.render.listing import Listing
@@ -20,6 +21,10 @@ async def definition(job: Job) -> Listing:
             if not any(each.range.start == other.position for each in locations):
                 found = await job.servers.ask(Definition(other.source, other.position))
                 locations += found.locations
+    if len(locations) == 1 and locations[0].range.end == Position(0, 0):
+        top = locations[0]
+        places = await in_thread(lambda _: namesakes_in_class(job, top, target.name))
+        locations = [Location(top.uri, Range(each.position, each.position)) for each in places] or locations
     if locations:
         await check_imports(job, target, locations)
     elif target.word:
