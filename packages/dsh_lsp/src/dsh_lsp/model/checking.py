@@ -16,6 +16,8 @@ class Checked:
     files: Sequence[Problems | None] = ()
     settings: Sequence[str] = ()
     """Those of the request's `changed` files that bear on what the server finds, in any file."""
+    pretendable: Sequence[str] = ()
+    """Those of them that are sources of which the server can be shown another text, though it is not given them."""
     looks_across_files: bool = True
     """False if a file's problems depend on no other source file, as with most linters."""
     heeds_texts_across_files: bool = False

@@ -40,7 +40,10 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
                 await _check_wave(exchange, profile, wave, found)
     return Checked(
         files=[found.get(source) for source in request.sources],
-        settings=[path for path in request.changed if profile.bears_on_problems(path)],
+        settings=[
+            path for path in request.changed if profile.bears_on_problems(path) and not profile.can_be_shown(path)
+        ],
+        pretendable=list(filter(profile.can_be_shown, request.changed)),
         looks_across_files=profile.traits.looks_across_files,
         heeds_texts_across_files=profile.traits.heeds_open_texts,
         warnings=exchange.warnings,
@@ -118,7 +121,11 @@ async def _proved(exchange: Exchange, profile: Profile, source: Source, found: P
     if not _needs_proof(profile, source, found):
         return found
     spoilt = evolve(source, text=profile.with_an_error(source) or "")
-    trial = await _ask(exchange, profile, spoilt, on_trial=True)
+    try:
+        trial = await _ask(exchange, profile, spoilt, on_trial=True)
+    finally:
+        with profile.opened(source):  # some servers keep the text that was closed last
+            pass
     if trial.problems:
         profile.proved.add(str(source.path))
         return found

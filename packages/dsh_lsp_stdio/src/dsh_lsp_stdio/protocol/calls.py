@@ -1,8 +1,11 @@
 """The call hierarchy, which takes two messages: one for the function at a position, and one for its calls."""
 
+from functools import partial
+
 from dsh_lsp import Call, Calls
+from dsh_lsp.kit.threads import sized
 from dsh_lsp_stdio.protocol.decode import ShapeError, calls, decode
-from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.exchange import Exchange, is_large
 
 
 async def walk(method: str, exchange: Exchange) -> Calls:
@@ -11,5 +14,6 @@ async def walk(method: str, exchange: Exchange) -> Calls:
         raise ShapeError(f"{items!r:.200}")
     found: list[Call] = []
     for item in items:
-        found += decode(calls, await exchange.send(method, {"item": item}), str(item.get("uri"))).calls
+        result = await exchange.send(method, {"item": item})
+        found += (await sized(partial(decode, calls, result, str(item.get("uri"))), large=is_large(result))).calls
     return Calls(found)

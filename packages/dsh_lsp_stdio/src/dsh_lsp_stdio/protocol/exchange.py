@@ -144,8 +144,7 @@ class Exchange:
 
     async def decoded(self, result: Any) -> Result:
         uri = identifier(self.path)["uri"] if self.path and result else ""
-        large = isinstance(result, list) and len(result) > _MANY_ITEMS
-        return await sized(lambda: decode(self.row.decoder, result, uri), large=large)
+        return await sized(lambda: decode(self.row.decoder, result, uri), large=is_large(result))
 
     def nothing(self) -> Result:
         return decode(self.row.decoder, None)
@@ -161,6 +160,14 @@ class Exchange:
         """A few files by name, for a warning or a note."""
         names = sorted(relative(path, self.client.root) for path in paths)
         return ", ".join(names[:3]) + (f" and {len(names) - 3} more" if len(names) > 3 else "")
+
+
+def is_large(result: Any) -> bool:
+    """Whether a list holds many items, with the members of its symbols and the sites of its calls."""
+    if not isinstance(result, list):
+        return False
+    nested = (item.get("children") or item.get("fromRanges") for item in result[:_MANY_ITEMS] if isinstance(item, dict))
+    return len(result) + sum(len(each) for each in nested if isinstance(each, list)) > _MANY_ITEMS
 
 
 def position_params(path: str, position: Position) -> dict[str, Any]:

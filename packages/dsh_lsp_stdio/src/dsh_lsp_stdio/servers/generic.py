@@ -196,6 +196,10 @@ class Profile:
         """A text in which it must find fault, if it checks this file. None if that needs no proof."""
         return f"{source.text}\n{self.traits.planted_error}\n" if self.traits.planted_error else None
 
+    def can_be_shown(self, path: str) -> bool:
+        """For a file that it is not given: whether `opened` shows it a text all the same."""
+        return False
+
     def bears_on_problems(self, path: str) -> bool:
         """For a file that it is not given. Of a server that we do not know, any file of settings may."""
         if self.traits.project_files is None:

@@ -1,7 +1,9 @@
 """svelte-language-server."""
 
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
+from dsh_lsp import Source
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
 from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES
@@ -11,6 +13,17 @@ class Svelte(Profile):
     def initialization_options(self) -> dict[str, Any]:
         """Unless it is trusted, it runs neither the project's svelte.config.js nor its compiler."""
         return {"isTrusted": self.client.launch.server.trusted}
+
+    def can_be_shown(self, path: str) -> bool:
+        return path.endswith(SOURCES) and self.client.language_of(path) is None
+
+    def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
+        """A script is not opened. Its text is replaced until the next event for its file."""
+        if not self.can_be_shown(str(source.path)):
+            return super().opened(source, keep=keep)
+        replacement = {"uri": source.path.as_uri(), "changes": [{"text": source.text}]}
+        self.client.connection.notify("$/onDidChangeTsOrJsFile", replacement)
+        return nullcontext(0)
 
 
 RECORDS = [

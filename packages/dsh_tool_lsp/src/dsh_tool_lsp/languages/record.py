@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from typing import ClassVar, Literal
 
 from dsh_lsp.kit.text import find_word, is_word
-from dsh_tool_lsp.languages.values import Declaration, Passage, Region, Sort, TextKind
+from dsh_tool_lsp.languages.values import Annotated, Declaration, Passage, Region, Sort, TextKind
 
 Span = tuple[int, int]
 
@@ -79,6 +79,8 @@ class Language:
     """Whether one import brings in both a function and a type of its name."""
     implicit_interfaces = False
     """Whether only the server can tell which interfaces a type satisfies."""
+    classes_are_annotated = False
+    """Whether it has no classes of its own, so that only comments say what derives from what."""
     libraries_call_methods = False
     """Whether `may_serve_a_library` can be true."""
     calls_convert = False
@@ -235,6 +237,10 @@ class Language:
     def emptied(self, text: str) -> str:
         """The least that a file can hold, to stand for one that does not exist."""
         return ""
+
+    def annotated_classes(self, text: str) -> Iterable[Annotated]:
+        """With `classes_are_annotated`: those of a file. Their names are the same in all files."""
+        return ()
 
     def may_generate(self, text: str) -> bool:
         """Whether `generated_names` may give any for this file."""

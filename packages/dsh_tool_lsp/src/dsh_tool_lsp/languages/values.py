@@ -117,6 +117,15 @@ class Role(NamedTuple):
     in_template: bool = False
 
 
+class Annotated(NamedTuple):
+    """A class that a comment declares. `table` is the variable that holds its members, if one follows."""
+
+    name: str
+    offset: int
+    bases: tuple[str, ...]
+    table: str
+
+
 class Region(NamedTuple):
     """Code in a file that is otherwise text. It is given to the grammar if it is `parsed`."""
 

@@ -64,18 +64,23 @@ class _Callees:
             known = {(at.range.start.line, _name_of(call)) for call in calls for at in call.sites}
             sites = [each for each in sites if (each.position.line, each.name) not in known]
         answers = await job.servers.definitions(sites, job.budget.part(0.7))
-        resolved = {site: found[0] for site, found in answers.items() if found and not isinstance(found, Failed)}
-        landings = await in_thread(partial(self._land, {(at, site.name) for site, at in resolved.items()}))
+        named = ((found[0], site.name) for site, found in answers.items() if found and not isinstance(found, Failed))
+        landings = await in_thread(lambda check: self._land(set(named), check))
         meanings = {key: await self._meaning(landing) for key, landing in landings.items()}
-        for site in sites:
-            if site in resolved:
-                self._add(site, resolved[site], meanings[resolved[site], site.name])
-            elif site not in answers:
-                self.possible[site] = Possible(Reason.UNCHECKED if source else Reason.UNSERVED)
-            elif isinstance(failed := answers[site], Failed):
-                self.possible[site] = Possible(Reason.FAILED, failed.cause)
-            elif not document.language.library_has_no_source:
-                self.possible[site] = Possible(why_unresolved(site.role, document.language))
+
+        def add_all(_: object) -> None:
+            for site in sites:
+                answer = answers.get(site)
+                if answer is None:
+                    self.possible[site] = Possible(Reason.UNCHECKED if source else Reason.UNSERVED)
+                elif isinstance(answer, Failed):
+                    self.possible[site] = Possible(Reason.FAILED, answer.cause)
+                elif answer:
+                    self._add(site, answer[0], meanings[answer[0], site.name])
+                elif not document.language.library_has_no_source:
+                    self.possible[site] = Possible(why_unresolved(site.role, document.language))
+
+        await in_thread(add_all)
 
     async def add_the_servers(self, source: Source, position: Position) -> Sequence[Call]:
         """It knows the calls that are not written, such as those of operators."""

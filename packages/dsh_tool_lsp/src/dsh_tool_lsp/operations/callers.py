@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from dsh_lsp import Call, ErrorCode, Location, LspError
-from dsh_lsp.kit.threads import Check, in_thread
+from dsh_lsp.kit.threads import Check, in_thread, sized
 from dsh_lsp.model.requests import IncomingCalls
 from dsh_tool_lsp.account.facts import Subject
 from dsh_tool_lsp.account.verdicts import Possible, Reason
@@ -21,6 +21,7 @@ from dsh_tool_lsp.source.document import Occurrence
 from dsh_tool_lsp.symbols.outline import outline_of
 
 _MODULE = "<module>"
+_MANY = 500
 
 
 async def callers(job: Job) -> Listing:
@@ -42,6 +43,13 @@ async def _expand(job: Job, target: Target) -> Step:
     named = await in_thread(lambda check: _sites(job, uses, calls, check))
     await learn_roles([*named, *uses.possible], job.budget.part(0.7))
     await _name_by_outlines(job, named)
+    step = await sized(lambda: _step(job, uses, subject, named), large=len(named) + len(uses.possible) > _MANY)
+    if not step.places:
+        note_the_rest(job, uses, has_uses=bool(step.possible))
+    return step._replace(tier=await uses.tier())
+
+
+def _step(job: Job, uses: Uses, subject: Subject, named: dict[Occurrence, str]) -> Step:
     possible = {each: why for each, why in uses.possible.items() if _may_call(each.role, subject)}
     places, onward = [], []
     for site, name in named.items():
@@ -55,9 +63,7 @@ async def _expand(job: Job, target: Target) -> Step:
             possible.pop(site, None)
         elif _may_call(role, subject) and site not in uses.account.asked:
             possible[site] = Possible(Reason.PASSED)
-    if not places:
-        note_the_rest(job, uses, has_uses=bool(possible))
-    return Step(in_order(places, job.files.is_ignored), possible, onward, subject.declarations, await uses.tier())
+    return Step(in_order(places, job.files.is_ignored), possible, onward, subject.declarations)
 
 
 async def _servers_calls(job: Job, target: Target, uses: Uses) -> Sequence[Call]:

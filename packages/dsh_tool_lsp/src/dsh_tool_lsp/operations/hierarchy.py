@@ -5,7 +5,9 @@ from collections.abc import Sequence
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.account.verdicts import Possible, Reason
 from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Declaration, Sort
+from dsh_tool_lsp.operations.annotated import Kin, annotated_kin
 from dsh_tool_lsp.operations.declared import declaration_at, meant_by
 from dsh_tool_lsp.operations.implementations import (
     ADVICE,
@@ -33,6 +35,8 @@ async def type_hierarchy(job: Job) -> Listing:
     target = await locate(job)
     await job.files.feed()
     meant = await meant_by(job, target)
+    if (language := job.files.of_source(target.source).language).classes_are_annotated:
+        return await _of_annotations(job, language, target.name, next(iter(meant.declarations), None))
     own = next((each for each in meant.declarations if each.sort is Sort.TYPE or each.is_member), None)
     if own is None:
         if meant.declarations or meant.others:
@@ -58,6 +62,13 @@ async def type_hierarchy(job: Job) -> Listing:
     return job.listing(list(dict.fromkeys(places)), await possible_places(job, possible, advice=ADVICE))
 
 
+async def _of_annotations(job: Job, language: Language, name: str, own: Declaration | None) -> Listing:
+    found, possible = await annotated_kin(job, language, name, own)
+    is_type = not (own and own.sort is Sort.FUNCTION)
+    places = [_place_of(job, each, is_type) for each in found]
+    return job.listing(places, await possible_places(job, possible, advice="too: a metatable may make them kin"))
+
+
 def _is_interface(declaration: Declaration) -> bool:
     return "interface" in (declaration.kind, declaration.owner.kind if declaration.owner else "")
 
@@ -78,6 +89,15 @@ def _lost_bases(job: Job, lineage: Lineage, classes: Sequence[Declaration]) -> l
 
 
 def _place(job: Job, relative: Relative, direction: str, is_type: bool) -> Place:
-    label = f"({_LABELS[direction, is_type]} {relative.through[:200]})"
-    fields = ("direction", direction), ("name", relative.declaration.qualified), ("through", relative.through)
-    return job.place(where_written(job, relative.declaration))._replace(label=label, fields=fields)
+    declaration = relative.declaration
+    return _place_of(
+        job, Kin(where_written(job, declaration), declaration.qualified, direction, relative.through), is_type
+    )
+
+
+def _place_of(job: Job, kin: Kin, is_type: bool) -> Place:
+    if kin.direction == "self":
+        return job.place(kin.place)._replace(fields=(("direction", "self"),))
+    label = f"({_LABELS[kin.direction, is_type]} {kin.through[:200]})"
+    fields = ("direction", kin.direction), ("name", kin.name), ("through", kin.through)
+    return job.place(kin.place)._replace(label=label, fields=fields)

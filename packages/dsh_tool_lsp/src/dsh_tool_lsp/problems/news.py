@@ -56,6 +56,7 @@ class News:
         except LspError as error:
             checker.fail(error)
             return
+        self._edits |= {each.path: each for each in self._changes.edits if each.path in self._habits.pretendable}
         self.paths = list(dict.fromkeys([*self.paths, *filter(job.selection.wants, await self._affected(served))]))
         await checker.check(self.paths, job.budget.part(_NOW_SHARE))
         faulty = [path for path in self.paths if path in checker.now and checker.now[path].problems]

@@ -21,7 +21,8 @@ T = TypeVar("T")
 UNKNOWN_ROLE = Role()
 _MAX_PARSED_CHARACTERS = 2 << 20
 _WINDOW = 1 << 14
-_NEIGHBOURS, _GAP = 16, 300
+_NEIGHBOURS, _GAP = 96, 300
+_MANY_NAMES = 16
 _MAX_REMEMBERED = 32
 _MINIFIED_CHARACTERS, _MINIFIED_LINE = 20_000, 500
 _LONGEST_NAME = 200
@@ -122,7 +123,7 @@ class Document:
         likely = [span for span in spans if self.language.may_declare(self.text, *span)]
         if not likely or not self.has_syntax:
             return ()
-        if "_whole" in vars(self) or len(likely) > _NEIGHBOURS:
+        if "_whole" in vars(self) or len(likely) > _MANY_NAMES:
             offsets = {start for start, _ in likely}
             found: Iterable[Declaration | None] = (each for each in self.declarations if each.offset in offsets)
         else:
