@@ -85,3 +85,14 @@ async def test_the_users_file_gets_every_installed_server_and_the_project_then_n
     assert json.loads((home / "lsp.json").read_text()) == {"servers": {"rust": RUST}}
     assert (await project.write({"a.rs": ""}).run("init", env=environment)).status == 0
     assert not (project / ".dsh").exists()
+
+
+async def test_a_linter_is_offered_only_where_it_is_configured_and_files_with_no_server_are_named(project, tmp_path):
+    project.write({"a.py": "", "lib/b.rb": "", "pyproject.toml": "[project]\n"})
+    environment = only_programs(tmp_path, {"ty": serving(), "ruff": serving()})
+    assert "no server has 1 .rb file, such as b.rb" in (await project.run("init", env=environment)).out
+    assert list(written(project)["servers"]) == ["python"]
+    project.write({"pyproject.toml": "[tool.ruff.lint]\n"})
+    await project.run("init", env=environment)
+    assert written(project)["servers"]["ruff"]["operations"] == ["diagnostics"]
+    assert "no server has 1 .rb file" in (await project.run("doctor", env=environment)).out

@@ -30,7 +30,7 @@ async def test_each_place_is_linked_ruled_out_or_possible(project):
         result = await ask.tool.call({"operation": "findReferences", "file_path": "a.txt", "line": 1, "character": 1})
     first, second, heading, possible, warning = result.text.split("\n")
     assert (first, second, possible) == ("a.txt:1:1: word", "a.txt:2:1: word", "note: possible use: a.txt:4:1: word")
-    assert heading.startswith("note: 1 possible: it does not resolve")
+    assert heading.startswith("note: 1 possible: a name that does not resolve")
     assert warning == "warning: check the 1 possible use before you rename or delete"
     assert result.data["counts"] == {"linked": 2, "possible": 1, "ruled_out": 1, "text": 0}
     assert result.data["total"] == 2

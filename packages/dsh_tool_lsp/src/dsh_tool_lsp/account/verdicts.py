@@ -41,7 +41,7 @@ class Reason(Enum):
     UNTYPED = Wording("untyped", "a receiver of unknown type (annotate it, or install the package that it comes from)")
     INDIRECT = Wording("indirect", "a call through a variable, which may hold any function")
     UNRESOLVED = Wording(
-        "unresolved", "it does not resolve: inactive code, a file outside the build, or a syntax error"
+        "unresolved", "a name that does not resolve (inactive code, a file outside the build, or a syntax error)"
     )
     KEY = Wording("key", "a key in brackets, on a value of unknown type")
     ENCODING = Wording("encoding", "a file that is not UTF-8 (save it as UTF-8)")

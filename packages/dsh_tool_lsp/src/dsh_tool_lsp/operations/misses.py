@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dsh_lsp import Location
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.account.judge import why_unresolved
+from dsh_tool_lsp.account.verdicts import Reason
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.operations.target import Target, occurrence_of
 from dsh_tool_lsp.project.servers import Failed
@@ -50,7 +51,10 @@ def _why(asked: Occurrence) -> str:
         return f"it is in {role.text}"
     if role.reserved:
         return "it is a keyword"
-    cause = why_unresolved(role, asked.document.language).value.text
+    reason = why_unresolved(role, asked.document.language)
+    if reason is Reason.UNRESOLVED:
+        return "it may not be declared, or lie in inactive code, outside the build, or after a syntax error"
+    cause = reason.value.text
     return f"it is {cause}" if role.imported else f"the likely cause is {cause}"
 
 
