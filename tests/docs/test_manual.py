@@ -18,6 +18,7 @@ from dsh_lsp.kit.options import keys_of
 from dsh_lsp_stdio.entry import options as host_options
 from dsh_lsp_stdio.servers.catalogue import records
 from dsh_tool_lsp import options as tool_options
+from dsh_tool_lsp.account.verdicts import Reason
 from dsh_tool_lsp.frontends import schema
 from dsh_tool_lsp.table import OPERATIONS
 from tests.support.project import CHECKOUT, PROGRAM, Project
@@ -124,6 +125,10 @@ def test_every_argument_and_error_code_is_listed():
     commands = {name: cell.strip("`").split()[0] for name, cell in rows("docs/tool.md", "Operations").items()}
     assert commands == {name: row.command for name, row in OPERATIONS.items()}
     assert list(rows("docs/tool.md", "Errors")) == list(ErrorCode)
+
+
+def test_every_reason_is_listed():
+    assert list(rows("docs/account.md", "Reasons")) == [each.value.code for each in Reason]
 
 
 @pytest.mark.parametrize("package", ["dsh_lsp", "dsh_lsp_stdio", "dsh_tool_lsp"])

@@ -68,8 +68,12 @@ async def check_gson_is_known(project, entry):
     assert (bool(found.places), problems.text) == (True, "No problems.")
 
 
+def dangling(folder, names):
+    return [name for name in names if not os.path.exists(os.path.join(folder, name))]
+
+
 async def test_a_maven_build_that_resolves(project, tmp_path):
-    repository = shutil.copytree(needs(REPOSITORY), tmp_path / "repository", ignore_dangling_symlinks=True)
+    repository = shutil.copytree(needs(REPOSITORY), tmp_path / "repository", ignore=dangling)
     (tmp_path / "settings.xml").write_text(f"<settings><localRepository>{repository}</localRepository></settings>")
     plugins = (artifact("org.apache.maven.plugins", *each) for each in MAVEN_PLUGINS)
     build = f"<build><plugins>{''.join(f'<plugin>{each}</plugin>' for each in plugins)}</plugins></build>"
@@ -123,4 +127,4 @@ async def test_lomboks_jar_is_not_run_without_trust(project, home):
     (project / ".dsh/lsp.json").unlink()
     async with project.mounted() as ask:
         uses = await ask.call({"operation": "findReferences", "symbol": "Van.plate"})
-    assert (uses.possible, "`dsh-lsp trust`" in uses.warnings[0]) == (ACCESSORS, True)
+    assert (sorted(uses.possible), "`dsh-lsp trust`" in uses.warnings[0]) == (ACCESSORS, True)
