@@ -66,8 +66,8 @@ def _measure(case: dict[str, Any]) -> tuple[Counter[str], float, float]:
             ours, theirs = ours + answered - began, theirs + time.monotonic() - answered
             (root / at.path).write_text(original)
             left = _errors(client.text_of(operation="diagnostics"), root)
-            groups = (broken, broken - {path for path, _ in said}, said & older, left)
-            counts.update(dict(zip(_COLUMNS, map(len, groups), strict=True)))
+            sizes = len(broken), len(broken - {path for path, _ in said}), len(said & older), len(left)
+            counts.update(dict(zip(_COLUMNS, sizes, strict=True)))
     return counts, ours, theirs
 
 

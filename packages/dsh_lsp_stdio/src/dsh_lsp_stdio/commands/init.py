@@ -46,7 +46,8 @@ async def _run(arguments: Namespace) -> int:
     # What the user's file serves needs no second entry.
     entries = servers if arguments.config or arguments.user else own.entries | servers
 
-    files, added, lacking = await project_files(workspace), {}, False
+    files, lacking = await project_files(workspace), False
+    added: dict[str, Any] = {}
     for language, records in sorted(languages(), key=lambda each: not each[1][0].offered_for):
         used = {extension for file in files if (extension := extension_of(file, language.extensions))}
         if records[0].configured_by:

@@ -137,6 +137,11 @@ class Client:
         with suppress(ResponseError):
             await self.round_trip(method, params)
 
+    async def command(self, name: str, *arguments: object) -> Any:
+        """None if the server refuses it."""
+        with suppress(ResponseError):
+            return await self.round_trip("workspace/executeCommand", {"command": name, "arguments": arguments})
+
     async def checked(self, pushes: list[Push], version: int) -> list[Any]:
         """Wait for the diagnostics of one version of a document."""
         await self.connection.until(lambda: any(push.version == version for push in pushes))

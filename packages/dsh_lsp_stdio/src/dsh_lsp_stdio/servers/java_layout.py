@@ -2,15 +2,13 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 
 BUILD_FILES = r"pom\.xml|(build|settings)\.gradle(\.kts)?"
-LOMBOK_JAR = re.compile(r"lombok(-(\d[\d.]*|debian))?\.jar")
 _COMMENT_OR_PACKAGE = re.compile(
     r"/\*.*?\*/|//[^\n]*|\bpackage\s+([\w.]+)\s*;|\b(?:import|class|interface)\b", re.DOTALL
 )
@@ -20,7 +18,8 @@ _LOMBOK_USE = re.compile(r"^\s*import\s+lombok\.|@lombok\.", re.MULTILINE)
 class Sources(NamedTuple):
     roots: dict[str, str]
     """Each source folder, with one of its files."""
-    use_lombok: bool
+    lombok_user: str | None
+    """A file that uses Lombok, if one does."""
 
 
 def source_root(path: str, text: str) -> str | None:
@@ -36,24 +35,12 @@ def read_sources(paths: Iterable[str]) -> Sources:
     """It blocks. A stray file must not make a package a source folder, which would unsettle all that lies below."""
     packaged: dict[str, str] = {}
     others: dict[str, str] = {}
-    use_lombok = False
+    lombok_user = None
     for path in sorted(paths):
         text, folder = peek(path) or "", os.path.dirname(path)
-        use_lombok |= "lombok" in text and bool(_LOMBOK_USE.search(text))
+        if lombok_user is None and "lombok" in text and _LOMBOK_USE.search(text):
+            lombok_user = path
         root = source_root(path, text) or folder
         (others if root == folder else packaged)[root] = path
     free = {root: path for root, path in others.items() if not any(is_inside(root, other) for other in packaged)}
-    return Sources(free | packaged, use_lombok)
-
-
-def lombok_jar(own: Sequence[str], builds: Sequence[str], variables: Mapping[str, str]) -> str | None:
-    """One of the workspace's own jars; else what Maven or Gradle has fetched, in a version that a build names."""
-    home = Path(variables.get("HOME") or Path.home())
-    gradle = Path(variables.get("GRADLE_USER_HOME") or home / ".gradle", "caches/modules-2/files-2.1")
-    fetched = [
-        *(home / ".m2/repository/org/projectlombok/lombok").glob("*/*.jar"),
-        *(gradle / "org.projectlombok/lombok").glob("*/*/*.jar"),
-    ]
-    written = set(re.findall(r"\d[\d.]*\d", " ".join(peek(path) or "" for path in builds)))
-    named = (str(path) for path in fetched if (match := LOMBOK_JAR.fullmatch(path.name)) and match[2] in written)
-    return next(iter([*own, *named]), None)
+    return Sources(free | packaged, lombok_user)

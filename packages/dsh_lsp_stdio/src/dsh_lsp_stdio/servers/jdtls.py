@@ -5,25 +5,23 @@ import os
 import re
 import socket
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dsh_lsp import ErrorCode, LspError, Position, Result, Source
+from dsh_lsp import ErrorCode, LspError, Result, Source
 from dsh_lsp.disk import Change, Kind, stamp_of
 from dsh_lsp.internal.programs import installed_program
 from dsh_lsp.kit.files import peek
-from dsh_lsp.kit.text import split_lines
 from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.documents import identifier
-from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
+from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.settings import merged, nested
+from dsh_lsp_stdio.servers import java_lombok as lombok
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.java_classes import Classes
-from dsh_lsp_stdio.servers.java_layout import BUILD_FILES, LOMBOK_JAR, lombok_jar, read_sources, source_root
+from dsh_lsp_stdio.servers.java_layout import BUILD_FILES, read_sources, source_root
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
-from dsh_lsp_stdio.servers.unsearched import naming
-from dsh_lsp_stdio.wire.connection import ResponseError
 
 # Eclipse's files stay in the data folder, and the quick compiler alone halves the start.
 _JVM_OPTIONS = "-Djava.import.generatesMetadataFilesAtProjectRoot=false -XX:TieredStopAtLevel=1"
@@ -31,7 +29,6 @@ _JVM_OPTIONS = "-Djava.import.generatesMetadataFilesAtProjectRoot=false -XX:Tier
 
 _BUILD_OUTPUTS = (os.path.join("target", "maven-status"), os.path.join("build", "libs"))
 _NO_GRADLE = "no gradle is on PATH, and its wrapper would download one; install Gradle"
-_LOMBOK_PROBE = "class DshLspProbe { @lombok.Getter int size; int twice() { return 2 * getSize(); } }"
 
 
 class _Lesson(NamedTuple):
@@ -63,7 +60,7 @@ class Jdtls(Profile):
     async def prepare(self) -> None:
         await self.feed.take()
         sources = await self.feed.project_files(self.client.launch.label, self.is_source)
-        self._roots, self._uses_lombok = await asyncio.to_thread(read_sources, sources)
+        self._roots, self._lombok_user = await asyncio.to_thread(read_sources, sources)
         self._builds = await self.feed.files(lambda path: re.fullmatch(BUILD_FILES, os.path.basename(path)))
         self._gradle = installed_program("gradle", self.variables)
         self._classes = Classes(self.client, self.variables)
@@ -73,9 +70,10 @@ class Jdtls(Profile):
         elif self._builds and not self._gradle and not any(path.endswith("pom.xml") for path in self._builds):
             self._lesson = self._lesson._replace(failure=_NO_GRADLE)
         self._lombok_works = False
-        if self._uses_lombok and not self._lesson.lombok:
-            own = await self.feed.files(lambda path: LOMBOK_JAR.fullmatch(os.path.basename(path)))
-            self._lesson = self._lesson._replace(lombok=lombok_jar(own, self._builds, self.variables))
+        if self._lombok_user and not self._lesson.lombok:
+            own = await self.feed.files(lombok.is_lombok_jar)
+            jar = own[0] if own else lombok.fetched_jar(self._builds, self.variables)
+            self._lesson = self._lesson._replace(lombok=jar)
 
     def _stamps(self) -> dict[str, int | None]:
         """A build that is run with the network leaves its output beside its script."""
@@ -133,50 +131,29 @@ class Jdtls(Profile):
         await self.client.connection.until(lambda: self._status.keys() & {"ServiceReady", "Error"})
         if not self._lesson.failure and (failure := self._failure()) and not await self._has_the_sources():
             self._start_again(self._lesson._replace(failure=failure))
-        elif self._uses_lombok and not self._lesson.lombok and (jar := await self._lombok_of_the_build()):
+        elif self._lombok_user:
+            await self._try_lombok(self._lombok_user)
+
+    async def _try_lombok(self, user: str) -> None:
+        """Also with no agent of ours, since the entry may give one."""
+        self._lombok_works = await lombok.makes_a_getter(self.client, user)
+        if self._lombok_works:
+            return
+        if self._agent:  # one that does not fit this compiler may break it for all files
+            self.lessons["broken agent"] = self._agent
+            self._start_again(self._lesson)
+        elif not self._lesson.lombok and (jar := await lombok.jar_on_class_path(self.client, user)):
             self._start_again(self._lesson._replace(lombok=jar))
-        elif self._uses_lombok:
-            self._lombok_works = await self._tries_lombok()  # the entry may give an agent of its own
-            if (
-                self._agent and not self._lombok_works
-            ):  # an agent that does not fit this compiler may break it for all files
-                self.lessons["broken agent"] = self._agent
-                self._start_again(self._lesson)
 
     def _start_again(self, lesson: _Lesson) -> None:
         self.lessons["build"], self.spoiled = lesson._replace(stamps=self._stamps()), True
 
-    async def _command(self, name: str, *arguments: object) -> Any:
-        try:
-            return await self.client.round_trip("workspace/executeCommand", {"command": name, "arguments": arguments})
-        except ResponseError:
-            return None
-
     async def _has_the_sources(self) -> bool:
         """Whether a build that had errors still gave each of its modules a source folder."""
-        listed = (await self._command("java.project.listSourcePaths") or {}).get("data") or ()
+        listed = (await self.client.command("java.project.listSourcePaths") or {}).get("data") or ()
         known = {os.path.realpath(each["path"]) for each in listed}
         conventional = {root for root in self._roots if root.endswith(os.path.join("main", "java"))}
         return conventional <= known and not known.isdisjoint(self._roots)
-
-    async def _lombok_of_the_build(self) -> str | None:
-        for path in self._roots.values():
-            found = await self._command("java.project.getClasspaths", Path(path).as_uri(), '{"scope": "test"}') or {}
-            for jar in (*found.get("classpaths", ()), *found.get("modulepaths", ())):
-                if LOMBOK_JAR.fullmatch(os.path.basename(jar)):
-                    return str(jar)
-        return None
-
-    async def _tries_lombok(self) -> bool:
-        """Whether a getter that Lombok makes is known, in a file that uses Lombok. It is only opened with more text."""
-        path = next(iter(await naming(self.feed, "lombok", await self.feed.files(self.is_source))), None)
-        if path is None:
-            return False
-        lines = [*split_lines(peek(path) or ""), _LOMBOK_PROBE]
-        with self.client.documents.opened(path, "\n".join(lines), "java"), suppress(ResponseError):
-            at = Position(len(lines) - 1, _LOMBOK_PROBE.index("getSize"))
-            return bool(await self.client.round_trip("textDocument/definition", position_params(path, at)))
-        return False
 
     def alters_project(self, change: Change) -> bool:
         if not self.edits([change]) or change.kind is Kind.DELETED:
@@ -184,7 +161,7 @@ class Jdtls(Profile):
         text = peek(change.path) or ""
         root = source_root(change.path, text)
         is_new_root = change.kind is Kind.CREATED and root is not None and root not in self._roots
-        return is_new_root or (not self._uses_lombok and "import lombok." in text)
+        return is_new_root or (not self._lombok_user and "import lombok." in text)
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
@@ -213,8 +190,9 @@ class Jdtls(Profile):
             exchange.warnings.append(
                 f"jdtls could not load the whole build offline, so this may be incomplete: {failure}"
             )
-        if self._uses_lombok and not self._lombok_works:
-            exchange.warnings.append(f"what Lombok makes is unknown, and may show as errors: {self._why_no_lombok()}")
+        if self._lombok_user and not self._lombok_works:
+            cause = lombok.why_not_working(self._lesson.lombok, trusted=self.client.launch.server.trusted)
+            exchange.warnings.append(f"what Lombok makes is unknown, and may show as errors: {cause}")
         return answer
 
     async def request(self, method: str, params: Any, *, cancellable: bool) -> Any:
@@ -233,7 +211,7 @@ class Jdtls(Profile):
         if self._classes.holds(exchange.path) or (is_plain and exchange.path.endswith("module-info.java")):
             exchange.warnings.append(f"jdtls does not check {os.path.basename(exchange.path)} here")
             return None
-        await self._command("java.project.refreshDiagnostics", Path(exchange.path).as_uri(), "thisFile", False)
+        await self.client.command("java.project.refreshDiagnostics", Path(exchange.path).as_uri(), "thisFile", False)
         if exchange.pushes:
             return exchange.pushes[-1].items
         return await diagnostics_of(exchange, sure_to_push=False, unversioned=True)
@@ -248,13 +226,6 @@ class Jdtls(Profile):
         if words is None and self._status.get("ProjectStatus", "OK") != "OK":
             words = "the import had errors"
         return words and f"{' '.join(words.split())[:300]}. Run the build once with the network"
-
-    def _why_no_lombok(self) -> str:
-        if not self._lesson.lombok:
-            return "its jar was not found; run the build once with the network"
-        if not self.client.launch.server.trusted:
-            return "its jar is the project's choice, and needs `dsh-lsp trust`"
-        return f"{os.path.basename(self._lesson.lombok)} does not work with this jdtls; use a newer Lombok"
 
 
 RECORDS = [

@@ -24,10 +24,10 @@ from dsh_tool_lsp.source.document import Occurrence
 from dsh_tool_lsp.symbols.lineage import Lineage, Relative
 
 _LABELS = {
-    ("above", True): "base of",
-    ("below", True): "subtype of",
-    ("above", False): "overridden by",
-    ("below", False): "overrides, in a subtype of",
+    ("above", True): "(base of {through})",
+    ("below", True): "(subtype of {through})",
+    ("above", False): "({name}, overridden by {through})",
+    ("below", False): "({name}, in a subtype of {through})",
 }
 
 
@@ -98,6 +98,8 @@ def _place(job: Job, relative: Relative, direction: str, is_type: bool) -> Place
 def _place_of(job: Job, kin: Kin, is_type: bool) -> Place:
     if kin.direction == "self":
         return job.place(kin.place)._replace(fields=(("direction", "self"),))
-    label = f"({_LABELS[kin.direction, is_type]} {kin.through[:200]})"
+    label = _LABELS[kin.direction, is_type].format(name=kin.name[:200], through=kin.through[:200])
     fields = ("direction", kin.direction), ("name", kin.name), ("through", kin.through)
-    return job.place(kin.place)._replace(label=label, fields=fields)
+    place = job.place(kin.place)._replace(label=label, fields=fields)
+    shows_source = place.file.inside or job.options.follow_dependencies
+    return place._replace(text=kin.name[:200]) if is_type and not shows_source else place

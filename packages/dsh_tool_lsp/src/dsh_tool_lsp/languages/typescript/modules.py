@@ -12,6 +12,7 @@ from dsh_lsp.kit.files import peek
 
 _SPECIFIER = re.compile(r"""(?:\b(?:from|import|require|module)\s*\(?|\b(?:path|types|src)=)\s*["'`]([^"'`\n]+)["'`]""")
 _EXTENSION = re.compile(r"(\.d)?\.([cm]?[jt]sx?|vue|svelte|astro|mdx)$")
+_TOP_FILES = ("package.json", "tsconfig.json", "jsconfig.json")
 _ANY_ENTRY = "*"
 """A package of the workspace, or an alias, may lead to an index or to any file that a manifest names."""
 
@@ -32,7 +33,8 @@ def module_names(path: str) -> list[str]:
     folder, stem = os.path.split(module)
     if stem == "index":
         return [module, stem, folder, os.path.basename(folder), _ANY_ENTRY]
-    manifests = (each for parent in Path(path).parents for each in parent.glob("*.json") if _is_manifest(each.name))
+    tops = (each for each in Path(path).parents if any(os.path.exists(each / name) for name in _TOP_FILES))
+    manifests = (each for top in tops for each in top.glob("*.json") if _is_manifest(each.name))
     is_entry = any(re.search(rf'[/"]{re.escape(stem)}[."]', peek(each) or "") for each in manifests)
     return [module, stem, _ANY_ENTRY] if is_entry else [module, stem]
 
