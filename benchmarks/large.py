@@ -42,7 +42,7 @@ def _measure(case: dict[str, Any]) -> None:
                     if not turn:
                         spent = [now - then for now, then in zip(_processor_seconds(process), before, strict=True)]
                 began, name = time.monotonic(), question["call"]["symbol"].rpartition(".")[2]
-                subprocess.run(["git", "grep", "-nw", name], cwd=workspace.root, stdout=subprocess.DEVNULL, check=True)
+                subprocess.run(["git", "grep", "-nw", name], cwd=workspace.root, stdout=subprocess.PIPE)
                 figures = (f"{each:.2f} s" for each in (*seconds, time.monotonic() - began, *spent))
                 row("`{operation} {symbol}`".format(**question["call"]), " or ".join(sorted(outcomes)), *figures)
             peak = re.findall(r"VmHWM:\s*(\d+)", Path(f"/proc/{process.pid}/status").read_text())[0]

@@ -212,3 +212,15 @@ async def test_both_sides_of_a_go_import_cycle(project):
     async with project.write(files | {"go.mod": "module m\n\ngo 1.21\n"}).mounted(servers.entry("gopls")) as ask:
         found = ["import cycle" in (await problems(ask, file_path=name)).text for name in files]
     assert found == [True, True, False]
+
+
+async def test_a_file_for_another_platform_is_checked_if_it_writes_the_changed_name(project):
+    files = {
+        "a.go": "package m\n\nfunc Pay() {}\n",
+        "a_windows.go": "package m\n\nfunc F() { Pay() }\n",
+        "a_darwin.go": "package m\n",
+    }
+    project.write(files | {"go.mod": "module m\n\ngo 1.21\n"}).commit()
+    async with project.write({"a.go": "package m\n\nfunc Pay(int) {}\n"}).mounted(servers.entry("gopls")) as ask:
+        reply = await problems(ask)
+    assert (reply.lines, reply.warnings, "1 file (a_darwin.go)" in reply.text) == ({"a_windows.go:3"}, [], True)

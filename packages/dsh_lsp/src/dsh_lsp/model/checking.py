@@ -1,6 +1,6 @@
 """The problems of many files at once. Only our three distributions share this, and nothing in it is promised."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from attrs import frozen
 
@@ -14,6 +14,8 @@ class Checked:
     """`files` has a result for each source of the request, in order; None for one that was not reached."""
 
     files: Sequence[Problems | None] = ()
+    outside_build: Sequence[str] = ()
+    """Those of the request's `only_in_build` that were passed over."""
     settings: Sequence[str] = ()
     """Those of the request's `changed` files that bear on what the server finds, in any file."""
     pretendable: Sequence[str] = ()
@@ -39,3 +41,5 @@ class Check(InWorkspace[Checked]):
     pretended: Sequence[Source] = ()
     changed: Sequence[str] = ()
     """Files that this server is not given."""
+    only_in_build: Collection[str] = ()
+    """Sources to pass over if they are for another platform or build, which is dear to load."""

@@ -27,6 +27,7 @@ async def check_one(exchange: Exchange, profile: Profile) -> Problems:
 async def check_many(exchange: Exchange, profile: Profile) -> Checked:
     request: Check = exchange.request
     found: dict[Source, Problems] = {}
+    outside_build: list[str] = []
     exchange.client.documents.close_kept()
     exchange.on_trial = bool(request.pretended)
     seconds = 0 if exchange.late else min(request.seconds, exchange.patience - time.monotonic())
@@ -37,9 +38,10 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
             pretending.enter_context(profile.opened(source))
         async with asyncio.timeout(seconds):
             for wave in _waves(request, profile.traits.checks_at_once):
-                await _check_wave(exchange, profile, wave, found)
+                await _check_wave(exchange, profile, wave, found, outside_build)
     return Checked(
         files=[found.get(source) for source in request.sources],
+        outside_build=outside_build,
         settings=[
             path for path in request.changed if profile.bears_on_problems(path) and not profile.can_be_shown(path)
         ],
@@ -59,7 +61,11 @@ def _waves(request: Check, size: int) -> list[Sequence[Source]]:
 
 
 async def _check_wave(
-    exchange: Exchange, profile: Profile, wave: Sequence[Source], found: dict[Source, Problems]
+    exchange: Exchange,
+    profile: Profile,
+    wave: Sequence[Source],
+    found: dict[Source, Problems],
+    outside_build: list[str],
 ) -> None:
     """The proofs come after, so that no error of ours is open while a file is checked."""
     unproved: dict[Source, Problems] = {}
@@ -72,6 +78,9 @@ async def _check_wave(
 
     async def check(source: Source) -> None:
         if source in found:
+            return
+        if str(source.path) in exchange.request.only_in_build and await profile.is_outside_build(str(source.path)):
+            outside_build.append(str(source.path))
             return
         async with at_once:
             result = await _ask(exchange, profile, source)

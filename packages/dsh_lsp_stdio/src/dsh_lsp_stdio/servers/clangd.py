@@ -115,12 +115,16 @@ class Clangd(Profile):
             self.input_folders |= {each for each in database.include_folders if not is_inside(each, str(self.root))}
         return database
 
+    async def is_outside_build(self, path: str) -> bool:
+        database = await self._database(path)
+        is_included = path.lower().endswith(HEADERS) or self._coverage.is_included(path)
+        return bool(database and not database.problem and not is_included and path not in database.files)
+
     async def _check_built(self, exchange: Exchange) -> None:
         database = await self._database(exchange.path)
-        alone = exchange.path.lower().endswith(HEADERS) or self._coverage.is_included(exchange.path)
         if database is None and isinstance(exchange.request, Diagnostics):
             exchange.warnings.append("clangd found no compile_commands.json, so it guesses this file's flags")
-        elif database and not database.problem and not alone and exchange.path not in database.files:
+        elif database and await self.is_outside_build(exchange.path):
             exchange.warnings.append(
                 f"{exchange.listed([exchange.path])} is not in the build ({exchange.listed([database.path])}), so "
                 "clangd guesses its flags, and its names may resolve to code for another platform or configuration"

@@ -196,6 +196,9 @@ class Profile:
         """A text in which it must find fault, if it checks this file. None if that needs no proof."""
         return f"{source.text}\n{self.traits.planted_error}\n" if self.traits.planted_error else None
 
+    async def is_outside_build(self, path: str) -> bool:
+        return False
+
     def can_be_shown(self, path: str) -> bool:
         """For a file that it is not given: whether `opened` shows it a text all the same."""
         return False

@@ -147,6 +147,14 @@ class Gopls(Profile):
         package = "/".join([*MODULE.findall(self._modules[module])[:1], *folders])
         return [*found, *cycle_problems(self._cycles[module], package, exchange.request.source.text)]
 
+    async def is_outside_build(self, path: str) -> bool:
+        """It loads another platform's packages only for a file that is open."""
+        try:
+            await self.client.round_trip("textDocument/diagnostic", {"textDocument": identifier(path)})
+        except ResponseError as error:
+            return "no package metadata" in error.message and not self._failures
+        return False
+
     def means_nothing(self, error: ResponseError) -> bool:
         """gopls gives every failure the code 0, so the words must tell."""
         return error.code == 0 and bool(_NOTHING_HERE.search(error.message))

@@ -112,6 +112,10 @@ async def _of_the_change(job: Job) -> Listing:
     if older:
         summary += f"; {counted(older, 'older problem')} {'is' if older == 1 else 'are'} left out"
     job.remarks.note(summary if changed or changes.submodules else f"no file differs from {revision[:200]}")
+    if outside := {path for each in news for path in each.checker.outside_build}:
+        job.remarks.note(
+            f"outside this build, and not checked as they write no changed name: {_some_files(job, outside)}"
+        )
     for doubt in dict.fromkeys(aged.doubt for _, aged in found if aged.doubt):
         job.remarks.note(f"those marked (may be older) are listed since {doubt}")
     possible: Sequence[Place] = ()

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import Check, in_thread
@@ -18,8 +19,15 @@ from dsh_tool_lsp.source.document import Document
 _MAX_NAMES = 200
 
 
-async def affected_by(job: Job, edits: Sequence[Edit], language: Language, among: frozenset[str]) -> list[str]:
-    """`edits` and `among` are of one family. What writes a changed name comes first, then the nearest importers."""
+class Affected(NamedTuple):
+    likely: list[str]
+    """They write a name whose declaration changed."""
+    others: list[str]
+    """The nearest importers first."""
+
+
+async def affected_by(job: Job, edits: Sequence[Edit], language: Language, among: frozenset[str]) -> Affected:
+    """`edits` and `among` are of one family."""
     files = job.files
     texts = [document for edit in edits for document in (edit.old, edit.new) if document]
     if language.dependence == "all" or any(each.language.affects_all(each.path, each.text) for each in texts):
@@ -34,7 +42,8 @@ async def affected_by(job: Job, edits: Sequence[Edit], language: Language, among
     likely = await files.candidates(sorted(touched)[:_MAX_NAMES], among)
     # What still writes a name that is gone is looked at even if no import leads to it.
     sure = await files.candidates(sorted(removed)[:_MAX_NAMES], among)
-    return list(dict.fromkeys([*(path for path in found if path in sure or path in likely), *sorted(sure), *found]))
+    first = dict.fromkeys([*(path for path in found if path in sure or path in likely), *sorted(sure)])
+    return Affected(list(first), [path for path in found if path not in first])
 
 
 def removed_names(edits: Iterable[Edit]) -> set[str]:

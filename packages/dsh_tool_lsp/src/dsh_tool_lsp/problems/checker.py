@@ -1,6 +1,6 @@
 """Asking one server about many files. What a call that ran out of time has learnt is kept for the next."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -24,7 +24,9 @@ class Checker:
         self.now, self.before = progress.now[server.name], progress.before[server.name]
         """By path. A file that is missing was not reached."""
         self.failure: LspError | None = None
+        self.outside_build: set[str] = set()
         self._job = job
+        self._only_in_build: Collection[str] = ()
 
     def has(self, path: str) -> bool:
         return self.server in self._job.files.checkers_of(path)
@@ -44,8 +46,9 @@ class Checker:
         request = Check(self.server.name, self._job.files.workspace, (), 0, changed=changed)
         return await self._job.servers.ask(request, self._job.budget.part(0.9))
 
-    async def check(self, paths: Sequence[str], budget: Budget) -> None:
+    async def check(self, paths: Sequence[str], budget: Budget, only_in_build: Collection[str] = ()) -> None:
         """In the order given, for as long as there is time."""
+        self._only_in_build = only_in_build
         waiting = [path for path in paths if path not in self.now]
         for first in range(0, len(waiting), _AT_ONCE):
             if budget.is_spent or self.failure:
@@ -82,9 +85,11 @@ class Checker:
             if not job.servers.offers(self.server, Check):
                 await self._ask_one_by_one(sources, budget, found)
                 return
-            request = Check(self.server.name, job.files.workspace, sources, budget.seconds_left, pretended)
+            seconds, workspace = budget.seconds_left, job.files.workspace
+            request = Check(self.server.name, workspace, sources, seconds, pretended, only_in_build=self._only_in_build)
             checked = await job.servers.ask(request, job.budget.part(0.95))
             found |= {str(source.path): each for source, each in zip(sources, checked.files, strict=True) if each}
+            self.outside_build.update(checked.outside_build)
         except LspError as error:
             self.fail(error)
 

@@ -13,7 +13,7 @@ from dsh_lsp.model.checking import Checked
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.catalogue import extension_of
 from dsh_tool_lsp.languages.record import Language
-from dsh_tool_lsp.problems.affected import affected_by, removed_names
+from dsh_tool_lsp.problems.affected import Affected, affected_by, removed_names
 from dsh_tool_lsp.problems.ages import older_ones
 from dsh_tool_lsp.problems.changes import Changes, Edit
 from dsh_tool_lsp.problems.checker import Checker
@@ -57,8 +57,10 @@ class News:
             checker.fail(error)
             return
         self._edits |= {each.path: each for each in self._changes.edits if each.path in self._habits.pretendable}
-        self.paths = list(dict.fromkeys([*self.paths, *filter(job.selection.wants, await self._affected(served))]))
-        await checker.check(self.paths, job.budget.part(_NOW_SHARE))
+        likely, unlikely = await self._affected(served)
+        paths = list(dict.fromkeys([*self.paths, *likely, *unlikely]))
+        await checker.check(paths, job.budget.part(_NOW_SHARE), set(unlikely).difference(self.paths, likely))
+        self.paths = [path for path in paths if path not in checker.outside_build]
         faulty = [path for path in self.paths if path in checker.now and checker.now[path].problems]
         old = {path: document for path in faulty if (document := self._old_document(path))}
         await checker.check_as_before(list(map(checker.source, old.values())), self._pretended(), job.budget.part(0.8))
@@ -74,21 +76,24 @@ class News:
         others = [path for path in self._changes.others if extension_of(path) not in _NO_SETTINGS]
         return [path for path in (*kin, *others) if path not in self._edits]
 
-    async def _affected(self, served: frozenset[str]) -> list[str]:
-        files, found = self._job.files, list[str]()
+    async def _affected(self, served: frozenset[str]) -> Affected:
+        files, likely, others = self._job.files, list[str](), list[str]()
         by_family: dict[str, tuple[Language, list[Edit]]] = {}
         for edit in self._edits.values() if self._habits.looks_across_files else ():
             language = files.language(edit.path)
             by_family.setdefault(language.family, (language, []))[1].append(edit)
         for language, edits in by_family.values():
             among = await files.of_family(language) if language.family else served
-            found += await affected_by(self._job, edits, language, among)
+            affected = await affected_by(self._job, edits, language, among)
+            likely += affected.likely
+            others += affected.others
         if self._habits.settings:
-            found += sorted(served)
-        return await in_thread(lambda _: [path for path in found if path in served and not self._is_bundle(path)])
+            others += sorted(served)
 
-    def _is_bundle(self, path: str) -> bool:
-        return self._job.files.document(path).is_bundle
+        def is_wanted(path: str) -> bool:
+            return path in served and self._job.selection.wants(path) and not files.document(path).is_bundle
+
+        return await in_thread(lambda _: Affected(list(filter(is_wanted, likely)), list(filter(is_wanted, others))))
 
     def _old_document(self, path: str) -> Document | None:
         if path in self._edits:
