@@ -37,21 +37,23 @@ OTHERS = {
     "footprint": footprint.run,
     "daemon": daemon.run,
     "soak": soak.run,
-    "churn": churn.run,
 }
-NAMES = [*ON_REAL_PROJECTS, *OTHERS]
+NAMES = [*ON_REAL_PROJECTS, *OTHERS, "churn"]
 
 parser = ArgumentParser(prog="scripts/benchmark", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
 parser.add_argument("--case", action="append", choices=CASES, help="only this real project; may be repeated")
 parser.add_argument("--runs", type=int, default=3, help="repetitions on the real projects (default: 3)")
+parser.add_argument("--steps", type=int, default=1000, help="changes for each server in churn (default: 1000)")
 arguments = parser.parse_args()
 if unknown := set(arguments.names) - set(NAMES):
     parser.error(f"there is no benchmark {', '.join(sorted(unknown))}; the names are {', '.join(NAMES)}")
 
 for name in arguments.names or NAMES:
     print(f"\n## {name}", flush=True)
-    if name in OTHERS:
+    if name == "churn":
+        churn.run(arguments.steps)
+    elif name in OTHERS:
         OTHERS[name]()
     else:
         ON_REAL_PROJECTS[name]([Case.load(case) for case in arguments.case or CASES], arguments.runs)

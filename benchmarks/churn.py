@@ -16,7 +16,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from benchmarks.cases import Workspace, scratch_workspace
+from benchmarks.cases import TOOLS, Workspace, scratch_workspace
 from benchmarks.churn_projects import SAMPLES, Sample, entry_of
 from benchmarks.table import header, row
 from dsh_lsp import Lsp, mount
@@ -43,7 +43,10 @@ class Model:
         self._templates = {**sample.files, f"one/{name}": text, **({f"../two/{name}": text} if sample.switch else {})}
         for name in self._templates:
             self._rewrite(name)
-        self._write({".gitignore": "target/\n.cache/\nCargo.lock\n"})
+        self._write({".gitignore": "target/\n.cache/\nCargo.lock\nnode_modules/\n"})
+        for name in sample.packages:
+            (root / "node_modules").mkdir(exist_ok=True)
+            (root / "node_modules" / name).symlink_to(TOOLS / "servers/npm/node_modules" / name)
         self._switch_to("one")
         self.create()
         self._declare()
@@ -250,7 +253,7 @@ async def churn(command: str, steps: int, seed: int) -> tuple[Counter[str], list
     return counts, differences
 
 
-def run(steps: int = 1000) -> None:
+def run(steps: int) -> None:
     header(
         "Server",
         "Steps",

@@ -23,6 +23,8 @@ class Sample(NamedTuple):
     probes: Mapping[str, str] = {}
     folder: str = ""
     declare: Callable[[list[str]], dict[str, str]] = lambda users: {}
+    packages: tuple[str, ...] = ()
+    """Those of npm that it needs, which are linked from beside the servers."""
 
 
 def _beside(name: str, text: str) -> dict[str, str]:
@@ -64,6 +66,7 @@ _VUE = _TYPESCRIPT._replace(
         "tsconfig.json": _TYPESCRIPT.files["tsconfig.json"],
     },
     main="src/main.vue",
+    packages=("vue",),
     user='<script setup lang="ts">import * as lib from "lib";</script>\n<template>{{ lib.measure(2) }}</template>\n',
 )
 _SVELTE = _TYPESCRIPT._replace(

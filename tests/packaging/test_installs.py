@@ -78,7 +78,8 @@ def test_the_host_and_the_tool_each_need_only_the_seam(wheels, tmp_path, project
         from importlib.metadata import entry_points
         for name in sys.argv[1:]:
             for module in pkgutil.walk_packages(importlib.import_module(name).__path__, name + "."):
-                if not module.name.endswith(("__main__", "testing", "mcp_server")):  # the last two need extras
+                needs_more = module.name.endswith(("testing", "mcp_server")) or ".windows_" in module.name
+                if not needs_more and not module.name.endswith("__main__"):
                     importlib.import_module(module.name)
         print(*sorted(entry_points(group="dsh_lsp").names))
     """

@@ -73,7 +73,8 @@ async def test_every_change_shows_in_the_next_answer(project, server, keep_open)
     async with project.mounted(code.entry(keepOpen=keep_open)) as ask:
         for step in changes(code):
             code.declare()
-            assert (await ask.references(code.use)).sure == code.expected(), step
+            ignored_last = sorted(code.expected(), key=lambda place: "generated/" in place)
+            assert (await ask.references(code.use)).sure == ignored_last, step
             await ask.hover(f"{code.other}:1:1")  # with keepOpen, the file that changes next is now open
 
 

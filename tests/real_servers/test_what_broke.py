@@ -20,7 +20,7 @@ TYPESCRIPT = {
 }
 # The first file whose name holds "pay" declares the function that is renamed.
 PROJECTS = {
-    **dict.fromkeys(("pyright", "ty", "pyrefly"), PYTHON),
+    **dict.fromkeys(("pyright", "ty"), PYTHON),
     **dict.fromkeys(("typescript", "typescript7", "vtsls"), TYPESCRIPT),
     "gopls": {
         "go.mod": "module example.test/m\n\ngo 1.21\n",
@@ -86,6 +86,13 @@ async def test_only_what_the_change_broke_from_a_cold_start_and_after_it_is_undo
         assert everything.lines == lines(project, files, "NEW") | lines(project, files, "OLD"), everything.text
         project.write({home: files[home]})
         assert (await problems(ask)).text == "No new problems.\nnote: no file differs from HEAD"
+
+
+async def test_a_server_that_may_not_heed_the_old_texts_hides_nothing(project):
+    project.write(PYTHON).commit()
+    async with project.write({"pay.py": "def settle(): ...\n"}).mounted(servers.entry("pyrefly")) as ask:
+        reply = await problems(ask)
+    assert ([place[:13] for place in reply.places].count("app/user.py:3"), "(may be older)" in reply.text) == (1, True)
 
 
 async def test_staged_new_moved_and_deleted_files_and_git_is_left_as_it_was(project):

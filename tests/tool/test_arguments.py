@@ -22,7 +22,16 @@ async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
     tool = ask.tool
     assert len(tool.description) + len(json.dumps(tool.parameters)) < 2600
     assert all(words in tool.description for words in ("common name", "overloaded", "call sites", "grep and read"))
-    assert tool.parameters["properties"].keys() == {*GOOD, "symbol", "offset", "mentions", "within", "exclude", "depth"}
+    assert tool.parameters["properties"].keys() == {
+        *GOOD,
+        "symbol",
+        "offset",
+        "mentions",
+        "within",
+        "exclude",
+        "depth",
+        "since",
+    }
 
 
 @pytest.mark.parametrize(

@@ -79,7 +79,8 @@ OPERATIONS = {
             "list the problems that your changes have brought, or all those of some files",
             ("file_path", "since", *LIST),
             "diagnostics:diagnostics",
-            "lists what your edits broke, in any file: call it alone after an edit; with file_path, all problems there",
+            "lists what your edits broke, in any file: call it alone after an edit; with a file, folder or glob as "
+            "file_path, all problems there",
         ),
         Operation(
             "readSymbol",

@@ -117,7 +117,6 @@ RECORDS = [
         project_files=r"pyrefly\.toml|pyproject\.toml|pyvenv\.cfg",
         package_folders=("site-packages",),
         planted_error=UNDEFINED_NAME,
-        heeds_open_texts=True,
         profile=Pyrefly,
     ),
     Record(

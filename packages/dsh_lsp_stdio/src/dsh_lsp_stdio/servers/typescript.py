@@ -74,7 +74,8 @@ class TypeScript(Checker):
             for name, folder in self._plugins.items()
             if folder
         ]
-        return {"disableAutomaticTypingAcquisition": True, "tsserver": tsserver, "plugins": plugins}
+        options = {"disableAutomaticTypingAcquisition": True, "tsserver": tsserver}
+        return options | {"plugins": plugins} if plugins else options
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)

@@ -9,7 +9,7 @@ from dsh_tool_lsp.table import MAX_DEPTH, OPERATIONS
 NAME = "lsp"
 
 _ARGUMENTS = {
-    "file_path": {"type": "string", "description": "Relative or absolute; for diagnostics also a folder or glob"},
+    "file_path": {"type": "string", "description": "Relative to the workspace, or absolute"},
     "line": {"type": "integer", "minimum": 1, "description": "From 1"},
     "symbol": {
         "type": "string",

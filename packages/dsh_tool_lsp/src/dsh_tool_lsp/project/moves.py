@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from dsh_lsp.disk import Kind
 from dsh_lsp.kit.threads import sized
 from dsh_tool_lsp.project.files import Files
 from dsh_tool_lsp.render.places import File
@@ -15,11 +16,13 @@ async def moved_files(files: Files, named: Collection[File]) -> list[str]:
     if not files.feeds:
         moved = await files.differing(paths | files.asked)
     else:
-        changed = [change.path for feed in files.feeds.values() for change in await feed.take() if not change.package]
+        changes = [change for feed in files.feeds.values() for change in await feed.take() if not change.package]
+        changed, gone = [each.path for each in changes], {each.path for each in changes if each.kind is Kind.DELETED}
         listed = await files.all() if changed else frozenset()
 
         def bears_on_it(path: str) -> bool:
-            return path in paths or ((path in listed or path in files.documents) and files.is_code(path))
+            is_known = path in listed or path in gone or path in files.documents
+            return path in paths or (is_known and files.is_code(path))
 
         moved = await sized(lambda: list(filter(bears_on_it, changed)), large=len(changed) > _MANY)
     return sorted({files.namer.of_path(path).name for path in moved})
