@@ -29,7 +29,6 @@ PROJECTS = {
     },
     "rust-analyzer": {
         "Cargo.toml": '[package]\nname = "m"\nversion = "0.1.0"\nedition = "2021"\n',
-        ".gitignore": "target\nCargo.lock\n",
         "src/pay.rs": 'pub fn pay(_: u8) {}\npub fn old() -> u8 { "OLD" }\n',
         "src/lib.rs": 'pub mod pay;\npub fn old() -> u8 { "OLD" }\npub fn f() { pay::pay(1); } // NEW\n',
     },
@@ -73,8 +72,8 @@ async def problems(ask, **arguments):
 async def test_only_what_the_change_broke_from_a_cold_start_and_after_it_is_undone(project, server):
     files = PROJECTS[server]
     home = next(name for name in files if "pay" in name)
-    database(project, "user.c")
     project.write(files).commit()
+    database(project, "user.c")  # like Cargo.lock, it is neither tracked nor ignored
     first, rest = files[home].split("\n", 1)
     renamed = f"{first}\n\n\n{rest}".replace("pay(", "settle(").replace("Pay(", "Settle(")
     async with project.write({home: renamed}).mounted(servers.entry(server), timeoutMs=PATIENCE) as ask:
@@ -85,7 +84,7 @@ async def test_only_what_the_change_broke_from_a_cold_start_and_after_it_is_undo
         everything = await problems(ask, file_path=".")
         assert everything.lines == lines(project, files, "NEW") | lines(project, files, "OLD"), everything.text
         project.write({home: files[home]})
-        assert (await problems(ask)).text == "No new problems.\nnote: no file differs from HEAD"
+        assert (await problems(ask)).text.startswith("No new problems.\nnote: checked 0 files")
 
 
 async def test_a_server_that_may_not_heed_the_old_texts_hides_nothing(project):

@@ -41,5 +41,7 @@ class Check(InWorkspace[Checked]):
     pretended: Sequence[Source] = ()
     changed: Sequence[str] = ()
     """Files that this server is not given."""
+    created: Collection[str] = ()
+    """Those of them that the commit lacks."""
     only_in_build: Collection[str] = ()
     """Sources to pass over if they are for another platform or build, which is dear to load."""

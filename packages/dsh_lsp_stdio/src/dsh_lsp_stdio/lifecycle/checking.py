@@ -39,11 +39,12 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
         async with asyncio.timeout(seconds):
             for wave in _waves(request, profile.traits.checks_at_once):
                 await _check_wave(exchange, profile, wave, found, outside_build)
+    changes = [Change(path, Kind.CREATED if path in request.created else Kind.CHANGED) for path in request.changed]
     return Checked(
         files=[found.get(source) for source in request.sources],
         outside_build=outside_build,
         settings=[
-            path for path in request.changed if profile.bears_on_problems(path) and not profile.can_be_shown(path)
+            each.path for each in changes if profile.bears_on_problems(each) and not profile.can_be_shown(each.path)
         ],
         pretendable=list(filter(profile.can_be_shown, request.changed)),
         looks_across_files=profile.traits.looks_across_files,

@@ -115,6 +115,11 @@ class Clangd(Profile):
             self.input_folders |= {each for each in database.include_folders if not is_inside(each, str(self.root))}
         return database
 
+    def bears_on_problems(self, change: Change) -> bool:
+        """A database that git does not track is a build's output, and no change of the user's."""
+        is_output = change.kind is Kind.CREATED and os.path.basename(change.path) == "compile_commands.json"
+        return not is_output and super().bears_on_problems(change)
+
     async def is_outside_build(self, path: str) -> bool:
         database = await self._database(path)
         is_included = path.lower().endswith(HEADERS) or self._coverage.is_included(path)

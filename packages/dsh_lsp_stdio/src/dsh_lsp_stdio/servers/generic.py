@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dsh_lsp import Location, Position, Result, Source
-from dsh_lsp.disk import Change, Feed, Kind
+from dsh_lsp.disk import Change, Feed
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
@@ -203,12 +203,13 @@ class Profile:
         """For a file that it is not given: whether `opened` shows it a text all the same."""
         return False
 
-    def bears_on_problems(self, path: str) -> bool:
+    def bears_on_problems(self, change: Change) -> bool:
         """For a file that it is not given. Of a server that we do not know, any file of settings may."""
+        path = change.path
         if self.traits.project_files is None:
             return path.endswith(_SETTINGS) or os.path.basename(path).endswith("rc")
         is_read = self.is_source(path) or path in self.input_files
-        return is_read or self.alters_project(Change(path, Kind.CHANGED))
+        return is_read or self.alters_project(change)
 
     async def request(self, method: str, params: Any, *, cancellable: bool) -> Any:
         """Every message of an exchange passes here."""

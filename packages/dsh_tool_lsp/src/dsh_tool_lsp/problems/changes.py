@@ -28,6 +28,8 @@ class Changes(NamedTuple):
     edits: list[Edit]
     """Of source files."""
     others: list[str]
+    created: set[str]
+    """The files of either kind that the commit lacks."""
     moved_from: dict[str, Document]
     """For a new file that is much like a deleted one, that one."""
     submodules: list[str]
@@ -51,7 +53,8 @@ async def changes_since(job: Job, revision: str) -> Changes:
             after = files.document(path) if os.path.isfile(path) else None
             if _lines(before) != _lines(after):
                 edits.append(Edit(path, before, after))
-        return Changes(commit, edits, sorted(set(paths).difference(sources)), _moves(edits), submodules)
+        others, created = sorted(set(paths).difference(sources)), {path for path in paths if not blobs[path]}
+        return Changes(commit, edits, others, created, _moves(edits), submodules)
 
     return await in_thread(work)
 

@@ -39,11 +39,11 @@ class Checker:
         workspace = self._job.files.workspace
         return Source(workspace, Path(document.path), document.text if text is None else text, language_id)
 
-    async def introduce(self, changed: Sequence[str]) -> Checked:
+    async def introduce(self, changed: Sequence[str], created: Collection[str]) -> Checked:
         """How the server checks, and which of some changed files it reads beside its own."""
         if not self._job.servers.offers(self.server, Check):
             return Checked()
-        request = Check(self.server.name, self._job.files.workspace, (), 0, changed=changed)
+        request = Check(self.server.name, self._job.files.workspace, (), 0, changed=changed, created=created)
         return await self._job.servers.ask(request, self._job.budget.part(0.9))
 
     async def check(self, paths: Sequence[str], budget: Budget, only_in_build: Collection[str] = ()) -> None:

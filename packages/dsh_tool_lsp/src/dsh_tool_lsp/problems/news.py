@@ -52,7 +52,7 @@ class News:
         if not served or not (self._edits or others):
             return
         try:
-            self._habits = await checker.introduce(others)
+            self._habits = await checker.introduce(others, self._changes.created)
         except LspError as error:
             checker.fail(error)
             return
