@@ -96,8 +96,8 @@ def _by_declaration(subject: Subject, facts: Facts) -> Verdict | None:
     here = facts.role.declaration
     if not (here and here.sound and subject.resolves) or facts.role.shorthand:
         return None
-    if facts.relation in _REASONS and facts.relation is not Relation.NAMESAKE:
-        return Possible(_REASONS[facts.relation])
+    if facts.relation in _REASONS or facts.relation is Relation.OWN_CLASS:
+        return _by_relation(subject, facts, facts.relation)
     if facts.relation is Relation.UNKNOWN:
         return Possible(Reason.KINSHIP) if here.is_member and subject.declarations else None
     if facts.relation in (Relation.SAME, Relation.DEAD_END) or not subject.declarations:
