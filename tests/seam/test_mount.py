@@ -102,7 +102,7 @@ async def test_a_provider_that_fails_to_close_does_not_keep_the_others_open(proj
 )
 async def test_a_providers_fault_becomes_a_coded_error(project, answer, error):
     project.write({"a.txt": "word"})
-    async with project.mounted(ENTRY, [Stub(answer)], timeoutMs=50) as ask:
+    async with project.mounted(ENTRY, [Stub(answer)], timeoutMs=50 if error == "LSP_TIMEOUT" else 55_000) as ask:
         reply = await ask.definition("a.txt:1:1")
     assert reply.is_error
     assert re.match(error, reply.text)

@@ -55,8 +55,11 @@ def save_atomically(path, text):
 
 
 PATHS = st.lists(st.sampled_from("abc"), min_size=1, max_size=3).map("/".join)
+WRITES = [write, write, save_atomically]
+if os.name != "nt":  # where an edit that keeps both size and time leaves no trace: see docs/windows.md
+    WRITES.append(write_keeping_time)
 OPERATIONS = st.one_of(
-    st.tuples(st.sampled_from([write, write, write_keeping_time, save_atomically]), PATHS, st.sampled_from("123")),
+    st.tuples(st.sampled_from(WRITES), PATHS, st.sampled_from("123")),
     st.tuples(st.sampled_from([os.remove, shutil.rmtree, os.makedirs]), PATHS),
     st.tuples(st.sampled_from([os.rename, os.renames]), PATHS, PATHS),
 )
