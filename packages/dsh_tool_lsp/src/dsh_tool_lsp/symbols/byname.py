@@ -148,6 +148,7 @@ async def _imported(job: Job, source: Source, wanted: Wanted) -> Occurrence | No
 
 def _best(job: Job, matches: list[Declaration], wanted: Wanted) -> list[Declaration]:
     """Each preference counts only if it leaves something."""
+    matches = _in_the_named_package(job, matches, wanted)
     most = max(min(len(each.containers), len(wanted.qualifiers)) for each in matches)
     preferences: list[Callable[[Declaration], object]] = [
         lambda each: each.name == job.files.document(each.path).language.bare(wanted.name),
@@ -160,6 +161,21 @@ def _best(job: Job, matches: list[Declaration], wanted: Wanted) -> list[Declarat
     for is_preferred in preferences:
         matches = list(filter(is_preferred, matches)) or matches
     return [each for each in matches if job.selection.wants(each.path)] or matches
+
+
+def _in_the_named_package(job: Job, matches: list[Declaration], wanted: Wanted) -> list[Declaration]:
+    """`store.Item` means the `Item` of the package `store`, if it has one, and not that of a package below it."""
+    named, below = [], []
+    for each in matches:
+        outer = wanted.qualifiers[: max(0, len(wanted.qualifiers) - len(each.containers))]
+        package = job.files.document(each.path).package
+        if not (outer and package):
+            continue
+        if outer[-1] == package[-1]:
+            named.append(each)
+        else:
+            below.append(each)
+    return [each for each in matches if each not in below] if named else matches
 
 
 def _lies_in_a_value(declaration: Declaration) -> bool:

@@ -14,6 +14,7 @@ _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _IMPORTS = re.compile(r"\bimport\s*(\((?://.*|[^)])*\)|.*)")
 _DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
 _BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
+_IN_COMMENT_LINE = re.compile(r"\n[ \t]*//[^\n*`]*\Z")  # "*/" or "`" could end what the slashes stand in
 _CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
 
 
@@ -51,7 +52,7 @@ class Go(Language):
         return bool(_DIRECTIVE.match(passage.text, passage.start) or _BEFORE_CGO.match(passage.text, passage.end))
 
     def may_declare(self, text: str, start: int, end: int) -> bool:
-        return not text.endswith(".", 0, start)
+        return not (text.endswith(".", 0, start) or _IN_COMMENT_LINE.search(text, max(0, start - 200), start))
 
     def package(self, text: str) -> tuple[str, ...]:
         match = _PACKAGE.search(text)
