@@ -38,6 +38,7 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
             pretending.enter_context(profile.opened(source))
         async with asyncio.timeout(seconds):
             for wave in _waves(request, profile.traits.checks_at_once):
+                await profile.take_in(request.pretended)
                 await _check_wave(exchange, profile, wave, found, outside_build)
     changes = [Change(path, Kind.CREATED if path in request.created else Kind.CHANGED) for path in request.changed]
     return Checked(

@@ -136,6 +136,9 @@ class Profile:
     def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
         return self.client.documents.opened(str(source.path), self.text_for(source.text), source.language_id, keep=keep)
 
+    async def take_in(self, sources: Sequence[Source]) -> None:
+        """Wait until other files are checked against these open texts. Most servers do so at once."""
+
     def is_source(self, path: str) -> bool:
         return path.endswith(self.traits.sources) or self.client.language_of(path) is not None
 

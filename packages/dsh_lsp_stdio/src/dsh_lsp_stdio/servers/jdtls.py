@@ -202,6 +202,11 @@ class Jdtls(Profile):
     def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
         return nullcontext(0) if self._classes.holds(str(source.path)) else super().opened(source, keep=keep)
 
+    async def take_in(self, sources: Sequence[Source]) -> None:
+        """A delayed job reads all open texts, and each further opening puts it off. An outline waits for that job."""
+        if sources:
+            await self.client.barrier("textDocument/documentSymbol", {"textDocument": identifier(str(sources[0].path))})
+
     def is_own_copy(self, path: str) -> bool:
         return self._classes.holds(path)
 
