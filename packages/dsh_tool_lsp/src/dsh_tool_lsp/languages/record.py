@@ -61,6 +61,8 @@ class Language:
     """Whether a member can be named with no receiver outside its class."""
     member_signs: tuple[str, ...] = ()
     """The signs that only a member can follow."""
+    package_clause: re.Pattern[str] | None = None
+    """Its one group is the package or namespace that a file declares, with dots or backslashes between the parts."""
     members_lie_outside = True
     """Whether a member can be declared in another file than its class."""
     own_receivers: Sequence[str] = ("self", "this")
@@ -181,7 +183,8 @@ class Language:
 
     def package(self, text: str) -> tuple[str, ...]:
         """What a file says that all its names lie in."""
-        return ()
+        match = self.package_clause.search(text) if self.package_clause else None
+        return tuple(re.split(r"[.\\]", match[1])) if match else ()
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         """Within what a qualified name means one thing."""

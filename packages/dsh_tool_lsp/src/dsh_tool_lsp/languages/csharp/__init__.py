@@ -7,7 +7,6 @@ from typing import ClassVar
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Passage, Sort
 
-_NAMESPACE = re.compile(r"^namespace\s+([\w.]+)\s*;", re.MULTILINE)
 _REFERENCE_IN_DOCS = re.compile(r'\bcref="[^"]*\Z')
 
 
@@ -18,6 +17,7 @@ class CSharp(Language):
     named_in = (".cshtml", ".razor", ".xaml", ".axaml", ".aspx", ".vb", ".fs", ".fsx")
 
     grammar = "tree_sitter_c_sharp:language"
+    package_clause = re.compile(r"^namespace\s+([\w.]+)\s*;", re.MULTILINE)
     name_nodes = ("identifier", "implicit_parameter")
     inner_names: ClassVar = {
         "generic_name": "first",
@@ -38,10 +38,6 @@ class CSharp(Language):
     def is_code(self, passage: Passage) -> bool:
         """The compiler checks a `cref`."""
         return passage.kind == "a comment" and bool(_REFERENCE_IN_DOCS.search(passage.line_before))
-
-    def package(self, text: str) -> tuple[str, ...]:
-        match = _NAMESPACE.search(text)
-        return tuple(match[1].split(".")) if match else ()
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         """The parts of a partial class lie in several files."""

@@ -9,7 +9,6 @@ from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Declaration, Passage, Sort
 
-_PACKAGE = re.compile(r"^package (\w+)", re.MULTILINE)
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _IMPORTS = re.compile(r"\bimport\s*(\((?://.*|[^)])*\)|.*)")
 _DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
@@ -25,6 +24,7 @@ class Go(Language):
     named_in = (".s", ".tmpl", ".gotmpl", ".gohtml", ".tpl", ".html", ".templ", ".y")
 
     grammar = "tree_sitter_go:language"
+    package_clause = re.compile(r"^package (\w+)", re.MULTILINE)
     name_nodes = ("identifier", "type_identifier", "field_identifier")
     inner_names: ClassVar = {
         "expression_list": "all",
@@ -53,10 +53,6 @@ class Go(Language):
 
     def may_declare(self, text: str, start: int, end: int) -> bool:
         return not (text.endswith(".", 0, start) or _IN_COMMENT_LINE.search(text, max(0, start - 200), start))
-
-    def package(self, text: str) -> tuple[str, ...]:
-        match = _PACKAGE.search(text)
-        return (match[1],) if match else ()
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return os.path.dirname(path), package  # tests may have a package of their own

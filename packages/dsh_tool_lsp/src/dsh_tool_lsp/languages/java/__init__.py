@@ -7,8 +7,6 @@ from typing import ClassVar
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Declaration, Sort
 
-_PACKAGE = re.compile(r"(?:^|\*/)\s*package\s+([\w.]+)\s*;", re.MULTILINE)
-
 
 class Java(Language):
     name = family = "java"
@@ -17,6 +15,7 @@ class Java(Language):
     named_in = (".kt", ".kts", ".scala", ".groovy", ".gradle", ".clj", ".jsp", ".ftl", ".xhtml", ".html")
 
     grammar = "tree_sitter_java:language"
+    package_clause = re.compile(r"(?:^|\*/)\s*package\s+([\w.]+)\s*;", re.MULTILINE)
     name_nodes = ("identifier", "type_identifier")
     inner_names: ClassVar = {
         "generic_type": "first",
@@ -54,10 +53,6 @@ class Java(Language):
 
     def may_abstract(self, function: str, *, has_bases: bool) -> bool:
         return False
-
-    def package(self, text: str) -> tuple[str, ...]:
-        match = _PACKAGE.search(text)
-        return tuple(match[1].split(".")) if match else ()
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return package or path

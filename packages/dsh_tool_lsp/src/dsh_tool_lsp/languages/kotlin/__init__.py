@@ -7,8 +7,6 @@ from typing import ClassVar
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Passage, Sort
 
-_PACKAGE = re.compile(r"^package\s+([\w.]+)", re.MULTILINE)
-
 
 class Kotlin(Language):
     name = family = "kotlin"
@@ -17,6 +15,7 @@ class Kotlin(Language):
     named_in = (".java", ".scala", ".groovy", ".gradle")
 
     grammar = "tree_sitter_kotlin:language"
+    package_clause = re.compile(r"^package\s+([\w.]+)", re.MULTILINE)
     inner_names: ClassVar = {
         "navigation_expression": "last",
         "qualified_identifier": "last",
@@ -35,10 +34,6 @@ class Kotlin(Language):
     def is_code(self, passage: Passage) -> bool:
         """The grammar leaves `"$total"` as text."""
         return passage.kind == "a string" and passage.text.endswith("$", 0, passage.name_start)
-
-    def package(self, text: str) -> tuple[str, ...]:
-        match = _PACKAGE.search(text)
-        return tuple(match[1].split(".")) if match else ()
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return package or path

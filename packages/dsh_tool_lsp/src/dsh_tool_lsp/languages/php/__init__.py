@@ -7,7 +7,6 @@ from typing import ClassVar
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Passage, Sort
 
-_NAMESPACE = re.compile(r"^(?:<\?php\s+)?namespace\s+([\w\\]+)\s*;", re.MULTILINE)
 _TYPE_TAG = re.compile(r"@(?:\w+-)?(var|param|return|throws|property[\w-]*|method|mixin|extends|implements)\s+\S*\Z")
 _NAMING_TAG = re.compile(r"@(dataProvider|depends|covers)\s+\S*\Z")
 
@@ -20,6 +19,7 @@ class Php(Language):
     named_in = (".twig", ".tpl", ".module", ".inc")
 
     grammar = "tree_sitter_php:language_php"
+    package_clause = re.compile(r"^(?:<\?php\s+)?namespace\s+([\w\\]+)\s*;", re.MULTILINE)
     name_nodes = ("name",)
     inner_names: ClassVar = {"variable_name": "first", "qualified_name": "last", "by_ref": "first"}
 
@@ -43,10 +43,6 @@ class Php(Language):
 
     def is_local(self, sort: Sort, marks: frozenset[str]) -> bool:
         return sort in (Sort.VARIABLE, Sort.PARAMETER)
-
-    def package(self, text: str) -> tuple[str, ...]:
-        match = _NAMESPACE.search(text)
-        return tuple(match[1].split("\\")) if match else ()
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return package or path
