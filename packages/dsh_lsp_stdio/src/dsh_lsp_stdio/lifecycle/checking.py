@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, suppress
 from typing import cast
 
@@ -37,9 +37,10 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
             pretending.enter_context(exchange.client.documents.set_aside(str(source.path)))
             pretending.enter_context(profile.opened(source))
         async with asyncio.timeout(seconds):
-            for wave in _waves(request, profile.traits.checks_at_once):
+            for waves in _rounds(request, profile.traits.checks_at_once):
                 await profile.take_in(request.pretended)
-                await _check_wave(exchange, profile, wave, found, outside_build)
+                for wave in waves:
+                    await _check_wave(exchange, profile, wave, found, outside_build)
     changes = [Change(path, Kind.CREATED if path in request.created else Kind.CHANGED) for path in request.changed]
     return Checked(
         files=[found.get(source) for source in request.sources],
@@ -54,12 +55,17 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
     )
 
 
-def _waves(request: Check, size: int) -> list[Sequence[Source]]:
-    """A pretended text is closed for a moment to be checked, so nothing else is checked then."""
+def _rounds(request: Check, size: int) -> Iterator[list[Sequence[Source]]]:
+    """Each is the waves of files that are checked together, while the other pretended texts stay open.
+
+    A pretended text is closed for a moment to be checked, so it has a round of its own.
+    """
     pretended = {source.path for source in request.pretended}
-    others = [source for source in request.sources if source.path not in pretended]
-    alone: list[Sequence[Source]] = [[source] for source in request.sources if source.path in pretended]
-    return alone + [others[first : first + size] for first in range(0, len(others), size)]
+    for source in request.sources:
+        if source.path in pretended:
+            yield [[source]]
+    if others := [source for source in request.sources if source.path not in pretended]:
+        yield [others[first : first + size] for first in range(0, len(others), size)]
 
 
 async def _check_wave(

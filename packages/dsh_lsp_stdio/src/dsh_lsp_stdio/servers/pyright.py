@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from dsh_lsp import Result
+from dsh_lsp import Result, Source
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.protocol.diagnostics import pulled
@@ -50,6 +50,11 @@ class Pyright(PythonServer):
                 self.client.touch(change.path, "python")
         if any(change.kind is not Kind.CHANGED for change in edits):
             await self.load()
+
+    async def take_in(self, sources: Sequence[Source]) -> None:
+        """It checks a file's importers again after an edit, and not when the file is opened with another text."""
+        for source in sources:
+            self.client.documents.restate(str(source.path))
 
     async def answer(self, exchange: Exchange) -> Result:
         return await exchange.ask()
