@@ -53,12 +53,16 @@ class Intelephense(Profile):
         return await exchange.ask()
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
-        """It pushes nothing for a file that it excludes. So once a later document has had its push, none will come."""
+        """Its pushes name no version, and the empty one for an earlier closing may come after later answers.
+
+        So the file is closed, and opened again once that closing has had its push. One that it excludes has none.
+        """
         client, later = self.client, str(self.root / f"dsh_lsp_probe{exchange.version}.php")
-        with client.published.of(later) as pushes, client.documents.opened(later, "<?php\n", "php"):
-            await exchange.wait(client.connection.until(lambda: exchange.pushes or pushes), "checking")
-            await client.barrier("textDocument/documentSymbol", {"textDocument": identifier(later)})
+        with client.documents.set_aside(exchange.path), client.published.of(later) as pushes:
+            client.touch(later, "php")
+            await exchange.wait(client.connection.until(lambda: pushes), "checking")
         if exchange.pushes or exchange.late:
+            exchange.pushes.clear()
             return await super().diagnostics(exchange)
         name = exchange.listed([exchange.path])
         exchange.warnings.append(f'{client.launch.label} does not check {name}. See "files.exclude" in its settings')
