@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 
@@ -48,8 +49,8 @@ PROJECTS = {
     "lua": {"pay.lua": "function Pay(cents) return cents end\nOLD()\n", "user.lua": "OLD()\nPay(1) -- NEW\n"},
     "dart": {
         "pubspec.yaml": "name: m\nenvironment:\n  sdk: ^3.0.0\n",
-        "lib/pay.dart": "void pay(int cents) {}\nint old = 'OLD';\n",
-        "lib/user.dart": "import 'pay.dart';\nint other = 'OLD';\nvoid f() { print(old); pay(1); } // NEW\n",
+        "lib/pay.dart": "void pay(int cents) {}\nvoid stay() {}\nint old = 'OLD';\n",
+        "lib/user.dart": "import 'pay.dart';\nint other = 'OLD';\nvoid f() { stay(); pay(1); } // NEW\n",
     },
 }
 
@@ -68,10 +69,14 @@ async def problems(ask, **arguments):
     return await ask.call({"operation": "diagnostics", **arguments})
 
 
+@pytest.mark.parametrize("changed_file", ["faulty", "clean"])
 @pytest.mark.parametrize("server", PROJECTS)
-async def test_only_what_the_change_broke_from_a_cold_start_and_after_it_is_undone(project, server):
+async def test_only_what_the_change_broke_from_a_cold_start_and_after_it_is_undone(project, server, changed_file):
+    """Only a faulty file is checked in its old text, which may by itself make the server read the others again."""
     files = PROJECTS[server]
     home = next(name for name in files if "pay" in name)
+    if changed_file == "clean":
+        files = files | {home: re.sub(r".*OLD.*\n", "", files[home])}
     project.write(files).commit()
     database(project, "user.c")  # like Cargo.lock, it is neither tracked nor ignored
     first, rest = files[home].split("\n", 1)
@@ -138,6 +143,45 @@ async def test_a_change_of_settings_is_not_taken_for_an_older_problem(project):
         True,
         True,
     )
+
+
+ASSETS = {
+    "typescript": {
+        "asset.json": '{"size": 1}',
+        "tsconfig.json": '{"compilerOptions": {"resolveJsonModule": true, "module": "preserve"}}',
+        "a.ts": "import data from './asset.json';\nexport default data;\n",
+        "b.ts": "import data from './a';\nexport const size = data.size; // NEW\n",
+    },
+    "gopls": {
+        "pages/a.md": "x",
+        "go.mod": "module m\n\ngo 1.21\n",
+        "a.go": 'package m\n\nimport "embed"\n\n//go:embed pages/*.md\nvar NEW embed.FS\n',
+    },
+}
+
+
+@pytest.mark.parametrize(("server", "broken"), [("typescript", "b.ts:2"), ("gopls", "a.go:5")])
+async def test_a_file_that_is_no_source_breaks_what_takes_it_in(project, server, broken):
+    asset = next(iter(ASSETS[server]))
+    project.write(ASSETS[server]).commit()
+    async with project.mounted(servers.entry(server)) as ask:
+        assert (await problems(ask, file_path=".")).places == []
+        if asset.endswith(".json"):
+            project.write({asset: "{}"})
+        else:
+            os.remove(project / asset)
+        reply = await problems(ask)
+    assert reply.lines == {broken}, reply.text
+
+
+async def test_a_push_for_an_earlier_text_never_passes_for_the_answer(project):
+    """intelephense names no version, and checks a long file in slices."""
+    async with project.write({"a.php": ""}).mounted(servers.entry("intelephense")) as ask:
+        for step, functions in enumerate([1] * 100 + [3000] * 2):
+            text = "".join(f"function f{number}(): int {{ return strlen('x'); }}\n" for number in range(functions))
+            project.write({"a.php": f"<?php\n{text}" + "missing();\n" * (step % 2)})
+            reply = await problems(ask, file_path="a.php")
+            assert (len(reply.places), reply.warnings) == (step % 2, []), reply.text
 
 
 async def test_a_removed_name_is_looked_for_where_the_server_sees_no_fault(project):

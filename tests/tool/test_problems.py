@@ -77,12 +77,53 @@ AFFECTED = {
     "a java method": (JAVA, ("int total", "long total"), {"Apart.java", "Far.java", "Maker.java"}),
     "a function of c++": (CPP, ("total()", "total(int)"), {"apart.cc", "idle.cc", "b.h"}),
     "one that a macro lends": (CPP | {"b.h": '#include "a.h"\n#define SUM total()\n'}, ("()", "(int)"), {"apart.cc"}),
+    "one that is made private": (
+        {"a.h": "class A { public: int total(); private: int n; };", "b.cc": '#include "a.h"\nint n = a.total();'},
+        ("int total(); private:", "private: int total();"),
+        set(),
+    ),
+    "one that leaves a renamed class abstract": (
+        {
+            "a.h": "struct A { virtual int total() = 0; };",
+            "b.h": '#include "a.h"\nstruct B : A { int total(); };\nusing Thing = B;',
+            "c.cc": '#include "b.h"\nThing thing;',
+        },
+        ("total()", "total(int)"),
+        set(),
+    ),
+    "a header that a flag includes": (
+        {"all.h": "struct Cart { int n; };", "a.cc": "Cart cart;", "apart.cc": ""},
+        ("int n", "long m"),
+        {"apart.cc"},
+    ),
+    "an alias of another name": (
+        {
+            "lib/storage.ts": "export const x = 1",
+            "tsconfig.json": '{"compilerOptions": {"paths": {"@/db": ["./lib/storage.ts"]}}}',
+            "b.ts": "import * as db from '@/db'",
+            "c.ts": "import '@/other'",
+        },
+        ("1", "''"),
+        {"c.ts", "tsconfig.json"},
+    ),
+    "a global that is declared by way of it": (
+        {
+            "a.ts": "export type Id = number",
+            "env.d.ts": "import { Id } from './a'\ndeclare global { const CURRENT: Id }",
+            "c.ts": "export const n = CURRENT",
+        },
+        ("number", "string"),
+        set(),
+    ),
+    "a constant of php": ({"a.php": "<?php define('MOST', 1);", "b.php": "<?php echo MOST;"}, ("MOST", "MAX"), set()),
+    "a module of java": ({"module-info.java": "module m { requires n; }", "A.java": ""}, ("requires n;", ""), set()),
     "a macro": (CPP, ("int total();", "#define n 1\nint total();"), {"apart.cc"}),
 }
 
 
 def entry_for(files):
-    return ENTRY | {"extensionToLanguage": {"." + name.rpartition(".")[2]: "other" for name in files}}
+    sources = [name for name in files if not name.endswith(".json")]
+    return ENTRY | {"extensionToLanguage": {"." + name.rpartition(".")[2]: "other" for name in sources}}
 
 
 @lacking.GIT

@@ -21,6 +21,7 @@ from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.go_cycles import Cycle, cycle_problems, cycles_in
 from dsh_lsp_stdio.servers.go_downloads import MODULE, not_downloaded
+from dsh_lsp_stdio.servers.go_embeds import any_may_be_embedded
 from dsh_lsp_stdio.servers.record import Language, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
@@ -86,8 +87,10 @@ class Gopls(Profile):
         return [Path(folder) for folder in self._modules]
 
     def is_outdated(self, changes: Sequence[Change]) -> bool:
+        came_or_went = (each.path for each in changes if each.kind is not Kind.CHANGED and not each.package)
         return (
             super().is_outdated(changes)
+            or any_may_be_embedded((path for path in came_or_went if not self.is_source(path)), self.root)
             # gopls trusts its copy of a file for as long as the modification time is the same.
             or any(change.same_time for change in self.edits(changes))
             or any(map(os.path.isdir, self._lacking))

@@ -96,6 +96,8 @@ class Language:
     untyped_receivers = False
     dependence: Literal["all", "imports", "names"] = "all"
     """What a file's problems depend on: any file, those that it imports, or those that declare a name it writes."""
+    asset_words: Sequence[str] = ()
+    """A file for which `assets` gives any holds one of these."""
     signatures_are_written = False
     """Whether a function's type never depends on its body, nor a class's interfaces on its methods."""
     stops_at_imports = False
@@ -219,6 +221,10 @@ class Language:
 
     def import_keys(self, path: str) -> Collection[str]:
         """The keys by which another file's `imports` may mean this one."""
+        return ()
+
+    def assets(self, text: str, *, gone: bool) -> Iterable[str]:
+        """Globs for the files, other than sources, whose content bears on a file's problems; or whose loss does."""
         return ()
 
     def affects_all(self, path: str, text: str) -> bool:

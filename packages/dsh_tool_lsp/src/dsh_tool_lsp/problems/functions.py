@@ -6,6 +6,7 @@ Those are the files that write one of the functions' names, and those of the cla
 import re
 from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from dsh_lsp.kit.threads import Check, in_thread
 from dsh_tool_lsp.account.hierarchy import Hierarchy
@@ -18,8 +19,16 @@ from dsh_tool_lsp.source.document import Document, Occurrence
 
 _MAX_FUNCTIONS = 50
 
-Written = dict[tuple[str, str], Declaration]
-"""Functions by their qualified names and their texts."""
+
+class _Written(NamedTuple):
+    """A function as it stands in its file. It means something else after another `private:` or `#if`."""
+
+    qualified: str
+    text: str
+    other_words_before: int
+
+
+Functions = dict[_Written, Declaration]
 
 
 async def reached_by_functions(
@@ -31,11 +40,7 @@ async def reached_by_functions(
         return None
     if any(_may_be_used_unnamed(each, language) for each in changed.values()):
         return None
-    names = {each.name for each in changed.values()}
-    writers = await job.files.holding(names, among)
-    places = await in_thread(
-        lambda _: [place for each in writers for name in names for place in each.occurrences(name)]
-    )
+    places = await _places_of(job, {each.name for each in changed.values()}, among)
     if await in_thread(partial(_any_passes_it_on, places)):
         return None
     hierarchy = Hierarchy(job.files, job.servers, language, job.budget.part(0.2))
@@ -44,11 +49,31 @@ async def reached_by_functions(
     if not hierarchy.complete:
         return None
     reached = {each.document.path for each in places} | {each.path for each in heirs}
-    abstracting = [each for (_, text), each in changed.items() if _may_abstract(each, text, language)]
+    abstracting = [each for key, each in changed.items() if _may_abstract(each, key.text, language)]
     if abstracting:  # then it is an error to make a value of the class, or of an heir
         classes = {each.name for each in heirs if each.name} | {each.containers[-1] for each in abstracting}
-        reached.update(await job.files.candidates(classes, among))
+        class_places = await _places_of(job, classes, among)
+        if await in_thread(partial(_any_is_renamed, class_places)):
+            return None
+        reached.update(each.document.path for each in class_places)
     return reached
+
+
+async def _places_of(job: Job, names: set[str], among: frozenset[str]) -> list[Occurrence]:
+    writers = await job.files.holding(names, among)
+    return await in_thread(lambda _: [place for each in writers for name in names for place in each.occurrences(name)])
+
+
+def _any_is_renamed(places: Sequence[Occurrence], check: Check) -> bool:
+    """Whether another file may make a value of one of these classes, and never write its name."""
+    for place in places:
+        check()
+        document = place.document
+        if document.language.lends_code(document.path) and document.language.may_rename(document.text, *place.span):
+            document.learn([place.span])
+            if place.role.alias or place.role.in_macro or place.role.in_template:
+                return True
+    return False
 
 
 def _may_abstract(function: Declaration, text: str, language: Language) -> bool:
@@ -65,8 +90,8 @@ def _may_be_used_unnamed(function: Declaration, language: Language) -> bool:
     return bool(language.implicit_methods and re.fullmatch(language.implicit_methods, function.name))
 
 
-def _changed_functions(edits: Iterable[Edit]) -> Written | None:
-    changed: Written = {}
+def _changed_functions(edits: Iterable[Edit]) -> Functions | None:
+    changed: Functions = {}
     for edit in edits:
         if not (edit.old and edit.new and edit.old.has_syntax and edit.new.has_syntax):
             return None
@@ -77,15 +102,21 @@ def _changed_functions(edits: Iterable[Edit]) -> Written | None:
     return changed
 
 
-def _taken_apart(document: Document) -> tuple[Written, list[str]]:
+def _taken_apart(document: Document) -> tuple[Functions, list[str]]:
     """A file's outermost functions, and the words of all else that is no comment."""
     functions = [each for each in document.declarations if _is_outermost_function(each)]
-    rest, done = [], 0
+    words: list[str] = []
+    words_before: dict[int, int] = {}
+    done = 0
     for start, end in sorted([*(each.extent for each in functions), *document.comments()]):
-        rest.append(document.text[done:start])
+        words += document.text[done:start].split()
+        words_before[start] = len(words)
         done = max(done, end)
-    written = {(each.qualified, document.text[slice(*each.extent)]): each for each in functions}
-    return written, " ".join([*rest, document.text[done:]]).split()
+    written = {
+        _Written(each.qualified, document.text[slice(*each.extent)], words_before[each.extent[0]]): each
+        for each in functions
+    }
+    return written, words + document.text[done:].split()
 
 
 def _is_outermost_function(declaration: Declaration) -> bool:

@@ -15,6 +15,7 @@ from dsh_tool_lsp.languages.catalogue import extension_of
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.problems.affected import Affected, affected_by, removed_names
 from dsh_tool_lsp.problems.ages import older_ones
+from dsh_tool_lsp.problems.assets import reached_by_assets
 from dsh_tool_lsp.problems.changes import Changes, Edit
 from dsh_tool_lsp.problems.checker import Checker
 from dsh_tool_lsp.remarks import some_of
@@ -44,12 +45,17 @@ class News:
         self._edits = {each.path: each for each in changes.edits if checker.has(each.path)}
         self._habits = Checked()
         self._suspects: set[str] = set()
+        self._behind_assets: dict[str, str] = {}
+        """The files that a changed asset can affect, each with that asset."""
 
     async def find(self) -> None:
         job, checker = self._job, self.checker
         self.paths = [each.path for each in self._edits.values() if each.new and job.selection.wants(each.path)]
         served, others = await checker.files(), self._other_changes()
-        if not served or not (self._edits or others):
+        if not served:
+            return
+        await self._follow_assets()
+        if not (self._edits or others or self._behind_assets):
             return
         try:
             self._habits = await checker.introduce(others, self._changes.created)
@@ -69,9 +75,19 @@ class News:
             each.path in checker.before for each in old.values()
         )
 
+    def _languages(self) -> dict[str, Language]:
+        """One of each family that the server is given."""
+        languages = (self._job.files.language(f"a{each}") for each in self.checker.server.extension_to_language)
+        return {each.family: each for each in languages}
+
+    async def _follow_assets(self) -> None:
+        for language in self._languages().values():
+            if self._changes.others and language.asset_words:
+                self._behind_assets |= await reached_by_assets(self._job.files, self._changes.others, language)
+
     def _other_changes(self) -> list[str]:
         """Those that may be its settings, or sources that it reads and is not given."""
-        families = {self._job.files.language(f"a{each}").family for each in self.checker.server.extension_to_language}
+        families = self._languages()
         kin = [each.path for each in self._changes.edits if self._job.files.language(each.path).family in families]
         others = [path for path in self._changes.others if extension_of(path) not in _NO_SETTINGS]
         return [path for path in (*kin, *others) if path not in self._edits]
@@ -89,6 +105,8 @@ class News:
             others += affected.others
         if self._habits.settings:
             others += sorted(served)
+        if self._habits.looks_across_files:
+            others += self._behind_assets
 
         def is_wanted(path: str) -> bool:
             return path in served and self._job.selection.wants(path) and not files.document(path).is_bundle
@@ -133,8 +151,11 @@ class News:
     def _doubt(self, path: str, words: str) -> str:
         """Why a problem that the old texts have too may still be new: the server saw more than those."""
         habits = self._habits
-        if habits.settings:
-            names = [self._job.files.namer.of_path(each).name for each in habits.settings]
+        unshown = habits.settings
+        if not unshown and habits.looks_across_files and path in self._behind_assets:
+            unshown = [self._behind_assets[path]]
+        if unshown:
+            names = [self._job.files.namer.of_path(each).name for each in unshown]
             return f"{some_of(names)} changed, and the server cannot be shown that as it was"
         if not habits.looks_across_files:
             return ""

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable
 from typing import ClassVar
 
 from dsh_lsp.kit.files import peek
@@ -14,6 +14,8 @@ _IMPORTS = re.compile(r"\bimport\s*(\((?://.*|[^)])*\)|.*)")
 _DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
 _BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
 _IN_COMMENT_LINE = re.compile(r"\n[ \t]*//[^\n*`]*\Z")  # "*/" or "`" could end what the slashes stand in
+_EMBED = re.compile(r"^[ \t]*//go:embed (.*)", re.MULTILINE)
+_WORD = re.compile(r'"[^"]*"|`[^`]*`|\S+')
 _CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
 
 
@@ -44,6 +46,7 @@ class Go(Language):
     libraries_call_methods = True
     calls_convert = True
     dependence = "imports"
+    asset_words = ("embed",)
 
     def is_code(self, passage: Passage) -> bool:
         """A directive, or the C that stands before `import "C"`."""
@@ -77,6 +80,10 @@ class Go(Language):
         modules = _MODULE.findall(peek(os.path.join(folder, "go.mod")) or "")
         imported = () if path.endswith("_test.go") else (os.path.basename(folder), *modules)
         return {folder, *(each.rpartition("/")[2] for each in imported)}
+
+    def assets(self, text: str, *, gone: bool) -> Iterable[str]:
+        lines = _EMBED.findall(text) if gone else []
+        return (word.strip('"`').removeprefix("all:") for line in lines for word in _WORD.findall(line))
 
     def emptied(self, text: str) -> str:
         return "".join(f"package {name}\n" for name in self.package(text))

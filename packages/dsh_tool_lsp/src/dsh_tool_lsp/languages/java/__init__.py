@@ -48,6 +48,9 @@ class Java(Language):
         stems = {name[0].upper() + name[1:], re.sub(r"^is(?=[A-Z])", "", name)} - {name}
         return [name, *(prefix + stem for stem in sorted(stems) for prefix in ("get", "is", "set", "with"))]
 
+    def affects_all(self, path: str, text: str) -> bool:
+        return path.endswith("module-info.java")
+
     def lends_code(self, path: str) -> bool:
         return False
 

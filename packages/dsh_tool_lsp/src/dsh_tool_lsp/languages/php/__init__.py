@@ -41,6 +41,10 @@ class Php(Language):
             return bool(_TYPE_TAG.search(passage.line_before) or _NAMING_TAG.search(passage.line_before))
         return bool(re.search(r"(\{\{|\{!!)[^}]*\Z|@\w+\s*\(.*\Z|\?->\Z", passage.line_before))
 
+    def affects_all(self, path: str, text: str) -> bool:
+        """These declare a name that is written as a string."""
+        return bool(re.search(r"\b(define|class_alias)\s*\(", text))
+
     def is_local(self, sort: Sort, marks: frozenset[str]) -> bool:
         return sort in (Sort.VARIABLE, Sort.PARAMETER)
 

@@ -9,6 +9,7 @@ from dsh_tool_lsp.languages.values import Declaration, Passage
 
 _DOC_LINE = re.compile(r"\s*//[/!]")
 _FENCE = re.compile(r"^[ \t]*(?://[/!]|\*)?[ \t]*(?:```+|~~~+)(.*)", re.MULTILINE)
+_INCLUDE = re.compile(r'\binclude(_str|_bytes)?!\s*\(\s*"([^"]+)"')
 _RUN_AS_RUST = re.compile(r"(rust|no_run|should_panic|compile_fail|ignore\S*|edition\d+|test_harness|[\s,])*")
 
 
@@ -59,6 +60,7 @@ class Rust(Language):
     namesakes_share_imports = True
     macros_declare = True
     conditions_hide_code = True
+    asset_words = ("include", "include_str", "include_bytes")
 
     def is_code(self, passage: Passage) -> bool:
         """A doc test, or `{name}`, `{name:?}` and `{:name$}` in a format string."""
@@ -74,6 +76,9 @@ class Rust(Language):
     def other_names_of_type(self, text: str, name: str) -> Iterable[str]:
         renaming = rf"\btype\s+(\w+)[^;{{]*\b{re.escape(name)}\b|\b{re.escape(name)}\s+as\s+(\w+)"
         return (declared or imported for declared, imported in re.findall(renaming, text))
+
+    def assets(self, text: str, *, gone: bool) -> Iterable[str]:
+        return (path for suffix, path in _INCLUDE.findall(text) if gone or not suffix)
 
     def may_serve_a_library(self, declaration: Declaration) -> bool:
         return bool(declaration.owner and declaration.owner.bases)

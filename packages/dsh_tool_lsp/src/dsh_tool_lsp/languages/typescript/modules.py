@@ -12,14 +12,19 @@ from dsh_lsp.kit.files import peek
 
 _SPECIFIER = re.compile(r"""(?:\b(?:from|import|require|module)\s*\(?|\b(?:path|types|src)=)\s*["'`]([^"'`\n]+)["'`]""")
 _EXTENSION = re.compile(r"(\.d)?\.([cm]?[jt]sx?|vue|svelte|astro|mdx)$")
+_LIST = re.compile(r'"([^"]+)"\s*:\s*\[([^][]*)\]')
 _TOP_FILES = ("package.json", "tsconfig.json", "jsconfig.json")
 _ANY_ENTRY = "*"
 """A package of the workspace, or an alias, may lead to an index or to any file that a manifest names."""
 
 
+def specifiers(text: str) -> list[str]:
+    return [each.partition("?")[0] for each in _SPECIFIER.findall(text)]
+
+
 def imported_modules(path: str, text: str) -> Iterator[str]:
-    for specifier in _SPECIFIER.findall(text):
-        name = _EXTENSION.sub("", specifier.partition("?")[0]).rstrip("/")
+    for specifier in specifiers(text):
+        name = _EXTENSION.sub("", specifier).rstrip("/")
         if name.startswith("."):
             yield os.path.normpath(os.path.join(os.path.dirname(path), name))
         else:
@@ -31,12 +36,21 @@ def imported_modules(path: str, text: str) -> Iterator[str]:
 def module_names(path: str) -> list[str]:
     module = _EXTENSION.sub("", path)
     folder, stem = os.path.split(module)
-    if stem == "index":
-        return [module, stem, folder, os.path.basename(folder), _ANY_ENTRY]
     tops = (each for each in Path(path).parents if any(os.path.exists(each / name) for name in _TOP_FILES))
-    manifests = (each for top in tops for each in top.glob("*.json") if _is_manifest(each.name))
-    is_entry = any(re.search(rf'[/"]{re.escape(stem)}[."]', peek(each) or "") for each in manifests)
-    return [module, stem, _ANY_ENTRY] if is_entry else [module, stem]
+    manifests = " ".join(peek(each) or "" for top in tops for each in top.glob("*.json") if _is_manifest(each.name))
+    if stem == "index":
+        name = os.path.basename(folder)
+        return [module, stem, folder, name, _ANY_ENTRY, *_aliases(name, manifests)]
+    return [module, stem, _ANY_ENTRY, *_aliases(stem, manifests)] if _names(manifests, stem) else [module, stem]
+
+
+def _names(text: str, stem: str) -> bool:
+    return bool(re.search(rf'[/"]{re.escape(stem)}(/index)?[."]', text))
+
+
+def _aliases(stem: str, manifests: str) -> list[str]:
+    """The last parts of the keys of `paths` that lead to it, as `db` of `"@/db": ["lib/storage.ts"]`."""
+    return [key.rpartition("/")[2] for key, targets in _LIST.findall(manifests) if _names(targets, stem)]
 
 
 def _is_manifest(name: str) -> bool:

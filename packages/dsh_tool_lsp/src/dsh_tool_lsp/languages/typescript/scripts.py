@@ -1,16 +1,17 @@
 """Plain TypeScript and JavaScript."""
 
 import re
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.record import Language, Span, stem_of
-from dsh_tool_lsp.languages.typescript.modules import imported_modules, module_names
+from dsh_tool_lsp.languages.typescript.modules import imported_modules, module_names, specifiers
 from dsh_tool_lsp.languages.values import Passage, Sort
 
 _STUB = re.compile(r"\.d\.[cm]?ts$")
 _IN_TAG = re.compile(r"@\w+\s*\{|\{@link")
 _BARE_TAG = re.compile(r"@(typedef|callback|property|prop|extends|augments|implements|import)\b(\s*\{.*\})?[\s\[]*$")
+_TEMPLATE = re.compile(r"""\btemplate:\s*["'`]\Z""")
 _BUNDLER = re.compile(
     r"__webpack_require__|__commonJS\(|parcelRequire|typeof define ?===? ?.function. ?&& ?define\.amd"
 )
@@ -59,13 +60,16 @@ class WithJsx(Language):
     bare_members = False
     untyped_receivers = True
     dependence = "imports"
+    asset_words = ("import", "require")
     stops_at_imports = True
 
     def bare(self, word: str) -> str:
         return word.removeprefix("#")
 
     def is_code(self, passage: Passage) -> bool:
-        """JSDoc's types, in braces after a tag, and the names that its tags declare."""
+        """A component's inline template; JSDoc's types, in braces after a tag, and the names that its tags declare."""
+        if passage.kind == "a string":
+            return bool(_TEMPLATE.search(passage.text, max(passage.start - 40, 0), passage.start))
         if not passage.text.startswith("/**", passage.start):
             return False
         if _BARE_TAG.search(passage.line_before):
@@ -101,6 +105,11 @@ class WithJsx(Language):
 
     def import_keys(self, path: str) -> Collection[str]:
         return module_names(path)
+
+    def assets(self, text: str, *, gone: bool) -> Iterable[str]:
+        """JSON has a type. Of a style sheet or a picture, only the loss can be a fault."""
+        named = [each for each in specifiers(text) if "." in each.rpartition("/")[2].lstrip(".")]
+        return (each for each in named if gone or each.endswith(".json"))
 
     def affects_all(self, path: str, text: str) -> bool:
         """A script that is no module declares globals."""
