@@ -24,6 +24,8 @@ def judge(subject: Subject, facts: Facts) -> Verdict:
         return verdict
     if rule := rule_against(subject, facts):
         return Text(facts.role.text) if facts.role.text else RuledOut(rule)
+    if _may_be_its_mock(subject, facts.role):
+        return Possible(Reason.TWIN)
     if verdict := _by_definition(subject, facts) or _by_declaration(subject, facts):
         return verdict
     return Possible(_doubt(subject, facts), facts.resolution.cause if isinstance(facts.resolution, Failed) else "")
@@ -54,6 +56,12 @@ def _if_not_code(subject: Subject, facts: Facts) -> Verdict | None:
 
 def _is_local(subject: Subject) -> bool:
     return bool(subject.declarations) and all(each.scope and each.sound for each in subject.declarations)
+
+
+def _may_be_its_mock(subject: Subject, role: Role) -> bool:
+    """`mock("./cart", () => ({ pay: fake }))` declares a member that stands for the module's own `pay`."""
+    is_key = role.shorthand or bool(role.declaration and role.declaration.is_member)
+    return role.in_mock and is_key and not _is_local(subject)
 
 
 def _by_definition(subject: Subject, facts: Facts) -> Verdict | None:

@@ -120,7 +120,9 @@ def a_key_names_data(declaration: Declaration, subject: Subject, facts: Facts) -
     config["name"]
     """
     is_field = declaration.is_member and declaration.sort is Sort.VARIABLE
-    return facts.role.key == "index" and not subject.language.keys_name_methods and not is_field
+    if is_field or declaration.sort is Sort.TYPE:  # `Optional["User"]`
+        return False
+    return facts.role.key == "index" and not subject.language.keys_name_methods
 
 
 _OF_EVERY_LANGUAGE: tuple[Rule, ...] = (out_of_scope,)

@@ -86,12 +86,15 @@ def qualifiers_of(
     declarations: Sequence[Declaration], linked: Collection[Occurrence], language: Language
 ) -> frozenset[str]:
     """A function is also reached through each module that imports it, and a member through what holds its object."""
-    found = {each.containers[-1] for each in declarations if each.containers}
+    found = {each.containers[-1] for each in declarations if each.containers}.union(language.path_roots)
     if any(each.is_member for each in declarations):
         return frozenset(found.union(map(receiver_of, linked)).difference(language.own_receivers))
     for path in {each.path for each in declarations} | {each.document.path for each in linked}:
         folder, file = os.path.split(path)
         found |= {file.partition(".")[0], os.path.basename(folder)}
+    homes = {each.path for each in declarations}
+    for document in {each.document for each in linked if each.document.path in homes}:
+        found.update(document.package[-1:])
     return frozenset(found)
 
 

@@ -22,7 +22,7 @@ class Reason(Enum):
         "override", "an override, what it overrides or implements, or a use of one; they change together"
     )
     TWIN = Wording(
-        "twin", "the same name declared for another build or in a stub, or a use of that; they change together"
+        "twin", "the same name declared for another build, a stub or a mock, or a use of that; they change together"
     )
     ALIAS = Wording("alias", "a use of another name or member that is assigned it")
     NAMESAKE = Wording("namesake", "a function and a type that share this name and their imports")

@@ -115,6 +115,8 @@ class Role(NamedTuple):
     conditional: bool = False
     in_macro: bool = False
     in_template: bool = False
+    in_mock: bool = False
+    """Whether it lies in what a test puts in place of a module."""
 
 
 class Annotated(NamedTuple):

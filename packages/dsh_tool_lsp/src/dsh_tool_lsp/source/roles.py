@@ -55,6 +55,7 @@ class Roles:
             shorthand=start in self._names["shorthand"],
             alias=self._declarations.aliases.get(start),
             in_template=self._lies_in("template", start),
+            in_mock=self._lies_in("mock", start),
         )
 
     def names(self, capture: str) -> set[int]:

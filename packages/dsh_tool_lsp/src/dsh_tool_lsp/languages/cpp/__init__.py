@@ -10,6 +10,7 @@ from dsh_tool_lsp.languages.values import Sort, TextKind
 
 _UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp", ".tcc", ".inc", ".cppm")
+_FOR_THE_LINKER = (".def", ".map", ".ld", ".lds", ".sym")
 _MISLEADING_MACRO = re.compile(
     r"(?:(?<=class )|(?<=struct ))[A-Z][A-Z\d_]+(?= +(?!final\b)\w+(?: final)?\s*[:{])"  # class API Cart {
     r"|\b(?:[A-Z_]*GUARDED_BY|[A-Z_]*LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION)|ABSL_[A-Z_]*LOCK[A-Z_]*)\([^()]*\)(?=\s*[;{=])"
@@ -25,7 +26,7 @@ class Cpp(Language):
     family = "c"
     ids: Sequence[str] = ("cpp", "cuda", "cuda-cpp")
     extensions: Sequence[str] = (*_UNITS[1:], *_HEADERS)
-    named_in = (".s", ".asm", ".m", ".mm", ".def", ".y", ".l", ".i", ".pyx", ".pxd", ".go")
+    named_in = (".s", ".asm", ".m", ".mm", ".y", ".l", ".i", ".pyx", ".pxd", ".go", *_FOR_THE_LINKER)
 
     grammar = "tree_sitter_cpp:language"
     name_nodes = (

@@ -21,3 +21,7 @@
 (template_function name: (_) @_maker arguments: (template_argument_list . (_) @constructed) (#match? @_maker "[mM]ake|[nN]ew|emplace"))
 (parameter_declaration type: (_) @as.type)
 (using_declaration) @import
+
+(call_expression function: (_) @_finder arguments: (_) @key.name (#match? @_finder "\\b(dlv?sym|GetProcAddress)$"))
+[(attribute_specifier) (attribute_declaration)] @key.name
+(gnu_asm_expression) @quoted

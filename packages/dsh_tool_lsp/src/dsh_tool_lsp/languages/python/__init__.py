@@ -12,6 +12,7 @@ from dsh_tool_lsp.languages.record import Language, stem_of
 from dsh_tool_lsp.languages.values import Declaration, Passage, Sort
 
 _DOC_TEST = re.compile(r"\s*(>>>|\.\.\.) ")
+_IN_FIELD = re.compile(r"(\{|\{\{ *)[\w.\[\]]*\.\Z")
 _TYPE_COMMENT = re.compile(r"#\s*type:(?!\s*ignore)")
 _DECLARING_WORD = re.compile(r"\b(def|class|type|for|as)\s[\s\w,()*]*\Z")
 _TARGETS = re.compile(r"(^|[;:])[\s\w,.()\[*=]*\Z")
@@ -56,9 +57,10 @@ class Python(Language):
     stops_at_imports = True
 
     def is_code(self, passage: Passage) -> bool:
+        """A type comment, a doc test, or an attribute in a field of a format or a template: `"{cart.total}"`."""
         if passage.kind == "a comment":
             return bool(_TYPE_COMMENT.search(passage.before))
-        return bool(_DOC_TEST.match(passage.line_before))
+        return bool(_DOC_TEST.match(passage.line_before) or _IN_FIELD.search(passage.line_before[-200:]))
 
     def may_declare(self, text: str, start: int, end: int) -> bool:
         before = text[text.rfind("\n", 0, start) + 1 : start]

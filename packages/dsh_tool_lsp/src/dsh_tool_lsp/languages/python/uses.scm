@@ -22,3 +22,5 @@
   (#match? @_function "((get|set|has|del)attr(__)?|attrgetter|methodcaller|patch\\.object|\\bspy|\\bcast|TypeVar|ForwardRef|getfixturevalue|ForeignKey|OneToOneField|ManyToManyField|relationship|__all__\\.\\w+)$"))
 (subscript value: (call function: (identifier) @_scope) subscript: (string) @key.name (#any-of? @_scope "globals" "vars"))
 (decorator (call arguments: (argument_list (string) @key.name)))
+(subscript value: (attribute attribute: (_) @_table) subscript: (string) @key.name (#eq? @_table "__dict__"))
+(call function: (_) @_cast arguments: (argument_list . (string) @quoted) (#match? @_cast "(^|\\.)cast$"))

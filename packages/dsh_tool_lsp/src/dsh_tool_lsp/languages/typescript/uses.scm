@@ -22,3 +22,7 @@
   arguments: (arguments (string) @key.name)
   (#match? @_function "(spyOn|\\bspy|\\bstub|Reflect\\.\\w+|defineProperty|hasOwn|hasOwnProperty|toRef)$"))
 (decorator (call_expression arguments: (arguments (string) @key.name)))
+(call_expression
+  function: (member_expression property: (_) @_mocker)
+  arguments: (arguments . (string) (_) @mock)
+  (#any-of? @_mocker "mock" "doMock" "unstable_mockModule" "module"))
