@@ -29,7 +29,7 @@ def parse_name(written: str) -> Wanted:
         text, last = text[: operator.start()], operator[0]
     elif listed := _PARAMETERS.search(text):
         text, parameters = text[: listed.start()], _split(listed[1])
-    parts = [part.strip() for part in _SEPARATOR.split(re.sub(r"[(*&)]", "", without_brackets(text)))]
+    parts = [part.strip() for part in _SEPARATOR.split(re.sub(r"[(*&)@!]", "", without_brackets(text)))]
     *qualifiers, name = list(filter(None, [*parts, last])) or [written]
     roots = {root for language in all_languages() for root in language.path_roots} if qualifiers else ()
     return Wanted(name, tuple(each for each in qualifiers if each not in roots), parameters)
