@@ -7,8 +7,10 @@ every class of that name is a guess.
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
+from itertools import islice
 
 from dsh_lsp import Location
+from dsh_lsp.kit.text import words
 from dsh_lsp.kit.threads import Check, in_thread
 from dsh_tool_lsp.budget import Budget
 from dsh_tool_lsp.languages.record import Language
@@ -21,6 +23,7 @@ from dsh_tool_lsp.source.document import Document, Occurrence
 Select = Callable[[Document], Iterable[Declaration]]
 
 _MAX_RENAMINGS = 4
+_MAX_VALUE_WORDS = 12
 
 
 class Hierarchy:
@@ -35,6 +38,8 @@ class Hierarchy:
         self._asking = budget.part(0.7)  # the rest is for guessing where the server was not asked
         self._sure: dict[Declaration, set[Declaration]] = {}
         self._guessed: dict[Declaration, set[Declaration]] = {}
+        self._given: set[Declaration] = set()
+        """The classes whose base is a parameter."""
         self._by_name: dict[str, list[Declaration]] = {}
         self._ancestors: dict[tuple[Declaration, bool], set[Declaration]] = {}
 
@@ -52,6 +57,10 @@ class Hierarchy:
                 waiting += new
             self._ancestors[start, sure] = seen
         return self._ancestors[start, sure]
+
+    def may_derive_from_any(self, holder: Declaration) -> bool:
+        """Whether a base on its way up is a parameter, of a function or a template. Call `climb` first."""
+        return not self._given.isdisjoint(self.ancestors(holder))
 
     def members(self, holder: Declaration) -> Sequence[Declaration]:
         """Those that are written inside a class. It blocks."""
@@ -94,8 +103,14 @@ class Hierarchy:
         await self.climb(candidates)
         return {each for each in candidates if not self.ancestors(each).isdisjoint(tops)}.difference(tops)
 
+    async def joining(self, tops: Iterable[Declaration]) -> set[Declaration]:
+        """Those that may derive from some classes, and have other bases too."""
+        found = {each for each in await self.named_below(tops) if len(each.bases) > 1}
+        await self.climb(found)
+        return found
+
     async def named_below(self, tops: Iterable[Declaration]) -> set[Declaration]:
-        """More than those, by names alone."""
+        """All that may derive from some classes, by names alone."""
         found, names = set[Declaration](), {each.name for each in tops} - {""}
         newest = frozenset(names)
         while newest and self.complete:
@@ -121,11 +136,13 @@ class Hierarchy:
             if all(map(self._is_own_stub, bases)) and not self._is_in_a_library(answers.get(place)):
                 doubtful.append((child, place))
         if doubtful:
-            await self._guess(doubtful)
+            await self._guess(doubtful, answers)
 
-    async def _guess(self, written: Sequence[tuple[Declaration, Occurrence]]) -> None:
+    async def _guess(self, written: Sequence[tuple[Declaration, Occurrence]], answers: Answers) -> None:
         """A library's class is guessed to derive only from its own file's."""
-        names = await in_thread(lambda _: {place: _names_behind(place) for _, place in written})
+        landed = await in_thread(lambda _: {place: self._names_in(answers.get(place)) for _, place in written})
+        self._given.update(child for child, place in written if any(map(_is_parameter, landed[place])))
+        names = await in_thread(lambda _: {place: _names_behind(place, landed[place]) for _, place in written})
         is_own = {child: self._files.namer.of_path(child.path).inside for child, _ in written}
         await self._find({name for child, place in written if is_own[child] for name in names[place]})
 
@@ -146,10 +163,14 @@ class Hierarchy:
         found: dict[Occurrence, list[Declaration]] = {}
         for place, locations in answers.items():
             check()
-            names = () if isinstance(locations, Failed) else filter(None, map(self._files.name_at, locations))
-            declared = (each.role.declaration for each in names)
+            declared = (each.role.declaration for each in self._names_in(locations))
             found[place] = [each for each in declared if each and each.sort is Sort.TYPE and not _is_alias(each)]
         return found
+
+    def _names_in(self, locations: Sequence[Location] | Failed | None) -> list[Occurrence]:
+        if not locations or isinstance(locations, Failed):
+            return []
+        return list(filter(None, map(self._files.name_at, locations)))
 
     def _is_own_stub(self, holder: Declaration) -> bool:
         """The class that such a file describes is elsewhere, and may have more members."""
@@ -229,9 +250,18 @@ def _other_names(documents: Sequence[Document], names: frozenset[str], check: Ch
     return found
 
 
-def _names_behind(place: Occurrence) -> set[str]:
-    """A base's name, and the names that its file renames to that."""
+def _is_parameter(name: Occurrence) -> bool:
+    role = name.role
+    return role.declaration.sort is Sort.PARAMETER if role.declaration else role.in_template
+
+
+def _names_behind(place: Occurrence, definitions: Sequence[Occurrence]) -> set[str]:
+    """A base's name, those that its file renames to that, and for a variable those that its value is made from."""
     names, renamings = {place.name}, place.document.renamings
+    for each in definitions:
+        if (variable := each.role.declaration) and variable.sort is Sort.VARIABLE:
+            value = each.document.text[each.end : variable.extent[1]]
+            names.update(word for _, word in islice(words(value), _MAX_VALUE_WORDS))
     for _ in range(_MAX_RENAMINGS):
         names |= {original for original, given in renamings if given in names}
     return names

@@ -25,6 +25,7 @@ class Reason(Enum):
         "twin", "the same name declared for another build, a stub or a mock, or a use of that; they change together"
     )
     ALIAS = Wording("alias", "a use of another name or member that is assigned it")
+    DEFAULT = Wording("default", "an import of its file, which takes it under another name or none")
     NAMESAKE = Wording("namesake", "a function and a type that share this name and their imports")
     FIXTURE = Wording("fixture", "a parameter that is given this fixture by its name, or a use of that parameter")
     GENERATED = Wording("generated", "a call of what may be an accessor that the build makes for it")
@@ -45,6 +46,8 @@ class Reason(Enum):
     )
     KEY = Wording("key", "a key in brackets, on a value of unknown type")
     ENCODING = Wording("encoding", "a file that is not UTF-8 (save it as UTF-8)")
+    MIXED_IN = Wording("mixed_in", "of another class, from which a subtype inherits it")
+    SHAPE = Wording("shape", "it has the members of the interface, which it does not name")
     KINSHIP = Wording("kinship", "of a class whose relation to this one could not be established")
     UNSURE = Wording("unsure", "the server gave no references for the name asked about, so it can rule nothing out")
     FAILED = Wording("failed", "the server failed when it was asked")

@@ -11,6 +11,7 @@ from dsh_tool_lsp.operations.annotated import Kin, annotated_kin
 from dsh_tool_lsp.operations.declared import declaration_at, meant_by
 from dsh_tool_lsp.operations.implementations import (
     ADVICE,
+    in_other_builds,
     is_written_in_the_text,
     servers_implementations,
     warn_if_cut_short,
@@ -49,11 +50,13 @@ async def type_hierarchy(job: Job) -> Listing:
         for relative in await _from_the_server(job, own):
             is_above = _is_interface(relative.declaration) and not _is_interface(own)
             (above if is_above else below).append(relative)
+        known = {each.declaration for each in below}
+        below += [each for each in await in_other_builds(job, lineage, own) if each.declaration not in known]
     places = [_place(job, each, "above", is_type) for each in above if each.sure]
     places.append(job.place(job.files.occurrence_of(own))._replace(fields=(("direction", "self"),)))
     places += in_order((_place(job, each, "below", is_type) for each in below if each.sure), job.files.is_ignored)
     possible = {
-        where_written(job, each.declaration): Possible(Reason.KINSHIP) for each in (*above, *below) if not each.sure
+        where_written(job, each.declaration): Possible(each.reason) for each in (*above, *below) if not each.sure
     }
     if is_type:
         possible |= dict.fromkeys(

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dsh_lsp import ErrorCode, Location, LspError
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import DocumentSymbols, Implementation
+from dsh_tool_lsp.account.facts import Relation
+from dsh_tool_lsp.account.family import family_in_other_builds
 from dsh_tool_lsp.account.verdicts import Possible, Reason
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration, Sort
@@ -17,7 +19,7 @@ from dsh_tool_lsp.render.places import in_order
 from dsh_tool_lsp.source.document import Occurrence
 from dsh_tool_lsp.symbols.lineage import Lineage, Relative
 
-ADVICE = "too: the server could not say which class a base's name means"
+ADVICE = "too, which could not be ruled out"
 
 
 async def implementation(job: Job) -> Listing:
@@ -27,17 +29,48 @@ async def implementation(job: Job) -> Listing:
     if not target.word and not located:
         job.remarks.note(explain_miss(target))
     relatives: list[Relative] = []
-    if target.word and is_written_in_the_text(job, target):
+    if target.word and job.files.of_source(target.source).has_syntax:
         with job.remarks.optional("the classes in the text were not checked"):
-            for declaration in (await meant_by(job, target)).declarations[:1]:
-                lineage = Lineage(job, declaration)
-                if declaration.sort is Sort.TYPE or declaration.is_member:
-                    relatives = await lineage.below(by_shape=located is None)
-                warn_if_cut_short(job, lineage)
+            own = next(iter((await meant_by(job, target)).declarations), None)
+            if own and (own.sort is Sort.TYPE or own.is_member):
+                relatives = await _in_the_text(job, target, own, by_the_server=located is not None)
     missed = await in_thread(lambda _: _missed(job, relatives, located or ()))
-    places = [*map(job.files.namer.place, located or ()), *(job.place(place) for place, sure in missed.items() if sure)]
-    possible = {place: Possible(Reason.KINSHIP) for place, sure in missed.items() if not sure}
+    places = [*map(job.files.namer.place, located or ()), *(job.place(at) for at, each in missed.items() if each.sure)]
+    possible = {place: Possible(each.reason) for place, each in missed.items() if not each.sure}
     return job.listing(in_order(places, job.files.is_ignored), await possible_places(job, possible, advice=ADVICE))
+
+
+async def _in_the_text(job: Job, target: Target, own: Declaration, *, by_the_server: bool) -> list[Relative]:
+    """Beside a server's answer, a shape alone is only possible, and counts only for an interface with a method."""
+    lineage = Lineage(job, own)
+    if not is_written_in_the_text(job, target):
+        found = await in_other_builds(job, lineage, own)
+    elif by_the_server:
+        members = [own] if own.is_member else await in_thread(lambda _: lineage.hierarchy.members(own))
+        found = await lineage.below(by_shape=any(each.sort is Sort.FUNCTION for each in members))
+    else:
+        below = await lineage.below(by_shape=True)
+        found = [each._replace(sure=True) if each.reason is Reason.SHAPE else each for each in below]
+    warn_if_cut_short(job, lineage)
+    return found
+
+
+async def in_other_builds(job: Job, lineage: Lineage, own: Declaration) -> list[Relative]:
+    """What satisfies an interface on another platform, where interfaces are not named."""
+    if own.kind != "interface" and "abstract" not in own.marks:
+        return []
+    files = job.files
+    candidates = {files.occurrence_of(each): each for each in await lineage.of_like_shape() if each != own}
+    asked = sorted(candidates, key=lambda each: (each.document.path, each.start))
+    relations = await family_in_other_builds(
+        files, job.servers, [files.occurrence_of(own)], asked, job.budget.part(0.8)
+    )
+    through = ".".join(own.containers) if own.is_member else own.qualified
+    return [
+        Relative(candidates[place], through, relation is Relation.OVERRIDE, Reason.INACTIVE)
+        for place, relation in relations.items()
+        if relation is not Relation.STRANGER
+    ]
 
 
 def is_written_in_the_text(job: Job, target: Target) -> bool:
@@ -75,8 +108,8 @@ def where_written(job: Job, declaration: Declaration) -> Occurrence:
     return Occurrence(job.files.document(declaration.path), base.offset, base.offset + len(base.name))
 
 
-def _missed(job: Job, relatives: Sequence[Relative], located: Sequence[Location]) -> dict[Occurrence, bool]:
-    """Those that the server has not listed, here or at another of their declarations, and whether each is sure."""
+def _missed(job: Job, relatives: Sequence[Relative], located: Sequence[Location]) -> dict[Occurrence, Relative]:
+    """Those that the server has not listed, here or at another of their declarations in the same build."""
     if not relatives:
         return {}
     lines = {(job.files.namer.path_of(each.uri), each.range.start.line) for each in located}
@@ -85,6 +118,7 @@ def _missed(job: Job, relatives: Sequence[Relative], located: Sequence[Location]
     found = {}
     for relative in relatives:
         place = where_written(job, relative.declaration)
-        if (place.document.path, place.position.line) not in lines and relative.declaration.identity not in identities:
-            found[place] = relative.sure
+        is_elsewhere = relative.declaration.identity in identities and not relative.declaration.conditional
+        if (place.document.path, place.position.line) not in lines and not is_elsewhere:
+            found[place] = relative
     return found

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from dsh_lsp.kit.threads import Check, in_thread
 from dsh_tool_lsp.account.hierarchy import Hierarchy
 from dsh_tool_lsp.account.relations import signature
+from dsh_tool_lsp.account.verdicts import Reason
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.symbols.byname import fullness
@@ -18,6 +19,7 @@ class Relative(NamedTuple):
     declaration: Declaration
     through: str
     sure: bool
+    reason: Reason = Reason.KINSHIP
 
 
 class Lineage:
@@ -48,32 +50,58 @@ class Lineage:
             return bases
         members = await in_thread(lambda _: [(base, hierarchy.members(base.declaration)) for base in bases])
         pairs = ((base, each) for base, some in members for each in some if each.name == self._own.name)
-        return self._overrides(Relative(each, self._own.qualified, base.sure) for base, each in pairs)
+        own = self._own.qualified
+        return self._overrides((base.declaration, Relative(each, own, base.sure)) for base, each in pairs)
 
     async def below(self, *, by_shape: bool) -> list[Relative]:
         """With `by_shape`, also what satisfies an interface that it does not name."""
         hierarchy, tops = self.hierarchy, await self._holders()
         if self._own.sort is not Sort.TYPE:
-            members = [
-                each for each in await self._members_named(self._own.name) if each.identity != self._own.identity
-            ]
-            owners = await hierarchy.owners(members)
-            heirs = await self._heirs(tops, {holder for some in owners.values() for holder in some}, by_shape)
-            found = (
-                heirs[holder]._replace(declaration=each) for each in members for holder in owners[each] & heirs.keys()
-            )
-            return self._overrides(found)
+            return await self._members_below(tops, by_shape)
         candidates = await hierarchy.named_below(tops)
-        if by_shape and "structural" in self._own.marks:
-            for member in sorted(await in_thread(lambda _: hierarchy.members(self._own)), key=lambda each: each.name)[
-                :1
-            ]:
-                owners = await hierarchy.owners(await self._members_named(member.name))
-                candidates.update(*owners.values())
+        if by_shape:
+            candidates |= await self.of_like_shape()
         found_types = (await self._heirs(tops, candidates, by_shape)).values()
         if self._language.closed_types:  # a block for a subtrait says nothing new
             return [each for each in found_types if self._own in hierarchy.bases(each.declaration)]
         return list(found_types)
+
+    async def of_like_shape(self) -> set[Declaration]:
+        """For an interface that need not be named, the classes with one of its members; for a member, its namesakes."""
+        if self._own.sort is not Sort.TYPE:
+            return set(await self._members_named(self._own.name))
+        if "structural" not in self._own.marks:
+            return set()
+        members = await in_thread(lambda _: self.hierarchy.members(self._own))
+        needed = min((each.name for each in members if "optional" not in each.marks), default=None)
+        owners = await self.hierarchy.owners(await self._members_named(needed)) if needed else {}
+        return {holder for some in owners.values() for holder in some}
+
+    async def _members_below(self, tops: set[Declaration], by_shape: bool) -> list[Relative]:
+        members = [each for each in await self._members_named(self._own.name) if each.identity != self._own.identity]
+        owners = await self.hierarchy.owners(members)
+        holders = {holder for some in owners.values() for holder in some}
+        heirs = await self._heirs(tops, holders, by_shape)
+        await self.hierarchy.climb(tops)
+        apart = holders.difference(heirs, *map(self.hierarchy.ancestors, tops))
+        if apart and "constructor" not in self._own.marks and not self._language.implicit_interfaces:
+            heirs |= await self._mixed_in(tops, apart, from_above=len(heirs) < len(apart))
+        pairs = ((holder, each) for each in members for holder in owners[each] & heirs.keys())
+        return self._overrides((holder, heirs[holder]._replace(declaration=each)) for holder, each in pairs)
+
+    async def _mixed_in(
+        self, tops: set[Declaration], apart: set[Declaration], *, from_above: bool
+    ) -> dict[Declaration, Relative]:
+        """Those of `apart` that a subtype derives from too. Either side leads to it, and the smaller is quicker."""
+        hierarchy, namer = self.hierarchy, self._job.files.namer
+        from_above &= all(namer.of_path(each.path).inside for each in tops)  # a library's is named everywhere
+        joining = await hierarchy.joining(tops if from_above else apart)
+        found = {}
+        for each in sorted(joining, key=_where, reverse=True):
+            if not tops.isdisjoint(hierarchy.ancestors(each)):
+                for base in apart & hierarchy.ancestors(each):
+                    found[base] = Relative(base, each.qualified, False, Reason.MIXED_IN)
+        return found
 
     async def _holders(self) -> set[Declaration]:
         if self._own.sort is Sort.TYPE:
@@ -101,20 +129,22 @@ class Lineage:
                     sure = not tops.isdisjoint(hierarchy.ancestors(each, sure=True))
                     heirs[each] = Relative(each, min(parents, key=_where).qualified, sure)
                 elif by_shape and (fitted := [top for top in tops if hierarchy.fits(each, top)]):
-                    heirs[each] = Relative(each, fitted[0].qualified, True)
+                    heirs[each] = Relative(each, fitted[0].qualified, False, Reason.SHAPE)
+                elif self._own.is_member and hierarchy.may_derive_from_any(each):
+                    heirs[each] = Relative(each, "", False)
             return heirs
 
         return await in_thread(select)
 
-    def _overrides(self, members: Iterable[Relative]) -> list[Relative]:
-        """One declaration for each. Parameters that are spelt otherwise may still be of the same types."""
-        own, found = signature(self._own, self._language), dict[tuple[object, object], Relative]()
-        for each in sorted(members, key=lambda each: fullness(self._job, each.declaration)[0]):
+    def _overrides(self, members: Iterable[tuple[Declaration, Relative]]) -> list[Relative]:
+        """One for each member of each class. Parameters that are spelt otherwise may still be of the same types."""
+        own, found = signature(self._own, self._language), dict[tuple[Declaration, object], Relative]()
+        for holder, each in sorted(members, key=lambda pair: fullness(self._job, pair[1].declaration)[0]):
             other = signature(each.declaration, self._language)
             if own is None or other is None or len(own) == len(other):
-                found.setdefault((each.declaration.identity, other), each._replace(sure=each.sure and own == other))
-        exact = {identity for identity, other in found if other == own}
-        return [each for each in found.values() if each.sure or own is None or each.declaration.identity not in exact]
+                found.setdefault((holder, other), each._replace(sure=each.sure and own == other))
+        chosen = (each for (holder, other), each in found.items() if other == own or (holder, own) not in found)
+        return list({each.declaration: each for each in sorted(chosen, key=lambda each: each.sure)}.values())
 
 
 def _where(declaration: Declaration) -> tuple[str, int]:

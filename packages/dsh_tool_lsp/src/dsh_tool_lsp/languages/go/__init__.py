@@ -16,6 +16,10 @@ _BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
 _IN_COMMENT_LINE = re.compile(r"\n[ \t]*//[^\n*`]*\Z")  # "*/" or "`" could end what the slashes stand in
 _EMBED = re.compile(r"^[ \t]*//go:embed (.*)", re.MULTILINE)
 _WORD = re.compile(r'"[^"]*"|`[^`]*`|\S+')
+_FOR_A_PLATFORM = re.compile(
+    r"^[._]|_(aix|android|darwin|dragonfly|\w+bsd|hurd|illumos|ios|js|linux|nacl|plan9|solaris|wasi\w*|windows|zos"
+    r"|386|(amd64|arm|loong|mips|ppc|riscv|s390|sparc|wasm)[a-z\d]*)(_test)?\."
+)
 _CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
 
 
@@ -68,7 +72,7 @@ class Go(Language):
         return text.endswith("C.", 0, start)
 
     def may_be_left_out(self, path: str, text: str) -> bool:
-        return "_" in os.path.basename(path).removesuffix("_test.go") or bool(_CONSTRAINT.search(text, 0, 8192))
+        return bool(_FOR_A_PLATFORM.search(os.path.basename(path)) or _CONSTRAINT.search(text, 0, 8192))
 
     def imports(self, path: str, text: str) -> Collection[str]:
         """Its own package, and the last part of each import path."""
