@@ -100,3 +100,17 @@ async def test_the_projects_own_plugin_is_taken_only_under_the_trust_rule(projec
     (home / "lsp.json").write_text('{"requireTrust": true}')
     said, has_vue = await init()
     assert ("`dsh-lsp trust`" in said, has_vue) == (True, False)
+
+
+@pytest.mark.parametrize("kind", COMPONENTS)
+async def test_a_component_that_only_a_route_loads_is_not_dead(project, kind):
+    create(project, kind)
+    project.write(
+        {
+            f"src/About.{kind}": COMPONENTS[kind][f"src/App.{kind}"],
+            "src/routes.ts": f"export const routes = [\n  {{ component: () => import('./About.{kind}') }},\n];\n",
+        }
+    )
+    assert (await project.run("init")).status == 0
+    project.commit()
+    assert "src/routes.ts:2:" in (await project.run("references", "About")).out

@@ -9,6 +9,7 @@ from dsh_lsp import ErrorCode, Location, LspError, Position, Source
 from dsh_lsp.kit.threads import sized
 from dsh_lsp.model.requests import References
 from dsh_tool_lsp.account.aliases import Aliases, may_rename
+from dsh_tool_lsp.account.defaults import imports_of
 from dsh_tool_lsp.account.evidence import Evidence
 from dsh_tool_lsp.account.facts import Subject
 from dsh_tool_lsp.account.gather import Allowance, Gathering
@@ -80,6 +81,7 @@ class Account:
         if not (is_beside and not self.linked) and not await self._is_about_no_code():
             await self._judge(matches)
             await self._add_generated()
+            await self._add_default_imports()
         return self
 
     async def subject(self) -> Subject:
@@ -175,6 +177,22 @@ class Account:
             for place, verdict in (await accessor_calls(self._job, declaration)).items():
                 if place not in self.linked:
                     (self.verdicts if place in self.verdicts else self.by_other_names)[place] = verdict
+
+    async def _add_default_imports(self) -> None:
+        for module in sorted(await self.modules()):
+            for place, verdict in (await imports_of(self._job, module, self.name, self.located)).items():
+                if place not in self.linked:
+                    (self.verdicts if place in self.verdicts else self.by_other_names)[place] = verdict
+
+    async def modules(self) -> set[str]:
+        """The files whose default export it is. A component is its own."""
+
+        def exporting() -> set[str]:
+            exports = self.language.exports_as_default
+            return {each.document.path for each in self.linked if exports(each.document.text, *each.span)}
+
+        found = await sized(exporting, large=len(self.linked) > _MANY_PLACES)
+        return found | {each for each in self._anchors.unnamed if isinstance(each, str)}
 
     def _is_own_definition(self, location: Location) -> bool:
         return bool(self._anchors.unnamed) and meaning_of(self._job.files, location) in self._anchors.unnamed

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from typing import ClassVar, Literal
 
 from dsh_lsp.kit.text import find_word, is_word
-from dsh_tool_lsp.languages.values import Annotated, Declaration, Passage, Region, Sort, TextKind
+from dsh_tool_lsp.languages.values import Annotated, Declaration, DefaultImport, Passage, Region, Sort, TextKind
 
 Span = tuple[int, int]
 
@@ -144,6 +144,14 @@ class Language:
     def component_imports(self, text: str, file_name: str) -> Iterator[Span]:
         """The names under which a file imports such a file, or passes it on."""
         return iter(())
+
+    def exports_as_default(self, text: str, start: int, end: int) -> bool:
+        """Whether a name here is made its module's value, which others import without writing the name."""
+        return False
+
+    def default_imports(self, path: str, text: str, keys: Collection[str]) -> Iterable[DefaultImport]:
+        """Where a file may take that value from the module whose `import_keys` these are."""
+        return ()
 
     def readable(self, text: str) -> str:
         """The text with what would mislead the grammar blanked out, and nothing moved."""

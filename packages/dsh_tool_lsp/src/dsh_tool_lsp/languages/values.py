@@ -128,6 +128,13 @@ class Annotated(NamedTuple):
     table: str
 
 
+class DefaultImport(NamedTuple):
+    """An import of a module's default export. `place` is in the module's name, and `name` is the one given, if any."""
+
+    place: tuple[int, int]
+    name: str
+
+
 class Region(NamedTuple):
     """Code in a file that is otherwise text. It is given to the grammar if it is `parsed`."""
 

@@ -59,6 +59,9 @@ async def find_uses(job: Job, target: Target) -> Uses:
         await _add_constructions(job, uses)
     else:
         await _note_implicit_calls(job, uses)
+    files = {job.files.namer.path_of(each.uri) for each in uses.located}
+    if len(files) == 1 and not uses.possible and files == await account.modules():
+        job.remarks.note(f"{account.name} is its file's default export, which a framework may load by the file's path")
     return uses
 
 

@@ -5,6 +5,7 @@ import re
 
 from dsh_lsp.kit.text import printable
 from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.account.defaults import default_imports
 from dsh_tool_lsp.arguments import invalid
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.project.servers import Failed
@@ -38,7 +39,8 @@ async def use_of_component(job: Job, name: str, file: str | None) -> Occurrence 
     places.sort(key=lambda each: (each.name != name, each.document.is_all_code))
     others = [place for each in await files.holding([name], family) for place in each.occurrences(name)][:_MAX_ASKED]
     await learn_roles(others, job.budget.part(0.2))
-    for some in (places[:1], places[1:_MAX_ASKED], [each for each in others if not each.role.text]):
+    lazy = list(await default_imports(job, path))
+    for some in (places[:1], places[1:_MAX_ASKED], [each for each in others if not each.role.text], lazy):
         answers = await job.servers.definitions(some, job.budget.part(0.8))
         for place in some:
             found = answers.get(place, ())

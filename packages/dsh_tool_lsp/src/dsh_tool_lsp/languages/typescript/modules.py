@@ -24,13 +24,16 @@ def specifiers(text: str) -> list[str]:
 
 def imported_modules(path: str, text: str) -> Iterator[str]:
     for specifier in specifiers(text):
-        name = _EXTENSION.sub("", specifier).rstrip("/")
-        if name.startswith("."):
-            yield os.path.normpath(os.path.join(os.path.dirname(path), name))
-        else:
-            yield name.rpartition("/")[2]
-            if not name.startswith(("@/", "~/", "node:")) and not _is_installed(name, path):
-                yield _ANY_ENTRY
+        yield module_key(path, specifier)
+        if not specifier.startswith((".", "@/", "~/", "node:")) and not _is_installed(specifier, path):
+            yield _ANY_ENTRY
+
+
+def module_key(importer: str, specifier: str) -> str:
+    name = _EXTENSION.sub("", specifier.partition("?")[0]).rstrip("/")
+    if name.startswith("."):
+        return os.path.normpath(os.path.join(os.path.dirname(importer), name))
+    return name.rpartition("/")[2]
 
 
 def module_names(path: str) -> list[str]:

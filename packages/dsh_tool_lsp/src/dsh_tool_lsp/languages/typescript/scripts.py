@@ -5,8 +5,9 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.record import Language, Span, stem_of
+from dsh_tool_lsp.languages.typescript.defaults import default_imports, exports_as_default
 from dsh_tool_lsp.languages.typescript.modules import imported_modules, module_names, specifiers
-from dsh_tool_lsp.languages.values import Passage, Sort
+from dsh_tool_lsp.languages.values import DefaultImport, Passage, Sort
 
 _STUB = re.compile(r"\.d\.[cm]?ts$")
 _IN_TAG = re.compile(r"@\w+\s*\{|\{@link")
@@ -99,6 +100,12 @@ class WithJsx(Language):
         for match in re.finditer(rf"""{named}\bfrom\s*["'][^"'\n]*/{re.escape(file_name)}["']""", text):
             if match[1] != "type":
                 yield match.span(1 if match[1] else 2)
+
+    def exports_as_default(self, text: str, start: int, end: int) -> bool:
+        return exports_as_default(text, start, end)
+
+    def default_imports(self, path: str, text: str, keys: Collection[str]) -> Iterable[DefaultImport]:
+        return default_imports(path, text, keys)
 
     def imports(self, path: str, text: str) -> Collection[str]:
         return set(imported_modules(path, text))
