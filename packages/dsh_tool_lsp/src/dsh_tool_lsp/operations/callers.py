@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from dsh_lsp import Call, ErrorCode, Location, LspError
+from dsh_lsp.kit.text import is_word
 from dsh_lsp.kit.threads import Check, in_thread, sized
 from dsh_lsp.model.requests import IncomingCalls
 from dsh_tool_lsp.account.facts import Subject
@@ -54,9 +55,10 @@ def _step(job: Job, uses: Uses, subject: Subject, named: dict[Occurrence, str]) 
     places, onward = [], []
     for site, name in named.items():
         role = site.role
-        if _calls(role, subject) or (name and not (role.imported or role.declaration)):
-            caller = _caller_of(role)
-            name = _name_of(role) if site.document.has_syntax else name or _MODULE
+        heir = _constructing_heir(role, subject)
+        if heir or _calls(role, subject) or (name and not (role.imported or role.declaration)):
+            caller = heir or _caller_of(role)
+            name = _name_of(caller, role) if site.document.has_syntax else name or _MODULE
             places.append(job.place(site)._replace(label=f"(in {name[:200]})", fields=(("caller", name),)))
             if caller and caller.sort is not Sort.TYPE:
                 onward.append(caller)
@@ -92,11 +94,11 @@ def _sites(job: Job, uses: Uses, calls: Sequence[Call], check: Check) -> dict[Oc
 
     def occurrence(location: Location) -> Occurrence | None:
         check()
-        return files.occurrence_at(location, account.name) or files.name_at(location)
+        return files.occurrence_at(location, account.name) or files.name_at(location) or _sign_at(job, location)
 
     for location in account.unnamed:
         if site := occurrence(location):
-            sites.setdefault(site, "")
+            sites.setdefault(site, "" if is_word(site.name[0]) else _MODULE)
     lines = {(each.document, each.position.line) for each in account.linked}
     for call in calls:
         for location in call.sites:
@@ -104,6 +106,15 @@ def _sites(job: Job, uses: Uses, calls: Sequence[Call], check: Check) -> dict[Oc
             if site and (site.name == account.name or (site.document, site.position.line) not in lines):
                 sites[site] = _MODULE if call.symbol.kind in ("file", "module") else call.symbol.name
     return sites
+
+
+def _sign_at(job: Job, location: Location) -> Occurrence | None:
+    """The operator that a reference is on. To write one is to call it."""
+    path = job.files.namer.path_of(location.uri)
+    document = job.files.document(path) if path else None
+    if document is None or (start := document.grid.offset(location.range.start)) >= len(document.text):
+        return None
+    return Occurrence(document, start, start + 1)
 
 
 async def _name_by_outlines(job: Job, sites: dict[Occurrence, str]) -> None:
@@ -133,6 +144,17 @@ def _calls(role: Role, subject: Subject) -> bool:
     return is_getter and role.sound and not (role.declaration or role.imported)
 
 
+def _constructing_heir(role: Role, subject: Subject) -> Declaration | None:
+    """A server refers to a subclass, or to its constructor, where the call of `super()` is implied."""
+    constructors = {each.name for each in subject.declarations if "constructor" in each.marks}
+    here = role.declaration
+    if here and constructors and here.name not in constructors:
+        holder = here.owner if "constructor" in here.marks else here
+        if holder and holder.bases:
+            return here
+    return None
+
+
 def _may_call(role: Role, subject: Subject) -> bool:
     if _calls(role, subject):
         return True
@@ -156,8 +178,8 @@ def _caller_of(role: Role) -> Declaration | None:
     return None
 
 
-def _name_of(role: Role) -> str:
-    if caller := _caller_of(role):
+def _name_of(caller: Declaration | None, role: Role) -> str:
+    if caller:
         return caller.qualified
     taker = next((each.taker for each in ancestors(role.inside) if each.taker), None)
     return f"a callback of {taker}" if taker else _MODULE

@@ -59,7 +59,7 @@ class Cpp(Language):
     errors_are_local = True
 
     constructors_bear_class_name = True
-    implicit_methods = "begin|end"
+    implicit_methods = r"begin|end|~\w+|operator\b.*"
     member_signs = (".", "->")
     overloads = True
     macros_declare = True

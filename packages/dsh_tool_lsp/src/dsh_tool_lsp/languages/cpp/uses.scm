@@ -10,6 +10,7 @@
 (new_expression type: (_) @called)
 (compound_literal_expression type: (_) @constructed)
 (field_initializer . (_) @constructed)
+(base_class_clause [(type_identifier) (qualified_identifier) (template_type)] @constructed)
 (declaration
   type: [(type_identifier) (qualified_identifier) (template_type)] @constructed
   declarator: [(identifier) (array_declarator) (init_declarator declarator: [(identifier) (array_declarator)])])
