@@ -6,8 +6,11 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
+import psutil
+
 SERVER = str(Path(__file__).with_name("fake_server.py"))
 PATIENCE = 60
+_LAST_WORDS_SECONDS = 5
 
 
 class Life:
@@ -32,6 +35,12 @@ class Life:
     def release(self):
         """Let it go on from the step `await_release`."""
         self._writer.write(b"\n")
+
+    def hang_up_once_gone(self):
+        """Now and then Wine keeps the socket of a process that has been ended, so that no end of input comes."""
+        if not self.ended:
+            step = self.hang_up_once_gone if psutil.pid_exists(self.pid) else self._writer.close
+            asyncio.get_running_loop().call_later(_LAST_WORDS_SECONDS, step)
 
 
 class Fake:
@@ -73,8 +82,11 @@ class Fake:
         life = None
         with suppress(ConnectionError, asyncio.IncompleteReadError):
             life = Life(json.loads(await reader.readuntil()), writer)
-            writer.write(json.dumps(self.scripts[min(len(self.lives), len(self.scripts) - 1)]).encode() + b"\n")
+            script = json.dumps(self.scripts[min(len(self.lives), len(self.scripts) - 1)])
+            writer.write(script.encode() + b"\n")
             self.lives.append(life)
+            if sys.platform == "win32" and "spawn_child" not in script:  # only the socket shows that a child lives
+                life.hang_up_once_gone()
             while True:
                 self._news.set()
                 life.messages.append(json.loads(await reader.readuntil()))
