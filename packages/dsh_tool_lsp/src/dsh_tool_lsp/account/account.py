@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, Location, LspError, Position, Source
@@ -174,15 +174,16 @@ class Account:
         if not any(each.language.may_generate(each.text) for each in {place.document for place in self.linked}):
             return
         for declaration in (await self.subject()).declarations:
-            for place, verdict in (await accessor_calls(self._job, declaration)).items():
-                if place not in self.linked:
-                    (self.verdicts if place in self.verdicts else self.by_other_names)[place] = verdict
+            self._add_unlinked(await accessor_calls(self._job, declaration))
 
     async def _add_default_imports(self) -> None:
         for module in sorted(await self.modules()):
-            for place, verdict in (await imports_of(self._job, module, self.name, self.located)).items():
-                if place not in self.linked:
-                    (self.verdicts if place in self.verdicts else self.by_other_names)[place] = verdict
+            self._add_unlinked(await imports_of(self._job, module, self.name, self.located))
+
+    def _add_unlinked(self, found: Mapping[Occurrence, Verdict]) -> None:
+        for place, verdict in found.items():
+            if place not in self.linked:
+                (self.verdicts if place in self.verdicts else self.by_other_names)[place] = verdict
 
     async def modules(self) -> set[str]:
         """The files whose default export it is. A component is its own."""
