@@ -146,9 +146,11 @@ def _calls(role: Role, subject: Subject) -> bool:
 
 def _constructing_heir(role: Role, subject: Subject) -> Declaration | None:
     """A server refers to a subclass, or to its constructor, where the call of `super()` is implied."""
-    constructors = {each.name for each in subject.declarations if "constructor" in each.marks}
     here = role.declaration
-    if here and constructors and here.name not in constructors:
+    if here is None:
+        return None
+    constructors = {each.name for each in subject.declarations if "constructor" in each.marks}
+    if constructors and here.name not in constructors:
         holder = here.owner if "constructor" in here.marks else here
         if holder and holder.bases:
             return here
