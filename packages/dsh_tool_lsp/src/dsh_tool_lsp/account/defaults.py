@@ -9,7 +9,7 @@ from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.account.verdicts import Possible, Reason
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.record import stem_of
-from dsh_tool_lsp.project.servers import Failed
+from dsh_tool_lsp.project.servers import locations_of
 from dsh_tool_lsp.project.syntax import learn_roles
 from dsh_tool_lsp.source.document import Document, Occurrence
 
@@ -26,7 +26,7 @@ async def imports_of(job: Job, module: str, name: str, located: Sequence[Locatio
     await learn_roles(imports, budget)
     places = [each for each in imports if each.role.text not in ("a comment", "a document")]
     answers = await job.servers.definitions(places, budget)
-    places = [each for each in places if not _leads_elsewhere(job, answers.get(each), module)]
+    places = [each for each in places if not _leads_elsewhere(job, locations_of(answers, each), module)]
     uses = [use for each in places if imports[each] for use in each.document.occurrences(imports[each])]
     await learn_roles(uses, budget)
     uses = [each for each in uses if not each.role.text and not each.role.member]
@@ -54,8 +54,8 @@ def _is_seen(place: Occurrence, given: str, lines: Collection[tuple[str | None, 
     return any((document.path, document.grid.position(max(at, 0)).line) in lines for at in (first, place.start))
 
 
-def _leads_elsewhere(job: Job, answer: Sequence[Location] | Failed | None, module: str) -> bool:
-    if not answer or isinstance(answer, Failed):
+def _leads_elsewhere(job: Job, answer: Sequence[Location], module: str) -> bool:
+    if not answer:
         return False
     paths = [job.files.namer.path_of(each.uri) or module for each in answer]
     return stem_of(module) not in {job.files.language(path).stub_of(path) or stem_of(path) for path in paths}

@@ -6,7 +6,7 @@ from dsh_tool_lsp.account.search import find_everywhere
 from dsh_tool_lsp.account.verdicts import Linked, Possible, Reason, Verdict
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration, Sort
-from dsh_tool_lsp.project.servers import Failed
+from dsh_tool_lsp.project.servers import locations_of
 from dsh_tool_lsp.project.syntax import learn_roles
 from dsh_tool_lsp.source.document import Occurrence
 
@@ -36,8 +36,8 @@ async def accessor_calls(job: Job, field: Declaration) -> dict[Occurrence, Verdi
     def judge(_: object) -> dict[Occurrence, Verdict]:
         verdicts: dict[Occurrence, Verdict] = {}
         for call in calls:
-            answer = answers.get(call)
-            if not answer or isinstance(answer, Failed):
+            answer = locations_of(answers, call)
+            if not answer:
                 verdicts[call] = Possible(Reason.GENERATED)
             elif any(is_generated(location, call.name) for location in answer):
                 verdicts[call] = Linked()

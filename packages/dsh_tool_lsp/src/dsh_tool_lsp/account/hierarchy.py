@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import partial
 from itertools import islice
+from typing import NamedTuple
 
 from dsh_lsp import Location
 from dsh_lsp.kit.text import words
@@ -16,7 +17,7 @@ from dsh_tool_lsp.budget import Budget
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Base, Declaration, Sort
 from dsh_tool_lsp.project.files import Files
-from dsh_tool_lsp.project.servers import Answers, Failed, Servers
+from dsh_tool_lsp.project.servers import Answers, Servers, locations_of
 from dsh_tool_lsp.project.syntax import declared_in
 from dsh_tool_lsp.source.document import Document, Occurrence
 
@@ -24,6 +25,14 @@ Select = Callable[[Document], Iterable[Declaration]]
 
 _MAX_RENAMINGS = 4
 _MAX_VALUE_WORDS = 12
+
+
+class _Meant(NamedTuple):
+    """What the server says that a written name means."""
+
+    names: Sequence[Occurrence] = ()
+    classes: Sequence[Declaration] = ()
+    """Those that the names declare."""
 
 
 class Hierarchy:
@@ -86,8 +95,12 @@ class Hierarchy:
         documents = await self._holding([holder.name])
         found = await self._select(documents, lambda each: _extensions(each, holder.name))
         answers = await self._servers.definitions(list(map(self._files.occurrence_of, found)), self._asking)
-        meant = await in_thread(lambda check: self._classes_in(answers, check))
-        return [each for each in found if holder in (meant.get(self._files.occurrence_of(each)) or [holder])]
+        meant = await in_thread(lambda check: self._read(answers, check))
+        return [
+            each
+            for each in found
+            if holder in (meant.get(self._files.occurrence_of(each), _Meant()).classes or [holder])
+        ]
 
     async def climb(self, starts: Iterable[Declaration]) -> None:
         """Learn the bases of some classes, to the top."""
@@ -126,21 +139,22 @@ class Hierarchy:
         written = [(each, base, self._occurrence(each, base)) for each in classes for base in each.bases]
         inside = [place for _, _, place in written if self._files.namer.of_path(place.document.path).inside]
         answers = await self._servers.definitions(inside, self._asking)
-        meant = await in_thread(lambda check: self._classes_in(answers, check)) if answers else {}
+        meant = await in_thread(lambda check: self._read(answers, check)) if answers else {}
         for each in classes:
             self._sure[each], self._guessed[each] = set(), set()
-        doubtful = []
+        doubtful, landed = [], {}
         for child, _, place in written:
-            bases = meant.get(place, [])
+            landed[place], bases = meant.get(place, _Meant())
             self._sure[child].update(bases)
-            if all(map(self._is_own_stub, bases)) and not self._is_in_a_library(answers.get(place)):
+            if all(map(self._is_own_stub, bases)) and not self._is_in_a_library(locations_of(answers, place)):
                 doubtful.append((child, place))
         if doubtful:
-            await self._guess(doubtful, answers)
+            await self._guess(doubtful, landed)
 
-    async def _guess(self, written: Sequence[tuple[Declaration, Occurrence]], answers: Answers) -> None:
+    async def _guess(
+        self, written: Sequence[tuple[Declaration, Occurrence]], landed: dict[Occurrence, Sequence[Occurrence]]
+    ) -> None:
         """A library's class is guessed to derive only from its own file's."""
-        landed = await in_thread(lambda _: {place: self._names_in(answers.get(place)) for _, place in written})
         self._given.update(child for child, place in written if any(map(_is_parameter, landed[place])))
         names = await in_thread(lambda _: {place: _names_behind(place, landed[place]) for _, place in written})
         is_own = {child: self._files.namer.of_path(child.path).inside for child, _ in written}
@@ -159,25 +173,22 @@ class Hierarchy:
 
         await in_thread(guess)
 
-    def _classes_in(self, answers: Answers, check: Check) -> dict[Occurrence, list[Declaration]]:
-        found: dict[Occurrence, list[Declaration]] = {}
-        for place, locations in answers.items():
+    def _read(self, answers: Answers, check: Check) -> dict[Occurrence, _Meant]:
+        found: dict[Occurrence, _Meant] = {}
+        for place in answers:
             check()
-            declared = (each.role.declaration for each in self._names_in(locations))
-            found[place] = [each for each in declared if each and each.sort is Sort.TYPE and not _is_alias(each)]
+            names = list(filter(None, map(self._files.name_at, locations_of(answers, place))))
+            declared = (each.role.declaration for each in names)
+            classes = [each for each in declared if each and each.sort is Sort.TYPE and not _is_alias(each)]
+            found[place] = _Meant(names, classes)
         return found
-
-    def _names_in(self, locations: Sequence[Location] | Failed | None) -> list[Occurrence]:
-        if not locations or isinstance(locations, Failed):
-            return []
-        return list(filter(None, map(self._files.name_at, locations)))
 
     def _is_own_stub(self, holder: Declaration) -> bool:
         """The class that such a file describes is elsewhere, and may have more members."""
         return bool(self._language.stub_of(holder.path)) and self._files.namer.of_path(holder.path).inside
 
-    def _is_in_a_library(self, locations: Sequence[Location] | Failed | None) -> bool:
-        if not locations or isinstance(locations, Failed):
+    def _is_in_a_library(self, locations: Sequence[Location]) -> bool:
+        if not locations:
             return False
         return not any(self._files.namer.of_uri(each.uri).inside for each in locations)
 

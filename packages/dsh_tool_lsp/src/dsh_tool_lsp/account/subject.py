@@ -13,7 +13,7 @@ from dsh_tool_lsp.budget import Budget
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.project.files import Files
-from dsh_tool_lsp.project.servers import Failed, Servers
+from dsh_tool_lsp.project.servers import Servers, locations_of
 from dsh_tool_lsp.project.syntax import learn_roles
 from dsh_tool_lsp.source.document import Document, Occurrence
 
@@ -37,7 +37,7 @@ async def find_anchors(
     if not uses or not linked:
         return Anchors(anchors)
     answers = await servers.definitions(uses, budget)
-    landings = [(use, at) for use, found in answers.items() if not isinstance(found, Failed) for at in found]
+    landings = [(use, at) for use in answers for at in locations_of(answers, use)]
     if not landings:
         return Anchors(anchors)
     landed = list(filter(None, await in_thread(lambda _: [files.occurrence_at(at, use.name) for use, at in landings])))

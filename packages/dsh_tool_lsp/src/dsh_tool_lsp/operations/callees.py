@@ -13,7 +13,7 @@ from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.operations.declared import followed, landing_at, meant_by, passed_on
 from dsh_tool_lsp.operations.levels import Step, by_levels
 from dsh_tool_lsp.operations.target import Target
-from dsh_tool_lsp.project.servers import Failed
+from dsh_tool_lsp.project.servers import Failed, locations_of
 from dsh_tool_lsp.remarks import cause_of
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
@@ -64,7 +64,7 @@ class _Callees:
             known = {(at.range.start.line, _name_of(call)) for call in calls for at in call.sites}
             sites = [each for each in sites if (each.position.line, each.name) not in known]
         answers = await job.servers.definitions(sites, job.budget.part(0.7))
-        named = ((found[0], site.name) for site, found in answers.items() if found and not isinstance(found, Failed))
+        named = ((found[0], site.name) for site in answers if (found := locations_of(answers, site)))
         landings = await in_thread(lambda check: self._land(set(named), check))
         meanings = {key: await self._meaning(landing) for key, landing in landings.items()}
 

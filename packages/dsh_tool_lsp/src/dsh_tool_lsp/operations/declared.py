@@ -12,7 +12,7 @@ from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.operations.misses import explain_nothing
 from dsh_tool_lsp.operations.target import Target, explain_miss, occurrence_of
-from dsh_tool_lsp.project.servers import Failed
+from dsh_tool_lsp.project.servers import locations_of
 from dsh_tool_lsp.source.document import Occurrence
 from dsh_tool_lsp.symbols.byname import fullness
 from dsh_tool_lsp.symbols.outline import outline_of
@@ -79,8 +79,8 @@ async def followed(job: Job, place: Occurrence | None) -> Declaration | None:
         declaration = await declaration_at(job, place)
         if onward is None:
             return declaration
-        answer = (await job.servers.definitions([onward], job.budget.part(0.5))).get(onward)
-        if not answer or isinstance(answer, Failed):
+        answer = locations_of(await job.servers.definitions([onward], job.budget.part(0.5)), onward)
+        if not answer:
             return declaration
         landing = await in_thread(partial(landing_at, job, answer[0], onward.name))
         if landing == place:

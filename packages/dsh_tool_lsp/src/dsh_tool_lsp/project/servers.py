@@ -20,6 +20,12 @@ class Failed(NamedTuple):
 Answers = dict[Occurrence, Sequence[Location] | Failed]
 
 
+def locations_of(answers: Answers, place: Occurrence) -> Sequence[Location]:
+    """Empty also where the server failed or was not asked, so an empty one is evidence of nothing."""
+    answer = answers.get(place, ())
+    return () if isinstance(answer, Failed) else answer
+
+
 class _Batch(NamedTuple):
     server: Server
     files: list[tuple[Source, Sequence[Position]]]

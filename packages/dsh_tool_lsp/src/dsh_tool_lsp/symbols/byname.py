@@ -12,7 +12,7 @@ from dsh_tool_lsp.account.relations import signature
 from dsh_tool_lsp.arguments import invalid
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration, Sort
-from dsh_tool_lsp.project.servers import Failed
+from dsh_tool_lsp.project.servers import locations_of
 from dsh_tool_lsp.project.syntax import learn_roles
 from dsh_tool_lsp.remarks import cause_of
 from dsh_tool_lsp.source.document import Document, Occurrence
@@ -231,6 +231,6 @@ async def _links(job: Job, declarations: Sequence[Declaration]) -> list[tuple[De
     files = job.files
     by_place = {files.occurrence_of(each): each for each in declarations[: 5 * _MAX_COMPARED]}
     answers = await job.servers.definitions(list(by_place), job.budget.part(0.5))
-    found = [(place, at) for place, answer in answers.items() if not isinstance(answer, Failed) for at in answer]
+    found = [(place, at) for place in answers for at in locations_of(answers, place)]
     landed = await in_thread(lambda _: [(place, files.occurrence_at(at, place.name)) for place, at in found])
     return [(by_place[place], by_place[other]) for place, other in landed if other and other in by_place]
