@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 
 import dsh_lsp
 from dsh_lsp.kit.errors import ErrorCode, LspError
+from dsh_lsp.kit.loops import new_loop
 from dsh_lsp.model.ports import Operation, ToolResult
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp.model.results import Hover, Locations
@@ -31,7 +32,7 @@ class _Loop:
 
     def __init__(self, mounting: AbstractAsyncContextManager[dsh_lsp.Lsp]) -> None:
         self.mounted: Future[dsh_lsp.Lsp] = Future()
-        self._loop = asyncio.new_event_loop()
+        self._loop = new_loop()
         self._lock = threading.Lock()
         self._closed = False
         self._pid = os.getpid()

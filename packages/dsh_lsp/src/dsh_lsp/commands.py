@@ -7,9 +7,9 @@ from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
 
 from dsh_lsp.config.file import read_config_file
-from dsh_lsp.config.merge import Config, load_config, project_file, user_file
+from dsh_lsp.config.merge import Config, load_config, user_file
 from dsh_lsp.kit.progress import Report, status_line
-from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.kit.workspace import find_workspace, project_file
 from dsh_lsp.runtime.lsp import Lsp
 from dsh_lsp.runtime.mount import mount_config
 
@@ -37,6 +37,8 @@ class Asked(NamedTuple):
     folder: str
     report: Report | None
     kept: dict[object, Any]
+    in_daemon: bool = False
+    to_terminal: bool = False
 
 
 class Printed(NamedTuple):
@@ -73,7 +75,8 @@ def query_command(summary: str, answer: Answerer, add_arguments: Callable[[Argum
         config = config_from(arguments)
         async with mount_config(config) as mounted:
             with status_line() as report:
-                printed = await answer(Asked(arguments, config, mounted.lsp, os.getcwd(), report, {}))
+                asked = Asked(arguments, config, mounted.lsp, os.getcwd(), report, {}, False, sys.stdout.isatty())
+                printed = await answer(asked)
             # Flushed now, so that the answer does not wait for the servers to stop.
             print(printed.err, end="", file=sys.stderr)
             print(printed.out, end="", flush=True)

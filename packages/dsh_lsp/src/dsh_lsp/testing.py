@@ -22,6 +22,7 @@ from dsh_lsp.kit.text import find_word, split_lines, utf16_length
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.model import requests
 from dsh_lsp.model.ports import Operation
+from dsh_lsp.model.requests import Definitions
 from dsh_lsp.model.results import Hover, Locations
 from dsh_lsp.model.values import Location, Position, Source
 from dsh_lsp.runtime.lsp import Lsp
@@ -305,7 +306,7 @@ class Conformance:
                     if error.code is not ErrorCode.UNSUPPORTED_OPERATION:
                         raise
                 else:
-                    assert lsp.offers(lsp.servers[_NAME], kind)
+                    assert kind is Definitions or lsp.offers(lsp.servers[_NAME], kind)  # the seam asks those one by one
 
     @_in_a_loop
     async def test_a_query_that_runs_out_of_time_harms_no_later_one(self, tmp_path: Path) -> None:

@@ -1,4 +1,4 @@
-"""The `dsh-lsp` program. A query that a daemon answers never imports the rest of it."""
+"""The `dsh-lsp` program. A hook, or a query that a daemon answers, never imports the rest of it."""
 
 import errno
 import io
@@ -19,14 +19,18 @@ def main(words: list[str] | None = None) -> int:
             encoding = "utf-8" if sys.platform == "win32" else None  # a pipe would get the ANSI code page
             stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
     try:
+        if words[:1] == ["hook"] and len(words) == 2 and not words[1].startswith("-"):
+            from dsh_lsp.agents.hook import run_hook
+
+            return run_hook(words[1])
         if wants_daemon("--daemon" in words):
             from dsh_lsp.daemon.client import ask_if_running
 
             if (status := ask_if_running(words)) is not None:
                 return status
-        from dsh_lsp.cli.program import run
+        from dsh_lsp.cli.program import run_program
 
-        return run(words)
+        return run_program(words)
     except KeyboardInterrupt:
         return _INTERRUPTED
     except OSError as error:

@@ -11,8 +11,9 @@ import socket
 import sys
 import time
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack, chdir, closing, nullcontext, suppress
+from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
@@ -20,12 +21,14 @@ from typing import Any
 from dsh_lsp.cli.builtin import Formatter
 from dsh_lsp.cli.parsing import command_words, parse, parser_for
 from dsh_lsp.cli.program import ALLOCATIONS_BETWEEN_COLLECTIONS
-from dsh_lsp.commands import Asked, Printed, load_config, mount_config
+from dsh_lsp.commands import Asked, load_config, mount_config
 from dsh_lsp.daemon import address
+from dsh_lsp.daemon.circumstances import daemon_variables, lacking_in
 from dsh_lsp.daemon.client import HEARTBEAT_SECONDS
 from dsh_lsp.daemon.fingerprint import Code, fingerprint
 from dsh_lsp.kit.errors import LspError
-from dsh_lsp.kit.progress import paced
+from dsh_lsp.kit.progress import Report, paced
+from dsh_lsp.model.sessions import Follower, Moment, Told
 
 assert sys.platform != "win32"
 
@@ -36,12 +39,15 @@ _LOOK_SECONDS = 2
 _MAX_LOG_BYTES = 256 << 10
 _MAX_MESSAGE_BYTES = 16 << 20
 
+_Work = Callable[[Report | None], Awaitable[dict[str, object]]]
+
 
 class Daemon:
     def __init__(self, path: str, setup: address.Setup, idle_seconds: float = IDLE_SECONDS) -> None:
         self._path, self._setup, self._idle_seconds = path, setup, idle_seconds
         self._inode = os.stat(path).st_ino  # the open socket keeps it from being given to another
         self._fingerprint, self._code = fingerprint(setup), Code()
+        self._variables = daemon_variables(*setup[:2])
         self._parsers: dict[str, ArgumentParser] = {}
         self._kept: dict[object, Any] = {}
         self._queries: set[asyncio.Task[Any]] = set()
@@ -116,9 +122,14 @@ class Daemon:
                 if message["control"] == "stop":
                     self.stop()
                     os.dup(writer.get_extra_info("socket").fileno())  # so the client sees this process end
-                    await _with_heartbeat([asyncio.create_task(self._ended.wait())], send)
-            elif arguments := self._accepted(message):
-                query = asyncio.create_task(self._answer(arguments, message, send, writer))
+                    with suppress(asyncio.CancelledError):  # the loop may end a moment before this wakes
+                        await _with_heartbeat([asyncio.create_task(self._ended.wait())], send)
+            elif "compare" in message:
+                if self._is_current():
+                    further = sorted(self._variables.keys() - message["compare"].keys())
+                    send(pid=os.getpid(), lacking=lacking_in(self._variables, message["compare"]), further=further)
+            elif work := self._work_for(message):
+                query = asyncio.create_task(self._reply(work, message, send, writer))
                 self._queries.add(query)
                 hung_up = asyncio.create_task(reader.read(1))
                 await _with_heartbeat([query, hung_up], send)
@@ -126,9 +137,26 @@ class Daemon:
                     task.cancel()
                 outcome, _ = await asyncio.gather(query, hung_up, return_exceptions=True)
                 if isinstance(outcome, Exception) and not isinstance(outcome, ConnectionError):
-                    log.error("the query %r failed", message["words"], exc_info=outcome)
+                    log.error("the query %.300r failed", message.get("words", message), exc_info=outcome)
                 self._queries.discard(query)
                 self._used = time.monotonic()
+
+    def _work_for(self, message: dict[str, Any]) -> _Work | None:
+        """A command line, a call of a tool, or a moment of an agent's session. None if another process must do it."""
+        work: _Work
+        if "session" in message:
+            work = partial(self._follow, message)
+        elif "tool" in message:
+            work = partial(self._call, message)
+        elif arguments := self._accepted(message):
+            work = partial(self._answer, arguments, message)
+        else:
+            return None
+        if self._ending.is_set() or not self._is_current():
+            self.retire()
+            return None
+        os.utime(self._path)  # by which the least used is known
+        return work
 
     def _accepted(self, message: dict[str, Any]) -> Namespace | None:
         words, folder = message["words"], message["folder"]
@@ -141,28 +169,42 @@ class Daemon:
                 setup = address.setup_for(arguments.workspace, arguments.config, arguments.project_config)
         except (SystemExit, LspError):
             return None
-        if not arguments.answer or arguments.verbose or setup != self._setup or self._ending.is_set():
+        if not arguments.answer or arguments.verbose or setup != self._setup:
             return None
         self._parsers["".join(first)] = parser
-        if not self._is_current():
-            self.retire()
-            return None
-        os.utime(self._path)  # by which the least used is known
         return arguments
 
-    async def _answer(
-        self, arguments: Namespace, message: dict[str, Any], send: Callable[..., None], writer: asyncio.StreamWriter
+    async def _reply(
+        self, work: _Work, message: dict[str, Any], send: Callable[..., None], writer: asyncio.StreamWriter
     ) -> None:
         if self._failure:  # its cause may be mended in a way that no fingerprint shows
-            printed = Printed(err=f"{self._failure}\n", status=2)
+            send(out="", err=f"{self._said}{self._failure}\n", status=2)
             self.retire()
         else:
-            with paced(lambda text: send(progress=text)) if message["progress"] else nullcontext() as report:
-                asked = Asked(arguments, self._config, self._mounted.lsp, message["folder"], report, self._kept)
-                printed = await arguments.answer(asked)
-        send(out=printed.out, err=self._said + printed.err, status=printed.status)
+            with paced(lambda text: send(progress=text)) if message.get("progress") else nullcontext() as report:
+                send(**await work(report))
         writer.transport.set_write_buffer_limits(0)
         await writer.drain()
+
+    async def _answer(self, arguments: Namespace, message: dict[str, Any], report: Report | None) -> dict[str, object]:
+        lsp = self._mounted.lsp
+        asked = Asked(arguments, self._config, lsp, message["folder"], report, self._kept, True, message["terminal"])
+        printed = await arguments.answer(asked)
+        return {"out": printed.out, "err": self._said + printed.err, "status": printed.status}
+
+    async def _call(self, message: dict[str, Any], report: Report | None) -> dict[str, object]:
+        for tool in self._mounted.lsp.tools:
+            if tool.name == message["tool"]:
+                result = await getattr(tool, "call_for_text", tool.call)(message["arguments"], report=report)
+                return {"text": result.text, "is_error": result.is_error}
+        return {}
+
+    async def _follow(self, message: dict[str, Any], report: Report | None) -> dict[str, object]:
+        told = Told()
+        for tool in self._mounted.lsp.tools:
+            if isinstance(tool, Follower):
+                told = await tool.follow(message["session"], Moment(message["moment"]), message["until"] - time.time())
+        return {**told._asdict(), "status": 0}
 
     def _servers(self) -> dict[str, list[int]]:
         providers = {} if self._failure else self._mounted.providers

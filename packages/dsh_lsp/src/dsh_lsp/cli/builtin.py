@@ -1,17 +1,15 @@
-"""The commands that the seam owns: `tools`, `trust`, `daemon`, `--dump-config` and `--schema`."""
+"""The commands that the seam owns: `connect`, `hook`, `tools`, `trust`, `daemon`, `--dump-config` and `--schema`."""
 
 import json
 import logging
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
-from dsh_lsp.commands import Command, config_from, mount_config, project_file, read_config_file, user_file
-from dsh_lsp.config.schema import schema
-from dsh_lsp.config.trust import digest_of, record_trust, requires_trust
-from dsh_lsp.internal.programs import command_line
-from dsh_lsp.kit.errors import ErrorCode, LspError
+from dsh_lsp.cli.connect import connect, connect_arguments, hook, hook_arguments
+from dsh_lsp.cli.trust import trust, trust_arguments
+from dsh_lsp.commands import Command, config_from, mount_config
+from dsh_lsp.config.schema import whole_schema
 from dsh_lsp.kit.text import printable
-from dsh_lsp.kit.workspace import find_workspace
 
 if TYPE_CHECKING:
     from dsh_lsp.daemon.address import Setup
@@ -68,35 +66,16 @@ def _masked(entries: dict[str, Any]) -> dict[str, Any]:
 
 
 async def print_schema(arguments: Namespace) -> int:
-    print(json.dumps(schema(), indent=2))
-    return 0
-
-
-async def trust(arguments: Namespace) -> int:
-    """What is shown is all of each entry, as written, since any key may name a program."""
-    path = project_file(find_workspace(arguments.workspace))
-    digest, document = digest_of(path), read_config_file(path)
-    if digest is None or digest != digest_of(path):
-        raise LspError(ErrorCode.CONFIG_INVALID, f"{path} changed while it was read; run trust again")
-    servers = (document or {}).get("servers")
-    for name, entry in servers.items() if isinstance(servers, dict) else ():
-        rest = dict(entry) if isinstance(entry, dict) else {}
-        words = rest.pop("args") if isinstance(rest.get("args"), list) else []
-        print(printable(f'server "{name}" runs: {command_line(list(map(str, [rest.pop("command", ""), *words])))}'))
-        for key, value in rest.items():
-            print(printable(f"  {key}: {json.dumps(value)}"))
-    record_trust(path, digest)
-    if document is None:
-        print(printable(f"There is no {path}. Until there is, init may run this project's own programs."))
-    else:
-        print(printable(f"Trusted {path} as it is now. After a change it needs this command again."))
-    if not requires_trust(user_file()):
-        print(printable(f'This counts only once {user_file()} has "requireTrust": true.'))
+    print(json.dumps(whole_schema(), indent=2))
     return 0
 
 
 COMMANDS = {
+    "connect": Command(
+        "give an agent program the tool, and hooks that say what an edit broke", connect, connect_arguments
+    ),
+    "hook": Command("answer an agent program's event; `connect` sets this up", hook, hook_arguments),
     "daemon": Command("show or stop this workspace's background processes", control_daemons, _daemon_arguments),
     "tools": Command("list the mounted tools, one a line", list_tools),
-    "trust": Command("show the programs that this project's lsp.json names, and accept it", trust),
+    "trust": Command("show this project's lsp.json, accept it, and let the project's code run", trust, trust_arguments),
 }

@@ -5,7 +5,7 @@ from argparse import Namespace
 from contextlib import suppress
 from typing import Any
 
-from dsh_lsp.daemon.address import LOG, Unavailable, attach, prefix_of, private_folder, setup_for
+from dsh_lsp.daemon.address import LOG, Unavailable, attach, prefix_of, setup_for, sockets_folder
 from dsh_lsp.daemon.client import replies
 from dsh_lsp.daemon.processes import Running, running_in
 from dsh_lsp.kit.text import printable
@@ -17,7 +17,7 @@ def control(arguments: Namespace) -> None:
         workspace = setup_for(arguments.workspace, arguments.config, arguments.project_config)[0]
     lines, log = [], ""
     with suppress(Unavailable):
-        folder = private_folder()
+        folder = sockets_folder()
         lines = _each_daemon(folder, workspace, arguments.action)
         log = os.path.join(folder, LOG)
     if not lines:

@@ -20,7 +20,7 @@ def _common_options() -> _Parser:
     """They go before or after the command. With no default, neither place overwrites the other."""
     parser = _Parser(prog="dsh-lsp", add_help=False, argument_default=SUPPRESS, allow_abbrev=False)
     add = parser.add_argument_group("common options").add_argument
-    add("--workspace", metavar="DIR", help="default: the nearest folder upward with .git, else with .dsh")
+    add("--workspace", metavar="DIR", help="default: the nearest repository upward, else folder with .dsh")
     add("--config", metavar="FILE", help="read this lsp.json alone")
     add("--no-project-config", dest="project_config", action="store_false", help="skip .dsh/lsp.json")
     add("--daemon", action="store_true", help="ask a background process that keeps the servers warm")

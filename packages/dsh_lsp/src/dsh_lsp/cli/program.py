@@ -13,6 +13,7 @@ from dsh_lsp.cli.builtin import Formatter, setup_of
 from dsh_lsp.cli.parsing import command_words, parse, parser_for
 from dsh_lsp.daemon import wants_daemon
 from dsh_lsp.kit.errors import LspError
+from dsh_lsp.kit.loops import new_loop
 
 # At Python's default, looking for cycles takes half of the time of a huge answer. The library leaves this alone.
 ALLOCATIONS_BETWEEN_COLLECTIONS = 50_000
@@ -37,7 +38,7 @@ async def _until_signalled(run: Callable[[Namespace], Awaitable[int]], arguments
     return status
 
 
-def run(words: Sequence[str]) -> int:
+def run_program(words: Sequence[str]) -> int:
     try:
         try:
             gc.set_threshold(ALLOCATIONS_BETWEEN_COLLECTIONS)
@@ -52,7 +53,8 @@ def run(words: Sequence[str]) -> int:
 
                 if (status := ask_or_start(setup_of(arguments), words)) is not None:
                     return status
-            return asyncio.run(_until_signalled(arguments.run, arguments))
+            with asyncio.Runner(loop_factory=new_loop) as runner:
+                return runner.run(_until_signalled(arguments.run, arguments))
         finally:
             gc.freeze()  # spares the exit its search for cycles
             sys.stdout.flush()

@@ -21,3 +21,9 @@ def expand(value: Any, environment: Mapping[str, str]) -> Any:
     if isinstance(value, dict):
         return {key: expand(item, environment) for key, item in value.items()}
     return value
+
+
+def has_variable(value: Any) -> bool:
+    if isinstance(value, list | dict):
+        return any(map(has_variable, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and bool(_VARIABLE.search(value))

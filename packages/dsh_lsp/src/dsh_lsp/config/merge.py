@@ -1,8 +1,7 @@
 """The user's and the project's `lsp.json`, merged into what is to be mounted."""
 
-import logging
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,14 +10,13 @@ from attrs import Factory, evolve, field, frozen
 
 from dsh_lsp.config.expand import expand
 from dsh_lsp.config.file import read_config_file
-from dsh_lsp.config.trust import is_trusted, requires_trust
+from dsh_lsp.config.trust import Waiting, requires_trust, why_entry_waits, why_tool_key_waits
+from dsh_lsp.internal.trust import FULL_TRUST, Trust, digest_of, trust_in
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.options import ENTRY_KEYS, at_least, keys_of, parse_options, warn_of_unknown_keys
 from dsh_lsp.kit.routing import extension_of, pattern_of
-from dsh_lsp.kit.workspace import user_folder
+from dsh_lsp.kit.workspace import project_file, user_folder
 from dsh_lsp.model.values import Server
-
-log = logging.getLogger(__name__)
 
 _ONLY_DIAGNOSTICS = ["diagnostics"]
 
@@ -28,7 +26,7 @@ class FileKeys:
     servers: dict[str, Any] = Factory(dict)
     tool: dict[str, Any] = Factory(dict)
     max_document_bytes: int = field(default=16 << 20, validator=at_least(1))
-    require_trust: bool = False
+    require_trust: bool = True
 
 
 @frozen
@@ -43,8 +41,8 @@ class EntryKeys:
 class Config(NamedTuple):
     """`files` are those that were read, the user's first. `entries` are all servers, as written.
 
-    `routes` has the server for each extension, and `named` for each name or glob. `trusted` is false while the user
-    requires trust and has not given it to this project.
+    `routes` has the server for each extension, and `named` for each name or glob. `waiting` are the parts of the
+    project's file that were skipped for lack of trust.
     """
 
     workspace: Path
@@ -55,7 +53,8 @@ class Config(NamedTuple):
     tool: dict[str, Any]
     max_document_bytes: int
     named: Mapping[str, Server] = {}
-    trusted: bool = True
+    requires_trust: bool = True
+    waiting: Sequence[Waiting] = ()
 
     def server_for(self, path: str) -> Server | None:
         """By an absolute path. A name beats an extension."""
@@ -66,10 +65,6 @@ class Config(NamedTuple):
 
 def user_file() -> Path:
     return user_folder() / "lsp.json"
-
-
-def project_file(workspace: Path) -> Path:
-    return workspace / ".dsh" / "lsp.json"
 
 
 def _fail(error: LspError) -> None:
@@ -93,18 +88,13 @@ def load_config(
     entries: dict[str, Any] = {}
     tool: dict[str, Any] = {}
     limit = FileKeys().max_document_bytes
-    guarded = requires_trust(user_file())
-    trusted = not guarded or is_trusted(project_file(workspace))
+    waiting: list[Waiting] = []
+    guarded = requires_trust(user_file(), *(paths if file is not None else ()))
+    digest = digest_of(project_file(workspace))
+    trust = trust_in(workspace) if guarded else FULL_TRUST
     for path in paths:
-        needs_trust = guarded and file is None and path != user_file()
         try:
-            document = read_config_file(path) if trusted or not needs_trust else None
-            if needs_trust and not (trusted and is_trusted(path)):  # nor may it have changed while it was read
-                if os.path.lexists(path):
-                    log.warning(
-                        "%s was skipped, as it is new or has changed; `dsh-lsp trust` shows and accepts it", path
-                    )
-                continue
+            document = read_config_file(path)
             if document is None:
                 if file is not None:
                     raise LspError(ErrorCode.CONFIG_INVALID, f"{path}: the file does not exist")
@@ -112,6 +102,10 @@ def load_config(
             files.append(path)
             warn_of_unknown_keys(document, [*keys_of(FileKeys), "$schema"], str(path))
             parsed = parse_options(FileKeys, document, str(path))
+            if guarded and file is None and path != user_file():
+                if digest_of(path) != digest:
+                    raise LspError(ErrorCode.CONFIG_INVALID, f"{path} changed while it was read; start again")
+                parsed, waiting = _trusted_parts(parsed, trust, workspace, on_error)
         except LspError as error:
             on_error(error)
             continue
@@ -123,15 +117,39 @@ def load_config(
     servers = []
     for name, entry in entries.items():
         try:
-            if server := _server(name, entry, origins[name], workspace):
-                servers.append(evolve(server, trusted=trusted))
+            if server := _server(name, expand(entry, os.environ), origins[name], workspace):
+                servers.append(evolve(server, trusted=trust.project, requires_trust=guarded))
         except LspError as error:
             on_error(error)
     servers.sort(key=lambda server: files.index(server.origin))
     routed = [server for server in servers if not server.only_diagnostics]
     routes = _routes(routed, lambda server: server.extension_to_language, on_error)
     named = _routes(routed, lambda server: server.filename_to_language, on_error)
-    return Config(workspace, files, entries, servers, routes, tool, limit, named, trusted)
+    return Config(workspace, files, entries, servers, routes, tool, limit, named, guarded, waiting)
+
+
+def _trusted_parts(
+    parsed: FileKeys, trust: Trust, workspace: Path, on_error: Callable[[LspError], None]
+) -> tuple[FileKeys, list[Waiting]]:
+    """A project's file without what waits for trust, and what that is."""
+    servers, tool, waiting = {}, {}, []
+    for name, entry in parsed.servers.items():
+        try:
+            written = None if trust.accepts(entry) else _server(name, entry, project_file(workspace), workspace)
+            why = written and why_entry_waits(entry, written)
+        except LspError as error:
+            on_error(error)
+            continue
+        if why:
+            waiting.append(Waiting(f'server "{name}"', why, is_server=True))
+        else:
+            servers[name] = entry
+    for key, value in parsed.tool.items():
+        if not trust.accepts((key, value)) and (why := why_tool_key_waits(key, value)):
+            waiting.append(Waiting(f'"{key}"', why, is_server=False))
+        else:
+            tool[key] = value
+    return evolve(parsed, servers=servers, tool=tool), waiting
 
 
 def _server(name: str, entry: Any, origin: Path, workspace: Path) -> Server | None:
@@ -140,7 +158,7 @@ def _server(name: str, entry: Any, origin: Path, workspace: Path) -> Server | No
         raise LspError(ErrorCode.CONFIG_INVALID, f'{place} must be an object, such as {{"command": ...}}')
     if entry.get("enabled") is False:
         return None
-    entry = expand(entry, os.environ)
+    entry = dict(entry)
     options = {key: value for key, value in entry.items() if key not in ENTRY_KEYS}
     if entry.get("operations", _ONLY_DIAGNOSTICS) != _ONLY_DIAGNOSTICS:
         if entry.get("host", "stdio") == "stdio":

@@ -7,7 +7,7 @@ from dsh_lsp.config.merge import EntryKeys, FileKeys
 from dsh_lsp.kit.options import schema_of
 
 
-def schema() -> dict[str, Any]:
+def whole_schema() -> dict[str, Any]:
     """An entry point of `dsh_lsp_schemas` gives the schema of `tool`, or of the host that it is named for."""
     parts = {point.name: point.load()() for point in entry_points(group="dsh_lsp_schemas")}
     whole, entry, tool = schema_of(FileKeys), schema_of(EntryKeys), parts.pop("tool", {"type": "object"})

@@ -1,43 +1,57 @@
-"""The projects' files that the user has accepted. Each is one small file in the user's folder, named by its path."""
+"""Which parts of a project's `lsp.json` count at once, and which wait for `dsh-lsp trust`."""
 
-import hashlib
 import os
+from collections.abc import Mapping
+from importlib.metadata import entry_points
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from dsh_lsp.config.file import MAX_BYTES, read_config_file
-from dsh_lsp.kit.errors import ErrorCode, LspError
-from dsh_lsp.kit.files import peek, read_bytes
-from dsh_lsp.kit.workspace import user_folder
+from dsh_lsp.config.expand import expand, has_variable
+from dsh_lsp.config.file import read_config_file
+from dsh_lsp.kit.errors import LspError
+from dsh_lsp.model.values import Server
 
-
-def requires_trust(user_file: Path) -> bool:
-    """`doctor` goes on after a faulty file, and must not then run what the user meant to guard against."""
-    try:
-        return (read_config_file(user_file) or {}).get("requireTrust", False) is not False
-    except LspError:
-        return "requireTrust" in (peek(user_file) or "").replace("\0", "")
+CURE = "the user can run `dsh-lsp trust`, which shows and accepts it, and then restart any `dsh-lsp mcp`"
+_COMMAND_LINE = ("command", "args")
 
 
-def digest_of(path: Path) -> str | None:
-    """A project with no file can be trusted too, for `init`. One whose file cannot be read cannot."""
-    try:
-        return hashlib.sha256(read_bytes(path, MAX_BYTES)).hexdigest()
-    except OSError:
-        return None if os.path.lexists(path) else "absent"
+class Waiting(NamedTuple):
+    """A part that was skipped. Nothing here holds the value of a variable."""
+
+    part: str
+    why: str
+    is_server: bool
+
+    def __str__(self) -> str:
+        return f"{self.part} of the project's .dsh/lsp.json was skipped, as {self.why}; {CURE}"
 
 
-def is_trusted(path: Path) -> bool:
-    digest = digest_of(path)
-    return digest is not None and peek(_record(path)) == digest
+def requires_trust(*own_files: Path) -> bool:
+    """The last of the user's files that says so decides. One that cannot be read turns nothing off."""
+    required = True
+    for path in own_files:
+        try:
+            required = (read_config_file(path) or {}).get("requireTrust", required) is not False
+        except LspError:
+            required = True
+    return required
 
 
-def record_trust(path: Path, digest: str) -> None:
-    try:
-        _record(path).parent.mkdir(parents=True, exist_ok=True)
-        _record(path).write_text(digest)
-    except OSError as error:
-        raise LspError(ErrorCode.CONFIG_INVALID, f"{_record(path)} cannot be written: {error.strerror}") from None
+def why_tool_key_waits(key: str, value: object) -> str | None:
+    if key == "followDependencies" and value is not False:
+        return "it shows files outside the project"
+    return "it names a variable" if has_variable(value) else None
 
 
-def _record(path: Path) -> Path:
-    return user_folder() / "lsp-trusted" / hashlib.sha256(os.fsencode(path)).hexdigest()
+def why_entry_waits(entry: Mapping[str, Any], written: Server) -> str | None:
+    """`written` is the entry with no variable expanded, so that an error about it prints no value.
+
+    Only its host knows which command lines are harmless, and says so through the entry points `dsh_lsp_plain`.
+    """
+    for key, value in entry.items():
+        if key not in _COMMAND_LINE and has_variable(value):
+            return f'its "{key}" names a variable'
+    for point in entry_points(group="dsh_lsp_plain", name=written.host):
+        cause: str | None = point.load()(written, expand(dict(written.options), os.environ))
+        return cause
+    return f'it is for the host "{written.host}"'

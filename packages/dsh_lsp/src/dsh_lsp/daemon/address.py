@@ -3,16 +3,18 @@
 import hashlib
 import os
 import socket
-import stat
 import sys
+import threading
 
-from dsh_lsp.daemon.circumstances import circumstances
+from dsh_lsp.daemon.circumstances import circumstances, daemon_variables
+from dsh_lsp.internal.paths import private_folder
 from dsh_lsp.kit.workspace import find_workspace
 
 Setup = tuple[str, str | None, bool]
 """The workspace, the file of `--config`, and whether the project's file is read."""
 MODULE = "dsh_lsp.cli.background"
 _CONNECT_SECONDS = 2
+_ENTERING = threading.Lock()  # all threads share the current folder
 LOG = "daemon.log"
 _NO_SOCKETS = "this system has no Unix sockets"
 
@@ -28,7 +30,17 @@ def setup_for(workspace: str | None, config: str | None, project_config: bool) -
 
 def name_of(setup: Setup) -> str:
     """The socket of the daemon that would answer as this very process would."""
-    return f"{prefix_of(setup[0])}-{_digest((setup[1:], circumstances(*setup[:2])))}.sock"
+    return f"{family_of(setup)}-{_digest(sorted(daemon_variables(*setup[:2]).items()))}.sock"
+
+
+def family_of(setup: Setup) -> str:
+    """What the names of those begin with that differ from it only in their variables."""
+    return f"{prefix_of(setup[0])}-{_digest((setup[1:], circumstances(setup[0])))}"
+
+
+def link_of(setup: Setup, session: str) -> str:
+    """The symlink to the socket of the daemon that follows an agent's session."""
+    return f"{family_of(setup)}-{_digest(session)}.link"
 
 
 def prefix_of(workspace: str) -> str:
@@ -40,29 +52,26 @@ def _digest(value: object) -> str:
     return hashlib.sha256(ascii(value).encode()).hexdigest()[:16]
 
 
-def private_folder(*, create: bool = False) -> str:
+def sockets_folder(*, create: bool = False) -> str:
+    """Some agent programs keep `XDG_RUNTIME_DIR` from an MCP server, so its usual value is tried too."""
     if sys.platform == "win32":
         raise Unavailable(_NO_SOCKETS)
-    runtime = os.environ.get("XDG_RUNTIME_DIR", "")
+    runtime = os.environ.get("XDG_RUNTIME_DIR", f"/run/user/{os.getuid()}")
     base = runtime if os.path.isabs(runtime) and os.path.isdir(runtime) else os.environ.get("TMPDIR") or "/tmp"
-    folder = os.path.join(os.path.abspath(base), f"dsh-lsp-{os.getuid()}")
     try:
-        if create and not os.path.lexists(folder):
-            os.makedirs(folder, 0o700, exist_ok=True)
-        status = os.lstat(folder)
+        return private_folder(base, "dsh-lsp", create=create)
     except OSError as error:
-        raise Unavailable(f"{folder}: {error.strerror}") from None
-    if not stat.S_ISDIR(status.st_mode) or status.st_uid != os.getuid() or status.st_mode & 0o077:
-        raise Unavailable(f"{folder} is not a folder that you own and that only you can enter")
-    return folder
+        raise Unavailable(f"{error.filename}: {error.strerror}" if error.filename else str(error)) from None
 
 
 def attach(folder: str, name: str, *, listen: bool = False) -> socket.socket:
     """Connect or listen, or raise `OSError`. A socket's path may have some 100 bytes, so it is named from within."""
     if sys.platform == "win32":
         raise Unavailable(_NO_SOCKETS)
-    channel, back = socket.socket(socket.AF_UNIX), os.open(".", getattr(os, "O_PATH", os.O_RDONLY))
+    channel, back = socket.socket(socket.AF_UNIX), None
     try:
+        _ENTERING.acquire()
+        back = os.open(".", getattr(os, "O_PATH", os.O_RDONLY))
         os.chdir(folder)
         if listen:
             channel.bind(name)
@@ -74,6 +83,8 @@ def attach(folder: str, name: str, *, listen: bool = False) -> socket.socket:
         channel.close()
         raise
     finally:
-        os.fchdir(back)
-        os.close(back)
+        if back is not None:
+            os.fchdir(back)
+            os.close(back)
+        _ENTERING.release()
     return channel

@@ -3,18 +3,20 @@
 import os
 import re
 import sys
+from collections.abc import Mapping
 from contextlib import suppress
 
 from dsh_lsp.internal.variables import is_withheld
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import user_folder
 
-# Shells, terminals and tracers set these anew for each command or window.
+# Shells, terminals, tracers and agent programs set these anew for each command or window.
 _PASSING = re.compile(
     r"_|(OLD)?PWD|SHLVL|COLUMNS|LINES|RANDOM|SECONDS|(GPG_|SSH_)?TTY|SSH_(CLIENT|CONNECTION)|WINDOWID|TMUX_PANE|"
-    r"TRACE(PARENT|STATE)|(\w+_)?(CALL|COMMAND|INVOCATION|REQUEST|SESSION|THREAD|TOOL_USE|TURN)_ID"
+    r"TRACE(PARENT|STATE)|(\w+_)?(CALL|COMMAND|INVOCATION|REQUEST|SESSION|THREAD|TOOL_USE|TURN)_ID|"
+    r"AI_AGENT|AGENT|CLAUDECODE|(CLAUDE|CODEX|GEMINI|OPENCODE)(_\w+)?"
 )
-_OURS = ("DSH_HOME",)
+_OURS = ("DSH_HOME", "DSH_LSP_CACHE_DIR")
 # What is mounted here comes and goes with containers and log-ins, and holds no source.
 _MACHINERY = re.compile(r"/(proc|sys|dev|run|snap|var/lib)(/|$)")
 _RIGHTS = ("CapEff:", "NoNewPrivs:", "Seccomp:")
@@ -29,14 +31,25 @@ def daemon_variables(workspace: str, config: str | None) -> dict[str, str]:
     return {
         name: value
         for name, value in os.environ.items()
-        if name in named or not (is_withheld(name) or _PASSING.fullmatch(name))
+        if name in named or name.startswith("GIT_CONFIG_") or not (is_withheld(name, value) or _PASSING.fullmatch(name))
     }
 
 
-def circumstances(workspace: str, config: str | None) -> object:
-    installation = sys.prefix, os.path.dirname(__file__)
-    variables = sorted(daemon_variables(workspace, config).items())
-    return installation, variables, _mounts(workspace), _rights(), _refused(workspace)
+def circumstances(workspace: str) -> object:
+    """All but the variables."""
+    return (
+        sys.prefix,
+        os.path.dirname(__file__),
+        _mounts(workspace),
+        _rights(),
+        _seatbelt(workspace),
+        _refused(workspace),
+    )
+
+
+def lacking_in(own: Mapping[str, str], variables: Mapping[str, str]) -> list[str]:
+    """Those of a caller's variables that a daemon does not have alike."""
+    return sorted(name for name, value in variables.items() if own.get(name) != value)
 
 
 def _mounts(workspace: str) -> list[list[str]]:
@@ -56,6 +69,16 @@ def _rights() -> object:
     if sys.platform != "win32":
         groups = [os.getegid(), *sorted(os.getgroups())]
     return marks, groups, peek("/proc/self/attr/current")
+
+
+def _seatbelt(workspace: str) -> object:
+    """Whether macOS has this process in a sandbox, and if so, where that lets it write."""
+    if sys.platform == "darwin":
+        import ctypes  # only there
+
+        if ctypes.CDLL(None).sandbox_check(os.getpid(), None, 0):
+            return [os.access(each, os.W_OK) for each in (workspace, os.path.expanduser("~"), "/tmp")]
+    return None
 
 
 def _refused(workspace: str) -> list[str]:

@@ -10,7 +10,8 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from dsh_lsp.daemon.address import Unavailable, attach, name_of, private_folder, setup_for
+from dsh_lsp.daemon.address import Setup, Unavailable, attach, family_of, name_of, setup_for, sockets_folder
+from dsh_lsp.daemon.circumstances import daemon_variables
 from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.terminal import StatusLine
 
@@ -21,18 +22,22 @@ if TYPE_CHECKING:
 HEARTBEAT_SECONDS = 0.5
 """A daemon that is at work says so this often."""
 # After a silence its process is looked at. One that is at work, or that cannot be seen, is given longer.
-_SILENCE_SECONDS, _BUSY_SECONDS, _UNSEEN_SECONDS = 1.5, 20, 6
+_SILENCE_SECONDS, BUSY_SECONDS, _UNSEEN_SECONDS = 1.5, 20, 6
 
 
-def ask_if_running(words: Sequence[str]) -> int | None:
-    """The exit status, or None if the whole program must look at this. The daemon checks this reading of the words."""
+def _setup_in(words: Sequence[str]) -> Setup:
+    """A quick reading of the common options."""
     values: dict[str, str] = {}
     for word, following in zip(words, [*words[1:], ""], strict=False):
         name, equals, value = word.partition("=")
         values[name] = value if equals else following
+    return setup_for(values.get("--workspace"), values.get("--config"), "--no-project-config" not in values)
+
+
+def ask_if_running(words: Sequence[str]) -> int | None:
+    """The exit status, or None if the whole program must look at this. The daemon checks our reading of the words."""
     try:
-        setup = setup_for(values.get("--workspace"), values.get("--config"), "--no-project-config" not in values)
-        folder, name = private_folder(), name_of(setup)
+        folder, name = sockets_folder(), name_of(_setup_in(words))
         with attach(folder, name) as channel:
             return ask(channel, words, os.path.join(folder, name))
     except BrokenPipeError:  # of standard output
@@ -68,11 +73,11 @@ def _receive(channel: socket.socket, path: str) -> bytes:
             running = listening_at(path)
             is_busy = running.is_at_work() if running else silence < _UNSEEN_SECONDS
             has_spoken = bool(select.select([channel], [], [], 0)[0])
-            if not has_spoken and (not is_busy or silence > _BUSY_SECONDS):
+            if not has_spoken and (not is_busy or silence > BUSY_SECONDS):
                 raise
 
 
-def _discard(path: str, asked_at: float) -> None:
+def end_frozen(path: str, asked_at: float) -> None:
     """End a frozen daemon, unless another caller has replaced it meanwhile."""
     from dsh_lsp.daemon.processes import listening_at
 
@@ -90,6 +95,7 @@ def ask(channel: socket.socket, words: Sequence[str], path: str) -> int | None:
         "words": list(words),
         "folder": os.getcwd(),
         "progress": sys.stderr.isatty(),
+        "terminal": sys.stdout.isatty(),
     }
     if sys.platform == "win32":
         return None
@@ -109,8 +115,33 @@ def ask(channel: socket.socket, words: Sequence[str], path: str) -> int | None:
                     print(reply["out"], end="", flush=True)
                     return int(reply["status"])
     except TimeoutError:
-        _discard(path, asked_at)
+        end_frozen(path, asked_at)
     finally:
         for number, handler in before.items():
             signal.signal(number, handler)
     return None
+
+
+class Sibling:
+    """A daemon that differs from this process's own in its variables alone."""
+
+    def __init__(self, name: str, pid: int, lacking: list[str], further: list[str]) -> None:
+        self.name, self.pid = name, pid
+        self.lacking, self.further = lacking, further
+        """The variables of ours that it does not have alike, and those that only it has."""
+
+    @property
+    def can_stand_in(self) -> bool:
+        """Agent programs give an MCP server fewer variables than a hook, and run a hook in a shell that sets `PATH`."""
+        return set(self.lacking) <= {"PATH"}
+
+
+def siblings(folder: str, setup: Setup, ending: str) -> list[Sibling]:
+    """The most alike first. With the ending `.link`, only those that follow a session."""
+    family, found = family_of(setup), list[Sibling]()
+    names = (name for name in os.listdir(folder) if name.startswith(family) and name.endswith(ending))
+    for name in {os.path.basename(os.path.realpath(os.path.join(folder, name))) for name in names}:
+        message = {"compare": daemon_variables(*setup[:2])}
+        with suppress(OSError), attach(folder, name) as channel:
+            found += (Sibling(name, **reply) for reply in replies(channel, message, os.path.join(folder, name)))
+    return sorted(found, key=lambda each: (len(each.lacking), len(each.further), each.name))

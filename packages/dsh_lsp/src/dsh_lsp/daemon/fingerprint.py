@@ -5,17 +5,18 @@ import sys
 from contextlib import suppress
 from pathlib import Path
 
-from dsh_lsp.config.merge import project_file, user_file
-from dsh_lsp.config.trust import digest_of, is_trusted
+from dsh_lsp.config.merge import user_file
 from dsh_lsp.daemon.address import Setup
 from dsh_lsp.disk import stamp_of
+from dsh_lsp.internal.trust import digest_of, trust_in
+from dsh_lsp.kit.workspace import project_file
 
 
 def fingerprint(setup: Setup) -> object:
     workspace, config, _ = setup
     own = project_file(Path(workspace))
     files = [user_file(), Path(config) if config else own]
-    return [digest_of(path) for path in files], is_trusted(own), _installed()
+    return [digest_of(path) for path in files], trust_in(Path(workspace)), _installed()
 
 
 def _installed() -> list[tuple[str, int | None]]:

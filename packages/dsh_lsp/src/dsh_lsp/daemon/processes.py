@@ -9,7 +9,8 @@ import psutil
 
 from dsh_lsp.daemon.address import MODULE
 
-_AT_WORK = (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
+# On macOS, psutil calls a process running while all its threads wait.
+_AT_WORK = () if psutil.MACOS else (psutil.STATUS_RUNNING, psutil.STATUS_DISK_SLEEP)
 _STOPPED = (psutil.STATUS_STOPPED, psutil.STATUS_TRACING_STOP)
 
 

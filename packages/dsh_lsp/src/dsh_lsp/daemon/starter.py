@@ -8,9 +8,9 @@ import sys
 from collections.abc import Sequence
 from contextlib import suppress
 
-from dsh_lsp.daemon.address import LOG, MODULE, Setup, Unavailable, attach, name_of, prefix_of, private_folder
+from dsh_lsp.daemon.address import LOG, MODULE, Setup, Unavailable, attach, name_of, prefix_of, sockets_folder
 from dsh_lsp.daemon.circumstances import daemon_variables
-from dsh_lsp.daemon.client import ask
+from dsh_lsp.daemon.client import ask, siblings
 from dsh_lsp.kit.text import printable
 
 _TRIES = 3
@@ -21,10 +21,12 @@ MAX_SETUPS = 4
 def ask_or_start(setup: Setup, words: Sequence[str]) -> int | None:
     """The exit status, or None if the command must run alone. A daemon may retire or die as it is asked."""
     try:
-        folder = private_folder(create=True)
+        folder = sockets_folder(create=True)
+        if not os.path.exists(os.path.join(folder, name_of(setup))):
+            _warn_of_a_second(folder, setup)
         for _ in range(_TRIES):
             name = name_of(setup)
-            with _connected(folder, name, setup) as channel:
+            with connected(folder, name, setup) as channel:
                 if (status := ask(channel, words, os.path.join(folder, name))) is not None:
                     return status
         cause = "it gave no answer"
@@ -36,7 +38,15 @@ def ask_or_start(setup: Setup, words: Sequence[str]) -> int | None:
     return None
 
 
-def _connected(folder: str, name: str, setup: Setup) -> socket.socket:
+def _warn_of_a_second(folder: str, setup: Setup) -> None:
+    others = [each for each in siblings(folder, setup, ".sock") if each.lacking or each.further]
+    if others:
+        names = ", ".join([*others[0].lacking, *others[0].further][:5])
+        cause = f"that of pid {others[0].pid} has other variables ({names}); `dsh-lsp daemon stop` ends both"
+        print(printable(f"warning: starting another daemon for this workspace, as {cause}"), file=sys.stderr)
+
+
+def connected(folder: str, name: str, setup: Setup) -> socket.socket:
     """The socket listens before its process exists, so nobody has to wait for that to start."""
     if sys.platform == "win32":
         raise Unavailable("this system has no file locks")
@@ -50,6 +60,7 @@ def _connected(folder: str, name: str, setup: Setup) -> socket.socket:
             os.unlink(os.path.join(folder, name))
         _make_room(folder, setup[0])
         with attach(folder, name, listen=True) as listener, open(os.path.join(folder, LOG), "ab") as log:
+            channel = attach(folder, name)  # first, as a sandbox may forbid it
             arguments = json.dumps([listener.fileno(), os.path.join(folder, name), setup])
             nowhere = subprocess.DEVNULL
             process = subprocess.Popen(
@@ -62,15 +73,18 @@ def _connected(folder: str, name: str, setup: Setup) -> socket.socket:
                 start_new_session=True,
             )
             process.returncode = 0  # it is not waited for
-            return attach(folder, name)
+            return channel
 
 
 def _make_room(folder: str, workspace: str) -> None:
     """Remove the sockets of dead daemons, and of the workspace's least used. A daemon ends when its socket is gone."""
     last_used = {}
     for name in os.listdir(folder):
-        if name.endswith(".sock"):
-            path = os.path.join(folder, name)
+        path = os.path.join(folder, name)
+        if name.endswith(".link") and not os.path.exists(path):
+            with suppress(OSError):
+                os.unlink(path)
+        elif name.endswith(".sock"):
             with suppress(OSError):
                 try:
                     attach(folder, name).close()

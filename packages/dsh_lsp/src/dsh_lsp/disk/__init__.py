@@ -1,7 +1,21 @@
 """Noticing every change on disk that finished before a request was made, and searching the files as they are."""
 
-from dsh_lsp.disk.search import Found, Hit, Miss
+from dsh_lsp.disk.listing import ProjectFiles
+from dsh_lsp.disk.moment import one_moment
+from dsh_lsp.disk.search import Hit, Matches, Miss
 from dsh_lsp.disk.tree import PACKAGE_FOLDERS, Change, Kind, stamp_of
 from dsh_lsp.disk.watcher import Disk, Feed
 
-__all__ = ["PACKAGE_FOLDERS", "Change", "Disk", "Feed", "Found", "Hit", "Kind", "Miss", "stamp_of"]
+__all__ = [
+    "PACKAGE_FOLDERS",
+    "Change",
+    "Disk",
+    "Feed",
+    "Hit",
+    "Kind",
+    "Matches",
+    "Miss",
+    "ProjectFiles",
+    "one_moment",
+    "stamp_of",
+]

@@ -61,6 +61,10 @@ class Inotify(Sweep):
                 self._inotify = INotify(nonblocking=True)
                 self._poll.register(self._inotify)
 
+    @property
+    def has_events(self) -> bool:
+        return self._inotify is not None
+
     def is_quiet(self) -> bool:
         return (
             self.tree.root in self._watches

@@ -3,18 +3,20 @@
 import itertools
 import threading
 from collections import deque
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from dsh_lsp.disk.tree import stamp_of
-from dsh_lsp.disk.words import WordIndex
+from dsh_lsp.disk.words import WordIndex, scanner
 from dsh_lsp.internal.texts import read_searchable
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.text import find_word
-from dsh_lsp.kit.threads import Check
+from dsh_lsp.kit.threads import Checkpoint
 
 _GENERATIONS = itertools.count()
 _MAX_UNREAD_CHANGES = 100_000
+# Making the index costs as much as many plain scans, and a command often needs only one or two.
+_SCANS, _FEW_WORDS = 2, 4
 
 
 class Hit(NamedTuple):
@@ -34,7 +36,7 @@ class Miss(NamedTuple):
     binary: bool = False
 
 
-class Found(NamedTuple):
+class Matches(NamedTuple):
     hits: list[Hit]
     misses: list[Miss]
 
@@ -46,6 +48,7 @@ class Search:
         self.used = False
         """Until it is, changes need not be told."""
         self._limit = limit
+        self._scans_left = _SCANS
         self._lock = threading.Lock()
         self._changed: deque[str] = deque(maxlen=_MAX_UNREAD_CHANGES)
         self._begin()
@@ -54,17 +57,21 @@ class Search:
         self._changed.extend(paths)
 
     def candidates(
-        self, words: Iterable[str], paths: Collection[str], unwatched: Collection[str], check: Check
+        self, words: Collection[str], paths: Collection[str], unwatched: Collection[str], check: Checkpoint
     ) -> dict[str, object]:
-        """The files that may hold one of the words, each with a version that changes when it does."""
+        """The files that may hold one of the words, each with a version that changes when it does, or None."""
         with self._lock:
+            if self._scans_left and len(words) <= _FEW_WORDS:
+                self._scans_left -= 1
+                return dict.fromkeys(self._scan(words, paths, check))
+            self._scans_left = 0
             self._read(paths, unwatched, check)
             found = {path for word in words for path in self._index.holding(word) if path in paths}
             versions = {path: (self._generation, self._index.versions[path]) for path in found}
             return {**versions, **{path: object() for path in self._unindexed if path in paths}}
 
-    def find(self, word: str, paths: Collection[str], unwatched: Collection[str], check: Check) -> Found:
-        found = Found([], [])
+    def find(self, word: str, paths: Collection[str], unwatched: Collection[str], check: Checkpoint) -> Matches:
+        found = Matches([], [])
         for path in sorted(self.candidates([word], paths, unwatched, check)):
             check()
             read = read_searchable(path, self._limit)
@@ -74,6 +81,16 @@ class Search:
                 found.hits.append(Hit(path, read.text, offsets, read.utf8))
         return found
 
+    def _scan(self, words: Collection[str], paths: Iterable[str], check: Checkpoint) -> Iterator[str]:
+        holds = scanner(words)
+        for path in paths:
+            check()
+            try:
+                if holds(read_bytes(path, self._limit)):
+                    yield path
+            except OSError:
+                yield path
+
     def _begin(self) -> None:
         self._index = WordIndex()
         self._generation = next(_GENERATIONS)
@@ -82,7 +99,7 @@ class Search:
         self._whole: deque[Collection[str]] = deque(maxlen=16)
         """Frozen sets of paths of which every file is in the index."""
 
-    def _read(self, paths: Collection[str], unwatched: Collection[str], check: Check) -> None:
+    def _read(self, paths: Collection[str], unwatched: Collection[str], check: Checkpoint) -> None:
         for path in unwatched:
             if path in paths and (stamp := stamp_of(path)) != self._stamps.get(path):
                 self._stamps[path] = stamp

@@ -17,6 +17,15 @@ class Sweep:
         suspects, self.suspects = self.suspects, set()
         return suspects
 
+    @property
+    def has_events(self) -> bool:
+        """Whether it is told of changes, so that a look costs little."""
+        return False
+
+    def suspected_changes(self) -> Iterator[Change]:
+        for folder in sorted(self.take_suspects()):
+            yield from self.tree.revisit(folder, deep=False)
+
     def is_quiet(self) -> bool:
         return False
 

@@ -78,7 +78,9 @@ def _identity(path: str) -> tuple[int, int] | None:
 
 def _is_recent(status: os.stat_result, now: int) -> bool:
     """Whether the clock that stamps files may not have ticked since, so that another edit would not show."""
-    latest = max(status.st_ctime_ns, status.st_mtime_ns if status.st_mtime_ns < now + 10**10 else 0)
+    latest = status.st_ctime_ns
+    if latest < status.st_mtime_ns < now + 10**10:
+        latest = status.st_mtime_ns
     return now - latest < (50_000_000 if latest % 10_000_000 else 2_100_000_000)
 
 
@@ -104,6 +106,8 @@ class Tree:
         self.links: dict[str, int | None] = {}
         """Files with a second name, hard or symbolic, and their stamps. They may change with no event here."""
         self.symlinks: set[str] = set()
+        self.unlisted: dict[str, str] = {}
+        """The folders that could not be listed, each with the cause."""
         self.linked_folders: dict[str, str] = {}
         """Symlinks to folders, with their targets. They are not followed."""
         self._identity: tuple[int, int] | None = None
@@ -163,7 +167,8 @@ class Tree:
             yield from self._look(path, self._folders[path].inherited, deep)
 
     def _look(self, top: str, inherited: _Scope, deep: bool) -> Iterator[Change]:
-        queue = [(top, inherited, deep)]
+        """The first look only records."""
+        queue, is_first = [(top, inherited, deep)], not self._folders
         while queue and not self.abandoned:
             path, inherited, deep = queue.pop()
             self._entering(path)
@@ -179,9 +184,11 @@ class Tree:
                         queue.append((entry.path, below, deep or scope is not before.scope))
                     edited = False
                 elif status := self._status(entry, packages):
-                    stamps[entry.name] = _stamp(status)
-                    edited = self._edited_unseen(entry.path, status, now) or stamps[entry.name] != old
+                    stamp = stamps[entry.name] = _stamp(status)
+                    edited = self._edited_unseen(entry.path, status, now) or stamp != old
                 else:
+                    continue
+                if is_first:
                     continue
                 if old is not None and (old == _FOLDER) != bool(below):
                     yield from self._remove(entry.path, old, packages, replaced=True)
@@ -199,8 +206,11 @@ class Tree:
         try:
             with os.scandir(path) as listing:
                 entries = {entry.name: entry for entry in listing}
-        except OSError:
+            self.unlisted.pop(path, None)
+        except OSError as error:
             entries = {}
+            if not isinstance(error, FileNotFoundError | NotADirectoryError):
+                self.unlisted[path] = str(error.strerror)
         if path in self.worktrees:
             self.worktrees -= {path}
         if scope is _Scope.SOURCE and path != self.root:
@@ -223,7 +233,8 @@ class Tree:
             status = entry.stat(follow_symlinks=False)
         except OSError:
             return None
-        self._unlink(entry.path)
+        if self.links or self.linked_folders:
+            self._unlink(entry.path)
         if not is_link_status(status):
             if status.st_nlink > 1 and not packages:
                 self.links[entry.path] = _stamp(status)
@@ -239,14 +250,13 @@ class Tree:
         return status
 
     def _unlink(self, path: str) -> None:
-        if self.links or self.linked_folders:
-            self.links.pop(path, None)
-            self.symlinks.discard(path)
-            self.linked_folders.pop(path, None)
+        self.links.pop(path, None)
+        self.symlinks.discard(path)
+        self.linked_folders.pop(path, None)
 
     def _edited_unseen(self, path: str, status: os.stat_result, now: int) -> bool:
         """A file that was recent at the last look is compared by content."""
-        recent = stat.S_ISREG(status.st_mode) and _is_recent(status, now)
+        recent = _is_recent(status, now) and stat.S_ISREG(status.st_mode)
         if not recent and path not in self._recent:
             return False
         digest = _digest(path)
@@ -265,6 +275,7 @@ class Tree:
                 self._unlink(path)
             if folder := self._folders.pop(path, None):
                 self._left(path)
+                self.unlisted.pop(path, None)
                 self.worktrees -= {path}
                 package = folder.scope is _Scope.PACKAGES
                 queue += [(os.path.join(path, name), stamp, package) for name, stamp in folder.stamps.items()]

@@ -9,10 +9,12 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from dsh_lsp.disk.listing import Listing, list_project
-from dsh_lsp.disk.search import Found, Search
+from dsh_lsp.disk.listing import ProjectFiles, list_project
+from dsh_lsp.disk.moment import swept_in_this_moment
+from dsh_lsp.disk.search import Matches, Search
 from dsh_lsp.disk.sweep import Sweep
 from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp.internal.exports import export_of
 from dsh_lsp.kit.threads import in_thread
 
 T = TypeVar("T")
@@ -32,17 +34,26 @@ class Watcher:
     def __init__(self, detector: Sweep, search: Search, on_close: Callable[[], object]) -> None:
         self.detector = detector
         self.search = search
-        self.listing: Listing | None = None
+        self.listing: ProjectFiles | None = None
+        self.last_listing: ProjectFiles | None = None
+        """It stays when `listing` is outdated."""
         self.parts: dict[Hashable, frozenset[str]] = {}
         """Parts of the listing, by the keys that callers gave."""
         self.feeds: set[Feed] = set()
         self._on_close = on_close
         self._job: asyncio.Future[object] | None = None
         self._scanned = False
+        self._is_written_by_us = export_of(Path(detector.tree.root)) is not None
 
-    async def refresh(self) -> None:
-        if self._job or not self._scanned or not self.detector.is_quiet():
+    async def refresh(self, *, anew: bool = False) -> None:
+        """Within one moment a sweep is made once, unless it is wanted `anew`."""
+        detector, swept = self.detector, swept_in_this_moment()
+        if self in swept and not (anew or detector.has_events or self._is_written_by_us):
+            if self._job or detector.suspects:
+                await self.run(lambda: list(detector.suspected_changes()), self._publish)
+        elif self._job or not self._scanned or not detector.is_quiet():
             await self.run(self._look, self._publish)
+            swept.add(self)
 
     async def run(self, work: Callable[[], T], then: Callable[[T], None] | None = None) -> T:
         while self._job:
@@ -71,7 +82,7 @@ class Watcher:
                 self.detector.close()
 
     def _look(self) -> list[Change]:
-        changes = [change for change in self.detector.changes() if self._scanned]
+        changes = list(self.detector.changes())
         self._scanned = True
         return changes
 
@@ -121,9 +132,14 @@ class Feed:
                 change = change._replace(kind=kind, same_time=earlier.same_time or change.same_time)
             self._unseen[change.path, change.folder] = change
 
-    async def take(self) -> list[Change]:
-        """Every change that finished before this call and after the last."""
-        await self._watcher.refresh()
+    async def look_at(self, paths: Collection[str]) -> None:
+        """Have the next `take` report a change to one of these files, also within one moment."""
+        if not self._watcher.detector.has_events:
+            await self._watcher.run(lambda: list(map(self.differs, paths)))
+
+    async def take(self, *, anew: bool = False) -> list[Change]:
+        """Every change that finished after the last call and before this one, or before the moment that it is in."""
+        await self._watcher.refresh(anew=anew)
         changes = list(self._unseen.values())
         self._unseen.clear()
         return changes
@@ -148,7 +164,7 @@ class Feed:
         def select() -> frozenset[str]:
             if not (watcher.listing and watcher.listing.is_current):
                 watcher.parts.clear()
-                watcher.listing = list_project(watcher.detector.tree)
+                watcher.listing = watcher.last_listing = list_project(watcher.detector.tree)
             if key not in watcher.parts:
                 watcher.parts[key] = frozenset(filter(wanted, watcher.listing.files))
             return watcher.parts[key]
@@ -156,7 +172,12 @@ class Feed:
         current = watcher.listing and watcher.listing.is_current and watcher.parts.get(key)
         return current or await watcher.run(select)
 
-    async def search(self, word: str, paths: Collection[str], then: Callable[[Found], T]) -> T:
+    @property
+    def listing(self) -> ProjectFiles | None:
+        """What the last `project_files` rested on."""
+        return self._watcher.last_listing
+
+    async def search(self, word: str, paths: Collection[str], then: Callable[[Matches], T]) -> T:
         """Find a whole word in some of the workspace's files. It and `then` run in a thread, until cancelled."""
         search, unwatched = self._searching()
         return await in_thread(lambda check: then(search.find(word, paths, unwatched, check)))

@@ -2,8 +2,7 @@
 
 import string
 from array import array
-from collections import defaultdict
-from functools import partial
+from collections.abc import Callable, Iterable
 
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _SPACED = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
@@ -15,6 +14,21 @@ def _runs(data: bytes) -> list[bytes]:
     return data.translate(_SPACED, b"\0").split()
 
 
+def scanner(words: Iterable[str]) -> Callable[[bytes], bool]:
+    """Whether a file's bytes may hold one of the words. It finds all that the index would."""
+    needles = [max(_runs(word.encode("utf-8", "replace")), key=len, default=b"") for word in words]
+    ignores_case = any(map(bytes.islower, needles))
+
+    def holds(data: bytes) -> bool:
+        if b"\0" in data:
+            data = data.replace(b"\0", b"")
+        if any(needle in data for needle in needles):
+            return True
+        return ignores_case and any(map(data.lower().__contains__, needles))
+
+    return holds
+
+
 class WordIndex:
     """Words are kept by hash, at four bytes for each word of a file, so a few files too many come back.
 
@@ -24,7 +38,8 @@ class WordIndex:
     def __init__(self) -> None:
         self.versions: dict[str, int] = {}
         self._paths: list[str] = []
-        self._buckets: defaultdict[int, array[int]] = defaultdict(partial(array, "I"))
+        self._buckets: list[array[int] | None] = []
+        """Made with the first file. A dictionary would add 17 MB to a full index."""
 
     @property
     def is_mostly_stale(self) -> bool:
@@ -34,8 +49,14 @@ class WordIndex:
         number = len(self._paths)
         self._paths.append(path)
         runs = set(_runs(data))
-        for bucket in {hash(run) % _BUCKETS for run in runs.union(map(bytes.lower, runs))}:
-            self._buckets[bucket].append(number)
+        if b"__" in data:  # `reader__surname` writes both
+            runs.update([part for run in runs if b"__" in run for part in run.split(b"__")])
+        buckets = self._buckets = self._buckets or [None] * _BUCKETS
+        for index in {hash(run) % _BUCKETS for run in runs.union(map(bytes.lower, runs))}:
+            if bucket := buckets[index]:
+                bucket.append(number)
+            else:
+                buckets[index] = array("I", [number])
         self.versions[path] = number
 
     def forget(self, path: str) -> None:
@@ -43,7 +64,7 @@ class WordIndex:
 
     def holding(self, word: str) -> set[str]:
         runs = _runs(word.encode("utf-8", "replace"))
-        if not runs:
+        if not runs or not self._buckets:
             return set(self.versions)
-        numbers = self._buckets.get(hash(max(runs, key=len)) % _BUCKETS, ())
+        numbers = self._buckets[hash(max(runs, key=len)) % _BUCKETS] or ()
         return {self._paths[number] for number in numbers if self.versions.get(self._paths[number]) == number}

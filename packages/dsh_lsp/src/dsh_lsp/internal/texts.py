@@ -33,7 +33,7 @@ def read_searchable(path: str, limit: int) -> Searchable:
     if b"\0" in data[:_HEAD_BYTES]:
         return Searchable(data.replace(b"\0", b"").decode("utf-8", "replace"), False, "it is not UTF-8 text", True)
     text = data.decode("utf-8-sig", "replace")
-    return Searchable(text, text.count("\ufffd") == data.count(b"\xef\xbf\xbd"))
+    return Searchable(text, "\ufffd" not in text or text.count("\ufffd") == data.count(b"\xef\xbf\xbd"))
 
 
 def _is_binary(path: str) -> bool:

@@ -1,1 +1,1 @@
-"""What hosts and tools share. Each module's `__all__` is public."""
+"""What the host and the tool share. It is private to this project."""

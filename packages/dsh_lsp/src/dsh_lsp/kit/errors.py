@@ -4,8 +4,6 @@ from enum import StrEnum
 
 from dsh_lsp.kit.text import printable, split_lines
 
-__all__ = ["ErrorCode", "LspError"]
-
 
 class ErrorCode(StrEnum):
     CONFIG_INVALID = "LSP_CONFIG_INVALID"

@@ -4,20 +4,20 @@ import errno
 import os
 import stat
 from collections.abc import Collection
+from contextlib import suppress
 from os import PathLike
 
-__all__ = ["are_large", "peek", "read_bytes"]
-
 _FOLDER = "it is a folder, not a regular file"
+# Without O_NONBLOCK, opening a FIFO waits for a writer.
+_READING = os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0)
 _FEW_FILES, _FEW_BYTES = 8, 128 << 10
 
 
 def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
     """The bytes of a regular file of at most `limit` bytes. Otherwise `OSError`, its `strerror` the cause."""
-    # Without O_NONBLOCK, opening a FIFO waits for a writer.
     if os.name == "nt" and os.path.isdir(path):  # there it cannot be opened, and the cause reads "access denied"
         raise OSError(errno.EISDIR, _FOLDER)
-    descriptor = os.open(path, os.O_RDONLY | getattr(os, "O_NONBLOCK", 0) | getattr(os, "O_BINARY", 0))
+    descriptor = os.open(path, _READING)
     try:
         status = os.fstat(descriptor)
         if stat.S_ISDIR(status.st_mode):
@@ -26,8 +26,11 @@ def read_bytes(path: str | PathLike[str], limit: int) -> bytes:
             raise OSError(errno.EINVAL, "it is not a regular file")
         if status.st_size > limit:
             raise OSError(errno.EFBIG, f"it is too large: {status.st_size} bytes, over the limit of {limit}")
-        with open(descriptor, "rb", buffering=0, closefd=False) as file:
-            return file.readall()
+        data = os.read(descriptor, status.st_size + 1)
+        if len(data) == status.st_size:
+            return data
+        with open(descriptor, "rb", buffering=0, closefd=False) as file:  # it has grown, or does not know its size
+            return data + file.readall()
     finally:
         os.close(descriptor)
 
@@ -46,3 +49,24 @@ def are_large(paths: Collection[str]) -> bool:
         return len(paths) > _FEW_FILES or sum(map(os.path.getsize, paths)) > _FEW_BYTES
     except OSError:
         return True
+
+
+def replace_text(path: str | PathLike[str], text: str) -> None:
+    """Write a file in one step, through a symlink if it is one. It keeps its mode, and its folder is made."""
+    import shutil  # the daemon's client has no need of it
+
+    target = os.path.realpath(path)
+    folder, name = os.path.split(target)
+    draft = os.path.join(folder, f".{name}.{os.urandom(6).hex()}")  # two threads may write it at once
+    os.makedirs(folder, exist_ok=True)
+    try:
+        with open(draft, "x", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if os.path.exists(target):
+                shutil.copymode(target, draft)
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        os.replace(draft, target)
+    finally:
+        with suppress(OSError):
+            os.unlink(draft)

@@ -8,8 +8,6 @@ from collections.abc import Iterable
 from dsh_lsp.kit.text import LINE_BREAK, utf16_length
 from dsh_lsp.model.values import Position
 
-__all__ = ["ASTRAL", "Grid", "positions_of"]
-
 ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 """The characters that take two UTF-16 units."""
 
@@ -19,7 +17,7 @@ class Grid:
 
     def __init__(self, text: str, line_break: re.Pattern[str] = LINE_BREAK, code_points: bool = False) -> None:
         self.text = text
-        self._starts = array("q", [0, *(match.end() for match in line_break.finditer(text)), len(text) + 1])
+        self._starts = array("I", [0, *(match.end() for match in line_break.finditer(text)), len(text) + 1])
         self._wide = [] if code_points or text.isascii() else [match.start() for match in ASTRAL.finditer(text)]
         self._wide_units = [offset + earlier for earlier, offset in enumerate(self._wide)]
 

@@ -14,8 +14,6 @@ from cattrs.gen import make_dict_structure_fn, override
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.model.values import Server
 
-__all__ = ["ENTRY_KEYS", "at_least", "keys_of", "parse_options", "place_of", "schema_of", "warn_of_unknown_keys"]
-
 T = TypeVar("T", bound=attrs.AttrsInstance)
 log = logging.getLogger(__name__)
 

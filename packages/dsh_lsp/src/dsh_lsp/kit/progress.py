@@ -8,8 +8,6 @@ from contextlib import contextmanager
 from dsh_lsp.kit.terminal import StatusLine
 from dsh_lsp.kit.text import printable
 
-__all__ = ["Report", "paced", "status_line"]
-
 Report = Callable[[str], None]
 
 _QUIET_SECONDS = 1.0

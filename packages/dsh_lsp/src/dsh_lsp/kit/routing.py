@@ -9,8 +9,6 @@ from pathlib import Path
 from dsh_lsp.kit.workspace import is_inside, is_worktree
 from dsh_lsp.model.values import Server
 
-__all__ = ["extension_of", "language_of", "no_server", "pattern_of"]
-
 
 def no_server(workspace: Path) -> str:
     return (
@@ -21,7 +19,7 @@ def no_server(workspace: Path) -> str:
 
 def extension_of(path: str, extensions: Container[str]) -> str | None:
     """The longest of `extensions` that ends the file's name, in any case: `.d.ts` goes before `.ts`."""
-    name = os.path.basename(path).lower()
+    name = path.rpartition(os.sep)[2].lower()
     dot = name.find(".")
     while dot >= 0 and name[dot:] not in extensions:
         dot = name.find(".", dot + 1)

@@ -2,8 +2,6 @@
 
 import sys
 
-__all__ = ["StatusLine"]
-
 
 class StatusLine:
     """On standard error. It is wiped when its block ends."""

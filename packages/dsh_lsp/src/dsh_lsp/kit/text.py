@@ -4,20 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-__all__ = [
-    "LINE_BREAK",
-    "counted",
-    "find_word",
-    "index_of",
-    "is_word",
-    "line_of",
-    "printable",
-    "split_lines",
-    "utf16_length",
-    "word_at",
-    "words",
-]
-
 LINE_BREAK = re.compile(r"\r\n?|\n")
 # Control characters but the tab, line separators, direction overrides and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")

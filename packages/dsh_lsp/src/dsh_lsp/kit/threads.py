@@ -2,20 +2,20 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sized
 from typing import TypeVar
 
-__all__ = ["Abandoned", "Check", "in_thread", "sized"]
-
 T = TypeVar("T")
-Check = Callable[[], None]
+U = TypeVar("U")
+_MANY = 200
+Checkpoint = Callable[[], None]
 
 
 class Abandoned(Exception):
     """Nobody waits for this work any more."""
 
 
-async def in_thread(work: Callable[[Check], T]) -> T:
+async def in_thread(work: Callable[[Checkpoint], T]) -> T:
     """`work` is given a function to call often, which raises `Abandoned` once the caller was cancelled."""
     abandoned = threading.Event()
 
@@ -27,6 +27,30 @@ async def in_thread(work: Callable[[Check], T]) -> T:
         return await asyncio.to_thread(work, check)
     finally:
         abandoned.set()
+
+
+async def each_in_thread(work: Callable[[T], U], items: Iterable[T]) -> dict[T, U]:
+    """The result for each item, in their order. It stops between two once the caller was cancelled."""
+
+    def each(check: Checkpoint) -> dict[T, U]:
+        results = {}
+        for item in items:
+            check()
+            results[item] = work(item)
+        return results
+
+    return await in_thread(each)
+
+
+async def joined_in_thread(work: Callable[[T], Iterable[U]], items: Iterable[T]) -> list[U]:
+    """The same for work that gives several results for an item."""
+    results = await each_in_thread(lambda item: list(work(item)), items)
+    return [each for some in results.values() for each in some]
+
+
+def are_many(*collections: Sized) -> bool:
+    """Whether a little work for each of their items would hold the event loop up."""
+    return sum(map(len, collections)) > _MANY
 
 
 async def sized(work: Callable[[], T], *, large: bool) -> T:

@@ -7,8 +7,6 @@ from urllib.parse import unquote
 
 from dsh_lsp.internal.paths import native_path
 
-__all__ = ["path_of"]
-
 _FILE_URI = re.compile(r"file:(?://([^/]*))?(/.*)", re.IGNORECASE | re.DOTALL)
 
 

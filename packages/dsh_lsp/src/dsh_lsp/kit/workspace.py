@@ -5,15 +5,15 @@ import sys
 from os import PathLike
 from pathlib import Path
 
+from dsh_lsp.internal.paths import real_path
+from dsh_lsp.internal.repositories import repository_of
 from dsh_lsp.kit.errors import ErrorCode, LspError
-
-__all__ = ["find_workspace", "is_inside", "is_worktree"]
 
 
 def find_workspace(named: str | PathLike[str] | None, code: ErrorCode = ErrorCode.CONFIG_INVALID) -> Path:
-    """The folder named, else the nearest upward with `.git`, else with a project's `lsp.json`, else this one."""
+    """The folder named, else the nearest repository upward, else with a project's `lsp.json`, else this one."""
     try:
-        start = Path(os.path.realpath(os.path.expanduser(named or "."), strict=True))
+        start = Path(real_path(os.path.expanduser(named or "."), strict=True))
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", error)
         raise LspError(code, f"the workspace {named or '.'} cannot be opened: {cause}") from None
@@ -21,9 +21,20 @@ def find_workspace(named: str | PathLike[str] | None, code: ErrorCode = ErrorCod
         raise LspError(code, f"the workspace {named} is not a folder")
     if named:
         return start
-    upward = (start, *start.parents)
-    repository = next((folder for folder in upward if os.path.exists(folder / ".git")), None)
-    return repository or next(filter(_is_project, upward), start)
+    return project_above(start) or start
+
+
+def project_above(start: Path) -> Path | None:
+    """A repository of the home folder's settings is no project."""
+    top = repository_of(start)
+    if top and not is_too_wide(top):
+        return top
+    return next(filter(_is_project, (start, *start.parents)), None)
+
+
+def is_too_wide(folder: Path) -> bool:
+    """Whether it is or holds the home folder, or is the top of a disk."""
+    return folder == folder.parent or Path(real_path(os.path.expanduser("~"))).is_relative_to(folder)
 
 
 def user_folder() -> Path:
@@ -32,13 +43,17 @@ def user_folder() -> Path:
     return Path(os.path.abspath(os.path.expanduser(home)))
 
 
+def project_file(workspace: Path) -> Path:
+    return workspace / ".dsh" / "lsp.json"
+
+
 def _is_project(folder: Path) -> bool:
     """The user's own file marks no project. Nor does another user's, which could name any program from /tmp."""
     try:
-        owner = os.stat(folder / ".dsh" / "lsp.json").st_uid
+        owner = os.stat(project_file(folder)).st_uid
     except OSError:
         return False
-    own = os.path.realpath(user_folder()), os.path.realpath(os.path.expanduser("~/.dsh"))
+    own = real_path(user_folder()), real_path(os.path.expanduser("~/.dsh"))
     return str(folder / ".dsh") not in own and (sys.platform == "win32" or owner in (0, os.getuid()))
 
 

@@ -1,47 +1,57 @@
 """The problems of many files at once. Only our three distributions share this, and nothing in it is promised."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Literal, NamedTuple
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from dsh_lsp.model.requests import InWorkspace
 from dsh_lsp.model.results import Problems
-from dsh_lsp.model.values import Source
+
+
+class Rule(NamedTuple):
+    """One of a checker's rules, and the kind of use whose break it reports."""
+
+    name: str
+    sees: Literal["calls", "members", "imports"]
+    former_name: str = ""
 
 
 @frozen
 class Checked:
-    """`files` has a result for each source of the request, in order; None for one that was not reached."""
+    """A path of the request that is in none of the first three fields was not reached."""
 
-    files: Sequence[Problems | None] = ()
-    outside_build: Sequence[str] = ()
-    """Those of the request's `only_in_build` that were passed over."""
-    settings: Sequence[str] = ()
-    """Those of the request's `changed` files that bear on what the server finds, in any file."""
-    pretendable: Sequence[str] = ()
-    """Those of them that are sources of which the server can be shown another text, though it is not given them."""
-    looks_across_files: bool = True
-    """False if a file's problems depend on no other source file, as with most linters."""
-    heeds_texts_across_files: bool = False
-    """Whether it is known that a text in `pretended` counts for the files that import it, too."""
+    files: Mapping[str, Problems] = Factory(dict)
+    outside_build: Collection[str] = ()
+    """The project's own checker leaves them out, and they were not `pointed` at or cannot be checked alone."""
+    unaffected: Collection[str] = ()
+    """Nothing that has `changed` can reach them."""
+    linted: Collection[str] = ()
+    """The files that were given more checks than the others."""
+    rules_off: Mapping[str, Sequence[Rule]] = Factory(dict)
+    """For the files that were `pointed` at."""
+    inactive: Mapping[str, Sequence[range]] = Factory(dict)
+    """The lines of those files that the build leaves out, where a name that resolves there would not show it."""
+    stops_at_errors: bool = False
+    """Whether an error keeps the checker from finding others."""
+    outside: Mapping[str, int] = Factory(dict)
+    """What the server reads beyond the workspace, with the time of its last change in nanoseconds."""
+    is_cut_short: bool = False
+    """Whether the server was still loading, or its check of the whole project was still running."""
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()
 
 
 @frozen
 class Check(InWorkspace[Checked]):
-    """After `seconds` of the server's turn, no more files are begun.
-
-    The server is shown the `pretended` texts in place of those on disk, or where there are none.
-    """
+    """The files are checked as they are on disk, in the order given. After `seconds`, no more are begun."""
 
     operation, result = "diagnostics", Checked
-    sources: Sequence[Source]
+    paths: Sequence[str]
     seconds: float
-    pretended: Sequence[Source] = ()
-    changed: Sequence[str] = ()
-    """Files that this server is not given."""
-    created: Collection[str] = ()
-    """Those of them that the commit lacks."""
-    only_in_build: Collection[str] = ()
-    """Sources to pass over if they are for another platform or build, which is dear to load."""
+    pointed: Collection[str] = ()
+    """Those that are checked even if they lie outside the build."""
+    changed: Collection[str] | None = None
+    """All files, of any kind, that differ from a commit. None if the call is not about a change."""
+    proves: bool = True
+    """Whether it takes proof that a file which is pointed at has no problem."""

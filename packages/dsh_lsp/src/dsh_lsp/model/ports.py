@@ -43,11 +43,6 @@ class Query:
     deadline: float
     report: Callable[[str], None] = discard
 
-    @property
-    def request(self) -> Request[Locations | Hover]:
-        """The same question as a typed request."""
-        return OF_EVERY_PROVIDER[self.operation](self.source, self.position)
-
 
 @frozen
 class Context:
@@ -70,7 +65,7 @@ class Provider(Protocol):
 
 @runtime_checkable
 class Capable(Protocol):
-    """What a provider adds in order to be sent more than `Operation`."""
+    """What a provider adds in order to be sent more than `Operation`. One that lists those four needs no `query`."""
 
     @property
     def requests(self) -> Collection[type[Request[Any]]]:

@@ -67,7 +67,9 @@ class Server:
     only_diagnostics: bool = False
     """Such a server, as a linter is, shares its files with another."""
     trusted: bool = True
-    """False while the user requires trust and has not given it. The project's own programs are then not to be run."""
+    """False until the user has trusted the mounted workspace. The project's own code is then not to be run."""
+    requires_trust: bool = False
+    """Whether any other workspace needs trust too."""
 
 
 @frozen
@@ -78,6 +80,8 @@ class Source:
     path: Path
     text: str
     language_id: str
+    on_disk: bool = True
+    """False for a text that was made up for one request, of which a server must keep nothing."""
 
 
 @frozen

@@ -5,6 +5,8 @@ from typing import Any, cast
 
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.model.checking import Checked
+from dsh_lsp.model.hierarchy import Relative, Relatives
+from dsh_lsp.model.renaming import Replacement, Replacements
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp.model.results import Calls, Hover, Locations, Problems, Resolutions, Symbols
 from dsh_lsp.model.values import Call, HoverPart, Location, Position, Problem, Range, Server, Symbol
@@ -80,9 +82,10 @@ _CONTENTS: dict[type, Callable[[Any, Any], bool]] = {
     Hover: lambda result, _: _each(result.parts, _is_part),
     Calls: lambda result, _: _each(result.calls, _is_call),
     Problems: lambda result, _: _are_problems(result),
-    Checked: lambda result, request: (
-        _each(result.files, lambda found: found is None or _are_problems(found))
-        and len(result.files) == len(request.sources)
+    Checked: lambda result, _: isinstance(result.files, dict) and all(map(_are_problems, result.files.values())),
+    Replacements: lambda result, _: _each(result.replacements, lambda each: isinstance(each, Replacement)),
+    Relatives: lambda result, _: _each(
+        result.relatives, lambda each: isinstance(each, Relative) and _is_symbol(each.symbol)
     ),
     Symbols: lambda result, _: _each(result.symbols, _is_symbol),
     Resolutions: lambda result, request: (

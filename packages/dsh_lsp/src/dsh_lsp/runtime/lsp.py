@@ -4,7 +4,7 @@ import asyncio
 import logging
 import os
 import time
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -14,9 +14,8 @@ from dsh_lsp.disk import Disk
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.routing import language_of, no_server
 from dsh_lsp.kit.workspace import find_workspace
-from dsh_lsp.model.ports import OF_EVERY_PROVIDER, Capable, Context, Operation, Provider, Query, Tool, discard
+from dsh_lsp.model.ports import OF_EVERY_PROVIDER, Context, Operation, Provider, Tool, discard
 from dsh_lsp.model.requests import (
-    AtPosition,
     Diagnostics,
     InFile,
     InWorkspace,
@@ -25,7 +24,7 @@ from dsh_lsp.model.requests import (
 )
 from dsh_lsp.model.results import Hover, Locations
 from dsh_lsp.model.values import Position, Server, Source
-from dsh_lsp.runtime.checks import check_result
+from dsh_lsp.runtime.adapter import Adapter
 from dsh_lsp.runtime.source import read_source
 
 log = logging.getLogger(__name__)
@@ -45,17 +44,22 @@ class Lsp:
         self.workspace: Path = config.workspace
         self.servers: Mapping[str, Server] = {server.name: server for server in config.servers}
         self.tools: tuple[Tool, ...] = ()
+        self.waiting = config.waiting
         self.disk = Disk(config.max_document_bytes)
         self._config = config
+        self._prefix = os.path.join(config.workspace, "")
         self._providers = providers
-        self._declared: dict[str, frozenset[type[Request[Any]]]] = {}
+        self._adapters: dict[str, Adapter] = {}
         self._running: set[asyncio.Timeout] = set()
         self._closed = False
         self._pid = os.getpid()
 
     def server_for(self, path: str | PathLike[str]) -> Server | None:
         """The server that is given a file."""
-        return self._config.server_for(os.path.normpath(os.path.join(self.workspace, path)))
+        path = os.fspath(path)
+        if not path.startswith(self._prefix):  # a search asks this of every file, and joining is most of the cost
+            path = os.path.join(self.workspace, path)
+        return self._config.server_for(os.path.normpath(path))
 
     def read(
         self, path: str | PathLike[str], *, workspace: str | PathLike[str] | None = None, outside: bool = False
@@ -75,7 +79,7 @@ class Lsp:
 
     def offers(self, server: Server, kind: type[Request[Any]]) -> bool:
         """Whether a server's host takes a class of request. The server itself may still lack the operation."""
-        return kind in OF_EVERY_PROVIDER.values() or kind in self._declared_by(server)
+        return self._adapter(server).offers(kind)
 
     async def query(
         self,
@@ -105,7 +109,9 @@ class Lsp:
         try:
             async with limit:
                 self._running.add(limit)
-                result = await self._send(server, request, Context(time.monotonic() + timeout, report or discard))
+                return await self._adapter(server).answer(
+                    request, Context(time.monotonic() + timeout, report or discard)
+                )
         except LspError:
             raise
         except Exception as error:
@@ -118,30 +124,11 @@ class Lsp:
             raise LspError(ErrorCode.SERVER_FAILED, message) from error
         finally:
             self._running.discard(limit)
-        return check_result(result, request, server)
 
-    async def _send(self, server: Server, request: Request[Any], context: Context) -> object:
-        """A host takes an operation that it does not know for one that it does, so it is refused here."""
-        provider: Any = self._providers[server.name]
-        if type(request) in self._declared_by(server):
-            return await provider.answer(request, context)
-        if isinstance(request, AtPosition) and self.offers(server, type(request)):
-            operation = Operation(request.operation)
-            return await provider.query(
-                Query(operation, request.source, request.position, context.deadline, context.report)
-            )
-        offered = dict.fromkeys([*Operation, *sorted(kind.operation for kind in self._declared_by(server))])
-        message = f'the host "{server.host}" of server "{server.name}" does not offer {request.operation}'
-        raise LspError(ErrorCode.UNSUPPORTED_OPERATION, f"{message}; it is asked for {', '.join(offered)}")
-
-    def _declared_by(self, server: Server) -> frozenset[type[Request[Any]]]:
-        if server.name not in self._declared:
-            provider = self._providers[server.name]
-            requests = provider.requests if isinstance(provider, Capable) else ()
-            # A provider may have members of these names for reasons of its own.
-            kinds = requests if isinstance(requests, Collection) else ()
-            self._declared[server.name] = frozenset(k for k in kinds if isinstance(k, type) and issubclass(k, Request))
-        return self._declared[server.name]
+    def _adapter(self, server: Server) -> Adapter:
+        if server.name not in self._adapters:
+            self._adapters[server.name] = Adapter(self._providers[server.name], server, self._config.max_document_bytes)
+        return self._adapters[server.name]
 
     def _addressee(self, request: object) -> Server:
         if isinstance(request, InFile):
@@ -163,10 +150,18 @@ class Lsp:
             message = f'{name or path} has only server "{server.name}", which is set to give only diagnostics'
             raise LspError(ErrorCode.UNAVAILABLE, f"{message}. Use text search, or add a server to lsp.json")
         if not self.servers:
-            raise LspError(ErrorCode.UNAVAILABLE, no_server(self.workspace))
+            raise self.unavailable()
         served = ", ".join(sorted([*self._config.routes, *self._config.named]))
         message = f"no language server is configured for {name or path}; the extensions served are {served}"
-        raise LspError(ErrorCode.UNAVAILABLE, f"{message}. Use text search, or add a server to lsp.json")
+        cure = self._waiting_servers() or "Use text search, or add a server to lsp.json"
+        raise LspError(ErrorCode.UNAVAILABLE, f"{message}. {cure}")
+
+    def unavailable(self) -> LspError:
+        """Why there is no server at all."""
+        return LspError(ErrorCode.UNAVAILABLE, self._waiting_servers() or no_server(self.workspace))
+
+    def _waiting_servers(self) -> str:
+        return "\n".join(str(each) for each in self.waiting if each.is_server)
 
     def _check_open(self) -> None:
         if os.getpid() != self._pid:

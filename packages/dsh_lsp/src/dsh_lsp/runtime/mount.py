@@ -27,12 +27,14 @@ class Mounted(NamedTuple):
 
 @asynccontextmanager
 async def mount_config(config: Config, plugins: Iterable[object] = (), always: bool = False) -> AsyncIterator[Mounted]:
-    """With no server, no plugin is loaded, unless `always`."""
+    """With no server, no plugin is loaded, unless `always`. A server that waits has a tool, which says why."""
     providers: dict[str, Provider] = {}
     lsp = Lsp(config, providers)
     names: list[str] = []
     try:
-        if config.servers or always:
+        for waiting in config.waiting:
+            log.warning("%s", waiting)
+        if config.servers or always or any(each.is_server for each in config.waiting):
             loaded = Plugins(plugins)
             names = loaded.names
             for server in config.servers:
@@ -80,7 +82,7 @@ async def mount(
 ) -> AsyncIterator[Lsp]:
     """Mount the enabled servers, or raise `LspError`. Leaving the block stops every one.
 
-    `workspace` defaults to the nearest folder upward that holds `.git`, else the current one. `config` names
+    `workspace` defaults to the nearest folder upward that is a git repository, else the current one. `config` names
     the only file to read. `plugins` are used beside the installed ones, and are asked first.
     """
     async with mount_config(load_config(find_workspace(workspace), config, project_config), plugins) as mounted:

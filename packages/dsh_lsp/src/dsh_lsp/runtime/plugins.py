@@ -4,7 +4,7 @@ import inspect
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import entry_points
-from typing import Any
+from typing import Any, cast
 
 import pluggy
 
@@ -70,9 +70,10 @@ class Plugins:
     def provider(self, server: Server, disk: Disk) -> Provider:
         for plugin, result in self._results("dsh_lsp_provider", server=server, disk=disk):
             with blaming(plugin):
-                if not isinstance(result, Provider) or inspect.isclass(result):
+                can_answer = hasattr(result, "query") or hasattr(result, "answer")
+                if not can_answer or not hasattr(result, "aclose") or inspect.isclass(result):
                     raise TypeError(f"it returned {result!r}, not a provider with query and aclose")
-            return result
+            return cast(Provider, result)
         cure = "install dsh-lsp-stdio" if server.host == "stdio" else 'install its plugin, or correct "host"'
         message = f'{place_of(server)}: no plugin takes the host "{server.host}"; {cure}'
         raise LspError(ErrorCode.INVALID_PROVIDER, message)

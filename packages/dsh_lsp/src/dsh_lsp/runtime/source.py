@@ -4,6 +4,7 @@ import errno
 import os
 from pathlib import Path
 
+from dsh_lsp.internal.paths import real_path
 from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.text import split_lines
@@ -18,7 +19,7 @@ def read_source(workspace: Path, name: str, language_id: str, limit: int, *, out
         return LspError(ErrorCode.SOURCE_REJECTED, f"cannot read {name}: {cause}")
 
     try:
-        path = os.path.realpath(os.path.join(workspace, name))
+        path = real_path(os.path.join(workspace, name))
         inside = is_inside(path, str(workspace))
         if not inside and not outside:
             raise rejected(f"it resolves to {path}, outside the workspace {workspace}")
