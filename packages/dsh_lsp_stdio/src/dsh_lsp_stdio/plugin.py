@@ -1,13 +1,13 @@
 """The plugin `lsp-stdio`."""
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
-from dsh_lsp import Context, ErrorCode, Hover, Locations, LspError, Query, Server, hookimpl
+from dsh_lsp import Context, ErrorCode, LspError, Server, hookimpl
 from dsh_lsp.disk import Disk
-from dsh_lsp.kit.options import place_of, schema_of
+from dsh_lsp.kit.options import parse_options, place_of, schema_of
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch, prepare, read_options
 from dsh_lsp_stdio.entry.options import Options
@@ -44,9 +44,6 @@ class StdioProvider:
     async def answer(self, request: Request[R], context: Context) -> R:
         return await self.pool.answer(request, context)
 
-    async def query(self, query: Query) -> Locations | Hover:
-        return await self.answer(query.request, Context(query.deadline, query.report))
-
     async def aclose(self) -> None:
         if "pool" in vars(self):
             await self.pool.aclose()
@@ -72,6 +69,14 @@ def dsh_lsp_provider(server: Server, disk: Disk) -> StdioProvider | None:
         if not install:
             raise
         raise LspError(error.code, f"{error.message}. To install it, run `{install}`") from None
+
+
+def why_not_plain(written: Server, expanded: Mapping[str, Any]) -> str | None:
+    """Why an untrusted project's entry must wait, if it must. Its mistakes are reported as they are written."""
+    from dsh_lsp_stdio.servers import plain
+
+    parse_options(Options, written.options, place_of(written))
+    return plain.what_needs_trust(written, parse_options(Options, expanded, place_of(written)))
 
 
 def schema() -> dict[str, Any]:

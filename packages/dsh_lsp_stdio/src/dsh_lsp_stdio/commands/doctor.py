@@ -1,5 +1,6 @@
 """`dsh-lsp doctor`: start each server, ask it something real, and report every problem with its cure."""
 
+import asyncio
 import logging
 import re
 import time
@@ -7,8 +8,11 @@ from argparse import Namespace
 from itertools import islice
 
 from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Server
+from dsh_lsp.agents.programs import PROGRAMS
 from dsh_lsp.commands import Command, Config, load_config, mount_config
+from dsh_lsp.internal.cache import MAX_BYTES, cache_folder, size_of
 from dsh_lsp.internal.programs import command_line
+from dsh_lsp.internal.trust import trust_in
 from dsh_lsp.kit.progress import status_line
 from dsh_lsp.kit.routing import language_of, no_server
 from dsh_lsp.kit.text import counted, printable, split_lines
@@ -71,6 +75,15 @@ async def _run(arguments: Namespace) -> int:
     config = load_config(workspace, arguments.config, arguments.project_config, on_error=report.fail)
     for path in config.files:
         report.fact("read", str(path))
+    is_trusted = not config.requires_trust or trust_in(workspace).project
+    report.fact("trusted", "yes" if is_trusted else "no, so its own code is not run; `dsh-lsp trust` changes that")
+    cache = cache_folder()
+    report.fact("cache", f"{cache} ({await asyncio.to_thread(size_of, cache) >> 20} MB, of {MAX_BYTES >> 30} GB)")
+    states = [f"{each.title} ({state})" for each in PROGRAMS.values() if (state := each.state())]
+    report.fact("agent programs", f"{'; '.join(states) or 'none was found'}. `dsh-lsp connect` connects them")
+    for waiting in config.waiting:
+        report.problem(str(waiting))
+    config = config._replace(waiting=())
     files = await project_files(workspace)
     if not config.servers and not report.problems:
         report.problem(no_server(workspace))
@@ -99,7 +112,7 @@ async def _examine(server: Server, config: Config, files: list[str], report: _Re
     launch = None
     try:
         async with mount_config(_with_only(server, config)) as mounted:
-            provider = mounted.providers[server.name]
+            provider: object = mounted.providers[server.name]
             if isinstance(provider, StdioProvider):
                 launch = provider.launch
                 report.fact("command", command_line([launch.program, *launch.options.args]))

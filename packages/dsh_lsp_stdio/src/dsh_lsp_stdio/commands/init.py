@@ -3,9 +3,8 @@
 import json
 import os
 import re
-import shutil
 from argparse import ArgumentParser, Namespace
-from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +12,15 @@ from attrs import evolve
 
 from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.commands import Command, load_config, project_file, read_config_file, user_file
-from dsh_lsp.kit.files import peek
+from dsh_lsp.internal.trust import parts_of, trust_in, trust_project
+from dsh_lsp.kit.files import peek, replace_text
 from dsh_lsp.kit.routing import extension_of
 from dsh_lsp.kit.text import printable, split_lines
-from dsh_lsp.kit.workspace import find_workspace, is_inside
+from dsh_lsp.kit.workspace import find_workspace
 from dsh_lsp_stdio.commands.survey import handshake, project_files, without_server
 from dsh_lsp_stdio.entry.launch import prepare, read_options
 from dsh_lsp_stdio.servers.catalogue import cure_for, languages
-from dsh_lsp_stdio.servers.record import Language, Record
+from dsh_lsp_stdio.servers.record import FileTypes, Record
 
 _BIN = "Scripts" if os.name == "nt" else "bin"
 _PROJECT_BINS = (f".venv/{_BIN}", f"venv/{_BIN}", "node_modules/.bin")
@@ -38,11 +38,16 @@ async def _run(arguments: Namespace) -> int:
     workspace = find_workspace(arguments.workspace)
     path = Path(arguments.config or (user_file() if arguments.user else project_file(workspace)))
     path = Path(os.path.abspath(path.expanduser()))
+    is_projects = path == project_file(workspace)
+    if is_projects and not arguments.config:
+        _refuse_a_way_out(path, workspace)
     document = read_config_file(path) or {}
     servers = document.setdefault("servers", {})
     if not isinstance(servers, dict):
         raise LspError(ErrorCode.CONFIG_INVALID, f'{path}: "servers" must be an object')
     own = load_config(workspace, project_config=False, on_error=lambda _: None)
+    trust = trust_in(workspace)
+    accepted = list(filter(trust.accepts, parts_of(document))) if is_projects else []
     # What the user's file serves needs no second entry.
     entries = servers if arguments.config or arguments.user else own.entries | servers
 
@@ -50,7 +55,9 @@ async def _run(arguments: Namespace) -> int:
     added: dict[str, Any] = {}
     for language, records in sorted(languages(), key=lambda each: not each[1][0].offered_for):
         used = {extension for file in files if (extension := extension_of(file, language.extensions))}
-        if records[0].configured_by:
+        if records[0].needs_configuring and (arguments.user or not _is_configured(records[0], files)):
+            continue
+        if records[0].is_linter:
             if arguments.user or not used or not _is_configured(records[0], files):
                 continue
             claimed = _claimed_by_linter(entries, records[0], language)
@@ -64,8 +71,10 @@ async def _run(arguments: Namespace) -> int:
             _say(f'{language.name}: keeping server "{next(iter(claimed.values()))}"')
             continue
         free = {key: value for key, value in language.extensions.items() if key not in claimed}
+        configured = [] if arguments.user else [each for each in records if _is_configured(each, files)]
+        choices = [sorted(configured, key=lambda each: not each.is_quick), records]
         if entry := await _choose(
-            language._replace(extensions=free), records, workspace, path, not arguments.user, own.trusted
+            language._replace(extensions=free), choices, workspace, path, not arguments.user, own.requires_trust
         ):
             name = language.name
             while name in entries:
@@ -81,16 +90,32 @@ async def _run(arguments: Namespace) -> int:
         servers |= added
         _write(path, document)
         _say(f"Wrote {path}. Check it with `dsh-lsp doctor`.")
-        if (
-            path == project_file(workspace)
-            and not load_config(workspace, project_config=False, on_error=lambda _: None).trusted
-        ):
-            _say("It counts once `dsh-lsp trust` has accepted it.")
     elif entries or lacking:
         _say("Nothing was written.")
     else:
         _say(f"{workspace} has no files of a language that init knows; write an entry in {path}.")
-    return 0 if added or entries else 1
+    if not added and not entries:
+        return 1
+    if not arguments.user:
+        _trust(workspace, [*accepted, *(added.values() if is_projects else ())], is_new=not trust.project)
+    return 0
+
+
+def _refuse_a_way_out(path: Path, workspace: Path) -> None:
+    """A cloned symlink must not choose the file that is written."""
+    target = Path(os.path.realpath(path))
+    if not target.is_relative_to(workspace) or ".git" in target.relative_to(workspace).parts:
+        cure = "remove the symlink, or name that file with --config"
+        raise LspError(ErrorCode.CONFIG_INVALID, f"{path} leads to {target}, outside the project's files; {cure}")
+
+
+def _trust(workspace: Path, parts: list[object], *, is_new: bool) -> None:
+    trust_project(workspace, parts)
+    config = load_config(workspace, on_error=lambda _: None)
+    if is_new and config.requires_trust:
+        _say("Trusted this project, so servers may run its build scripts. `dsh-lsp trust --remove` takes that back.")
+    for waiting in config.waiting:
+        _say(str(waiting))
 
 
 def _is_served(file: str, entries: dict[str, Any]) -> bool:
@@ -106,23 +131,28 @@ def _extensions(written: dict[str, Any]) -> set[str]:
     return {f".{key.strip().lower().removeprefix('.')}" for key in written}
 
 
-def _is_configured(linter: Record, files: list[str]) -> bool:
+def _is_configured(record: Record, files: list[str]) -> bool:
     return any(
-        re.fullmatch(pattern, os.path.basename(file)) and words in (peek(file) or "")
+        re.fullmatch(pattern, os.path.basename(file)) and re.search(words, peek(file) or "")
         for file in files
-        for pattern, words in linter.configured_by.items()
+        for pattern, words in record.configured_by.items()
     )
 
 
-def _claimed_by_linter(entries: dict[str, Any], linter: Record, language: Language) -> dict[str, str]:
+def _claimed_by_linter(entries: dict[str, Any], linter: Record, language: FileTypes) -> dict[str, str]:
     for name, entry in entries.items():
         command = str(entry.get("command")) if isinstance(entry, dict) else ""
-        if name == language.name or Path(command).stem in linter.programs:
+        if name == language.name or (Path(command).stem in linter.programs and not _takes_other_files(entry, language)):
             return dict.fromkeys(language.extensions, name)
     return {}
 
 
-def _claimed(entries: dict[str, Any], language: Language) -> dict[str, str]:
+def _takes_other_files(entry: dict[str, Any], language: FileTypes) -> bool:
+    written = entry.get("extensionToLanguage")
+    return isinstance(written, dict) and _extensions(written).isdisjoint(language.extensions)
+
+
+def _claimed(entries: dict[str, Any], language: FileTypes) -> dict[str, str]:
     """The language's extensions that have an entry, with its name. One that is switched off is a choice too."""
     claimed: dict[str, str] = {}
     for name, entry in entries.items():
@@ -136,22 +166,34 @@ def _claimed(entries: dict[str, Any], language: Language) -> dict[str, str]:
 
 
 async def _choose(
-    language: Language, records: list[Record], workspace: Path, origin: Path, in_project: bool, trusted: bool
+    language: FileTypes,
+    choices: list[list[Record]],
+    workspace: Path,
+    origin: Path,
+    in_project: bool,
+    requires_trust: bool,
 ) -> dict[str, Any] | None:
-    """The entry of the first server that starts: of those on PATH, then of the project's own."""
-    for folder in ("", *(_PROJECT_BINS if in_project else ())):
+    """The entry of the first server that starts. Of each list of choices, those on PATH go before the project's own."""
+    tried = set()
+    for records, folder in product(choices, ("", *(_PROJECT_BINS if in_project else ()))):
         for record, line in ((each, line) for each in records for line in each.commands):
             command = f"{folder}/{line}" if folder else line
-            entry = evolve(record, language=language).entry(command)
+            if command in tried:
+                continue
+            tried.add(command)
+            entry: dict[str, Any] = evolve(record, language=language).entry(command)
             options = {key: value for key, value in entry.items() if key != "extensionToLanguage"}
             try:
                 server = Server(
-                    language.name, "stdio", language.extensions, options, origin, workspace, trusted=trusted
+                    language.name,
+                    "stdio",
+                    language.extensions,
+                    options,
+                    origin,
+                    workspace,
+                    requires_trust=requires_trust,
                 )
                 launch = prepare(server, read_options(server))
-                if not trusted and (folder or is_inside(launch.program, str(workspace))):
-                    _say(f"{language.name}: {entry['command']} is the project's own, and needs `dsh-lsp trust`")
-                    continue
                 if fault := (await handshake(launch)).profile.fault():
                     _say(f"{language.name}: {fault}")
                     return None
@@ -162,26 +204,15 @@ async def _choose(
             else:
                 _say(f"{language.name}: {command}")
                 return entry
-    install = next(iter(records[0].commands.values()))
+    install = next(iter((choices[0] or choices[-1])[0].commands.values()))
     _say(f"{language.name}: no working server; install one with `{install}`, then run init again")
     return None
 
 
 def _write(path: Path, document: dict[str, Any]) -> None:
-    """Replace the file in one step, through a symlink if it is one."""
-    target = Path(os.path.realpath(path))
-    draft = target.with_name(f".{target.name}.{os.getpid()}")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        with open(draft, "x", encoding="utf-8", errors="backslashreplace") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
-            print(json.dumps(document, indent=2, ensure_ascii=False), file=file, flush=True)
-            os.fsync(file.fileno())
-        os.replace(draft, target)
+        replace_text(path, json.dumps(document, indent=2, ensure_ascii=False) + "\n")
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise LspError(ErrorCode.CONFIG_INVALID, f"{path} cannot be written: {error.strerror}") from None
 
 

@@ -1,6 +1,7 @@
 """Looking at the project and at installed programs, for `init` and `doctor`."""
 
 import asyncio
+import json
 import os
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -12,14 +13,20 @@ from dsh_lsp.kit.text import counted
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.servers.catalogue import languages
-from dsh_lsp_stdio.wire.connection import ConnectionLost
+from dsh_lsp_stdio.wire.connection import ConnectionLost, Refused
 
 _NOT_OWN = re.compile(r"[/\\](vendor|third_party|dist|build|target|\.[^/\\]+)[/\\]")
 _HANDSHAKE_SECONDS = 30
 _OTHER_SOURCES = (
-    *(".astro", ".clj", ".cs", ".cu", ".elm", ".erl", ".ex", ".fs", ".groovy", ".hs", ".ipynb", ".jl", ".kt", ".m"),
+    *(".clj", ".cs", ".cu", ".elm", ".erl", ".ex", ".fs", ".groovy", ".hs", ".ipynb", ".jl", ".kt", ".m"),
     *(".mdx", ".ml", ".mm", ".nim", ".pl", ".pyx", ".r", ".rb", ".scala", ".swift", ".vb", ".zig"),
 )
+# The tool knows the syntax of these languages, and no test has run a server for them.
+_UNTESTED = {
+    ".cs": (["csharp-ls"], "csharp", "dotnet tool install --global csharp-ls"),
+    ".kt": (["kotlin-lsp", "--stdio"], "kotlin", "brew install JetBrains/utils/kotlin-lsp"),
+    ".rb": (["ruby-lsp"], "ruby", "gem install ruby-lsp"),
+}
 
 
 async def project_files(workspace: Path) -> list[str]:
@@ -34,7 +41,8 @@ async def project_files(workspace: Path) -> list[str]:
 
 def without_server(files: Sequence[str], is_served: Callable[[str], object]) -> Iterator[str]:
     """A line for each kind of source file that no server has."""
-    known = {extension for language, _ in languages() for extension in language.extensions}
+    usual = (language for language, records in languages() if not records[0].needs_configuring)
+    known = {extension for language in usual for extension in language.extensions}
     by_extension: dict[str, list[str]] = {}
     for file in files:
         extension = os.path.splitext(file)[1].lower()
@@ -44,6 +52,12 @@ def without_server(files: Sequence[str], is_served: Callable[[str], object]) -> 
         cure = (
             "`dsh-lsp init` adds one that is installed" if extension in known else "an entry in lsp.json can name one"
         )
+        if extension in _UNTESTED:
+            (command, *arguments), language, install = _UNTESTED[extension]
+            entry = {"command": command, "args": arguments, "extensionToLanguage": {extension: language}}
+            cure = (
+                f'untested here, but its users run `{install}` and add to "servers": "{language}": {json.dumps(entry)}'
+            )
         yield f"no server has {counted(len(some), f'{extension} file')}, such as {os.path.basename(some[0])}; {cure}"
 
 
@@ -54,6 +68,8 @@ async def handshake(launch: Launch) -> Session:
     try:
         async with asyncio.timeout(_HANDSHAKE_SECONDS):
             await session.initialize()
+    except Refused as refusal:
+        raise LspError(ErrorCode.UNAVAILABLE, f"{launch.label} {refusal.cause}") from None
     except ConnectionLost as lost:
         raise LspError(ErrorCode.SERVER_FAILED, f"{launch.label} {lost.cause}\n{session.stderr}".strip()) from None
     except TimeoutError:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.internal.programs import path_entries, program_in
-from dsh_lsp.internal.variables import is_withheld
+from dsh_lsp.internal.variables import scrubbed
 from dsh_lsp.kit.options import ENTRY_KEYS, keys_of, parse_options, place_of, warn_of_unknown_keys
 from dsh_lsp_stdio.entry.options import Options
 from dsh_lsp_stdio.wire.batch_files import batch_file_fault
@@ -40,11 +40,6 @@ def prepare(server: Server, options: Options) -> Launch:
     if fault := batch_file_fault([program, *options.args]):
         raise LspError(ErrorCode.CONFIG_INVALID, f"{place_of(server)}: {fault}")
     return Launch(server, options, program, environment)
-
-
-def scrubbed(environment: Mapping[str, str]) -> dict[str, str]:
-    """The inherited variables that a server may see."""
-    return {name: value for name, value in environment.items() if not is_withheld(name)}
 
 
 def find_program(command: str, workspace: Path, environment: Mapping[str, str]) -> str | None:

@@ -17,6 +17,7 @@ class Options:
     configuration: dict[str, Any] = Factory(dict)
     profile: str | None = None
     keep_open: int = field(default=0, validator=at_least(0))
+    push_quiet_ms: int = field(default=2000, validator=at_least(0))
     idle_timeout_ms: int = field(default=1_800_000, validator=at_least(1))
     max_processes: int = field(default=8, validator=at_least(1))
     max_message_bytes: int = field(default=64 << 20, validator=at_least(1))

@@ -1,5 +1,8 @@
 """Asking a process that is up to date, and turning what it says into the seam's result or a coded error."""
 
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import evolve
@@ -31,17 +34,11 @@ def offered_by(client: Client) -> list[str]:
     return list(dict.fromkeys(operations))
 
 
-async def answer(exchange: Exchange, profile: Profile) -> Result:
+@contextmanager
+def failures_named(exchange: Exchange) -> Iterator[None]:
     operation, label = exchange.request.operation, exchange.client.launch.label
-    if not exchange.client.supports(exchange.row.capability, exchange.row.method):
-        raise _unsupported(exchange)
     try:
-        if exchange.path:
-            if not exchange.among_others:
-                _read_again(exchange)
-            result = await _in_file(exchange, profile)
-        else:
-            result = await profile.answer_for_workspace(exchange)
+        yield
     except ResponseError as error:
         if error.code == METHOD_NOT_FOUND:
             raise _unsupported(exchange) from None
@@ -50,6 +47,18 @@ async def answer(exchange: Exchange, profile: Profile) -> Result:
     except ShapeError as error:
         message = f"{label} answered {operation} in a shape that LSP does not allow: {error}"
         raise LspError(ErrorCode.MALFORMED_RESPONSE, message) from None
+
+
+async def answer(exchange: Exchange, profile: Profile) -> Result:
+    if not exchange.client.supports(exchange.row.capability, exchange.row.method):
+        raise _unsupported(exchange)
+    with failures_named(exchange):
+        if exchange.path:
+            if not exchange.among_others and exchange.request.source.on_disk:
+                _read_again(exchange)
+            result = await _in_file(exchange, profile)
+        else:
+            result = await profile.answer_for_workspace(exchange)
     if worktrees := profile.feed.worktrees:  # each is a workspace of its own, though a server may wander into it
         result = without_files(result, lambda path: any(is_inside(path, folder) for folder in worktrees))
     translated: Any = await exchange.columns.from_server(result)
@@ -63,8 +72,8 @@ async def _in_file(exchange: Exchange, profile: Profile) -> Result:
     source = exchange.request.source
     if (known := profile.path_for(source.path)) != source.path:
         source, exchange.path = evolve(source, path=known), str(known)
-    if not exchange.opens:
-        return await profile.answer(exchange)
+    if not source.on_disk:
+        return await _in_a_made_up_text(exchange, profile)
     if exchange.row.alone and not exchange.among_others:
         exchange.client.documents.close_kept()
         await flush_pushes(exchange.client)
@@ -73,6 +82,17 @@ async def _in_file(exchange: Exchange, profile: Profile) -> Result:
         profile.opened(source, keep=not (exchange.late or exchange.among_others)) as exchange.version,
     ):
         return await profile.answer(exchange)
+
+
+async def _in_a_made_up_text(exchange: Exchange, profile: Profile) -> Result:
+    source, client = exchange.request.source, exchange.client
+    client.documents.close_idle()
+    try:
+        with client.documents.set_aside(exchange.path), profile.opened(source):
+            return await profile.answer(exchange)
+    finally:
+        if os.path.isfile(exchange.path):  # a server may read it again only some time after it was closed
+            client.touch(exchange.path, source.language_id)
 
 
 def _read_again(exchange: Exchange) -> None:

@@ -1,123 +1,124 @@
-"""Diagnostics: of many files in one turn, of texts that are not on disk, and with proof that silence means none."""
+"""Diagnostics: of many files in one turn, and with proof that silence means none."""
 
 import asyncio
-import os
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, suppress
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from pathlib import Path
 from typing import cast
 
 from attrs import evolve
 
 from dsh_lsp import ErrorCode, LspError, Problems, Source
-from dsh_lsp.disk import Change, Kind
-from dsh_lsp.model.checking import Check, Checked
+from dsh_lsp.kit.files import read_bytes
+from dsh_lsp.model.checking import Checked, Rule
 from dsh_lsp.model.requests import Diagnostics
-from dsh_lsp_stdio.lifecycle.answering import InternalError, answer
+from dsh_lsp_stdio.lifecycle.answering import InternalError, answer, failures_named
+from dsh_lsp_stdio.protocol import decode
 from dsh_lsp_stdio.protocol.diagnostics import flush_pushes
+from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
-from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.protocol.rounds import Round
+from dsh_lsp_stdio.servers.generic import Profile, Proof
+
+_MAX_FILE_BYTES = 16 << 20
+# If the engine's check of the whole project takes longer, the rest of the time goes to the likeliest files.
+_SHARE_OF_THE_WHOLE = 0.75
 
 
 async def check_one(exchange: Exchange, profile: Profile) -> Problems:
     found = cast(Problems, await answer(exchange, profile))
+    if found.problems is None or found.problems:
+        return found
     return await _proved(exchange, profile, exchange.request.source, found)
 
 
 async def check_many(exchange: Exchange, profile: Profile) -> Checked:
-    request: Check = exchange.request
-    found: dict[Source, Problems] = {}
-    outside_build: list[str] = []
+    round_, request = Round(exchange), exchange.request
     exchange.client.documents.close_kept()
-    exchange.on_trial = bool(request.pretended)
-    seconds = 0 if exchange.late else min(request.seconds, exchange.patience - time.monotonic())
-    with ExitStack() as pretending, suppress(TimeoutError):
-        pretending.callback(_tell_the_truth, profile, request.pretended)
-        for source in request.pretended:
-            pretending.enter_context(exchange.client.documents.set_aside(str(source.path)))
-            pretending.enter_context(profile.opened(source))
-        async with asyncio.timeout(seconds):
-            for waves in _rounds(request, profile.traits.checks_at_once):
-                await profile.take_in(request.pretended)
-                for wave in waves:
-                    await _check_wave(exchange, profile, wave, found, outside_build)
-    changes = [Change(path, Kind.CREATED if path in request.created else Kind.CHANGED) for path in request.changed]
+    end = time.monotonic() if exchange.late else min(time.monotonic() + request.seconds, exchange.patience)
+    is_cut_short = True
+    if not exchange.late:
+        with suppress(TimeoutError), failures_named(exchange):
+            async with asyncio.timeout((end - time.monotonic()) * _SHARE_OF_THE_WHOLE):
+                await profile.check_project(round_)
+                is_cut_short = False
+    with failures_named(exchange):
+        found = {path: await _decoded(exchange, path, items) for path, items in round_.reported.items()}
+    found |= {path: profile.checked[path] for path in round_.waiting if path in profile.checked}
+    unproved = {path for path in request.pointed if request.proves}
+
+    async def check(path: str) -> None:
+        if path not in found:
+            found[path] = await _opened_and_checked(exchange, profile, path)
+        if path in unproved and (source := _source(exchange, path)):
+            found[path] = await _proved(exchange, profile, source, found[path])
+        unproved.discard(path)
+
+    with suppress(TimeoutError):
+        async with asyncio.timeout(end - time.monotonic()):
+            left = [path for path in request.paths if path in round_.waiting or (path in found and path in unproved)]
+            await _each(check, left, profile.traits.checks_at_once)
+    if profile.traits.project_files is None and found.keys() >= round_.waiting.keys():
+        profile.checked.clear()  # it is not known what else an unknown server reads
     return Checked(
-        files=[found.get(source) for source in request.sources],
-        outside_build=outside_build,
-        settings=[
-            each.path for each in changes if profile.bears_on_problems(each) and not profile.can_be_shown(each.path)
-        ],
-        pretendable=list(filter(profile.can_be_shown, request.changed)),
-        looks_across_files=profile.traits.looks_across_files,
-        heeds_texts_across_files=profile.traits.heeds_open_texts,
+        {path: each for path, each in found.items() if each.problems or path not in unproved},
+        round_.outside_build,
+        round_.unaffected,
+        round_.linted,
+        {path: profile.proofs[path].rules_off for path in request.pointed if path in profile.proofs},
+        round_.inactive,
+        round_.stops_at_errors,
+        is_cut_short=is_cut_short or exchange.late,
         warnings=exchange.warnings,
+        notes=exchange.notes,
     )
 
 
-def _rounds(request: Check, size: int) -> Iterator[list[Sequence[Source]]]:
-    """Each is the waves of files that are checked together, while the other pretended texts stay open.
+async def _each(work: Callable[[str], Awaitable[None]], paths: Sequence[str], at_once: int) -> None:
+    waiting = iter(paths)
 
-    A pretended text is closed for a moment to be checked, so it has a round of its own.
-    """
-    pretended = {source.path for source in request.pretended}
-    for source in request.sources:
-        if source.path in pretended:
-            yield [[source]]
-    if others := [source for source in request.sources if source.path not in pretended]:
-        yield [others[first : first + size] for first in range(0, len(others), size)]
+    async def worker() -> None:
+        for path in waiting:
+            await work(path)
 
-
-async def _check_wave(
-    exchange: Exchange,
-    profile: Profile,
-    wave: Sequence[Source],
-    found: dict[Source, Problems],
-    outside_build: list[str],
-) -> None:
-    """The proofs come after, so that no error of ours is open while a file is checked."""
-    unproved: dict[Source, Problems] = {}
-    at_once = asyncio.Semaphore(profile.traits.parses_at_once or len(wave))
-
-    async def check_unopened(source: Source) -> None:
-        result = await _ask(exchange, profile, source, opens=False)
-        if result.problems is not None:
-            found[source] = result
-
-    async def check(source: Source) -> None:
-        if source in found:
-            return
-        if str(source.path) in exchange.request.only_in_build and await profile.is_outside_build(str(source.path)):
-            outside_build.append(str(source.path))
-            return
-        async with at_once:
-            result = await _ask(exchange, profile, source)
-        if exchange.on_trial or not _needs_proof(profile, source, result):
-            found[source] = result
-        else:
-            unproved[source] = result
-
-    async def prove(source: Source) -> None:
-        async with at_once:
-            found[source] = await _proved(exchange, profile, source, unproved[source])
-
-    on_disk = set(wave).difference(exchange.request.pretended) if profile.traits.checks_unopened else ()
-    for step, sources in ((check_unopened, on_disk), (check, wave), (prove, unproved)):
-        tasks = [asyncio.create_task(step(source)) for source in sources]
-        try:
-            await asyncio.gather(*tasks)
-        finally:
-            for task in tasks:
-                task.cancel()
-            if unfinished := [task for task in tasks if not task.done()]:
-                await asyncio.wait(unfinished)  # each closes its document, and awaits nothing more
+    tasks = [asyncio.create_task(worker()) for _ in range(at_once)]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()
+        if unfinished := [task for task in tasks if not task.done()]:
+            await asyncio.wait(unfinished)  # each closes its document, and awaits nothing more
 
 
-async def _ask(
-    exchange: Exchange, profile: Profile, source: Source, *, on_trial: bool = False, opens: bool = True
-) -> Problems:
+async def _decoded(exchange: Exchange, path: str, items: list[object]) -> Problems:
+    if not items:
+        return Problems()
+    return await exchange.columns.from_server(decode.decode(decode.problems, items, identifier(path)["uri"]))
+
+
+def _source(exchange: Exchange, path: str) -> Source | None:
+    try:
+        text = read_bytes(path, _MAX_FILE_BYTES).decode("utf-8-sig")
+    except (OSError, UnicodeDecodeError):
+        return None
+    return Source(exchange.client.root, Path(path), text, exchange.client.language_of(path) or "")
+
+
+async def _opened_and_checked(exchange: Exchange, profile: Profile, path: str) -> Problems:
+    source = _source(exchange, path)
+    if source is None or "\0" in source.text[:4]:
+        return Problems(None, [f"{exchange.listed([path])} was not checked, since it is too large, or not UTF-8 text"])
+    found = await _ask(exchange, profile, source)
+    if found.problems is not None and time.monotonic() < exchange.patience:
+        profile.checked[path] = found
+    return found
+
+
+async def _ask(exchange: Exchange, profile: Profile, source: Source, *, on_trial: bool = False) -> Problems:
     own = Exchange(exchange.client, profile, exchange.columns, exchange.row, Diagnostics(source), exchange.context)
-    own.among_others, own.on_trial, own.opens = True, on_trial or exchange.on_trial, opens
+    own.among_others, own.on_trial = True, on_trial
     with exchange.client.documents.set_aside(own.path):
         await flush_pushes(exchange.client)
         try:
@@ -128,30 +129,31 @@ async def _ask(
             return Problems(None, [f"{exchange.listed([own.path])}: {error.message}"])
 
 
-def _needs_proof(profile: Profile, source: Source, found: Problems) -> bool:
-    is_empty = found.problems is not None and not found.problems
-    return is_empty and str(source.path) not in profile.proved and profile.with_an_error(source) is not None
-
-
 async def _proved(exchange: Exchange, profile: Profile, source: Source, found: Problems) -> Problems:
-    """A server gives an empty list for a file that it does not check, too. Then it misses an error that we add."""
-    if not _needs_proof(profile, source, found):
+    """A server gives an empty list for a file that it does not check, too. Then it misses the errors that we add.
+
+    Those that it misses beside others that it finds show which of its rules are off.
+    """
+    path = str(source.path)
+    if found.problems is None or (found.problems and not profile.traits.vital_rules):
         return found
-    spoilt = evolve(source, text=profile.with_an_error(source) or "")
+    text = profile.with_an_error(source)
+    if text is None or (path in profile.proofs and profile.proofs[path].text_hash == hash(text)):
+        return found
     try:
-        trial = await _ask(exchange, profile, spoilt, on_trial=True)
+        trial = await _ask(exchange, profile, evolve(source, text=text), on_trial=True)
     finally:
         with profile.opened(source):  # some servers keep the text that was closed last
             pass
     if trial.problems:
-        profile.proved.add(str(source.path))
+        profile.proofs[path] = Proof(hash(text), _rules_off(profile.traits.vital_rules, trial))
+    if trial.problems or found.problems:
         return found
-    name, label = exchange.listed([str(source.path)]), exchange.client.launch.label
+    name, label = exchange.listed([path]), exchange.client.launch.label
     cause = f"{label} does not check {name}: it missed an error put into a copy. {profile.traits.why_unchecked}"
     return Problems(None, [*found.warnings, *(trial.warnings if trial.problems is None else [cause])], found.notes)
 
 
-def _tell_the_truth(profile: Profile, pretended: Sequence[Source]) -> None:
-    """Some servers keep a text after it is closed, so the next request tells of these files as changed."""
-    paths = (str(source.path) for source in pretended)
-    profile.feed.add([Change(path, Kind.CHANGED if os.path.exists(path) else Kind.DELETED) for path in paths])
+def _rules_off(rules: Sequence[Rule], trial: Problems) -> list[Rule]:
+    reported = {each.code for each in trial.problems or ()}
+    return [rule for rule in rules if reported.isdisjoint(filter(None, (rule.name, rule.former_name)))]

@@ -21,13 +21,13 @@ class Outdated(Exception):
 class Freshness:
     def __init__(self, disk: Disk, profile: Profile) -> None:
         self._profile = profile
-        self._inputs = Inputs(disk, profile)
+        self.inputs = Inputs(disk, profile)
         self._edited: set[str] = set()
         """The sources that have changed since the process began."""
 
     async def changes(self) -> list[Change]:
         """What the server must be told, or `Outdated`."""
-        if await self._inputs.changed():
+        if self._profile.guard.is_outdated or await self.inputs.changed():
             raise Outdated
         changes = self._under_every_name(await self._profile.feed.take())
         if self._profile.is_outdated(changes):
@@ -39,14 +39,14 @@ class Freshness:
         """Call once the server has been told."""
         if self._profile.spoiled:
             raise Outdated
-        if self._inputs.unfollowed:
-            folders = exchange.listed(self._inputs.unfollowed)
+        if self.inputs.unfollowed:
+            folders = exchange.listed(self.inputs.unfollowed)
             exchange.warnings.append(
                 f"{folders} is too large to follow, so a change there may not show until a restart"
             )
 
     def close(self) -> None:
-        self._inputs.close()
+        self.inputs.close()
 
     def _under_every_name(self, changes: list[Change]) -> list[Change]:
         """A server may know a file by its path through a symlinked folder."""
@@ -70,7 +70,7 @@ class Freshness:
         differ = await sized(
             lambda: {path: self._profile.feed.differs(path) for path in files}, large=len(files) > _MANY_FILES
         )
-        behind = self._inputs.behind(path for path, differs in differ.items() if differs is None)
+        behind = self.inputs.behind(path for path, differs in differ.items() if differs is None)
         if not warm or exchange.late:
             return False
         if behind or self._profile.spoiled:

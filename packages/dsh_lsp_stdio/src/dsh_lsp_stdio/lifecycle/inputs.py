@@ -13,7 +13,7 @@ from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
 
-from dsh_lsp.disk import Change, Disk, Feed, Kind, stamp_of
+from dsh_lsp.disk import PACKAGE_FOLDERS, Change, Disk, Feed, Kind, stamp_of
 from dsh_lsp.internal.paths import changed_at
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.servers.generic import Profile
@@ -40,6 +40,39 @@ class Inputs:
         """The files of answers, the latest last. All but the last few are looked at only when they are named again."""
         self._feeds: dict[str, Feed] = {}
         self._seen: set[str] = set()
+        self._last_changes: dict[str, int] = {}
+
+    @property
+    def _folders(self) -> set[str]:
+        profile = self._profile
+        return {
+            *profile.input_folders,
+            *profile.client.registrations.outside_folders,
+            *profile.feed.linked_folders.values(),
+        }
+
+    async def last_changes(self) -> dict[str, int]:
+        """When a source last changed in each. A later change replaces the process, so each is looked at once."""
+        files = {*self._profile.input_files, *self._profile.client.registrations.outside_files}
+        if new := (self._folders | files) - self._last_changes.keys():
+            self._last_changes |= await asyncio.to_thread(lambda: {path: self._last_change(path) for path in new})
+        return {os.path.realpath(path): at for path, at in self._last_changes.items() if at}
+
+    def _last_change(self, path: str) -> int:
+        path = os.path.realpath(path)
+        if not self._is_apart(path):
+            return 0
+        paths = [path]
+        for folder, folders, names in islice(os.walk(path), _MAX_FOLDERS):
+            folders[:] = [name for name in folders if not name.startswith(".") and name not in PACKAGE_FOLDERS]
+            paths += (os.path.join(folder, name) for name in names)
+        return max((_changed_at(each) for each in paths if self._matter([Change(each, Kind.CHANGED)])), default=0)
+
+    def _is_apart(self, path: str) -> bool:
+        """Whether it is neither the workspace's, nor around it, nor installed."""
+        if path == self._root or is_inside(path, self._root) or is_inside(self._root, path):
+            return False
+        return not _INSTALLED.search(os.path.join(path, "").replace(os.sep, "/"))
 
     async def changed(self) -> bool:
         """What is first heard of now counts as changed if it was touched since the process began."""
@@ -50,8 +83,7 @@ class Inputs:
         latest = islice(reversed(self._named.items()), _LATEST_NAMED)
         if any(stamp_of(path) != stamp for path, stamp in chain(self._stamps.items(), latest)):
             return True
-        folders = {*profile.input_folders, *watched.outside_folders, *profile.feed.linked_folders.values()}
-        for folder in sorted(folders - self._seen, key=len):
+        for folder in sorted(self._folders - self._seen, key=len):
             if await self._follow(os.path.realpath(folder)):
                 return True
             self._seen.add(folder)  # only now: after a cancellation, the next request must look at it again
@@ -88,10 +120,7 @@ class Inputs:
         return bool(self._profile.edits(changes)) or any(map(self._profile.alters_project, changes))
 
     async def _follow(self, folder: str) -> bool:
-        known = (self._root, *self._feeds)
-        if any(folder == other or is_inside(folder, other) for other in known) or is_inside(self._root, folder):
-            return False
-        if _INSTALLED.search(os.path.join(folder, "").replace(os.sep, "/")):
+        if not self._is_apart(folder) or any(folder == other or is_inside(folder, other) for other in self._feeds):
             return False
         if not os.path.isdir(folder):
             return self._remember(folder, None)
@@ -112,9 +141,12 @@ class Inputs:
         return touched
 
 
-def _touched_since(path: str, since: int) -> bool:
+def _changed_at(path: str) -> int:
     try:
-        status = os.stat(path)
+        return changed_at(os.stat(path))
     except OSError:
-        return False
-    return changed_at(status) >= since
+        return 0
+
+
+def _touched_since(path: str, since: int) -> bool:
+    return _changed_at(path) >= since

@@ -7,10 +7,13 @@ from pathlib import Path
 
 from dsh_lsp import Context, ErrorCode, LspError
 from dsh_lsp.disk import Disk
+from dsh_lsp.internal.exports import export_of
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.lifecycle.supervisor import Supervisor
+
+_EXPORT_IDLE_SECONDS = 300
 
 
 class Pool:
@@ -21,6 +24,7 @@ class Pool:
         self._callers: Counter[Path] = Counter()
         self._idle: dict[Path, asyncio.TimerHandle] = {}
         """The workspaces that no caller is in, the least recently used first."""
+        self._exports: set[Path] = set()
         self.supervisors: dict[Path, Supervisor] = {}
 
     async def answer(self, request: Request[R], context: Context) -> R:
@@ -28,6 +32,10 @@ class Pool:
             raise LspError(ErrorCode.DISPOSED, f"{self._launch.label} was shut down; mount it again")
         root = request.workspace
         if root not in self.supervisors:
+            if export_of(root):  # a later commit has taken the place of those before
+                for other in self._exports.intersection(self._idle):
+                    self._stop(other)
+                self._exports.add(root)
             self.supervisors[root] = Supervisor(self._launch, partial(Session, self._launch, root, self._disk, {}))
         if timer := self._idle.pop(root, None):
             timer.cancel()
@@ -41,6 +49,8 @@ class Pool:
                 del self._callers[root]
                 if not self._closed:
                     seconds = self._launch.options.idle_timeout_ms / 1000
+                    if root in self._exports:
+                        seconds = min(seconds, _EXPORT_IDLE_SECONDS)
                     self._idle[root] = asyncio.get_running_loop().call_later(seconds, self._stop, root)
                     self._keep_to_cap()
 
@@ -72,6 +82,7 @@ class Pool:
                 and (not supervisor.stopping or supervisor.stopping.done())
             ):
                 del self.supervisors[root]
+                self._exports.discard(root)
 
         if supervisor.stopping:
             supervisor.stopping.add_done_callback(forget)

@@ -9,6 +9,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, cast
 
+from attrs import evolve
+
 from dsh_lsp import Context, Result
 from dsh_lsp.disk import Disk
 from dsh_lsp.model.checking import Check
@@ -145,7 +147,8 @@ class Session:
 
     async def _answer(self, exchange: Exchange) -> Result:
         if isinstance(exchange.request, Check):
-            return await check_many(exchange, self.profile)
+            checked = await check_many(exchange, self.profile)
+            return evolve(checked, outside=await self._freshness.inputs.last_changes())
         if isinstance(exchange.request, Diagnostics):
             return await check_one(exchange, self.profile)
         return await answer(exchange, self.profile)
@@ -175,6 +178,7 @@ class Session:
 
     async def _greet(self) -> None:
         launch, profile = self._launch, self.profile
+        profile.inherited = await profile.guard.environment()
         await profile.prepare()
         try:
             command = [launch.program, *with_flags(launch.options.args, profile.arguments())]
@@ -213,7 +217,7 @@ class Session:
             self.client.documents.close_idle()
             self.profile.known.clear()
             self.profile.resolved.clear()
-            self.profile.proved.difference_update(change.path for change in changes)
+            self.profile.forget_problems(changes)
             self._recall.forget()
             self._columns.forget(change.path for change in changes)
             self._begin(Event.CHANGED, self.profile.update(changes))

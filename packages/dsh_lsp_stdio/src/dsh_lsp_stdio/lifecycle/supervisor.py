@@ -10,7 +10,7 @@ from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.answering import InternalError
 from dsh_lsp_stdio.lifecycle.freshness import Outdated
 from dsh_lsp_stdio.lifecycle.session import Session
-from dsh_lsp_stdio.wire.connection import ConnectionLost
+from dsh_lsp_stdio.wire.connection import ConnectionLost, Refused
 
 _FREE_FAILURES = 2
 _MAX_PAUSE_SECONDS = 30
@@ -79,6 +79,9 @@ class Supervisor:
                     raise LspError(error.code, error.message) from None
                 self.retire(politely=False)
                 retried = True
+            except Refused as refusal:
+                self.retire(politely=False)
+                raise LspError(ErrorCode.UNAVAILABLE, f"{self._launch.label} {refusal.cause}") from None
             except ConnectionLost as lost:
                 self.retire(politely=False)
                 if not self._closed and (retried or lost.malformed):

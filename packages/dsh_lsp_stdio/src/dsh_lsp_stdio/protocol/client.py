@@ -37,6 +37,7 @@ _CAPABILITIES = {
         "implementation": {"linkSupport": True},
         "typeDefinition": {"linkSupport": True},
         "callHierarchy": {},
+        "typeHierarchy": {},
         "references": {},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True, "symbolKind": _KINDS},
         "hover": {"contentFormat": ["markdown", "plaintext"]},

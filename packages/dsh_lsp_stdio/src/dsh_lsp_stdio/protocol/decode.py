@@ -17,6 +17,7 @@ from dsh_lsp import (
     Symbol,
     Symbols,
 )
+from dsh_lsp.model.renaming import Replacement, Replacements
 
 T = TypeVar("T")
 Decoder = Callable[[Any, str], T]
@@ -70,6 +71,19 @@ def problems(result: Any, uri: str) -> Problems:
             Problem(Location(uri, _range(item["range"])), severity, _message(item["message"]), _code(item.get("code")))
             for item in _each(result)
             if (severity := _SEVERITIES.get(item.get("severity") or 1))
+        ]
+    )
+
+
+def replacements(result: Any, uri: str) -> Replacements:
+    """The edits of texts in a `WorkspaceEdit`, without what it does to files."""
+    documents = [each for each in _each((result or {}).get("documentChanges")) if "edits" in each]
+    by_file = [(each["textDocument"]["uri"], each["edits"]) for each in documents]
+    return Replacements(
+        [
+            Replacement(Location(_text(file), _range(edit["range"])), _text(edit["newText"]))
+            for file, edits in by_file or ((result or {}).get("changes") or {}).items()
+            for edit in edits
         ]
     )
 

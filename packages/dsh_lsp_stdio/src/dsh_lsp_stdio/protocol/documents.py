@@ -66,11 +66,8 @@ class Documents:
                 self._open_anew(path, held.text, held.language)
                 self._users[path] = users
 
-    def restate(self, path: str) -> None:
-        """Send an open document's whole text again, as an edit."""
-        held = self._open[path] = self._open[path]._replace(version=next(self._versions))
-        document = {**identifier(path), "version": held.version}
-        self._notify("textDocument/didChange", {"textDocument": document, "contentChanges": [{"text": held.text}]})
+    def next_version(self) -> int:
+        return next(self._versions)
 
     def close_kept(self, down_to: int = 0) -> None:
         while len(self._kept) > down_to:

@@ -89,7 +89,6 @@ class Exchange:
         """Whether a wait was cut short by the deadline."""
         self.among_others = False
         """Whether it is one of many checks. It is then taken as it is given, and leaves other documents alone."""
-        self.opens = True
         self.on_trial = False
         """Whether the server has been shown some text that is not on disk."""
         self.context = context

@@ -6,11 +6,14 @@ from typing import Any
 from dsh_lsp import Problems, Result
 from dsh_lsp.model import requests
 from dsh_lsp.model.checking import Check
+from dsh_lsp.model.hierarchy import TypeHierarchy
+from dsh_lsp.model.renaming import Rename
 from dsh_lsp_stdio.protocol import decode
 from dsh_lsp_stdio.protocol.batch import resolve_all
 from dsh_lsp_stdio.protocol.calls import walk
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, Row, position_params
+from dsh_lsp_stdio.protocol.types import none, walk_types
 
 
 def _in_file(exchange: Exchange) -> dict[str, Any]:
@@ -24,6 +27,10 @@ def _at_position(exchange: Exchange) -> dict[str, Any]:
 
 def _with_declaration(exchange: Exchange) -> dict[str, Any]:
     return _at_position(exchange) | {"context": {"includeDeclaration": True}}
+
+
+def _with_new_name(exchange: Exchange) -> dict[str, Any]:
+    return _at_position(exchange) | {"newName": exchange.request.new_name}
 
 
 def _by_name(exchange: Exchange) -> dict[str, Any]:
@@ -58,6 +65,15 @@ ROWS: dict[type[requests.Request[Any]], Row] = {
     requests.IncomingCalls: _CALLS._replace(searches=True, perform=partial(walk, "callHierarchy/incomingCalls")),
     requests.OutgoingCalls: _CALLS._replace(perform=partial(walk, "callHierarchy/outgoingCalls")),
     requests.Diagnostics: _DIAGNOSTICS,
+    Rename: Row("textDocument/rename", "renameProvider", _with_new_name, decode.replacements, searches=True),
+    TypeHierarchy: Row(
+        "textDocument/prepareTypeHierarchy",
+        "typeHierarchyProvider",
+        _at_position,
+        none,
+        searches=True,
+        perform=walk_types,
+    ),
     Check: _DIAGNOSTICS,
     requests.Definitions: _DEFINITION._replace(perform=resolve_all),
 }

@@ -3,7 +3,7 @@
 from typing import Any
 
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 
 
 class Bash(Profile):
@@ -28,7 +28,7 @@ RECORDS = [
     Record(
         "bash-language-server",
         rank=100,
-        language=Language("shell", extensions(shellscript=".sh .bash")),
+        language=FileTypes("shell", extensions(shellscript=".sh .bash")),
         commands={"bash-language-server start": "npm install -g bash-language-server"},
         runs_on_node=True,
         pulls_settings=True,

@@ -7,10 +7,12 @@ from importlib import import_module
 
 from dsh_lsp_stdio import servers
 from dsh_lsp_stdio.entry.options import Options
-from dsh_lsp_stdio.servers.record import Language, Record
+from dsh_lsp_stdio.servers.record import FileTypes, Record
 
 GENERIC = Record(
     "generic",
+    may_push_later=True,
+    checks_at_once=32,
     cures={
         r"env: .?node.?: No such file|node: (command )?not found": "it needs Node.js; install version 22 or newer",
         r"Node\.js v(1?\d|2[01])\.|(?i:requires? node|unsupported engine)": (
@@ -30,7 +32,7 @@ def records() -> tuple[Record, ...]:
     return (*sorted(found, key=lambda record: record.rank), GENERIC)
 
 
-def languages() -> list[tuple[Language, list[Record]]]:
+def languages() -> list[tuple[FileTypes, list[Record]]]:
     """Each language that `init` knows, with its servers."""
     known = {record.language.name: record.language for record in records() if record.language}
     return [(language, [each for each in records() if each.language is language]) for language in known.values()]
@@ -38,14 +40,13 @@ def languages() -> list[tuple[Language, list[Record]]]:
 
 def record_for(options: Options) -> Record:
     """The record that the entry names; else that of the first known program in its command line."""
-    if options.profile not in (None, GENERIC.name):
+    if options.profile is not None:
         return next(record for record in records() if record.name == options.profile)
-    candidates = [record for record in records() if options.profile is None or record.under_generic]
     for word in (options.command, *options.args):
         parts = re.split(r"[/\\]", word.lower())
         packages = [parts[index + 1] for index, part in enumerate(parts[:-1]) if part == "node_modules"]
         for name in (parts[-1], *packages[-1:]):
-            for record in candidates:
+            for record in records():
                 if _SUFFIX.sub("", name) in record.programs:
                     return record
     return GENERIC

@@ -15,31 +15,44 @@ from dsh_lsp.model.requests import Describe, Diagnostics, DocumentSymbols
 from dsh_lsp_stdio.protocol.contents import files_in, without_files
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
+from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.clangd_database import Database, Databases
 from dsh_lsp_stdio.servers.clangd_index import FRAGMENTS, HEADERS, SOURCES, Coverage
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 # Up to this many files are parsed without asking whether they could bear on the answer.
 _FEW = 16
+_PROSE = (".md", ".rst")
 
 
 class Clangd(Profile):
     async def survey(self) -> None:
         self._coverage = await asyncio.to_thread(Coverage, await self.feed.files(bool), super().is_source)
         self.input_files |= self._coverage.beyond(str(self.root))
-        self._databases = Databases(self.client.launch.options.args, str(self.root))
+        named = self.client.launch.options.initialization_options.get("compilationDatabasePath")
+        arguments = [f"--compile-commands-dir={named}"] if named else self.client.launch.options.args
+        self._databases = Databases(arguments, str(self.root), self._folder, self.guard.export)
         listed = await self.feed.files(lambda path: os.path.basename(path) == "compile_commands.json")
         await asyncio.to_thread(self._databases.search, listed)
+        self._has_copy = await asyncio.to_thread(self._databases.copy, await self.feed.files(super().is_source))
         self.client.progress.begins_within = 15  # it always begins, once a busy machine lets it
         self._indexed: set[str] = set()
         self._followed: set[str] = set()
 
+    @property
+    def _folder(self) -> str:
+        """For the copy of the database, and the index. An export is only checked, and needs no index."""
+        return self.scratch if self.guard.export else self.cache
+
+    def arguments(self) -> Sequence[str]:
+        return [*super().arguments(), *(["--background-index=0"] if self.guard.export else [])]
+
     def initialization_options(self) -> dict[str, Any]:
-        hidden = self._databases.hidden
-        return {"compilationDatabasePath": os.path.dirname(hidden[0])} if hidden else {}
+        """It writes its index beside the database, so it is given a copy."""
+        return {"compilationDatabasePath": self._folder} if self._has_copy else {}
 
     def facts(self) -> dict[str, str]:
         return {"database": self._databases.hidden[0]} if self._databases.hidden else {}
@@ -115,12 +128,32 @@ class Clangd(Profile):
             self.input_folders |= {each for each in database.include_folders if not is_inside(each, str(self.root))}
         return database
 
-    def bears_on_problems(self, change: Change) -> bool:
-        """A database that git does not track is a build's output, and no change of the user's."""
-        is_output = change.kind is Kind.CREATED and os.path.basename(change.path) == "compile_commands.json"
-        return not is_output and super().bears_on_problems(change)
+    async def check_project(self, round_: Round) -> None:
+        """It has no check of a project, so the includes decide. They prove nothing once a flag may have changed."""
+        for path in list(round_.waiting):
+            if await self._is_outside_build(path):
+                round_.leave_out(path)
+        if round_.request.changed is not None and (affected := self._affected(round_.request.changed)) is not None:
+            round_.pass_over_all_but(affected)
 
-    async def is_outside_build(self, path: str) -> bool:
+    def forget_problems(self, changes: Sequence[Change]) -> None:
+        paths = [change.path for change in changes]
+        for path in self._coverage.reached_by(paths) if self._is_led_by_includes(paths) else list(self.checked):
+            self.checked.pop(path, None)
+
+    def _affected(self, changed: Collection[str]) -> set[str] | None:
+        is_code_alone = all(self.is_source(path) or path.endswith(_PROSE) for path in changed)
+        if not (changed and is_code_alone and self._is_led_by_includes(changed)):
+            return None
+        return self._coverage.reached_by(changed)
+
+    def _is_led_by_includes(self, changed: Collection[str]) -> bool:
+        """Whether nothing but an `#include` of the workspace can bring these files into another."""
+        forced = self._databases.forced_includes
+        reached = {os.path.basename(path) for path in self._coverage.reached_by(changed)}
+        return reached.isdisjoint(forced) and not any(map(os.path.islink, changed))
+
+    async def _is_outside_build(self, path: str) -> bool:
         database = await self._database(path)
         is_included = path.lower().endswith(HEADERS) or self._coverage.is_included(path)
         return bool(database and not database.problem and not is_included and path not in database.files)
@@ -129,7 +162,7 @@ class Clangd(Profile):
         database = await self._database(exchange.path)
         if database is None and isinstance(exchange.request, Diagnostics):
             exchange.warnings.append("clangd found no compile_commands.json, so it guesses this file's flags")
-        elif database and await self.is_outside_build(exchange.path):
+        elif database and await self._is_outside_build(exchange.path):
             exchange.warnings.append(
                 f"{exchange.listed([exchange.path])} is not in the build ({exchange.listed([database.path])}), so "
                 "clangd guesses its flags, and its names may resolve to code for another platform or configuration"
@@ -216,19 +249,17 @@ RECORDS = [
     Record(
         "clangd",
         rank=50,
-        language=Language("c", extensions(c=".c .h", cpp=".cc .cpp .cxx .c++ .hh .hpp .hxx .h++")),
+        language=FileTypes("c", extensions(c=".c .h", cpp=".cc .cpp .cxx .c++ .hh .hpp .hxx .h++")),
         commands=dict.fromkeys(["clangd", *(f"clangd-{version}" for version in range(30, 13, -1))], _INSTALL),
         options={"keepOpen": 8},  # opening a file makes clangd parse all of its headers
         introduction=r"^clangd\b",
-        arguments=("--limit-references=0", "--use-dirty-headers"),
+        arguments=("--limit-references=0",),
         pushes=True,
         keep_open=1,  # else one call for references would parse them twice
         sources=SOURCES,
         project_files=r"compile_commands\.json|compile_flags\.txt|\.clangd",
         why_unchecked='See "Suppress" in .clangd',
-        heeds_open_texts=True,
-        checks_at_once=64,
-        parses_at_once=min(os.cpu_count() or 1, 8),
+        checks_at_once=min(os.cpu_count() or 1, 8),
         profile=Clangd,
     )
 ]

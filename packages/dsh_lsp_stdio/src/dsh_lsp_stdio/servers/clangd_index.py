@@ -3,7 +3,7 @@
 import os
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -16,7 +16,8 @@ from dsh_lsp_stdio.servers.clangd_database import Database
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
 FRAGMENTS = (".inl", ".inc", ".def", ".ipp", ".tpp", ".tcc")
 SOURCES = (".c", ".cc", ".cpp", ".cxx", ".c++", ".m", ".mm", ".cu", *HEADERS)
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|import)[ \t]*["<]([^">\n]*/)?([^">/\n]+)', re.MULTILINE)
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include(?:_next)?|import)[ \t]*["<]([^">\n]*/)?([^">/\n]+)', re.MULTILINE)
+_COMPUTED = re.compile(r"^[ \t]*#[ \t]*include[ \t]+\w", re.MULTILINE)
 
 
 def _changed_at(path: str) -> int:
@@ -32,9 +33,12 @@ class Coverage:
     def __init__(self, files: Iterable[str], is_source: Callable[[str], bool]) -> None:
         self._includes: dict[str, frozenset[str]] = {}
         self._includers: defaultdict[str, set[str]] = defaultdict(set)
+        self._links: dict[str, str] = {}
         self._edited: set[str] = set()
         self._own_edits: set[str] = set()
         self._upward: set[str] = set()
+        self._computing: set[str] = set()
+        """The files with an include whose name a macro gives."""
         others = set(files)
         sources = set(filter(is_source, others))
         self.doubtful = set(sources)
@@ -69,6 +73,12 @@ class Coverage:
             queue += new
         return found
 
+    def reached_by(self, paths: Collection[str]) -> set[str]:
+        """These files, and all that may include one. A symlink is a second name, and a computed include may be any."""
+        real = set(paths)
+        starts = {*real, *self._computing, *(link for link, target in self._links.items() if target in real)}
+        return starts | self.includers(starts)
+
     def update(self, edits: Sequence[Change]) -> None:
         for change in edits:
             for name in self._includes.pop(change.path, ()):
@@ -89,7 +99,12 @@ class Coverage:
         return partial(_trusted, database, dict(self._includes), frozenset(self._edited))
 
     def _read(self, path: str) -> None:
-        written = _INCLUDE.findall(peek(path) or "")
+        text = peek(path) or ""
+        written = _INCLUDE.findall(text)
+        if _COMPUTED.search(text):
+            self._computing.add(path)
+        if os.path.islink(path):
+            self._links[path] = os.path.realpath(path)
         self._includes[path] = frozenset(name for _, name in written)
         relative = (folder + name for folder, name in written if folder.startswith("../"))
         self._upward.update(os.path.normpath(os.path.join(path, "..", name)) for name in relative)

@@ -1,17 +1,37 @@
 """The Dart SDK's language server."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
 from dsh_lsp.disk import Change, Kind
+from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
+from dsh_lsp_stdio.wire.toolchain import output_of
 
 
 class Dart(Profile):
     """It takes no file events and its own watcher is late, so changed files are opened and closed."""
+
+    async def prepare(self) -> None:
+        """`analysis_options.yaml` may name plugins, which it would run. An older SDK cannot be told not to."""
+        self._arguments: list[str] = []
+        if self.guard.trusted:
+            return
+        command = [self.client.launch.program, "language-server", "--no-plugins", "--help"]
+        if await output_of(command, self.root, self.variables):
+            self._arguments = ["--no-plugins"]
+            return
+        await self.feed.take()
+        for path in await self.feed.files(lambda path: path.endswith(".yaml")):
+            if re.search(r"(?m)^\s*plugins\s*:", peek(path) or ""):
+                raise self.guard.refusal(path, "names plugins")
+
+    def arguments(self) -> Sequence[str]:
+        return self._arguments
 
     async def survey(self) -> None:
         self.client.published.keeps = True  # it pushes only what has changed
@@ -37,7 +57,7 @@ RECORDS = [
     Record(
         "dart",
         rank=90,
-        language=Language("dart", extensions(dart=".dart")),
+        language=FileTypes("dart", extensions(dart=".dart")),
         commands={"dart language-server": "conda install -c conda-forge dart-sdk (or: brew install dart-sdk)"},
         introduction=r"^Dart SDK LSP",
         cures={r"PathNotFoundException.*\bversion\b": "write the SDK's version number into the file named above"},
@@ -46,7 +66,6 @@ RECORDS = [
         sources=(".dart",),
         project_files=r"pubspec\.yaml|analysis_options\.yaml|package_config\.json",
         why_unchecked='See "exclude" in analysis_options.yaml',
-        heeds_open_texts=True,
         profile=Dart,
     )
 ]

@@ -7,13 +7,17 @@ from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, suppress
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-from dsh_lsp import Location, Position, Result, Source
-from dsh_lsp.disk import Change, Feed
+from dsh_lsp import Location, Position, Problems, Result, Source
+from dsh_lsp.disk import Change, Feed, Kind
+from dsh_lsp.internal.cache import Area
+from dsh_lsp.model.checking import Rule
+from dsh_lsp_stdio.entry.guard import Guard
 from dsh_lsp_stdio.protocol.client import Client
-from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
+from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of, with_later_pushes
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
+from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.protocol.settings import merged, nested
 from dsh_lsp_stdio.servers.chains import above, extended
 from dsh_lsp_stdio.servers.traits import Traits
@@ -22,7 +26,13 @@ from dsh_lsp_stdio.wire.scratch import Scratch
 
 # Beyond this many changed source files, a new process is quicker than catching up, and surer.
 MAX_CHANGES = 500
-_SETTINGS = (".json", ".toml", ".yaml", ".yml", ".xml", ".ini", ".cfg")
+
+
+class Proof(NamedTuple):
+    """It has found fault with a text that was put in a file's place."""
+
+    text_hash: int
+    rules_off: Sequence[Rule]
 
 
 class Profile:
@@ -39,6 +49,9 @@ class Profile:
         self.client = client
         self.feed = feed
         self.root = client.root
+        self.guard = Guard(client.launch, client.root)
+        self.inherited = client.launch.environment
+        """The user's variables, as far as the guard lets them through."""
         self._owned = ExitStack()
         self.spoiled = False
         """Whether the process holds something wrong that it cannot be made to forget."""
@@ -48,8 +61,10 @@ class Profile:
         """The files that the server has answered about unopened, since the last change."""
         self.resolved: dict[tuple[Path, Position], Sequence[Location]] = {}
         """What batches of definitions have found since the last change, so that asking again goes on."""
-        self.proved: set[str] = set()
-        """The files that it has been seen to check, since they last changed."""
+        self.checked: dict[str, Problems] = {}
+        """What it has found in the files that were opened one by one, for as long as that holds."""
+        self.proofs: dict[str, Proof] = {}
+        """For the files that it has been seen to check."""
         self.input_files: set[str] = set()
         self.input_folders: set[str] = set()
         """What else the server reads and is not told of. A change there replaces the process."""
@@ -57,8 +72,21 @@ class Profile:
     @property
     def variables(self) -> dict[str, str]:
         """The server's whole environment."""
-        launch = self.client.launch
-        return {**launch.environment, **self._temporary_folder, **self.traits.environment, **launch.options.env}
+        return {**self.inherited, **self._temporary_folder, **self.traits.environment, **self.client.launch.options.env}
+
+    @cached_property
+    def cache(self) -> str:
+        """A folder outside the workspace for what this kind of server builds there. It outlasts the process.
+
+        All exports of a project share one, so that its dependencies are not built again for each commit.
+        """
+        purpose, workspace = type(self).__name__.lower(), str(self.root)
+        if self.guard.export:
+            purpose, workspace = f"earlier-{purpose}", self.guard.export.in_origin(workspace)
+        try:
+            return str(self._owned.enter_context(closing(Area(purpose, workspace))).path)
+        except OSError:  # as in a sandbox
+            return self.scratch
 
     @cached_property
     def scratch(self) -> str:
@@ -136,9 +164,6 @@ class Profile:
     def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
         return self.client.documents.opened(str(source.path), self.text_for(source.text), source.language_id, keep=keep)
 
-    async def take_in(self, sources: Sequence[Source]) -> None:
-        """Wait until other files are checked against these open texts. Most servers do so at once."""
-
     def is_source(self, path: str) -> bool:
         return path.endswith(self.traits.sources) or self.client.language_of(path) is not None
 
@@ -193,26 +218,30 @@ class Profile:
         """In LSP's shape, for the open file; None if the server has said nothing."""
         if self.traits.unchecked:
             exchange.notes.append(self.traits.unchecked)
-        return await diagnostics_of(exchange, sure_to_push=self.traits.pushes, unversioned=self.traits.pushes_in_order)
+        found = await diagnostics_of(exchange, sure_to_push=self.traits.pushes, unversioned=self.traits.pushes_in_order)
+        if found is None or not self.traits.may_push_later or (found and exchange.on_trial):
+            return found
+        return await with_later_pushes(exchange, found)
 
     def with_an_error(self, source: Source) -> str | None:
         """A text in which it must find fault, if it checks this file. None if that needs no proof."""
         return f"{source.text}\n{self.traits.planted_error}\n" if self.traits.planted_error else None
 
-    async def is_outside_build(self, path: str) -> bool:
-        return False
+    async def check_project(self, round_: Round) -> None:
+        """Have the engine check many files in its own way, if it has one."""
+        changed = round_.request.changed
+        if self.traits.looks_across_files or changed is None:
+            return
+        if not any(self.alters_project(Change(path, Kind.CHANGED)) or path in self.input_files for path in changed):
+            round_.pass_over_all_but(changed)
 
-    def can_be_shown(self, path: str) -> bool:
-        """For a file that it is not given: whether `opened` shows it a text all the same."""
-        return False
-
-    def bears_on_problems(self, change: Change) -> bool:
-        """For a file that it is not given. Of a server that we do not know, any file of settings may."""
-        path = change.path
-        if self.traits.project_files is None:
-            return path.endswith(_SETTINGS) or os.path.basename(path).endswith("rc")
-        is_read = self.is_source(path) or path in self.input_files
-        return is_read or self.alters_project(change)
+    def forget_problems(self, changes: Sequence[Change]) -> None:
+        """Of what it has `checked`, all that the changes may bear on."""
+        if not self.traits.looks_across_files:
+            for change in changes:
+                self.checked.pop(change.path, None)
+        elif any(not change.path.endswith(".log") for change in changes):
+            self.checked.clear()
 
     async def request(self, method: str, params: Any, *, cancellable: bool) -> Any:
         """Every message of an exchange passes here."""

@@ -1,6 +1,7 @@
 """gopls."""
 
 import asyncio
+import json
 import os
 import re
 import time
@@ -16,15 +17,19 @@ from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.requests import Diagnostics, OutgoingCalls
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.protocol.contents import files_in, is_empty
+from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
+from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.go_cycles import Cycle, cycle_problems, cycles_in
 from dsh_lsp_stdio.servers.go_downloads import MODULE, not_downloaded
 from dsh_lsp_stdio.servers.go_embeds import any_may_be_embedded
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.go_packages import GoPackages, cycle_problems, packages_in
+from dsh_lsp_stdio.servers.go_work import copy_of_work_file
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
+from dsh_lsp_stdio.wire.toolchain import output_of
 
 _NOTHING_HERE = re.compile(
     "no identifier found|beyond end of|out of range|not a method|not a type|no object found|"
@@ -39,16 +44,27 @@ _LOAD_ERROR = re.compile(r"go/packages\.Load #\d+: err: (.*?)\n\t.*?\bdirectory=
 
 class Gopls(Profile):
     opening = Opening.FOR_MANY
+    _flags = ""
+    _work_file: str | None = None
 
     @property
     def variables(self) -> dict[str, str]:
         """A module that matches GOPRIVATE bypasses the proxy, and so `GOPROXY=off` too."""
         variables = super().variables
-        return (
-            ({**variables, "GONOPROXY": "none"} | self.client.launch.options.env)
-            if variables["GOPROXY"] == "off"
-            else variables
-        )
+        if variables["GOPROXY"] == "off":
+            variables["GONOPROXY"] = "none"
+        if "-mod=mod" in self._flags:  # with it, loading rewrites go.mod and go.sum
+            variables["GOFLAGS"] = self._flags.replace("-mod=mod", "-mod=readonly")
+        if self._work_file:
+            variables["GOWORK"] = self._work_file
+        return variables | self.client.launch.options.env
+
+    async def prepare(self) -> None:
+        said = await output_of(["go", "env", "-json", "GOFLAGS", "GOWORK"], self.root, self.variables)
+        with suppress(ValueError, LookupError, OSError):  # with no `go`, gopls says so itself
+            settings = json.loads(said)
+            self._flags = settings["GOFLAGS"]
+            self._work_file = copy_of_work_file(settings["GOWORK"], self.scratch)
 
     async def find_inputs(self) -> None:
         await super().find_inputs()
@@ -72,7 +88,8 @@ class Gopls(Profile):
         self._has_work_file = _found_upward(self.root, "go.work")
         self._lacking = await not_downloaded(self._modules, self.root, self.variables)
         self._failures: dict[str, str] = {}
-        self._cycles: dict[str, list[Cycle]] = {}
+        self._packages: dict[str, GoPackages] = {}
+        self.client.published.keeps = True
         self._listing = asyncio.Lock()
         self._log_seconds = 1
         self.client.handlers["window/logMessage"] = self._on_log
@@ -98,7 +115,7 @@ class Gopls(Profile):
 
     async def update(self, changes: Sequence[Change]) -> None:
         edits = self.edits(changes)
-        self._cycles.clear()
+        self._packages.clear()
         self.client.send_events(edits)
         # A package in a new folder is loaded by the first request about one of its files.
         new = {os.path.dirname(change.path): change.path for change in edits if change.kind is Kind.CREATED}
@@ -109,14 +126,14 @@ class Gopls(Profile):
 
     async def answer(self, exchange: Exchange) -> Result:
         if isinstance(exchange.request, OutgoingCalls) and ".Error(" in exchange.request.source.text:
-            raise LspError(ErrorCode.UNSUPPORTED_OPERATION, "gopls crashes on the calls of what calls error.Error")
+            raise LspError(
+                ErrorCode.UNSUPPORTED_OPERATION, "gopls is not asked in a file that calls Error(), where it can crash"
+            )
         try:
             answer = await exchange.ask()
         except ResponseError as error:
             if "no package metadata" not in error.message:
                 raise
-            if not exchange.opens:
-                return Problems(None)
             await self._await_log(exchange)
             cause = self._failure(exchange) or "build constraints leave it out, or it has no package clause"
             exchange.warnings.append(f"gopls could not load the package of {exchange.listed([exchange.path])}: {cause}")
@@ -140,23 +157,57 @@ class Gopls(Profile):
         return answer
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
-        found, module = await super().diagnostics(exchange), self._module_of(exchange.path)
-        if found is None or module is None or exchange.on_trial or any("import cycle" in str(each) for each in found):
-            return found
-        async with self._listing:
-            if module not in self._cycles:
-                self._cycles[module] = await cycles_in(module, self.variables)
-        folders = Path(exchange.path).parent.relative_to(module).parts
-        package = "/".join([*MODULE.findall(self._modules[module])[:1], *folders])
-        return [*found, *cycle_problems(self._cycles[module], package, exchange.request.source.text)]
+        found = await super().diagnostics(exchange)
+        return found if found is None else await self._with_cycles(exchange.path, found)
 
-    async def is_outside_build(self, path: str) -> bool:
-        """It loads another platform's packages only for a file that is open."""
+    async def check_project(self, round_: Round) -> None:
+        """It pushes the compiler's errors for all packages. vet's checks are slow, so only what changed gets those."""
+        if not self._modules or self._lacking:
+            return
+        built = await self._built_files()
+        waiting = [path for path in round_.waiting if path in built]
+        if not waiting:
+            return
+        one_of_each = {self._module_of(path): identifier(path)["uri"] for path in waiting}
+        command = {"command": "gopls.diagnose_files", "arguments": [{"Files": list(one_of_each.values())}]}
         try:
-            await self.client.round_trip("textDocument/diagnostic", {"textDocument": identifier(path)})
-        except ResponseError as error:
-            return "no package metadata" in error.message and not self._failures
-        return False
+            await self.client.round_trip("workspace/executeCommand", command)
+        except ResponseError:
+            return
+        if self._failures:
+            return
+        standing, changed = dict(self.client.published.standing), round_.request.changed
+        has_errors = any(item.get("severity") == 1 for path in waiting for item in standing.get(path, ()))
+        for path in list(round_.waiting):
+            if path not in built:
+                round_.leave_out(path)
+            elif changed is None or (path in changed and not has_errors):
+                round_.linted.add(path)
+            else:
+                errors = [item for item in standing.get(path, ()) if item.get("severity") == 1]
+                round_.report(path, await self._with_cycles(path, errors))
+
+        for path in [each for each in waiting if each in round_.linted]:
+            round_.report(path, await self._with_cycles(path, await pulled(round_.exchange, path)))
+
+    async def _built_files(self) -> set[str]:
+        return {path for module in self._modules for path in (await self._packages_of(module)).files}
+
+    async def _packages_of(self, module: str) -> GoPackages:
+        async with self._listing:
+            if module not in self._packages:
+                self._packages[module] = await packages_in(module, self.variables)
+        return self._packages[module]
+
+    async def _with_cycles(self, path: str, found: list[Any]) -> list[Any]:
+        module = self._module_of(path)
+        if module is None or any("import cycle" in str(each) for each in found):
+            return found
+        if not (cycles := (await self._packages_of(module)).cycles):
+            return found
+        folders = Path(path).parent.relative_to(module).parts
+        package = "/".join([*MODULE.findall(self._modules[module])[:1], *folders])
+        return [*found, *cycle_problems(cycles, package, peek(path) or "")]
 
     def means_nothing(self, error: ResponseError) -> bool:
         """gopls gives every failure the code 0, so the words must tell."""
@@ -209,7 +260,7 @@ RECORDS = [
     Record(
         "gopls",
         rank=30,
-        language=Language("go", extensions(go=".go")),
+        language=FileTypes("go", extensions(go=".go")),
         commands={"gopls": "go install golang.org/x/tools/gopls@latest"},
         introduction=r"^gopls\b",
         cures={r"go command required|\"go\": executable file not found": "gopls needs the go command on its PATH"},
@@ -219,9 +270,6 @@ RECORDS = [
         project_files=r"go\.(mod|work|sum)|modules\.txt",
         pulls_settings=True,
         planted_error="",
-        heeds_open_texts=True,
-        checks_unopened=True,
-        checks_at_once=64,
         profile=Gopls,
     )
 ]

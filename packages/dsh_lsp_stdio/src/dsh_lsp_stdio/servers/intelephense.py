@@ -8,7 +8,7 @@ from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 
 
 class Intelephense(Profile):
@@ -79,7 +79,7 @@ RECORDS = [
     Record(
         "intelephense",
         rank=70,
-        language=Language("php", extensions(php=".php .phtml")),
+        language=FileTypes("php", extensions(php=".php .phtml")),
         commands={"intelephense --stdio": "npm install -g intelephense"},
         introduction=r"Initialising intelephense",
         pulls_settings=True,
@@ -87,7 +87,6 @@ RECORDS = [
         pushes_in_order=True,
         sources=(".php", ".phtml"),
         project_files=r"composer\.(json|lock)|intelephense\.config\.json",
-        heeds_open_texts=True,
         checks_at_once=32,
         profile=Intelephense,
     )

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -22,10 +22,9 @@ _MAX_COPIED_AT_ONCE = 50
 class Classes:
     """The copies last beyond the process, so that a path which a command has printed can be read."""
 
-    def __init__(self, client: Client, variables: Mapping[str, str]) -> None:
+    def __init__(self, client: Client, cache: str) -> None:
         self._client = client
-        cache = variables.get("XDG_CACHE_HOME") or variables.get("LOCALAPPDATA") or Path.home() / ".cache"
-        self._folder = os.path.join(os.path.realpath(cache), "dsh-lsp", "java")
+        self._folder = os.path.join(os.path.realpath(cache), "classes")
         self._copies: dict[str, str] = {}
         self._originals: dict[str, str] = {}
         """Both are from URI to URI."""

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.kit.files import peek
@@ -12,6 +13,9 @@ BUILD_FILES = r"pom\.xml|(build|settings)\.gradle(\.kts)?"
 _COMMENT_OR_PACKAGE = re.compile(
     r"/\*.*?\*/|//[^\n]*|\bpackage\s+([\w.]+)\s*;|\b(?:import|class|interface)\b", re.DOTALL
 )
+_MOVE_OUTPUTS = """def outputs = new File(buildscript.sourceFile.parentFile, "build")
+allprojects { layout.buildDirectory.set(new File(outputs, projectDir.path.md5())) }
+"""
 _LOMBOK_USE = re.compile(r"^\s*import\s+lombok\.|@lombok\.", re.MULTILINE)
 
 
@@ -44,3 +48,15 @@ def read_sources(paths: Iterable[str]) -> Sources:
         (others if root == folder else packaged)[root] = path
     free = {root: path for root, path in others.items() if not any(is_inside(root, other) for other in packaged)}
     return Sources(free | packaged, lombok_user)
+
+
+def gradle_properties(cache: str) -> dict[str, Path]:
+    """They have Gradle write its state and its output into a folder of ours, also in the runs that jdtls adds."""
+    return {"org.gradle.projectcachedir": Path(cache, "gradle"), "org.gradle.project.buildDir": Path(cache, "output")}
+
+
+def gradle_arguments(cache: str) -> list[str]:
+    """The same for the import itself, with a folder for each project."""
+    script = Path(cache, "outputs.gradle")
+    script.write_text(_MOVE_OUTPUTS)
+    return [f"--project-cache-dir={Path(cache, 'gradle')}", f"--init-script={script}"]

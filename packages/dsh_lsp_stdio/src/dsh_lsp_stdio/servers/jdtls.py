@@ -13,6 +13,7 @@ from dsh_lsp import ErrorCode, LspError, Result, Source
 from dsh_lsp.disk import Change, Kind, stamp_of
 from dsh_lsp.internal.programs import installed_program
 from dsh_lsp.kit.files import peek
+from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
 from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
@@ -20,14 +21,21 @@ from dsh_lsp_stdio.protocol.settings import merged, nested
 from dsh_lsp_stdio.servers import java_lombok as lombok
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.java_classes import Classes
-from dsh_lsp_stdio.servers.java_layout import BUILD_FILES, read_sources, source_root
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.java_layout import (
+    BUILD_FILES,
+    gradle_arguments,
+    gradle_properties,
+    read_sources,
+    source_root,
+)
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 
 # Eclipse's files stay in the data folder, and the quick compiler alone halves the start.
 _JVM_OPTIONS = "-Djava.import.generatesMetadataFilesAtProjectRoot=false -XX:TieredStopAtLevel=1"
 
 
 _BUILD_OUTPUTS = (os.path.join("target", "maven-status"), os.path.join("build", "libs"))
+_UNTRUSTED = f"Maven and Gradle run the project's code; {NEEDS_TRUST}"
 _NO_GRADLE = "no gradle is on PATH, and its wrapper would download one; install Gradle"
 
 
@@ -54,7 +62,9 @@ class Jdtls(Profile):
         # Whatever its settings, it fetches a list of Gradle's versions. A JVM that knows no other host cannot.
         hosts = Path(self.scratch, "hosts")
         hosts.write_text(f"127.0.0.1 localhost {socket.gethostname()}\n")
-        options = f'{_JVM_OPTIONS} "-Djdk.net.hosts.file={hosts.as_posix()}" {variables.get("JDK_JAVA_OPTIONS", "")}'
+        properties = {"jdk.net.hosts.file": hosts, **gradle_properties(self.cache)}
+        ours = " ".join(f'"-D{name}={path.as_posix()}"' for name, path in properties.items())
+        options = f"{_JVM_OPTIONS} {ours} {variables.get('JDK_JAVA_OPTIONS', '')}"
         return variables | {"JDK_JAVA_OPTIONS": options}
 
     async def prepare(self) -> None:
@@ -63,9 +73,11 @@ class Jdtls(Profile):
         self._roots, self._lombok_user = await asyncio.to_thread(read_sources, sources)
         self._builds = await self.feed.files(lambda path: re.fullmatch(BUILD_FILES, os.path.basename(path)))
         self._gradle = installed_program("gradle", self.variables)
-        self._classes = Classes(self.client, self.variables)
+        self._classes = Classes(self.client, self.cache)
         self._lesson = _Lesson(self._stamps())
-        if (earlier := self.lessons.get("build")) and earlier.stamps == self._lesson.stamps:
+        if not self.guard.trusted:
+            self._lesson = self._lesson._replace(failure=_UNTRUSTED if self._builds else None)
+        elif (earlier := self.lessons.get("build")) and earlier.stamps == self._lesson.stamps:
             self._lesson = earlier
         elif self._builds and not self._gradle and not any(path.endswith("pom.xml") for path in self._builds):
             self._lesson = self._lesson._replace(failure=_NO_GRADLE)
@@ -83,7 +95,7 @@ class Jdtls(Profile):
     @property
     def _agent(self) -> str | None:
         """The project chooses this jar, and the server would run it."""
-        is_wanted = self.client.launch.server.trusted and self.lessons.get("broken agent") != self._lesson.lombok
+        is_wanted = self.guard.trusted and self.lessons.get("broken agent") != self._lesson.lombok
         return self._lesson.lombok if is_wanted else None
 
     def arguments(self) -> Sequence[str]:
@@ -105,17 +117,20 @@ class Jdtls(Profile):
         gradle: dict[str, Any] = {"enabled": imports and bool(self._gradle), "wrapper": {"enabled": False}, **offline}
         if self._gradle:
             gradle["home"] = str(Path(self._gradle).resolve().parent.parent)
+            gradle["arguments"] = gradle_arguments(self.cache)
         project: dict[str, Any] = {"sourcePaths": [os.path.relpath(root, self.root) for root in self._roots]}
         if self._lesson.failure or not self._builds:  # a plain tree is one project, which cannot be several modules
             project["resourceFilters"] = ["node_modules", r"\.git", r"module-info\.java"]
             project["referencedLibraries"] = ["lib/**/*.jar", *filter(None, [self._lesson.lombok])]
-        java = {
+        java: dict[str, Any] = {
             "autobuild": {"enabled": False},
             "import": {"gradle": gradle, "maven": {"enabled": imports, **offline}},
             "maven": {"downloadSources": False},
             "references": {"includeAccessors": False, "includeDecompiledSources": False},
             "project": project,
         }
+        if not self.guard.trusted:  # an Eclipse project may name annotation processors
+            java["import"]["exclusions"] = ["**"]
         return {"java": java}
 
     def initialization_options(self) -> dict[str, Any]:
@@ -142,7 +157,11 @@ class Jdtls(Profile):
         if self._agent:  # one that does not fit this compiler may break it for all files
             self.lessons["broken agent"] = self._agent
             self._start_again(self._lesson)
-        elif not self._lesson.lombok and (jar := await lombok.jar_on_class_path(self.client, user)):
+        elif (
+            self.guard.trusted
+            and not self._lesson.lombok
+            and (jar := await lombok.jar_on_class_path(self.client, user))
+        ):
             self._start_again(self._lesson._replace(lombok=jar))
 
     def _start_again(self, lesson: _Lesson) -> None:
@@ -183,15 +202,14 @@ class Jdtls(Profile):
         answer = await exchange.ask()
         if failure := self._lesson.failure:
             exchange.warnings.append(
-                "jdtls could not load the whole build offline, so it reads the sources as a plain tree, without their "
-                f"libraries: {failure}"
+                f"jdtls has not loaded the build, and reads the sources as a plain tree, without libraries: {failure}"
             )
         elif failure := self._failure():
             exchange.warnings.append(
                 f"jdtls could not load the whole build offline, so this may be incomplete: {failure}"
             )
         if self._lombok_user and not self._lombok_works:
-            cause = lombok.why_not_working(self._lesson.lombok, trusted=self.client.launch.server.trusted)
+            cause = lombok.why_not_working(self._lesson.lombok, trusted=self.guard.trusted)
             exchange.warnings.append(f"what Lombok makes is unknown, and may show as errors: {cause}")
         return answer
 
@@ -201,11 +219,6 @@ class Jdtls(Profile):
 
     def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
         return nullcontext(0) if self._classes.holds(str(source.path)) else super().opened(source, keep=keep)
-
-    async def take_in(self, sources: Sequence[Source]) -> None:
-        """A delayed job reads all open texts, and each further opening puts it off. An outline waits for that job."""
-        if sources:
-            await self.client.barrier("textDocument/documentSymbol", {"textDocument": identifier(str(sources[0].path))})
 
     def is_own_copy(self, path: str) -> bool:
         return self._classes.holds(path)
@@ -237,7 +250,7 @@ RECORDS = [
     Record(
         "jdtls",
         rank=60,
-        language=Language("java", extensions(java=".java")),
+        language=FileTypes("java", extensions(java=".java")),
         commands={"jdtls": "conda install -c conda-forge jdtls openjdk (or: brew install jdtls)"},
         introduction=r"^JDT Language Server",
         cures={
@@ -250,7 +263,6 @@ RECORDS = [
         sources=(".java",),
         project_files=rf"{BUILD_FILES}|gradle\.properties|\.classpath|.*\.jar",
         planted_error="",
-        heeds_open_texts=True,
         profile=Jdtls,
     )
 ]

@@ -1,13 +1,18 @@
 """Linters, which give only diagnostics and stand beside a language's server."""
 
 import asyncio
+import os
+import re
 from contextlib import suppress
 from typing import Any
 
+from dsh_lsp.kit.files import peek
+from dsh_lsp_stdio.servers.chains import above, extended
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 
 _ONLY_DIAGNOSTICS = {"operations": ["diagnostics"]}
+_OXLINT_FILES = r"\.oxlintrc\.jsonc?|oxlint\.config\.\w+"
 _LOADING_SECONDS = 5
 _SCRIPTS = extensions(
     typescript=".ts .mts .cts", typescriptreact=".tsx", javascript=".js .mjs .cjs", javascriptreact=".jsx"
@@ -15,6 +20,19 @@ _SCRIPTS = extensions(
 
 
 class Oxlint(Profile):
+    async def prepare(self) -> None:
+        """It runs a configuration that is a script, the plugins that one names, and the project's tsgolint."""
+        if self.guard.trusted:
+            return
+        await self.feed.take()
+        own = await self.feed.files(lambda path: re.fullmatch(_OXLINT_FILES, os.path.basename(path)))
+        own += above(self.root, _OXLINT_FILES)
+        for path in (*own, *extended(own)):
+            if ".json" not in os.path.basename(path) or re.search(r"jsPlugins|\\u", peek(path) or ""):
+                raise self.guard.refusal(path, "is a script or names plugins")
+        if await self.guard.withholds(programs := self.root / "node_modules" / ".bin"):
+            raise self.guard.refusal(programs)
+
     def capabilities(self) -> dict[str, Any]:
         """It lets its diagnostics be pulled only by a client that can be told to pull again."""
         return {"textDocument": {"diagnostic": {}}, "workspace": {"diagnostics": {"refreshSupport": True}}}
@@ -36,10 +54,10 @@ RECORDS = [
     Record(
         "ruff",
         rank=200,
-        language=Language("ruff", extensions(python=".py .pyi")),
+        language=FileTypes("ruff", extensions(python=".py .pyi")),
         commands={"ruff server": "pip install ruff"},
         options=_ONLY_DIAGNOSTICS,
-        configured_by={r"\.?ruff\.toml": "", r"pyproject\.toml": "[tool.ruff"},
+        configured_by={r"\.?ruff\.toml": "", r"pyproject\.toml": r"\[tool\.ruff"},
         project_files=r"\.?ruff\.toml|pyproject\.toml",
         why_unchecked='See "exclude" in its settings',
         looks_across_files=False,
@@ -47,12 +65,12 @@ RECORDS = [
     Record(
         "oxlint",
         rank=210,
-        language=Language("oxlint", _SCRIPTS),
+        language=FileTypes("oxlint", _SCRIPTS),
         commands={"oxlint --lsp": "npm install -g oxlint"},
         options=_ONLY_DIAGNOSTICS,
-        configured_by={r"\.oxlintrc\.jsonc?|oxlint\.config\.\w+": ""},
+        configured_by={_OXLINT_FILES: ""},
         runs_on_node=True,
-        project_files=r"\.oxlintrc\.jsonc?|oxlint\.config\.\w+|\.(git|eslint)ignore",
+        project_files=rf"{_OXLINT_FILES}|\.(git|eslint)ignore",
         why_unchecked='See "ignorePatterns" in its settings',
         looks_across_files=False,
         profile=Oxlint,

@@ -9,7 +9,7 @@ from dsh_lsp.model.requests import Describe
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 
 
 class Lua(Profile):
@@ -59,7 +59,7 @@ RECORDS = [
     Record(
         "lua-language-server",
         rank=80,
-        language=Language("lua", extensions(lua=".lua")),
+        language=FileTypes("lua", extensions(lua=".lua")),
         commands={"lua-language-server": "conda install -c conda-forge lua-language-server"},
         introduction=r"^sumneko\.lua",
         pulls_settings=True,
@@ -67,7 +67,6 @@ RECORDS = [
         sources=(".lua",),
         project_files=r"\.luarc\.jsonc?|\.git(ignore|modules)",
         why_unchecked='See "diagnostics" and "workspace.ignoreDir" in .luarc.json',
-        heeds_open_texts=True,
         profile=Lua,
     )
 ]

@@ -4,14 +4,15 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from dsh_lsp import Result, Source
+from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
+from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.servers.chains import extended
 from dsh_lsp_stdio.servers.pyright_scope import Scope
-from dsh_lsp_stdio.servers.python import PYTHON, UNDEFINED_NAME, PythonServer
+from dsh_lsp_stdio.servers.python import PYTHON, PythonServer
 from dsh_lsp_stdio.servers.record import Record
 from dsh_lsp_stdio.wire.connection import METHOD_NOT_FOUND, ResponseError
 
@@ -28,9 +29,10 @@ class Pyright(PythonServer):
     def settings(self) -> dict[str, Any]:
         # Once `analysis` is answered at all, src/ layouts need autoSearchPaths spelled out.
         python: dict[str, Any] = {"analysis": {"autoSearchPaths": True}}
-        if self.environment:
-            python["pythonPath"] = self.environment.interpreter
-            python["analysis"] |= {"extraPaths": self.environment.more} if self.environment.more else {}
+        if self.interpreter:
+            python["pythonPath"] = self.interpreter
+        if self.more_packages:
+            python["analysis"]["extraPaths"] = self.more_packages
         return {"python": python, "basedpyright": {"analysis": python["analysis"]}}
 
     async def load(self) -> None:
@@ -50,11 +52,6 @@ class Pyright(PythonServer):
                 self.client.touch(change.path, "python")
         if any(change.kind is not Kind.CHANGED for change in edits):
             await self.load()
-
-    async def take_in(self, sources: Sequence[Source]) -> None:
-        """It checks a file's importers again after an edit, and not when the file is opened with another text."""
-        for source in sources:
-            self.client.documents.restate(str(source.path))
 
     async def answer(self, exchange: Exchange) -> Result:
         return await exchange.ask()
@@ -80,6 +77,7 @@ RECORDS = [
             "pyright-langserver --stdio": "npm install -g pyright",
             "basedpyright-langserver --stdio": "pip install basedpyright",
         },
+        configured_by={r"pyrightconfig\.json": "", r"pyproject\.toml": r"\[tool\.(based)?pyright"},
         aliases=("pyright", "basedpyright"),
         introduction=r"(?i)pyright",
         sources=(".py", ".pyi"),
@@ -87,9 +85,13 @@ RECORDS = [
         package_folders=("site-packages", "dist-packages"),
         pulls_settings=True,
         pushes=True,  # the offer would turn off the pushes by which its loading is awaited
-        planted_error=UNDEFINED_NAME,
+        vital_rules=(
+            Rule("reportCallIssue", "calls"),
+            Rule("reportArgumentType", "calls"),
+            Rule("reportAttributeAccessIssue", "members"),
+            Rule("reportMissingImports", "imports"),
+        ),
         why_unchecked='See "ignore" and "typeCheckingMode" in its settings, and `# type: ignore` atop the file',
-        heeds_open_texts=True,
         profile=Pyright,
     )
 ]

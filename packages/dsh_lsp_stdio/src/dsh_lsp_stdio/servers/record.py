@@ -9,7 +9,7 @@ from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.traits import Traits
 
 
-class Language(NamedTuple):
+class FileTypes(NamedTuple):
     """`name` is that of the entry that `init` writes."""
 
     name: str
@@ -26,31 +26,39 @@ class Record(Traits):
     """What `"profile"` calls it."""
     rank: int = 1000
     """`init` tries the lower first, and the manual lists them so."""
-    language: Language | None = None
+    language: FileTypes | None = None
     commands: Mapping[str, str] = {}
     """The command lines that `init` tries, the best first, each with the command that installs it."""
     aliases: tuple[str, ...] = ()
     """More names of its program."""
+    other_commands: tuple[str, ...] = ()
+    """More command lines that start it, which `init` does not try."""
     options: Mapping[str, Any] = {}
     """What `init` adds to its entry."""
     offered_for: str = ""
     """An extension. `init` offers it, before the others, only to a project that has such a file."""
     configured_by: Mapping[str, str] = {}
-    """For a linter, which `init` offers only to a project that has one of these files, holding these words."""
+    """Patterns for the name and the text of a file that configures it. `init` prefers it then; a linter needs one."""
+    needs_configuring: bool = False
+    """Its kind of file is common elsewhere, so `init` offers it only to a project that configures it."""
+    is_quick: bool = False
+    """Of several that a project configures, `init` takes this one."""
     introduction: str | None = None
     """A pattern for the words in which it names itself, by which `doctor` knows it behind a wrapper."""
     cures: Mapping[str, str] = {}
     """For a pattern in the words of a failed start, what mends it."""
     runs_on_node: bool = False
     """`doctor` then suspects the version of Node.js, and asks the program for its own."""
-    under_generic: bool = False
-    """Its program's name selects it even with `"profile": "generic"`, which stored files rely on."""
     profile: type[Profile] = Profile
     """Its behaviour, where the specification is not enough."""
 
     @property
+    def is_linter(self) -> bool:
+        return self.options.get("operations") == ["diagnostics"]
+
+    @property
     def programs(self) -> list[str]:
-        return [*(command.split()[0] for command in self.commands), *self.aliases]
+        return [*(command.split()[0] for command in (*self.commands, *self.other_commands)), *self.aliases]
 
     def entry(self, command: str) -> dict[str, Any]:
         assert self.language

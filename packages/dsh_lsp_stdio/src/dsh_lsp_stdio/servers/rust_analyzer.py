@@ -2,10 +2,12 @@
 
 import asyncio
 import glob
+import json
 import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,24 +16,34 @@ from dsh_lsp import Result, Source
 from dsh_lsp.disk import Change, Feed, Kind, stamp_of
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
-from dsh_lsp_stdio.protocol.settings import merged, section
+from dsh_lsp_stdio.protocol.rounds import Round
+from dsh_lsp_stdio.protocol.settings import merged, nested, section
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import Language, Record, extensions
+from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
+from dsh_lsp_stdio.servers.rust_cargo import Cargo, OtherLock, lock_of
 from dsh_lsp_stdio.servers.rust_compiler import Compiler
+from dsh_lsp_stdio.servers.rust_conditions import inactive_lines
 from dsh_lsp_stdio.servers.rust_inputs import BuildInputs, build_inputs
 from dsh_lsp_stdio.servers.rust_library import Library
+from dsh_lsp_stdio.servers.rust_untrusted import Described, describe, neutral_folder
 from dsh_lsp_stdio.servers.traits import Traits
 from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
+from dsh_lsp_stdio.wire.toolchain import output_of
 
 _NOT_A_PROJECT = re.compile(r"[/\\](tests?|test_?data|fixtures?|vendor|target|\.[^/\\]*)[/\\]")
 # "warning" also comes with complete answers. These words do not.
 _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
+
+
+_A_CRATE = re.compile(r"[/\\](src[/\\](lib|main)|(bin|tests|examples|benches)[/\\][^/\\]+([/\\]main)?)\.rs$")
+_STATUS = "rust-analyzer/analyzerStatus"
 
 
 class RustAnalyzer(Profile):
@@ -41,7 +53,27 @@ class RustAnalyzer(Profile):
         super().__init__(traits, client, feed)
         self._library = Library()
         self._build = BuildInputs()
-        self._compiler = Compiler(client)
+        self._compiler: Compiler | None = None
+        self._compiled: Collection[str] = ()
+        self._toolchain: dict[str, str] = {}
+        self._described: Described | None = None
+        self._lock = OtherLock([], {})
+        self._is_behind = False
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """Builds go to a folder of ours, unless the user has one outside the workspace."""
+        variables = super().variables | self._toolchain
+        target = os.path.join(self.root, variables.get("CARGO_TARGET_DIR", ""), "_")
+        if is_inside(os.path.normpath(target), str(self.root)):
+            variables["CARGO_TARGET_DIR"] = variables["CARGO_BUILD_BUILD_DIR"] = os.path.join(self.cache, "target")
+        return variables | self.client.launch.options.env
+
+    async def prepare(self) -> None:
+        """An untrusted project does not choose the toolchain, since `rust-toolchain.toml` may name a folder of it."""
+        if not self.guard.trusted:
+            sysroot = await output_of(["rustc", "--print", "sysroot"], neutral_folder(self.root), self.variables)
+            self._toolchain = {"RUSTUP_TOOLCHAIN": sysroot} if sysroot else {}
 
     async def survey(self) -> None:
         self._status: dict[str, Any] = {}
@@ -53,15 +85,30 @@ class RustAnalyzer(Profile):
         if not {"sysroot", "sysrootSrc"} & set(self.settings()["rust-analyzer"].get("cargo") or ()):
             await self._library.find(self.root, self.variables)
         self._downloads = self._stamp_downloads()
+        cargo = await Cargo.find(self.root, self.variables, self.scratch)
+        if not self.guard.trusted:
+            self._described = await describe(self._projects, cargo, self.root)
+            return
+        self._compiler = Compiler(cargo, self._projects, _cargo_options(self.settings()["rust-analyzer"]))
+        unlocked = [path for path in self._projects if lock_of(path) is None]
+        # It copies a lock file that is there, with an argument that ours would clash with, and makes one that is not.
+        if unlocked and (unlocked == self._projects or not cargo.other_lock(unlocked[0]).arguments):
+            self._lock = cargo.other_lock(unlocked[0])
 
     def initialization_options(self) -> dict[str, Any]:
-        """Build scripts and procedural macros stay on: the items that they generate must resolve."""
+        """In a trusted project, build scripts and procedural macros stay on: what they generate must resolve."""
         options: dict[str, Any] = {"checkOnSave": False, "cachePriming": {"enable": False}}
         options["diagnostics"] = {"experimental": {"enable": True}}  # else a name that does not exist is no error
         options["workspace"] = {"symbol": {"search": {"kind": "all_symbols", "limit": 1000}}}
+        options["cargo"] = {"extraEnv": self._lock.variables, "extraArgs": self._lock.arguments}
         if self._library.folder:
-            options["cargo"] = {"sysrootSrc": self._library.folder}
-        if self._projects and not any(os.path.exists(self.root / f"{dot}rust-project.json") for dot in ("", ".")):
+            options["cargo"]["sysrootSrc"] = self._library.folder
+        if self._described:
+            options["cargo"]["buildScripts"] = options["procMacro"] = {"enable": False}
+            library = {"sysroot": self._toolchain.get("RUSTUP_TOOLCHAIN"), "sysroot_src": self._library.folder}
+            projects = [*self._described.projects, *_written_projects(self.root)] or [{"crates": []}]
+            options["linkedProjects"] = [project | library for project in projects]
+        elif self._projects and not any(os.path.exists(self.root / f"{dot}rust-project.json") for dot in ("", ".")):
             options["linkedProjects"] = self._projects
         # It asks for its configuration only when told of a change, so the user's must come this way too.
         configuration = section({}, self.client.launch.options.configuration, "rust-analyzer")
@@ -72,7 +119,11 @@ class RustAnalyzer(Profile):
         return {"rust-analyzer": merged(self.initialization_options(), options)}
 
     async def load(self) -> None:
+        """A complaint that it has at its start comes as a quiescent status, just before it begins to load."""
         await self.client.connection.until(lambda: self._status.get("quiescent"))
+        if self._status.get("health") == "warning":
+            await self.client.barrier(_STATUS, {})
+            await self.client.connection.until(lambda: self._status.get("quiescent"))
 
     async def find_inputs(self) -> None:
         await super().find_inputs()
@@ -94,11 +145,12 @@ class RustAnalyzer(Profile):
 
     def is_outdated(self, changes: Sequence[Change]) -> bool:
         failed = self._library.missing or self._status.get("health", "ok") != "ok"
+        failed = failed or bool(self._described and self._described.failure)
         return super().is_outdated(changes) or (failed and self._downloads != self._stamp_downloads())
 
     def alters_project(self, change: Change) -> bool:
-        if os.path.basename(change.path) == "Cargo.lock":
-            return change.kind is Kind.CHANGED  # loading the project creates it
+        if self._described and change.kind is not Kind.CHANGED and _A_CRATE.search(change.path):
+            return True
         if change.path.endswith((os.path.join(".cargo", "config.toml"), os.path.join(".cargo", "config"))):
             return True
         # Macros are compiled at the start, and again only after a save in an editor.
@@ -107,19 +159,29 @@ class RustAnalyzer(Profile):
 
     async def update(self, changes: Sequence[Change]) -> None:
         """It reads a file for an event on another thread, and for a touch at once."""
+        if self._compiler:  # any file may be one that a macro includes
+            self._compiler.forget()
         if edits := self.edits(changes):
             self._linked.clear()
-            self._compiler.forget()
             self.client.send_events(edits)
             for change in edits:
                 self.client.touch(change.path, "rust")
-            await self.client.barrier("rust-analyzer/analyzerStatus", {})
-            await self.load()
+            self._is_behind = True
 
-    async def answer(self, exchange: Exchange) -> Result:
+    async def _wait_until_ready(self, exchange: Exchange) -> None:
+        """Not after each change, since `cargo check` has no need of it."""
+        if self._is_behind and await exchange.wait(self.client.barrier(_STATUS, {}), "loading"):
+            self._is_behind = False
         if not self._status.get("quiescent"):
             await exchange.wait(self.load(), "loading")
+
+    async def answer(self, exchange: Exchange) -> Result:
+        await self._wait_until_ready(exchange)
         answer = await exchange.ask()
+        if self._described and self._described.generates_code:
+            exchange.warnings.append(
+                f"build scripts and procedural macros have not run, so what they make is unknown; {NEEDS_TRUST}"
+            )
         if self._library.missing:
             exchange.warnings.append(
                 "rust-analyzer has no source of the standard library, so uses that pass through its types and "
@@ -138,23 +200,44 @@ class RustAnalyzer(Profile):
         return self._library.unlinked(answer)
 
     async def answer_for_workspace(self, exchange: Exchange) -> Result:
-        if not self._status.get("quiescent"):
-            await exchange.wait(self.load(), "loading")
+        await self._wait_until_ready(exchange)
         return self._library.unlinked(await exchange.ask())
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
-        """One file is checked at once, by rust-analyzer alone. Many are worth the compiler's time."""
-        if exchange.on_trial:
-            return await pulled(exchange)
-        if not exchange.among_others:
-            return await super().diagnostics(exchange)
-        own = await pulled(exchange)
-        if more := await self._compiler.errors_beside(own, exchange):
-            exchange.notes.append("an error that only `cargo check` finds is listed even if it is older")
-        return own + more
+        return await (pulled(exchange) if exchange.on_trial else super().diagnostics(exchange))
+
+    async def check_project(self, round_: Round) -> None:
+        """One file is checked at once, by rust-analyzer alone. Many are the compiler's, if it can run."""
+        warnings = round_.exchange.warnings
+        if self._compiler is None:
+            warnings.append(f"`cargo check` has not run, so errors may be missing; {NEEDS_TRUST}")
+            return
+        if not self._projects:
+            return
+        warnings.append("errors may be missing, as `cargo check` has not finished; call again")
+        compiled = await self._compiler.compiled()
+        warnings.pop()
+        if compiled.failure:
+            warnings.append(f"errors may be missing, as `cargo check` failed: {compiled.failure}")
+        if compiled.failure and not compiled.files:
+            return
+        round_.stops_at_errors = True
+        for path in list(round_.waiting):
+            if path in compiled.problems or path in compiled.files or compiled.has_errors:
+                round_.report(path, compiled.problems.get(path, []))
+            else:
+                round_.leave_out(path, even_if_pointed=True)  # rust-analyzer has the same features
+        for path, problems in compiled.problems.items():
+            is_served = self.client.language_of(path) and is_inside(path, str(self.root))
+            if not is_served and (error := next((each for each in problems if each["severity"] == 1), None)):
+                warnings.append(f"`cargo check` fails in {round_.exchange.listed([path])}: {error['message'][:300]}")
+        self._compiled = set(round_.reported)
+        for path in compiled.files.keys() & round_.request.pointed if round_.request.changed else ():
+            builds = [compiled.files[path], {"test", *compiled.files[path]}]
+            round_.inactive[path] = await asyncio.to_thread(inactive_lines, peek(path) or "", builds)
 
     def with_an_error(self, source: Source) -> str | None:
-        return None if self._compiler.has_run else super().with_an_error(source)
+        return None if str(source.path) in self._compiled else super().with_an_error(source)
 
     def path_for(self, path: Path) -> Path:
         return self._library.linked(path)
@@ -163,6 +246,8 @@ class RustAnalyzer(Profile):
         return "Invalid offset" in error.message
 
     def close(self) -> None:
+        if self._compiler:
+            self._compiler.forget()
         super().close()
         self._library.close()
 
@@ -174,6 +259,8 @@ class RustAnalyzer(Profile):
 
     async def _problem(self, exchange: Exchange, answer: Result) -> str | None:
         """What failed to load. A crate apart from the queried one, such as fuzz/, counts if it holds the name."""
+        if self._described and self._described.failure:
+            return self._described.failure
         message = str(self._status.get("message"))
         if self._status.get("health") == "error":
             return message
@@ -192,7 +279,10 @@ class RustAnalyzer(Profile):
         if path not in self._linked and self._projects and is_inside(path, str(self.root)):
             try:
                 params = {"textDocument": identifier(path)}
-                if await self.client.connection.request("experimental/openCargoToml", params) is None:
+                if self._described:  # it knows no manifest then
+                    if "Does not belong" in await self.client.connection.request(_STATUS, params):
+                        return False
+                elif await self.client.connection.request("experimental/openCargoToml", params) is None:
                     return False
             except ResponseError:
                 return True
@@ -201,6 +291,22 @@ class RustAnalyzer(Profile):
 
     def _on_status(self, params: Any) -> None:
         self._status = dict(params)
+
+
+def _cargo_options(settings: dict[str, Any]) -> list[str]:
+    """Those that give `cargo check` the features and the target that rust-analyzer was given."""
+    cargo = nested(settings).get("cargo", {})
+    features = cargo.get("features") or []
+    options = ["--all-features"] if features == "all" else [f"--features={name}" for name in features]
+    options += ["--no-default-features"] if cargo.get("noDefaultFeatures") else []
+    return [*options, *([f"--target={cargo['target']}"] if cargo.get("target") else [])]
+
+
+def _written_projects(root: Path) -> Iterator[dict[str, Any]]:
+    """A project's own description, without the toolchain and the commands that it may name."""
+    for name in ("rust-project.json", ".rust-project.json"):
+        with suppress(ValueError, LookupError, TypeError, RecursionError):
+            yield {"crates": json.loads(peek(root / name) or "")["crates"]}
 
 
 def _holds(manifest: str, path: str) -> bool:
@@ -243,7 +349,7 @@ RECORDS = [
     Record(
         "rust-analyzer",
         rank=40,
-        language=Language("rust", extensions(rust=".rs")),
+        language=FileTypes("rust", extensions(rust=".rs")),
         commands={"rust-analyzer": "rustup component add rust-analyzer rust-src"},
         introduction=r"^rust-analyzer\b",
         cures={
@@ -254,11 +360,10 @@ RECORDS = [
         environment={"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"},
         dialect=LINE_FEED_ONLY,
         sources=(".rs",),
-        project_files=r"Cargo\.toml|build\.rs|\.?rust-(project\.json|analyzer\.toml|toolchain(\.toml)?)",
+        project_files=r"Cargo\.(toml|lock)|build\.rs|\.?rust-(project\.json|analyzer\.toml|toolchain(\.toml)?)",
         pulls_settings=True,
         unchecked="these are rust-analyzer's own checks, which leave out borrows, lifetimes, most lints and some "
         "errors of types and imports; `cargo check` has the last word",
-        heeds_open_texts=True,
         profile=RustAnalyzer,
     )
 ]

@@ -1,49 +1,106 @@
 """The compiler's errors. rust-analyzer's own checks miss some, such as a path to a function that is gone."""
 
 import asyncio
-import time
-from contextlib import suppress
-from typing import Any
+import json
+import os
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
 
-from dsh_lsp_stdio.protocol.client import Client
-from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.text import utf16_length
+from dsh_lsp_stdio.servers.rust_cargo import Cargo
+from dsh_lsp_stdio.wire.toolchain import output_of
 
-_SHARE_OF_TIME = 0.4
+_CHECK = ("check", "--workspace", "--all-targets", "--keep-going", "--message-format=json", "--quiet")
+_SEVERITIES = {"error": 1, "warning": 2}
+
+
+class Compiled(NamedTuple):
+    problems: dict[str, list[dict[str, Any]]]
+    """By file, in LSP's shape."""
+    files: dict[str, frozenset[str]]
+    """Those of the crates that have compiled, each with the flags that were set."""
+    failure: str | None
+
+    @property
+    def has_errors(self) -> bool:
+        return any(each["severity"] == 1 for some in self.problems.values() for each in some)
 
 
 class Compiler:
-    """rust-analyzer is told to run `cargo check`, once after each change. That goes on if a call gives up."""
+    """`cargo check` runs once after each change. It goes on if a call gives up."""
 
-    def __init__(self, client: Client) -> None:
-        self._client = client
-        self._announced: int | None = None
-        self._waited_for: object = None
-        client.published.keeps = True
+    def __init__(self, cargo: Cargo, manifests: Sequence[str], options: Sequence[str]) -> None:
+        self._cargo, self._manifests, self._options = cargo, manifests, options
+        self._task: asyncio.Task[Compiled] | None = None
+        self._flags: list[str] | None = None
 
     def forget(self) -> None:
-        self._announced = None
+        if self._task:
+            self._task.cancel()
+        self._task = None
 
-    @property
-    def has_run(self) -> bool:
-        progress = self._client.progress
-        return self._announced is not None and progress.announcements > self._announced and not progress
+    async def compiled(self) -> Compiled:
+        self._task = self._task or asyncio.create_task(self._check())
+        return await asyncio.shield(self._task)
 
-    async def errors_beside(self, own: list[Any], exchange: Exchange) -> list[Any]:
-        """Those on the lines of the queried file at which rust-analyzer has found none."""
-        client = self._client
-        if self._announced is None:
-            self._announced = client.progress.announcements
-            client.connection.notify("rust-analyzer/runFlycheck", {"textDocument": None})
-        if self._waited_for is not exchange.context:  # once in a call, and not once for each file
-            self._waited_for = exchange.context
-            with suppress(TimeoutError):
-                async with asyncio.timeout((exchange.patience - time.monotonic()) * _SHARE_OF_TIME):
-                    await client.connection.until(lambda: self.has_run)
-        if not self.has_run:
-            exchange.warnings.append("`cargo check` has not finished, so errors may be missing; call again")
-            return []
-        await client.barrier("$/barrier", {})  # the last pushes follow the end of its progress
-        taken = {item["range"]["start"]["line"] for item in own if item.get("severity") == 1}
-        pushed = client.published.standing.get(exchange.path, ())
-        errors = (item for item in pushed if item.get("severity") == 1 and item.get("source") != "rust-analyzer")
-        return [item for item in errors if item["range"]["start"]["line"] not in taken]
+    async def _platform(self, manifest: str) -> list[str]:
+        if self._flags is None:
+            command = ["rustc", "--print", "cfg", *(each for each in self._options if each.startswith("--target"))]
+            self._flags = (await output_of(command, Path(manifest).parent, self._cargo.variables)).split()
+        return self._flags
+
+    async def _check(self) -> Compiled:
+        problems: dict[str, list[dict[str, Any]]] = defaultdict(list)
+        files, failure = dict[str, frozenset[str]](), None
+        for manifest in self._manifests:
+            ran = await self._cargo.run([*_CHECK, *self._options], manifest, Path(manifest).parent)
+            found = list(_problems_in(ran.out, manifest))
+            for path, problem in found:
+                if problem not in problems[path]:  # a library and its tests are compiled apart
+                    problems[path].append(problem)
+            files |= await asyncio.to_thread(_sources_of, ran.out, manifest, await self._platform(manifest))
+            if ran.status != 0 and not any(problem["severity"] == 1 for _, problem in found):
+                failure = failure or " ".join(ran.err.split())[:400]
+        return Compiled(dict(problems), files, failure)
+
+
+def _sources_of(output: str, manifest: str, platform: Sequence[str]) -> dict[str, frozenset[str]]:
+    """Beside each crate's output, rustc lists the files that it read, as rules for `make`."""
+    messages = [
+        json.loads(line) for line in output.split("\n") if line.startswith('{"reason"') and "path+file:" in line
+    ]
+    scripted = {each["package_id"]: each["cfgs"] for each in messages if each["reason"] == "build-script-executed"}
+    flags: dict[str, frozenset[str]] = {}
+    for artifact in (each for each in messages if each["reason"] == "compiler-artifact"):
+        features = (f'feature="{name}"' for name in artifact["features"])
+        own = frozenset([*platform, *features, *scripted.get(artifact["package_id"], ())])
+        for made in map(Path, artifact["filenames"]):
+            is_script = "custom-build" in artifact["target"]["kind"]
+            rules = made.parent.glob("*.d") if is_script else [made.with_name(f"{made.stem.removeprefix('lib')}.d")]
+            names = re.findall(r"(?m)^(.+\.rs):$", "".join(peek(each) or "" for each in rules))
+            flags |= dict.fromkeys([artifact["target"]["src_path"], *(each.replace("\\ ", " ") for each in names)], own)
+    return {path: own for name, own in flags.items() if (path := _found(name, manifest))}
+
+
+def _found(name: str, manifest: str) -> str | None:
+    """A relative name begins at the top of the Cargo workspace."""
+    return next(filter(os.path.isfile, (os.path.normpath(folder / name) for folder in Path(manifest).parents)), None)
+
+
+def _problems_in(output: str, manifest: str) -> Iterator[tuple[str, dict[str, Any]]]:
+    for line in output.split("\n"):
+        message = json.loads(line).get("message") if line.startswith('{"reason":"compiler-message"') else None
+        span = next((each for each in message["spans"] if each["is_primary"]), None) if message else None
+        if message and span and message["level"] in _SEVERITIES:
+            while span["expansion"] and (os.path.isabs(span["file_name"]) or span["file_name"].startswith("<")):
+                span = span["expansion"]["span"]  # from a library's macro to where it is used
+            before = span["text"][0]["text"][: span["column_start"] - 1] if span["text"] else ""
+            at = {"line": span["line_start"] - 1, "character": utf16_length(before)}
+            text = ": ".join(filter(None, [message["message"], span["label"]]))
+            code = (message["code"] or {}).get("code")
+            problem = {"range": {"start": at, "end": at}, "severity": _SEVERITIES[message["level"]], "message": text}
+            yield _found(span["file_name"], manifest) or manifest, problem | {"code": code}

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from attrs import frozen
 
+from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.protocol.columns import STANDARD, Dialect
 
 
@@ -17,20 +18,18 @@ class Traits:
     """It publishes diagnostics for every document that is opened, so it is not offered to have them pulled."""
     pushes_in_order: bool = False
     """Its pushes name no version, but the first after an opening is for that text."""
+    may_push_later: bool = False
+    """LSP lets a server replace a push, and push beside what is pulled. It marks no push as the last."""
     unchecked: str | None = None
     """What its diagnostics leave out."""
     planted_error: str = ")]} = = ("
     """A line that it finds fault with in any file that it checks. Empty if it says so itself when it checks none."""
+    vital_rules: tuple[Rule, ...] = ()
+    """Those of which `with_an_error` breaks each, and that a project may have turned off."""
     why_unchecked: str = "Its settings may leave the file out"
     looks_across_files: bool = True
-    heeds_open_texts: bool = False
-    """It checks a file against the open texts of the others, and not against those on disk."""
-    checks_unopened: bool = False
-    """It is quicker to ask about a file that is not open. One for which it then has no answer is opened."""
     checks_at_once: int = 1
-    """How many files to have checked together. Many servers pause before they begin."""
-    parses_at_once: int = 0
-    """How many of those may be open at one time, if not all."""
+    """How many files to have open and checked together."""
     keep_open: int = 0
     """For an entry that has no `keepOpen`."""
     dialect: Dialect = STANDARD

@@ -12,7 +12,7 @@ _UNDEFINED_NAME = "dshLspUndefinedName();"
 _ONLY_SYNTAX = "in {}, only the syntax is checked unless {}"
 
 
-class Checker(Profile):
+class TypeScriptChecks(Profile):
     def with_an_error(self, source: Source) -> str | None:
         text, has_types = source.text, not _only_syntax(source)
         if not source.path.name.endswith(".vue"):
@@ -25,6 +25,9 @@ class Checker(Profile):
         """`faults` are those of the project's configuration. With one, the file is checked under other options."""
         if limit := _only_syntax(exchange.request.source):
             exchange.notes.append(limit)
+        self.warn_of_faults(exchange, config, faults)
+
+    def warn_of_faults(self, exchange: Exchange, config: str | None, faults: Iterable[str]) -> None:
         if fault := next(iter(faults), None):
             name = exchange.listed([config]) if config else "the project's configuration"
             exchange.warnings.append(

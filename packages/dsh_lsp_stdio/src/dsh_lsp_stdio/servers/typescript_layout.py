@@ -1,21 +1,24 @@
 """Which files of a TypeScript workspace belong to which project and package."""
 
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
 from dsh_lsp.disk import Feed
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.threads import sized
+from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.exchange import Exchange
-from dsh_lsp_stdio.servers.record import Language, extensions
+from dsh_lsp_stdio.servers.record import FileTypes, extensions
 
 _JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 SOURCES = (".ts", ".tsx", ".mts", ".cts", *_JAVASCRIPT)
 _DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
-_CONFIGS = ("jsconfig.json", "tsconfig.json")
+CONFIGS = ("jsconfig.json", "tsconfig.json")
+_LISTS_FILES = re.compile(r'"(include|files)"\s*:')
 PROJECT_FILES = r"[tj]sconfig.*\.json|package\.json"
-TYPESCRIPT = Language(
+TYPESCRIPT = FileTypes(
     "typescript",
     extensions(typescript=".ts .mts .cts", typescriptreact=".tsx", javascript=".js .mjs .cjs", javascriptreact=".jsx"),
 )
@@ -28,11 +31,15 @@ def _nearest(by_folder: Mapping[str, str], path: str) -> str | None:
     return by_folder.get(folder)
 
 
+def _is_second_config(path: str) -> bool:
+    return bool(re.fullmatch(r"tsconfig.+\.json", os.path.basename(path)))
+
+
 def _stem(path: str) -> str:
     return os.path.basename(path).partition(".")[0]
 
 
-def language_of(path: str) -> str:
+def script_language(path: str) -> str:
     return ("typescript" if "ts" in path[-3:] else "javascript") + ("react" if path.endswith("x") else "")
 
 
@@ -47,8 +54,11 @@ class Layout:
     def __init__(self, root: str, own: list[str]) -> None:
         self._root = root
         self.sources = [path for path in own if path.endswith(SOURCES)]
-        self.configs = {os.path.dirname(path): path for path in own if os.path.basename(path) in _CONFIGS}
+        self.configs = {os.path.dirname(path): path for path in own if os.path.basename(path) in CONFIGS}
         self.manifests = {os.path.dirname(path): path for path in own if path.endswith("package.json")}
+        self._second_configs = [
+            path for path in own if _is_second_config(path) and _LISTS_FILES.search(peek(path) or "")
+        ]
         self._packages = {folder: folder for folder in self.manifests}
         self._solutions = {path for path in self.configs.values() if '"references"' in (peek(path) or "")}
         compiled = {path for path in self.sources if path.endswith(_DECLARATIONS + _JAVASCRIPT)}
@@ -63,7 +73,7 @@ class Layout:
 
     @staticmethod
     def needs(path: str) -> bool:
-        return path.endswith(SOURCES) or os.path.basename(path) in (*_CONFIGS, "package.json")
+        return path.endswith(SOURCES) or bool(re.fullmatch(PROJECT_FILES, os.path.basename(path)))
 
     def package_of(self, path: str) -> str | None:
         return _nearest(self._packages, path)
@@ -71,12 +81,18 @@ class Layout:
     def config_of(self, path: str) -> str | None:
         return _nearest(self.configs, path)
 
+    def second_configs_of(self, path: str) -> list[str]:
+        """Such as `tsconfig.spec.json`, in the folders above a file. One that lists no files is a base of others."""
+        if path.endswith(_JAVASCRIPT + _DECLARATIONS) and path not in self.written:
+            return []
+        return [each for each in self._second_configs if is_inside(path, os.path.dirname(each))]
+
     def has_config_above(self) -> bool:
         """Whether the workspace is a part of a project that begins higher up."""
         folder = self._root
         while folder != os.path.dirname(folder):
             folder = os.path.dirname(folder)
-            if any(os.path.isfile(os.path.join(folder, name)) for name in _CONFIGS):
+            if any(os.path.isfile(os.path.join(folder, name)) for name in CONFIGS):
                 return True
         return False
 

@@ -8,16 +8,24 @@ from typing import Any
 from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.record import Record
-from dsh_lsp_stdio.servers.typescript_checks import WHY_UNCHECKED, Checker
-from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES, TYPESCRIPT, Layout, language_of, no_config
+from dsh_lsp_stdio.servers.typescript_checks import WHY_UNCHECKED, TypeScriptChecks
+from dsh_lsp_stdio.servers.typescript_layout import (
+    PROJECT_FILES,
+    SOURCES,
+    TYPESCRIPT,
+    Layout,
+    no_config,
+    script_language,
+)
 from dsh_lsp_stdio.servers.typescript_packages import Packages
 from dsh_lsp_stdio.servers.unsearched import naming
 
 _PUSH_SECONDS = 2
 
 
-class NativeTypeScript(Checker):
+class NativeTypeScript(TypeScriptChecks):
     async def survey(self) -> None:
         self.client.published.keeps = True  # the faults of a tsconfig.json are pushed
         self._layout = await Layout.of(self.root, self.feed)
@@ -45,6 +53,9 @@ class NativeTypeScript(Checker):
         self.remark_on_checks(exchange, config, (str(item["message"]) for item in pushed if item.get("severity") == 1))
         return found
 
+    async def check_project(self, round_: Round) -> None:
+        await self._packages.check_change(round_)
+
     async def answer_for_workspace(self, exchange: Exchange) -> Result:
         return await super().answer(exchange)
 
@@ -60,7 +71,7 @@ class NativeTypeScript(Checker):
             for path in {
                 layout.config_of(path): path for path in await naming(self.feed, exchange.word, others)
             }.values():
-                stack.enter_context(self.client.opened(path, language_of(path)))
+                stack.enter_context(self.client.opened(path, script_language(path)))
             answer = await super().answer(exchange)
             await self._packages.check(exchange, answer)
         return answer
@@ -72,16 +83,14 @@ RECORDS = [
         rank=21,
         language=TYPESCRIPT,
         commands={"tsc --lsp --stdio": "npm install -g typescript@7"},
-        aliases=("tsgo",),
+        other_commands=("tsgo --lsp --stdio",),
         cures={
             r"Unknown compiler option '--lsp'": "this tsc is older than TypeScript 7; use typescript-language-server"
         },
-        under_generic=True,
         sources=SOURCES,
         project_files=PROJECT_FILES,
         package_folders=("node_modules",),
         why_unchecked=WHY_UNCHECKED,
-        heeds_open_texts=True,
         profile=NativeTypeScript,
     )
 ]

@@ -17,7 +17,8 @@ from dsh_lsp_stdio.protocol.contents import files_in
 from dsh_lsp_stdio.protocol.decode import decode, locations
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
-from dsh_lsp_stdio.servers.typescript_layout import Layout, language_of
+from dsh_lsp_stdio.protocol.rounds import Round
+from dsh_lsp_stdio.servers.typescript_layout import SOURCES, Layout, script_language
 from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ResponseError
 
@@ -48,9 +49,7 @@ class Packages:
         """Warn if the name is written on both sides of a gap, and the answer comes from one."""
         if len(self._layout.manifests) < 2:
             return
-        if self._unread:
-            self._imports |= await asyncio.to_thread(self._read, list(self._unread))
-            self._unread.clear()
+        await self._catch_up()
         answered = files_in(answer) | {exchange.path}
         seen = {self._layout.package_of(path) for path in answered & self._layout.written}
         built = {self._layout.package_of(path) for path in answered - self._layout.written}
@@ -75,6 +74,30 @@ class Packages:
                 )
                 return
 
+    async def check_change(self, round_: Round) -> None:
+        """Warn if a changed package is used through output that was built before the change."""
+        changed = [path for path in round_.request.changed or () if path.endswith(SOURCES)]
+        if len(self._layout.manifests) < 2 or not changed:
+            return
+        await self._catch_up()
+        for package in sorted(set(filter(None, map(self._layout.package_of, changed)))):
+            users = {self._layout.config_of(path): path for path, some in self._imports.items() if package in some}
+            unlinked = [path for path in users.values() if not await self._is_linked(path, package)]
+            edited = [path for path in changed if is_inside(path, package)]
+            if not unlinked:
+                continue
+            if await asyncio.to_thread(_is_built_before, package, edited):
+                listed = round_.exchange.listed
+                round_.exchange.warnings.append(
+                    f"{listed([package])} has changed, and {listed(unlinked)} can see only its old built output; "
+                    'build it, or link their tsconfig.json files with "references" or "paths"'
+                )
+
+    async def _catch_up(self) -> None:
+        if self._unread:
+            self._imports |= await asyncio.to_thread(self._read, list(self._unread))
+            self._unread.clear()
+
     def _read(self, paths: list[str]) -> dict[str, dict[str, int]]:
         imports: dict[str, dict[str, int]] = {}
         for path in paths:
@@ -97,7 +120,7 @@ class Packages:
         if key not in self._linked:
             before = split_lines((peek(importer) or "")[: self._imports[importer][package]])
             position = {"line": len(before) - 1, "character": utf16_length(before[-1])}
-            with self._client.opened(importer, language_of(importer)):
+            with self._client.opened(importer, script_language(importer)):
                 params = {"textDocument": identifier(importer), "position": position}
                 try:
                     result = await self._client.round_trip("textDocument/definition", params)
@@ -105,6 +128,22 @@ class Packages:
                     return False
             self._linked[key] = not self._sources[package].isdisjoint(files_in(decode(locations, result)))
         return self._linked[key]
+
+
+def _is_built_before(package: str, edited: Iterable[str]) -> bool:
+    """Whether every file of types that the package has is older than an edit. A folder's time shows a deletion."""
+    built = []
+    for folder, folders, names in os.walk(package):
+        folders[:] = [name for name in folders if name != "node_modules"]
+        built += [_modified(os.path.join(folder, name)) for name in names if re.search(r"\.d\.[cm]?ts$", name)]
+    return max(built, default=0) <= max(_modified(path) or _modified(os.path.dirname(path)) for path in edited)
+
+
+def _modified(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns
+    except OSError:
+        return 0
 
 
 def _name_in(manifest: str) -> str | None:

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from dsh_lsp_stdio.servers import typescript
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import Language, Record
+from dsh_lsp_stdio.servers.record import FileTypes, Record
 from dsh_lsp_stdio.servers.typescript_layout import TYPESCRIPT
 from dsh_lsp_stdio.wire.connection import ConnectionLost
 
@@ -32,9 +32,9 @@ RECORDS = [
         typescript.RECORDS[0],
         name="vue",
         rank=25,
-        language=Language("vue", {**TYPESCRIPT.extensions, ".vue": "vue"}),
+        language=FileTypes("vue", {**TYPESCRIPT.extensions, ".vue": "vue"}),
         commands={"typescript-language-server --stdio": _INSTALL},
         offered_for=".vue",
     ),
-    Record("vue-language-server", aliases=("vue-language-server",), under_generic=True, profile=VueAlone),
+    Record("vue-language-server", aliases=("vue-language-server",), profile=VueAlone),
 ]

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping
 from copy import copy
 from typing import Any
 
-from dsh_lsp_stdio.wire.framing import Decoder, FramingError, encode
+from dsh_lsp_stdio.wire.framing import FrameReader, FramingError, encode
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +35,10 @@ class ConnectionLost(Exception):
         self.malformed = malformed
 
 
+class Refused(ConnectionLost):
+    """The process was not started, and would not be on another try."""
+
+
 class Connection:
     """`handlers`, by method, get the params of the peer's notifications and requests, and return the results."""
 
@@ -44,7 +48,7 @@ class Connection:
         self._write = write
         self._handlers = handlers
         self._name = name
-        self._decoder = Decoder(max_bytes)
+        self._decoder = FrameReader(max_bytes)
         self._loop = asyncio.get_running_loop()
         self._ids = itertools.count(1)
         self._outbox: list[bytes] = []

@@ -22,7 +22,7 @@ def encode(message: Any) -> bytes:
     return b"Content-Length: %d\r\n\r\n%b" % (len(body), body)
 
 
-class Decoder:
+class FrameReader:
     """Takes a stream in pieces of any size. Whatever stands between frames, such as a banner, is skipped."""
 
     def __init__(self, max_bytes: int) -> None:

@@ -42,6 +42,10 @@ class Process(asyncio.SubprocessProtocol):
         return self._transport.get_pid() if self._transport else None
 
     @property
+    def status(self) -> int | None:
+        return self._transport.get_returncode() if self._transport else None
+
+    @property
     def stderr(self) -> str:
         return self._stderr.decode("utf-8", "replace").strip()
 

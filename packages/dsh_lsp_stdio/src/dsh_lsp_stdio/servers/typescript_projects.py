@@ -1,0 +1,112 @@
+"""The projects that tsserver has been made to load, and the files of each."""
+
+import json
+import os
+import re
+import tempfile
+from collections.abc import Awaitable, Callable, Collection, Iterable
+from pathlib import Path
+from typing import Any
+
+from dsh_lsp.internal.paths import link, native_path
+from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp_stdio.protocol.client import Client
+from dsh_lsp_stdio.servers.typescript_layout import CONFIGS, Layout
+
+_REFERENCE = re.compile(r'"path"\s*:\s*"([^"]+)"')
+
+
+async def ask_tsserver(client: Client, command: str, arguments: Any) -> Any:
+    params = {"command": "typescript.tsserverRequest", "arguments": [command, arguments]}
+    return await client.round_trip("workspace/executeCommand", params)
+
+
+class Projects:
+    """A project is named by the path of its configuration."""
+
+    def __init__(self, tsserver: Callable[[str, Any], Awaitable[Any]], scratch: str) -> None:
+        self._tsserver, self._scratch = tsserver, scratch
+        self._stand_ins: dict[str, str] = {}
+        """Configurations of ours, each with the project's that it extends."""
+        self._pinned: set[str] = set()
+        self._is_listed = False
+        self._infos: dict[str, Any] = {}
+        self._holders: dict[str, list[str]] = {}
+
+    def forget(self) -> None:
+        """An edit may bring files into a project."""
+        self._is_listed = False
+
+    def config_of(self, path: str) -> str | None:
+        """Of several that hold a file: the nearest above it, and there the plain `tsconfig.json`."""
+
+        def fitness(config: str) -> tuple[bool, int, int]:
+            folder, name = os.path.split(config)
+            return is_inside(path, folder), len(folder), -len(name)
+
+        return max(self._holders.get(path, ()), key=fitness, default=None)
+
+    def name_of(self, config: str) -> str:
+        """As tsserver spells it."""
+        return str(self._infos[config]["projectName"]) if config in self._infos else Path(config).as_posix()
+
+    def named(self, name: str) -> str:
+        """The project that tsserver calls so."""
+        return self._stand_ins.get(native_path(name), native_path(name))
+
+    def checks(self, config: str) -> bool:
+        return not self._infos[config].get("options", {}).get("noCheck")
+
+    def unloaded(self, layout: Layout) -> set[str]:
+        """None are known of a server that does not list its projects."""
+        return set(layout.sources) - self._holders.keys() if self._infos or not layout.configs else set()
+
+    async def load_those_of(self, paths: Collection[str], layout: Layout) -> None:
+        """The nearest project of each file, and then the other projects above a file which that one leaves out."""
+        await self.load(set(filter(None, map(layout.config_of, paths))))
+        left_out = [path for path in paths if not self._holders.get(path)]
+        await self.load({config for path in left_out for config in layout.second_configs_of(path)})
+
+    async def load(self, configs: Iterable[str]) -> None:
+        for config in sorted(set(configs) - self._pinned):
+            file = config if os.path.basename(config) in CONFIGS else self._stand_in_for(config)
+            project = {"projectFileName": f"{config}.dsh-lsp", "rootFiles": [{"fileName": file}], "options": {}}
+            await self._tsserver("openExternalProject", project)
+            self._pinned.add(config)
+            self._is_listed = False
+        if not self._is_listed:
+            await self._list()
+
+    def _stand_in_for(self, config: str) -> str:
+        """tsserver loads a configuration by no other name. It looks for `types` above it, hence the links."""
+        folder = Path(tempfile.mkdtemp(dir=self._scratch))
+        for packages in filter(os.path.isdir, (each / "node_modules" for each in reversed(Path(config).parents))):
+            folder /= "_"
+            folder.mkdir()
+            link(str(packages), str(folder / "node_modules"))
+        referred = _REFERENCE.findall((peek(config) or "").partition('"references"')[2].partition("]")[0])
+        settings = {
+            "extends": config,
+            "compilerOptions": {"rootDir": Path(config).anchor},
+            "references": [{"path": os.path.join(os.path.dirname(config), each)} for each in referred],
+        }
+        stand_in = folder / "tsconfig.json"
+        stand_in.write_text(json.dumps(settings))
+        self._stand_ins[native_path(str(stand_in))] = config
+        return str(stand_in)
+
+    async def _list(self) -> None:
+        wish = {"knownProjects": [], "includeProjectReferenceRedirectInfo": True}
+        reply = await self._tsserver("synchronizeProjectList", wish)
+        self._infos, self._holders = {}, {}
+        for project in (reply or {}).get("body") or ():
+            if project["info"]["isInferred"]:
+                continue
+            config = self.named(project["info"]["projectName"])
+            self._infos[config] = project["info"]
+            for file in project["files"]:
+                holders = self._holders.setdefault(native_path(file["fileName"]), [])
+                if not file["isSourceOfProjectReferenceRedirect"]:  # such a file is checked only in its own project
+                    holders.append(config)
+        self._is_listed = True
