@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Iterable
 from itertools import takewhile
 
-from dsh_tool_lsp.account.facts import Subject
+from dsh_tool_lsp.account.known import Subject
 from dsh_tool_lsp.source.document import Document, Occurrence, by_document
 
 LIKELY, NEAR, FAR = range(3)
@@ -24,7 +24,7 @@ def receiver_of(place: Occurrence) -> str:
 
 class Evidence:
     def __init__(self, subject: Subject, linked: Collection[Occurrence], home: str) -> None:
-        self._receivers = set(map(receiver_of, linked)).difference(subject.language.own_receivers, [""])
+        self._receivers = set(map(receiver_of, linked)).difference(subject.language.names.own_receivers, [""])
         self._owners = {each.containers[-1] for each in subject.declarations if each.is_member}
         self._near = {each.document: True for each in linked}
         self._folders = os.path.dirname(home).split(os.sep)

@@ -2,7 +2,7 @@
 
 import re
 
-from dsh_tool_lsp.account.facts import Subject
+from dsh_tool_lsp.account.known import Subject
 from dsh_tool_lsp.source.document import Occurrence
 
 _PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc", ".org", ".tex", ".po", ".pot", ".log", ".html", ".htm")
@@ -12,6 +12,10 @@ _BEFORE = re.compile(
 )
 _AFTER = re.compile(r"(?:(?:\.|::?|#|@)\w+)*(?:\(\))?(.?)", re.DOTALL)
 _LONGEST = 200
+
+
+def is_prose(path: str) -> bool:
+    return path.lower().endswith(_PROSE)
 
 
 def is_path(subject: Subject, place: Occurrence, *, in_code: bool) -> bool:
@@ -24,4 +28,4 @@ def is_path(subject: Subject, place: Occurrence, *, in_code: bool) -> bool:
     if subject.qualifiers is not None and before["qualifier"] not in subject.qualifiers:
         return False
     is_quoted = before["opening"] in ("'", '"') and after[1] == before["opening"]
-    return is_quoted or not (in_code or place.document.path.lower().endswith(_PROSE) or after[1] == "(")
+    return is_quoted or not (in_code or is_prose(place.path) or after[1] == "(")

@@ -1,7 +1,7 @@
 """The four verdicts. Each place gets exactly one."""
 
 from enum import Enum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from attrs import frozen
 
@@ -12,15 +12,13 @@ class Wording(NamedTuple):
     code: str
     """What JSON calls it."""
     text: str
-    """`{within}` stands for that argument's name."""
+    """`{within}` stands for that argument's name, and `{again}` for the way to go on."""
 
 
 class Reason(Enum):
     """Why a place is possible, the surest first."""
 
-    OVERRIDE = Wording(
-        "override", "an override, what it overrides or implements, or a use of one; they change together"
-    )
+    OVERRIDE = Wording("override", "it may override it or be overridden by it, or is a use of such a member")
     TWIN = Wording(
         "twin", "the same name declared for another build, a stub or a mock, or a use of that; they change together"
     )
@@ -34,6 +32,10 @@ class Reason(Enum):
     PATH = Wording("path", "a string that is a path to it")
     EMBEDDED = Wording("embedded", "code inside a comment or a string")
     NAMED = Wording("named", "a string that the code takes for a name")
+    LOOKUP = Wording("lookup", "a part of a keyword that a library takes apart")
+    UNPATCHED = Wording(
+        "unpatched", "a sure use in a file that is a library's, a bundle, not UTF-8, or made for secrets"
+    )
     UNSERVED = Wording("unserved", "code in a file that no server is given")
     INACTIVE = Wording("inactive", "code that this build leaves out (turn its flag, tag or feature on for the server)")
     MACRO = Wording("macro", "a macro's body, which has no meaning until it is expanded")
@@ -44,20 +46,23 @@ class Reason(Enum):
     UNRESOLVED = Wording(
         "unresolved", "a name that does not resolve (inactive code, a file outside the build, or a syntax error)"
     )
-    KEY = Wording("key", "a key in brackets, on a value of unknown type")
+    KEY = Wording("key", "a key of a value whose type is not known, or is made from its class")
+    STRING = Wording("string", "a string that is the name, or holds it in an expression")
     ENCODING = Wording("encoding", "a file that is not UTF-8 (save it as UTF-8)")
     MIXED_IN = Wording("mixed_in", "of another class, from which a subtype inherits it")
     SHAPE = Wording("shape", "it has the members of the interface, which it does not name")
     KINSHIP = Wording("kinship", "of a class whose relation to this one could not be established")
     UNSURE = Wording("unsure", "the server gave no references for the name asked about, so it can rule nothing out")
     FAILED = Wording("failed", "the server failed when it was asked")
-    UNCHECKED = Wording("unchecked", "not checked in time (call again to go on, or narrow it with {within})")
+    UNCHECKED = Wording("unchecked", "not checked in time ({again}, or narrow it with {within})")
     BUNDLE = Wording("bundle", "a minified or bundled file")
 
 
 @frozen
 class Linked:
-    """It is this symbol."""
+    """It is this symbol, or surely changes with it."""
+
+    kin: Literal["", "override", "overridden"] = ""
 
 
 @frozen

@@ -23,14 +23,14 @@ def _by_id_or_extension() -> dict[str, Language]:
     return {key: each for each in all_languages() for key in (*each.ids, *each.extensions)}
 
 
-def extension_of(path: str) -> str:
+def last_extension(path: str) -> str:
     return os.path.splitext(path)[1].lower()
 
 
 def language_for(path: str, language_id: str | None, text: str = "") -> Language:
     """By what `lsp.json` calls a file, else by its extension, else by its first line."""
     known = _by_id_or_extension()
-    language = known.get((language_id or "").lower()) or known.get(extension_of(path)) or _of_script(text)
+    language = known.get((language_id or "").lower()) or known.get(last_extension(path)) or _of_script(text)
     return language.for_path(path)
 
 

@@ -8,6 +8,8 @@ from attrs import field, frozen
 
 from dsh_lsp import Position
 
+Span = tuple[int, int]
+
 
 class Sort(Enum):
     TYPE = auto()
@@ -29,9 +31,9 @@ class Base(NamedTuple):
     written: str
 
 
-@frozen
+@frozen(order=True)
 class Declaration:
-    """Offsets index the file's text, and lines count from zero. Two are equal if they are written at one place."""
+    """Offsets index the file's text, and lines count from zero. Two compare by where they are written."""
 
     path: str
     offset: int
@@ -58,14 +60,24 @@ class Declaration:
     conditional: bool = field(eq=False, default=False)
     sound: bool = field(eq=False, default=True)
     """Whether the code around it parsed."""
-    identity: Hashable = field(eq=False, default=None, repr=False)
+    identity: tuple[Hashable, ...] = field(eq=False, default=(), repr=False)
     """Equal for all the declarations of one qualified name: overloads, a stub, a prototype, one for each platform."""
     taker: str = field(eq=False, default="")
     """For a function with no name, the function that it is passed to."""
+    table: str = field(eq=False, default="")
+    """For a class that a comment declares, the variable that holds its members."""
 
     @property
     def qualified(self) -> str:
         return ".".join(filter(None, (*self.containers, self.name)))
+
+    @property
+    def is_constructor(self) -> bool:
+        return "constructor" in self.marks
+
+    def is_beside(self, other: "Declaration") -> bool:
+        """Whether the two would be one qualified name, if they were called alike."""
+        return self.identity[:2] == other.identity[:2]
 
     def holds(self, path: str, offset: int) -> bool:
         return path == self.path and self.extent[0] <= offset < self.extent[1]
@@ -92,6 +104,10 @@ class Role(NamedTuple):
     """Whether it is code inside a comment or a string, as in a doc test."""
     key: Literal["", "name", "index"] = ""
     """For a string that is just the name: whether code takes it for a name, or looks it up in something."""
+    in_expression: bool = False
+    """For a string: whether it is the name, or holds it in an expression or a path, and is no sentence."""
+    in_lookup: bool = False
+    """Whether it is a part of a longer word that is taken apart, as `surname` of `reader__surname=`."""
     guest: str = ""
     """In a file that mixes languages, the family of the language at this place, if that is known."""
     reserved: bool = False
@@ -108,6 +124,10 @@ class Role(NamedTuple):
     as_type: bool = False
     keyword: bool = False
     """Whether it is the name of an argument."""
+    assigned: bool = False
+    """Whether it is a member that is given a value."""
+    in_typed_literal: bool = False
+    """Whether it lies in a literal that must fit a type which is written elsewhere."""
     imported: bool = False
     shorthand: bool = False
     """Whether it is both a field and a variable."""
@@ -124,15 +144,38 @@ class Annotated(NamedTuple):
 
     name: str
     offset: int
-    bases: tuple[str, ...]
+    bases: tuple[Base, ...]
     table: str
 
 
-class DefaultImport(NamedTuple):
-    """An import of a module's default export. `place` is in the module's name, and `name` is the one given, if any."""
+class Import(NamedTuple):
+    """One module that a file imports, as it is written there."""
 
-    place: tuple[int, int]
-    name: str
+    module: str
+    offset: int
+    names: tuple[str, ...] = ()
+    """Those that it takes from the module, where they may be modules themselves."""
+    takes_default: bool = False
+    default_name: str = ""
+    """The name that it gives to the module's default export, if any."""
+    default_offset: int = 0
+
+
+HERE = "\0"
+
+
+class Probe(NamedTuple):
+    """A text that a server is shown and no file has. `HERE` stands before each name to ask about."""
+
+    path: str
+    text: str
+
+
+class Renaming(NamedTuple):
+    """An import or an assignment gives one name another."""
+
+    original: str
+    given: str
 
 
 class Region(NamedTuple):

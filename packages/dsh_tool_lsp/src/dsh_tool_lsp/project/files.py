@@ -2,23 +2,25 @@
 
 import os
 import re
-from collections.abc import Collection, Hashable, Iterable, Mapping
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import closing
 from pathlib import Path
 
 from dsh_lsp import ErrorCode, Location, Lsp, LspError, Server, Source
-from dsh_lsp.disk import Change, Feed, Kind
+from dsh_lsp.disk import PACKAGE_FOLDERS, Feed, ProjectFiles
+from dsh_lsp.internal.paths import real_path
 from dsh_lsp.internal.texts import Searchable, read_searchable
 from dsh_lsp.kit.routing import language_of
-from dsh_lsp.kit.threads import Check, in_thread, sized
-from dsh_tool_lsp.arguments import invalid
+from dsh_lsp.kit.threads import are_many, sized
+from dsh_lsp.kit.workspace import is_inside, owner
+from dsh_tool_lsp.asking.arguments import invalid
+from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.languages.catalogue import language_for
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Declaration
 from dsh_tool_lsp.project.memory import Memory
-from dsh_tool_lsp.project.progress import Progress
-from dsh_tool_lsp.render.places import Namer
-from dsh_tool_lsp.source.document import Document, Occurrence
+from dsh_tool_lsp.render.places import File, Namer
+from dsh_tool_lsp.source.document import Document, FileLine, Occurrence
 
 _ESCAPE = re.compile(r"\\(?:[nr]|x[0-9a-f]{2}|u[0-9a-f]{4})")
 _FEW_FILES = 20
@@ -32,23 +34,19 @@ class Files:
         self.namer = Namer(root, base)
         self.feeds: dict[Path, Feed] = {}
         """Each was taken before a file was read through it."""
-        self.unsearched: dict[str, Searchable] = {}
-        """The files that may hold a word that was searched for, and could not be read as text."""
         self.documents: dict[str, Document] = {}
         self.asked: set[str] = set()
         self._lsp, self._memory, self._follows_dependencies = lsp, memory, follows_dependencies
-        self._listed: Collection[str] | None = None
 
     def read(self, name: str, *, for_diagnostics: bool = False) -> Source:
         """The file that is asked about, by the name that the caller gave."""
         if _ESCAPE.search(name) and not os.path.lexists(self.base / name):  # as it was printed, passed back
             name = _ESCAPE.sub(lambda match: match[0].encode().decode("unicode_escape"), name)
         path = name if self.base == self.root else os.path.join(os.path.relpath(self.base, self.root), name)
-        outside = bool(self._memory.dependencies) and os.path.realpath(self.root / path) in self._memory.dependencies
+        outside = bool(self._memory.dependencies) and real_path(self.root / path) in self._memory.dependencies
         try:
-            source = self._lsp.read(
-                path, workspace=None if self.root == self._lsp.workspace else self.root, outside=outside
-            )
+            workspace = None if self.root == self._lsp.workspace else self.root
+            source = self._lsp.read(path, workspace=workspace, outside=outside)
         except LspError as error:
             if error.code is ErrorCode.UNAVAILABLE:
                 self._refuse_what_is_no_file(name)
@@ -82,13 +80,43 @@ class Files:
     def close(self) -> None:
         for feed in self.feeds.values():
             feed.close()
+        self._memory.store.settle(list(self.documents.values()))
+
+    def path_of(self, location: Location) -> str | None:
+        return self.namer.path_of(location.uri)
+
+    def line_of(self, location: Location) -> FileLine:
+        return self.path_of(location), location.range.start.line
+
+    def name_of(self, path: str) -> str:
+        """As an answer shows it."""
+        return self.namer.of_path(path).name
+
+    def some_of(self, paths: Iterable[str]) -> str:
+        """For a remark: the names of the first few."""
+        return some_of(list(map(self.name_of, sorted(paths))))
+
+    def is_inside(self, path: str) -> bool:
+        return self.namer.of_path(path).inside
+
+    def shows_source(self, file: File) -> bool:
+        return bool(file.path) and (file.inside or self._follows_dependencies)
+
+    def are_foreign(self, locations: Sequence[Location]) -> bool:
+        """Whether there are some, and none is the project's."""
+        return bool(locations) and not any(map(self.is_own, filter(None, map(self.path_of, locations))))
+
+    def is_own(self, path: str) -> bool:
+        """Whether it is the project's, and no library's, though that be installed in the workspace."""
+        below = path[len(str(self.root)) :].split(os.sep)
+        return self.is_inside(path) and set(PACKAGE_FOLDERS).isdisjoint(below)
 
     def is_code(self, path: str) -> bool:
         return bool(self.language(path).name or self._lsp.server_for(path))
 
     def _leads_outside(self, path: str) -> bool:
         try:
-            return not Path(os.path.realpath(self.root / path)).is_relative_to(self.root)
+            return not Path(real_path(self.root / path)).is_relative_to(self.root)
         except ValueError:
             return False
 
@@ -111,6 +139,9 @@ class Files:
     def language(self, path: str) -> Language:
         return language_for(path, self.language_id(path))
 
+    def language_of(self, declaration: Declaration) -> Language:
+        return self.document(declaration.path).language
+
     def source(self, document: Document) -> Source | None:
         """The document as its server is given it, unless it has none or must not be shown to it."""
         language_id = self.language_id(document.path)
@@ -129,34 +160,41 @@ class Files:
         """It blocks. A file that cannot be read is empty."""
         return self.documents.get(path) or self._keep(path, self._read(path), None)
 
+    def have_read(self, locations: Collection[Location]) -> bool:
+        """Whether they are few, and their documents at hand."""
+        return not are_many(locations) and all(self.path_of(each) in self.documents for each in locations)
+
     def as_it_was(self, path: str, text: str) -> Document:
         """A text that the file no longer has."""
         return Document(path, text, language_for(path, self.language_id(path), text), self._memory.store.trees)
 
     def occurrence_at(self, location: Location, name: str) -> Occurrence | None:
         """None if another name is there, or if the location is in no file. It blocks."""
-        path = self.namer.path_of(location.uri)
+        path = self.path_of(location)
         return self.document(path).occurrence_in(location.range.start, location.range.end, name) if path else None
 
     def occurrence_of(self, declaration: Declaration) -> Occurrence:
-        document = self.document(declaration.path)
-        return Occurrence(document, declaration.offset, declaration.offset + len(declaration.name))
+        return self.document(declaration.path).written(declaration.name, declaration.offset)
+
+    def text_of(self, declaration: Declaration) -> str:
+        return self.document(declaration.path).text[slice(*declaration.extent)]
+
+    def bases_of(self, declaration: Declaration) -> list[Occurrence]:
+        return [self.document(declaration.path).written(each.name, each.offset) for each in declaration.bases]
 
     def name_at(self, location: Location) -> Occurrence | None:
-        """Whichever name a location begins with, with its role. It blocks."""
-        path = self.namer.path_of(location.uri)
+        """Whichever name a location begins with. It blocks."""
+        path = self.path_of(location)
         if path is None:
             return None
         document = self.document(path)
-        if found := document.name_at(document.grid.offset(location.range.start)):
-            document.learn([found.span])
-        return found
+        return document.name_at(document.grid.offset(location.range.start))
 
     def is_ignored(self, path: str) -> bool:
         """Whether git ignores a file of the workspace. False until the files have been listed."""
-        if self._listed is None or path in self._listed:
+        if self._listing is None or path in self._listing.files:
             return False
-        return self.namer.of_path(path).inside and os.path.isfile(path)
+        return self.is_inside(path) and os.path.isfile(path)
 
     async def feed(self) -> Feed:
         if self.workspace not in self.feeds:
@@ -165,74 +203,34 @@ class Files:
             await self.feeds[self.workspace].take()
         return self.feeds[self.workspace]
 
-    async def resume(self, question: Hashable) -> Progress:
-        """What an earlier call found for this question, if no file that matters has changed; else a new start."""
-        listed, kept = await self.all(), self._memory.progress
-        self._memory.progress = None
+    def enter(self, names: Sequence[str]) -> None:
+        """If some folders or files all lie in one nested worktree, that becomes the call's workspace."""
+        paths = [real_path(self.base / name) for name in names if "\0" not in name]
+        owners = {owner(self.root, os.path.join(path, "_")) for path in paths if is_inside(path, str(self.root))}
+        if len(owners) == 1:
+            self.workspace = owners.pop()
 
-        def matters(change: Change) -> bool:
-            is_cache = f"{os.sep}.cache{os.sep}" in change.path[len(str(self.workspace)) :]
-            return change.package or self.is_code(change.path) or (change.path in listed and not is_cache)
-
-        def is_edit(change: Change) -> bool:
-            return change.kind is Kind.CHANGED and change.path in listed and self.is_code(change.path)
-
-        if kept and await kept.holds_for((self.workspace, question), matters, is_edit):
-            return kept
-        if kept:
-            kept.close()
-        feed = self._lsp.disk.subscribe(self.workspace)
-        return Progress((self.workspace, question), feed)
-
-    def keep(self, progress: Progress) -> None:
-        if self._memory.progress:
-            self._memory.progress.close()
-        self._memory.progress = progress
+    def subscribe(self) -> Feed:
+        """A feed of the caller's own, to close."""
+        return self._lsp.disk.subscribe(self.workspace)
 
     async def all(self) -> frozenset[str]:
         """All that git tracks, and the others unless the repository ignores them."""
-        self._listed = await (await self.feed()).project_files()
-        return self._listed
+        return await (await self.feed()).project_files()
 
-    async def served(self) -> frozenset[str]:
-        return await (await self.feed()).project_files("served", self._lsp.server_for)
+    @property
+    def _listing(self) -> ProjectFiles | None:
+        return self.feeds[self.workspace].listing if self.workspace in self.feeds else None
 
-    async def of_family(self, language: Language) -> frozenset[str]:
-        def wanted(path: str) -> bool:
-            return self.language(path).family == language.family
+    def is_kept(self, path: str, version: object) -> bool:
+        return self._memory.store.at_version(path, version) is not None
 
-        return await (await self.feed()).project_files(("of family", language.family), wanted)
-
-    async def holding(self, words: Collection[str], among: frozenset[str]) -> list[Document]:
-        """The documents that may hold one of the words, by path. Every file may hold the empty word."""
-        return await self.load(await self.candidates(words, among), words)
-
-    async def candidates(self, words: Collection[str], among: frozenset[str]) -> dict[str, object]:
-        """The same as paths, each with its version, for a caller that narrows them before they are read."""
-        return await (await self.feed()).candidates(words, among)
-
-    async def load(self, versions: Mapping[str, object], words: Collection[str] = ()) -> list[Document]:
-        def load(paths: Iterable[str], check: Check) -> list[Document]:
-            loaded = []
-            for path in sorted(paths):
-                check()
-                if document := self._at_version(path, versions[path], words):
-                    loaded.append(document)
-            return loaded
-
-        if len(versions) <= _FEW_FILES and all(self._memory.store.at_version(*each) for each in versions.items()):
-            return load(versions, lambda: None)
-        return await in_thread(lambda check: load(versions, check))
-
-    def _at_version(self, path: str, version: object, words: Collection[str]) -> Document | None:
+    def at_version(self, path: str, version: object) -> Document | Searchable:
+        """For a file that a search has named: its document, or what is wrong with it. It blocks."""
         if document := self._memory.store.at_version(path, version):
             return self.documents.setdefault(path, document)
         read = read_searchable(path, self._lsp.disk.max_searched_bytes)
-        if not read.fault:
-            return self._keep(path, read, version)
-        if any(map(read.may_hide, words)):
-            self.unsearched[path] = read._replace(text="")
-        return None
+        return read if read.fault else self._keep(path, read, version)
 
     def _read(self, path: str) -> Searchable:
         read = read_searchable(path, self._lsp.disk.max_searched_bytes)

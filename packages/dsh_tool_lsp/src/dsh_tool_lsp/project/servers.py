@@ -1,13 +1,14 @@
 """Asking the servers within a call's budget."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, Location, Lsp, LspError, Position, Server, Source
-from dsh_lsp.model.requests import Definition, Definitions, DocumentSymbols, R, Request
-from dsh_tool_lsp.budget import Budget
+from dsh_lsp.model.requests import Definitions, InFile, R, Request
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.asking.gaps import Cause, Gap
+from dsh_tool_lsp.asking.remarks import Remarks, cause_of
 from dsh_tool_lsp.project.files import Files
-from dsh_tool_lsp.remarks import Remarks, cause_of
 from dsh_tool_lsp.source.document import Occurrence, by_document
 
 _AT_ONCE = 400
@@ -17,13 +18,34 @@ class Failed(NamedTuple):
     cause: str
 
 
-Answers = dict[Occurrence, Sequence[Location] | Failed]
+class Answers(dict[Occurrence, Sequence[Location] | Failed]):
+    """The definitions of some places. One that was not reached in time is left out."""
 
+    def __init__(self, files: Files) -> None:
+        self._files = files
 
-def locations_of(answers: Answers, place: Occurrence) -> Sequence[Location]:
-    """Empty also where the server failed or was not asked, so an empty one is evidence of nothing."""
-    answer = answers.get(place, ())
-    return () if isinstance(answer, Failed) else answer
+    def at(self, place: Occurrence) -> Sequence[Location]:
+        """Empty also where the server failed or was not asked, so an empty one is evidence of nothing."""
+        answer = self.get(place, ())
+        return () if isinstance(answer, Failed) else answer
+
+    def has(self, place: Occurrence) -> bool:
+        """Whether the server has answered, and not failed."""
+        return place in self and not isinstance(self[place], Failed)
+
+    def gaps(self, asked: Iterable[Occurrence]) -> set[Gap]:
+        """Why some places that a server is given have no answer."""
+        gaps = {Gap(Cause.FAILED, detail=each.cause) for each in self.values() if isinstance(each, Failed)}
+        if any(each not in self and self._files.source(each.document) for each in asked):
+            gaps.add(Gap(Cause.NO_TIME))
+        return gaps
+
+    def paths(self, place: Occurrence) -> list[str | None]:
+        return list(map(self._files.path_of, self.at(place)))
+
+    def landings(self, place: Occurrence) -> list[Occurrence | None]:
+        """None stands for a definition that is on another name. It blocks."""
+        return [self._files.occurrence_at(each, place.name) for each in self.at(place)]
 
 
 class _Batch(NamedTuple):
@@ -40,26 +62,20 @@ class Servers:
         self._stalled: dict[str, Failed] = {}
         """A server that has failed a whole batch is not waited for again in this call."""
 
-    def aside(self, budget: Budget, remarks: Remarks | None = None) -> "Servers":
+    def aside(self, budget: Budget, remarks: Remarks) -> "Servers":
         """The same servers under another budget, with remarks that are not the call's."""
-        return Servers(self._lsp, self._files, budget, remarks or Remarks(), self._report)
+        return Servers(self._lsp, self._files, budget, remarks, self._report)
 
     def of(self, source: Source) -> Server:
         server = self._lsp.server_for(source.path)
         assert server  # else it could not have been read
         return server
 
-    def offers(self, server: Server, kind: type[Request[Any]]) -> bool:
-        return self._lsp.offers(server, kind)
-
-    def can_derive(self, source: Source, error: LspError) -> bool:
-        """Whether what a server lacks can be made up from other operations. A host with only four gives too little."""
-        return error.code is ErrorCode.UNSUPPORTED_OPERATION and self.offers(self.of(source), DocumentSymbols)
-
     async def ask(self, request: Request[R], budget: Budget | None = None) -> R:
         """Ask, and take over the result's notes and warnings."""
         result = await self.ask_aside(request, budget or self._budget)
-        self._remarks.take_from(result)
+        if not isinstance(request, InFile) or request.source.on_disk:
+            self._remarks.take_from(result)
         return result
 
     async def ask_aside(self, request: Request[R], budget: Budget) -> R:
@@ -72,8 +88,8 @@ class Servers:
         return await self._lsp.ask(request, timeout=seconds, report=self._report)
 
     async def definitions(self, occurrences: Sequence[Occurrence], budget: Budget) -> Answers:
-        """In the order given, each from its own file's server. Those that were not reached are left out."""
-        found: Answers = {}
+        """In the order given, each from its own file's server."""
+        found = Answers(self._files)
         for batch in self._batches(occurrences):
             name = batch.server.name
             if name not in self._stalled and not budget.is_spent:
@@ -83,7 +99,7 @@ class Servers:
                     if error.code is not ErrorCode.TIMEOUT:
                         self._stalled[name] = Failed(cause_of(error))
             if name in self._stalled:
-                found |= {each: self._stalled[name] for each in batch.asked if each not in found}
+                found.update({each: self._stalled[name] for each in batch.asked if each not in found})
         return found
 
     def _batches(self, occurrences: Sequence[Occurrence]) -> Iterator[_Batch]:
@@ -103,23 +119,10 @@ class Servers:
         yield from filling.values()
 
     async def _resolve(self, batch: _Batch, budget: Budget, found: Answers) -> None:
-        if not self.offers(batch.server, Definitions):
-            spots = ((source, position) for source, positions in batch.files for position in positions)
-            for occurrence, (source, position) in zip(batch.asked, spots, strict=True):
-                found[occurrence] = await self._one(source, position, budget)
-            return
         request = Definitions(batch.server.name, self._files.workspace, batch.files, budget.seconds_left)
-        result = await self.ask_aside(request, self._budget.part(0.9))
+        result = await self.ask_aside(request, self._budget.most())
         for index, (occurrence, locations) in enumerate(zip(batch.asked, result.definitions, strict=True)):
             if index in result.failures:
                 found[occurrence] = Failed(result.failures[index])
             elif locations is not None:
                 found[occurrence] = locations
-
-    async def _one(self, source: Source, position: Position, budget: Budget) -> Sequence[Location] | Failed:
-        try:
-            return (await self.ask_aside(Definition(source, position), budget)).locations
-        except LspError as error:
-            if error.code not in (ErrorCode.SERVER_FAILED, ErrorCode.MALFORMED_RESPONSE):
-                raise
-            return Failed(cause_of(error))

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from dsh_lsp.kit.text import counted, printable
-from dsh_tool_lsp.options import Options
-from dsh_tool_lsp.render.body import Shown
+from dsh_tool_lsp.asking.options import Options
+from dsh_tool_lsp.asking.terms import Terms
+from dsh_tool_lsp.render.body import NO_RESULTS, Body, Shown
 from dsh_tool_lsp.render.listing import Row
 from dsh_tool_lsp.render.places import File, Place
-from dsh_tool_lsp.terms import Terms
 
 _LONGEST_LINE = 1000
 _NOTE_CHARACTERS = 100
@@ -26,14 +26,11 @@ class Line(NamedTuple):
         return printable(f" {self.number:>4} | {text}").rstrip()
 
 
-class Code:
+class SourceLines(Body):
     """One offset runs through the places and the lines."""
 
     def __init__(self, rows: Sequence[Place | Line], terms: Terms) -> None:
         self._rows, self._terms = rows, terms
-
-    def is_large(self, offset: int, options: Options) -> bool:
-        return False
 
     def files(self) -> set[File]:
         return {row.file for row in self._rows}
@@ -61,4 +58,4 @@ class Code:
             notes.append(f"showing {offset + 1}-{end} of {counted(total, 'line')}; call again with {argument} {end}")
         elif total and not texts:
             notes.append(f"{argument} {offset} is past the end of {counted(total, 'line')}")
-        return Shown(texts if total else ["No results."], fields, notes)
+        return Shown(texts, fields, notes, None if total else NO_RESULTS)

@@ -1,5 +1,6 @@
 """A list of places, a page at a time, within `maxLocations` and `maxResultChars`."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
@@ -7,11 +8,12 @@ from typing import Any, NamedTuple
 
 from dsh_lsp.kit.files import are_large, peek
 from dsh_lsp.kit.text import counted, printable, split_lines
-from dsh_tool_lsp.options import Options
-from dsh_tool_lsp.render.body import RESERVED, Shown
+from dsh_tool_lsp.asking.options import Options
+from dsh_tool_lsp.asking.terms import Terms
+from dsh_tool_lsp.render.body import RESERVED, Body, Shown, Silence
 from dsh_tool_lsp.render.excerpt import excerpt
 from dsh_tool_lsp.render.places import File, Place
-from dsh_tool_lsp.terms import Terms
+from dsh_tool_lsp.render.secrets import holds_secrets
 
 _POSSIBLE = "note: possible use: "
 _MAX_FOLDERS, _MAX_RECEIVERS, _MANY = 4, 12, 2000
@@ -22,13 +24,10 @@ class Row(NamedTuple):
     source: str | None
 
     def __str__(self) -> str:
-        place, name = self.place, self.place.file.name
-        if RESERVED.match(name) or name[:1].isspace():
-            name = f"./{name}"
-        detail = " ".join(
-            filter(None, ["(text match)" if place.text_match else "", place.label, place.text or self.source])
-        )
-        return printable(f"{name}:{place.line}:{place.character}" + (f": {detail}" if detail else ""))
+        place, name = self.place, self.place.file.shown
+        at = f"./{place}" if RESERVED.match(name) or name[:1].isspace() else str(place)
+        parts = "(text match)" if place.text_match else "", place.label, place.text or self.source
+        return printable(f"{at}: {' '.join(filter(None, parts))}" if any(parts) else at)
 
     def fields(self) -> dict[str, Any]:
         place = self.place
@@ -45,26 +44,28 @@ class _Lines:
         self._lines: list[str] = []
 
     def at(self, place: Place) -> str | None:
-        path = place.file.path
-        if (
-            path is None
-            or not self._options.source_lines
-            or not (place.file.inside or self._options.follow_dependencies)
-        ):
+        path, may_show = place.file.path, place.file.inside or self._options.follow_dependencies
+        if not (path and may_show and self._options.source_lines):
             return None
         if path != self._path:
-            text = peek(path)
+            text = None if holds_secrets(path) else peek(path)
             self._path, self._lines = path, [] if text is None else split_lines(text)
         return excerpt(self._lines[place.line - 1], place.character - 1) if place.line <= len(self._lines) else None
 
 
-class Listing:
+class Listing(Body):
     """The possible uses follow the places, in groups, and one offset runs through both."""
 
-    def __init__(self, places: Sequence[Place], possible: Sequence[Place], empty: str, terms: Terms) -> None:
+    def __init__(self, places: Sequence[Place], possible: Sequence[Place], silence: Silence, terms: Terms) -> None:
         self.more_fields: dict[str, Any] = {}
         """What JSON has beyond a list's."""
-        self._empty, self._terms = empty, terms
+        self.head: Sequence[str] = ()
+        """Lines that sum it up, and stand above each page."""
+        self.about: set[File] = set()
+        """The files that those speak of."""
+        self.share_of_a_page = 1.0
+        """Less for a list of which only the first few matter."""
+        self._silence, self._terms = silence, terms
         self._all = [*places, *possible]
         self._total = len(places)
         self._files = len({place.file for place in places})
@@ -75,12 +76,14 @@ class Listing:
         return len(self._all) > _MANY or are_large({place.file.path for place in page if place.file.path})
 
     def files(self) -> set[File]:
-        return {place.file for place in self._all}
+        return self.about.union(place.file for place in self._all)
 
     def shown(self, offset: int, options: Options, room: int) -> Shown:
         """As many whole locations as fit with their notes; at least one, so that paging ends."""
-        lines, rows, texts, used = _Lines(options), list[Row](), list[str](), -1
-        for index, place in enumerate(self._all[offset : offset + options.max_locations], offset):
+        lines, rows, texts = _Lines(options), list[Row](), list(map(printable, self.head))
+        used = sum(len(each) + 1 for each in texts) - 1
+        length = math.ceil(options.max_locations * self.share_of_a_page)
+        for index, place in enumerate(self._all[offset : offset + length], offset):
             rows.append(Row(place, lines.at(place)))
             texts.append(self._text(rows[-1], index, is_first=index == offset))
             used += len(texts[-1]) + 1
@@ -104,7 +107,7 @@ class Listing:
             "next_offset": end if end < len(self._all) else None,
             **self.more_fields,
         }
-        return Shown(texts if self._all else [self._empty], fields, notes)
+        return Shown(texts, fields, notes, None if self._all or self.head else self._silence)
 
     def _text(self, row: Row, index: int, *, is_first: bool) -> str:
         """A group's heading stands above its first place, and again at the top of a page."""

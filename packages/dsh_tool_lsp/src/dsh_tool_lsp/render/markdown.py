@@ -2,30 +2,26 @@
 
 import re
 from collections.abc import Iterable
-from typing import NamedTuple
+
+from attrs import frozen
 
 from dsh_lsp import HoverPart
 from dsh_lsp.kit.text import split_lines
-from dsh_tool_lsp.options import Options
-from dsh_tool_lsp.render.body import Shown, quoted
-from dsh_tool_lsp.render.places import File
+from dsh_tool_lsp.asking.options import Options
+from dsh_tool_lsp.render.body import Body, Shown, Silence, quoted
 
 _FENCE = re.compile(r" {0,3}(`{3,}(?=[^`]*$)|~{3,})(.*)")
 _CUT = "… (cut at maxResultChars)"
+_NO_HOVER = Silence("No hover information.", "No hover information was found in what could be seen.")
 
 
-class Markdown(NamedTuple):
+@frozen
+class Markdown(Body):
     text: str
-
-    def is_large(self, offset: int, options: Options) -> bool:
-        return False
-
-    def files(self) -> set[File]:
-        return set()
 
     def shown(self, offset: int, options: Options, room: int) -> Shown:
         text = _fit(self.text, room)
-        return Shown([text or "No hover information."], {"hover": text or None})
+        return Shown([text], {"hover": text or None}, silence=None if text else _NO_HOVER)
 
 
 def markdown_of(parts: Iterable[HoverPart]) -> str:

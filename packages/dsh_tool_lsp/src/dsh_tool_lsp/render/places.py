@@ -1,14 +1,14 @@
 """A server's answer as sorted places."""
 
 import os
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_lsp import Location
-from dsh_lsp.internal.paths import is_link
-from dsh_lsp.kit.threads import sized
+from dsh_lsp.internal.paths import is_link, name_on_disk, real_path
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
 
@@ -19,6 +19,11 @@ class File(NamedTuple):
     name: str
     path: str | None
     inside: bool = False
+
+    @property
+    def shown(self) -> str:
+        """Its name in a line of text, where no part of it may read as a line and a column. That may be passed back."""
+        return re.sub(r":(?=\d)", r"\\x3a", self.name) if self.path else self.name
 
 
 class Place(NamedTuple):
@@ -37,6 +42,9 @@ class Place(NamedTuple):
     written: str = ""
     """For a possible use: its name with its receiver."""
 
+    def __str__(self) -> str:
+        return f"{self.file.shown}:{self.line}:{self.character}"
+
 
 class Namer:
     """Names files relative to `base`, a folder of the workspace."""
@@ -47,33 +55,31 @@ class Namer:
         self._folders = {self._workspace: self._workspace}
         self._paths: dict[str, str | None] = {}
         self._files: dict[str, File] = {}
+        self._names_in = cache(lambda folder: frozenset(os.listdir(folder)))
 
     def path_of(self, uri: str) -> str | None:
-        """The file that a URI names, with no symlink in its path."""
+        """The file that a URI names, with no symlink in its path, and spelt as on disk."""
         if uri not in self._paths:
             if path := path_of(uri):
                 folder, name = os.path.split(path)
                 if folder not in self._folders:
                     self._folders[folder] = self._real_folder(folder)
-                path = os.path.join(self._folders[folder], name)
-            self._paths[uri] = os.path.realpath(path) if path and is_link(path) else path
+                path = name_on_disk(self._folders[folder], name, self._names_in)
+            self._paths[uri] = real_path(path) if path and is_link(path) else path
         return self._paths[uri]
 
     def _real_folder(self, folder: str) -> str:
         """Each folder is looked at once, and the workspace's own path is known to be real."""
         parent, name = os.path.split(folder)
         if name in ("", ".", "..") or is_link(folder):
-            return os.path.realpath(folder)
+            return real_path(folder)
         if parent not in self._folders:
             self._folders[parent] = self._real_folder(parent)
-        return os.path.join(self._folders[parent], name)
+        return name_on_disk(self._folders[parent], name, self._names_in)
 
     def of_uri(self, uri: str) -> File:
         path = self.path_of(uri)
         return File(uri, None) if path is None else self.of_path(path)
-
-    def place(self, location: Location) -> Place:
-        return Place(self.of_uri(location.uri), location.range.start.line + 1, location.range.start.character + 1)
 
     def of_path(self, path: str) -> File:
         if path not in self._files:
@@ -99,7 +105,3 @@ def in_order(places: Iterable[Place], is_ignored: Callable[[str], bool] | None =
         by_file[place.file].add(place)
     files = sorted(by_file, key=rank)
     return [place for file in files for place in sorted(by_file[file])]
-
-
-async def places_of(locations: Sequence[Location], namer: Namer) -> list[Place]:
-    return await sized(lambda: in_order(map(namer.place, locations)), large=len(locations) > 500)

@@ -3,10 +3,10 @@
 from collections.abc import Hashable, Iterator
 
 from dsh_lsp.kit.grid import Grid
-from dsh_tool_lsp.languages.record import Span
-from dsh_tool_lsp.languages.values import Declaration, Sort
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Declaration, Sort, Span
 from dsh_tool_lsp.source.drafts import SORTS, Draft, Drafts
-from dsh_tool_lsp.source.tree import Tree
+from dsh_tool_lsp.source.tree import ParseTree
 
 _CODE = (Sort.FUNCTION, Sort.SCOPE)
 _HOLDERS = (Sort.TYPE, Sort.BLOCK)
@@ -24,10 +24,11 @@ def ancestors(declaration: Declaration | None) -> Iterator[Declaration]:
 class Declarations:
     """Those of a file that touch one span, with all that they lie in."""
 
-    def __init__(self, tree: Tree, span: Span, path: str, grid: Grid, package: tuple[str, ...]) -> None:
-        self._tree, self._path, self._grid, self._package = tree, path, grid, package
+    def __init__(self, tree: ParseTree, span: Span, path: str, grid: Grid) -> None:
+        self._tree, self._path, self._grid = tree, path, grid
         self._language = tree.language
         self._drafts = Drafts(tree, tree.declaring(span))
+        self._conditions = self._drafts.spans["condition"] - self._drafts.spans["unconditional"]
         self.aliases = self._drafts.aliases
         self.all: list[Declaration] = []
         """The outermost first."""
@@ -38,15 +39,14 @@ class Declarations:
             parent = next((each for each in reversed(around) if _can_hold(each, draft)), None)
             if not _is_part_of(parent, draft):
                 self.all.append(self._declaration(draft, parent))
-                if _may_hold(self.all[-1]):
+                if is_listed(self.all[-1]) or self.all[-1].sort is Sort.SCOPE:
                     around.append(self.all[-1])
 
     def is_conditional(self, offset: int) -> bool:
-        spans = self._drafts.spans
-        return any(start <= offset < end for start, end in spans["condition"] - spans["unconditional"])
+        return any(start <= offset < end for start, end in self._conditions)
 
     def is_sound(self, offset: int) -> bool:
-        if self._language.errors_are_local:
+        if self._language.syntax.errors_are_local:
             return not self._lies_in("misread", offset)
         return not self._tree.root.has_error
 
@@ -63,10 +63,10 @@ class Declarations:
         containers = (*_path_of(parent), *qualifiers)
         marks = self._marks(draft, sort, containers, is_member)
         scope = None
-        if not is_member and language.is_local(sort, marks):
+        if not is_member and language.syntax.is_local(sort, marks):
             scope = next((each.extent for each in ancestors(parent) if each.sort in _CODE), None)
         start, end = draft.extent
-        return Declaration(
+        declaration = Declaration(
             path=self._path,
             offset=offset,
             name=name,
@@ -85,9 +85,9 @@ class Declarations:
             marks=marks,
             conditional=self.is_conditional(offset),
             sound=self.is_sound(offset) and "doubtful" not in marks,
-            identity=(self._home(sort, marks, parent, scope), containers, name, sort is Sort.TYPE),
             taker="" if name else self._drafts.takers.get(draft.node, ""),
         )
+        return identified(declaration, language, self._tree.package)
 
     def _marks(self, draft: Draft, sort: Sort, containers: tuple[str, ...], is_member: bool) -> frozenset[str]:
         language, name, marks = self._language, draft.name.text, set(self._drafts.marks_of(draft))
@@ -97,25 +97,36 @@ class Declarations:
             marks.add("private")
         if draft.kind == "shape":
             marks.add("structural")
-        bears_class_name = language.constructors_bear_class_name and containers[-1:] == (name,)
-        if is_member and sort is Sort.FUNCTION and (bears_class_name or name in language.constructors):
+        bears_class_name = language.calling.constructors_bear_class_name and containers[-1:] == (name,)
+        if is_member and sort is Sort.FUNCTION and (bears_class_name or name in language.calling.constructors):
             marks.add("constructor")
-        return frozenset(marks) if marks else _NO_MARKS
-
-    def _home(self, sort: Sort, marks: frozenset[str], parent: Declaration | None, scope: Span | None) -> Hashable:
-        """What must be equal, beside the qualified name, for two declarations to be one symbol."""
-        if scope:
-            return self._path, scope
-        if unnamed := next((each for each in ancestors(parent) if not each.name), None):
-            return self._path, unnamed.extent
-        traits = tuple(base.written for base in parent.bases) if parent and parent.kind == "extension" else ()
-        return self._language.family, self._language.home(self._path, self._package, sort, marks), traits
+        return frozenset(sorted(marks)) if marks else _NO_MARKS
 
 
-def _may_hold(declaration: Declaration) -> bool:
+def identified(declaration: Declaration, language: Language, package: tuple[str, ...]) -> Declaration:
+    """Give a new declaration its identity. That is all of it which depends on where its file lies."""
+    home = _home(declaration, language, package)
+    identity = home, declaration.containers, declaration.name, declaration.sort is Sort.TYPE
+    object.__setattr__(declaration, "identity", identity)  # a copy would take as long as making it did
+    return declaration
+
+
+def _home(declaration: Declaration, language: Language, package: tuple[str, ...]) -> Hashable:
+    """What must be equal, beside the qualified name, for two declarations to be one symbol."""
+    path, parent = declaration.path, declaration.parent
+    if declaration.scope:
+        return path, declaration.scope
+    if unnamed := next((each for each in ancestors(parent) if not each.name), None):
+        return path, unnamed.extent
+    traits = tuple(base.written for base in parent.bases) if parent and parent.kind == "extension" else ()
+    return language.family, language.names.home(path, package, declaration.sort, declaration.marks), traits
+
+
+def is_listed(declaration: Declaration) -> bool:
+    """Whether it is more than a parameter or a local variable."""
     if declaration.sort is Sort.VARIABLE:
         return declaration.scope is None or "holder" in declaration.marks
-    return declaration.sort is not Sort.PARAMETER
+    return declaration.sort not in (Sort.PARAMETER, Sort.SCOPE)
 
 
 def _can_hold(parent: Declaration, draft: Draft) -> bool:

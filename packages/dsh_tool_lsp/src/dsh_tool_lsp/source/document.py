@@ -1,83 +1,104 @@
 """One file as it was read. What is learnt of it lasts as long as it does."""
 
 import re
+import sys
 from bisect import bisect_left, bisect_right
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from dsh_lsp import Position
 from dsh_lsp.kit.grid import Grid
 from dsh_lsp.kit.text import is_word, words
-from dsh_tool_lsp.languages.record import Language, Span, blank
-from dsh_tool_lsp.languages.values import Declaration, Region, Role, Sort
+from dsh_tool_lsp.languages.record import Language, blank
+from dsh_tool_lsp.languages.values import Declaration, Region, Role, Sort, Span
 from dsh_tool_lsp.source.declarations import Declarations
-from dsh_tool_lsp.source.roles import Roles
-from dsh_tool_lsp.source.tree import Tree, grammar_of
+from dsh_tool_lsp.source.facts import LONGEST_NAME, Parsed, Unread, facts_of, windows
+from dsh_tool_lsp.source.roles import RoleFinder
+from dsh_tool_lsp.source.tree import ParseTree, grammar_of
 from dsh_tool_lsp.source.trees import Trees
 
-T = TypeVar("T")
-
-UNKNOWN_ROLE = Role()
 _MAX_PARSED_CHARACTERS = 2 << 20
-_WINDOW = 1 << 14
 _NEIGHBOURS, _GAP = 96, 300
-_MANY_NAMES = 16
-_MAX_REMEMBERED = 32
-_MINIFIED_CHARACTERS, _MINIFIED_LINE = 20_000, 500
-_LONGEST_NAME = 200
-
-
-class _Whole(NamedTuple):
-    declarations: Sequence[Declaration]
-    renamings: Collection[tuple[str, str]]
+_KEPT_NAMES = 16
+# Bytes, as tracemalloc counted them on Django.
+_OWN_BYTES, _DECLARATION_BYTES, _IMPORT_BYTES, _ROLE_BYTES, _SPAN_BYTES = 1500, 900, 300, 1100, 130
+_DECORATOR = re.compile(r"(?:@|#?\[)\s*\\?([\w$.:\\]+)")
+FileLine = tuple[str | None, int]
+"""A file's path, and a line of it from zero."""
 
 
 class Document:
+    """Whatever needs the syntax blocks the first time. `Index` has that done off the event loop, for many files."""
+
     def __init__(self, path: str, text: str, language: Language, trees: Trees, *, utf8: bool = True) -> None:
         self.path, self.text, self.language, self.utf8 = path, text, language, utf8
         self._trees = trees
         self._key = object()
+        self._facts: Parsed | None = None
         self._roles: dict[int, Role] = {}
-        self._remembered: dict[Hashable, Any] = {}
+        self._spans_of: dict[str, Sequence[Span]] = {}
+
+    @property
+    def size(self) -> int:
+        """What it holds by now, in bytes."""
+        facts, spans = self._facts or Parsed(), sum(map(len, list(self._spans_of.values())))
+        learnt = _DECLARATION_BYTES * len(facts.declarations) + _IMPORT_BYTES * len(facts.imports)
+        learnt += _ROLE_BYTES * len(self._roles) + _SPAN_BYTES * spans
+        lines = len(self.text) // 8 if "grid" in vars(self) else 0
+        return _OWN_BYTES + sys.getsizeof(self.text) + lines + learnt
 
     @cached_property
     def grid(self) -> Grid:
         return Grid(self.text)
 
     @cached_property
-    def package(self) -> tuple[str, ...]:
-        return self.language.package(self.text)
+    def unread(self) -> Unread | None:
+        """Why it is not parsed, if it is not."""
+        if self.language.syntax.is_bundle(self.path, self.text):
+            return Unread.BUNDLE
+        if grammar_of(self.language.syntax.grammar) is None:
+            return Unread.NO_GRAMMAR
+        return Unread.TOO_LARGE if len(self.text) > _MAX_PARSED_CHARACTERS else None
 
-    @cached_property
+    @property
     def is_bundle(self) -> bool:
-        """Whether it is minified, or made of other files. Such a file is neither parsed nor shown to a server."""
-        if not self.language.grammar:
-            return False
-        size = len(self.text)
-        lines = 1 + max(self.text.count("\n"), self.text.count("\r")) if size > _MINIFIED_CHARACTERS else size
-        return size > lines * _MINIFIED_LINE or self.language.is_bundle(self.path, self.text)
+        """Such a file is not searched by a server either."""
+        return self.unread is Unread.BUNDLE
 
     @property
     def has_syntax(self) -> bool:
-        fits = len(self.text) <= _MAX_PARSED_CHARACTERS and not self.is_bundle
-        return fits and grammar_of(self.language.grammar) is not None
+        return self.unread is None
 
-    def remembered(self, key: Hashable, work: Callable[[], T]) -> T:
-        """The result of work on this text, for the latest few keys."""
-        result: T | None = self._remembered.get(key)
-        if result is None:
-            if len(self._remembered) >= _MAX_REMEMBERED:
-                self._remembered = {}
-            result = self._remembered[key] = work()
-        return result
+    @property
+    def facts(self) -> Parsed:
+        """Empty if it is `unread`."""
+        if self._facts is None:
+            self._facts = Parsed() if self.unread else facts_of(self._tree(), self.path, self.text, self.grid)
+        return self._facts
+
+    @property
+    def has_facts(self) -> bool:
+        """Whether `facts` would return at once."""
+        return self._facts is not None
+
+    def adopt(self, facts: Parsed) -> None:
+        """Take those that were saved for this text."""
+        self._facts = facts
+
+    def written(self, name: str, offset: int) -> "Occurrence":
+        return Occurrence(self, offset, offset + len(name))
 
     def occurrences(self, name: str) -> Sequence["Occurrence"]:
         """Each place where a name is written whole."""
         return [Occurrence(self, start, end) for start, end in self._spans(name)]
 
     def _spans(self, name: str) -> Sequence[Span]:
-        return self.remembered(("spans", name), lambda: tuple(self.language.find(self.text, name)))
+        if (spans := self._spans_of.get(name)) is None:
+            if len(self._spans_of) >= _KEPT_NAMES:
+                self._spans_of = {}
+            spans = self._spans_of[name] = tuple(self.language.names.find(self.text, name))
+        return spans
 
     def occurrence_in(self, start: Position, end: Position, name: str) -> "Occurrence | None":
         """The one that a server's range means. The range may begin at a sigil, a qualifier or the whole declaration."""
@@ -87,24 +108,35 @@ class Document:
             return Occurrence(self, *spans[index])
         return None
 
+    def occurrence_at(self, at: Position, name: str) -> "Occurrence | None":
+        """The one that a position is on, or just past."""
+        before = Position(at.line, max(at.character - 1, 0))
+        return self.occurrence_in(at, at, name) or self.occurrence_in(before, at, name)
+
     def name_at(self, offset: int) -> "Occurrence | None":
         """The name that begins at an offset, or just after its sigil."""
-        for index, word in words(self.text[offset : offset + _LONGEST_NAME]):
+        for index, word in words(self.text[offset : offset + LONGEST_NAME]):
             if index > 1 or (index and is_word(self.text[offset])):
                 break
-            name = self.language.bare(word)
-            start = offset + index + word.index(name)
-            return Occurrence(self, start, start + len(name))
+            name = self.language.names.bare(word)
+            return self.written(name, offset + index + word.index(name))
         return None
 
-    def known_role(self, offset: int) -> Role:
-        return self._roles.get(offset, UNKNOWN_ROLE)
+    def role_at(self, span: Span) -> Role:
+        if span[0] not in self._roles:
+            self._find_roles([span])
+        return self._roles[span[0]]
 
-    def knows(self, offset: int) -> bool:
+    def roles_at(self, spans: Collection[Span]) -> list[Role]:
+        """Quicker than one by one."""
+        self._find_roles(spans)
+        return [self._roles[start] for start, _ in spans]
+
+    def has_role(self, offset: int) -> bool:
+        """Whether `role_at` would return at once."""
         return offset in self._roles
 
-    def learn(self, spans: Iterable[Span]) -> None:
-        """Learn the roles of the names at some spans."""
+    def _find_roles(self, spans: Iterable[Span]) -> None:
         parsed = []
         for start, end in sorted({span for span in spans if span[0] not in self._roles}):
             if role := self._role_without_syntax(start, end):
@@ -115,43 +147,17 @@ class Document:
             roles = self._roles_in((neighbours[0][0], neighbours[-1][1]))
             self._roles |= {start: roles.at(start, end) for start, end in neighbours}
 
-    def declared(self, name: str) -> Sequence[Declaration]:
+    def may_declare(self, name: str) -> bool:
+        """False only if its facts would have no declaration of the name. It does not parse."""
+        syntax = self.language.syntax
+        return any(syntax.may_declare(self.text, *span) for span in self._spans(self.language.names.bare(name)))
+
+    def declared(self, name: str) -> list[Declaration]:
         """The declarations of a name, without parameters and local variables."""
-        return self.remembered(("declared", name), lambda: self.declared_among(self._spans(name)))
-
-    def declared_among(self, spans: Iterable[Span]) -> Sequence[Declaration]:
-        likely = [span for span in spans if self.language.may_declare(self.text, *span)]
-        if not likely or not self.has_syntax:
-            return ()
-        if "_whole" in vars(self) or len(likely) > _MANY_NAMES:
-            offsets = {start for start, _ in likely}
-            found: Iterable[Declaration | None] = (each for each in self.declarations if each.offset in offsets)
-        else:
-            self.learn(likely)
-            found = (self._roles[start].declaration for start, _ in likely)
-        return tuple(each for each in found if each and each.name and each.sort is not Sort.BLOCK and _is_listed(each))
-
-    @property
-    def declarations(self) -> Sequence[Declaration]:
-        """All but parameters and local variables, in order."""
-        return self._whole.declarations
-
-    @property
-    def renamings(self) -> Collection[tuple[str, str]]:
-        """Each name that an import or an assignment gives another, with that other."""
-        return self._whole.renamings
-
-    @cached_property
-    def _whole(self) -> "_Whole":
-        found: dict[Declaration, None] = {}
-        renamings = set()
-        for window in _windows(0, len(self.text)) if self.has_syntax else ():
-            some = self._declarations_in(self._tree(), window)
-            found |= dict.fromkeys(filter(_is_listed, some.all))
-            for offset, alias in some.aliases.items():
-                if original := self.name_at(offset):
-                    renamings.add((original.name, alias.name))
-        return _Whole(sorted(found, key=lambda each: each.offset), tuple(renamings))
+        name = self.language.names.bare(name)
+        offsets = {start for start, _ in self._spans(name)}
+        named = (each for each in self.facts.declarations if each.offset in offsets and len(each.name) == len(name))
+        return [each for each in named if each.sort is not Sort.BLOCK]
 
     def calls_in(self, start: int, end: int) -> list["Occurrence"]:
         """The names that are called or constructed between two offsets."""
@@ -159,17 +165,21 @@ class Document:
             offsets = {start + match.start() for match in re.finditer(r"[^\W\d][\w$]*(?=\()", self.text[start:end])}
         else:
             offsets = set()
-            for window in _windows(start, end):
+            for window in windows(start, end):
                 roles = self._roles_in(window)
                 offsets |= roles.names("called") | roles.names("constructed")
                 for first, last in roles.spans("macro"):
                     offsets |= {first + each.start() for each in re.finditer(r"\b\w+\(", self.text[first:last])}
         found = [name for offset in sorted(offsets) if start <= offset < end and (name := self.name_at(offset))]
-        self.learn(each.span for each in found)
+        self._find_roles(each.span for each in found)
         return [each for each in found if not each.role.text and not each.role.reserved]
 
-    def comments(self) -> set[Span]:
-        return {span for window in _windows(0, len(self.text)) for span in self._roles_in(window).spans("comment")}
+    def decorators_of(self, declaration: Declaration) -> list[str]:
+        """Their names, as they are written."""
+        start = self.lead_of(declaration)
+        spans = self._roles_in((start, declaration.offset + 1)).spans("decoration") if self.has_syntax else ()
+        starts = (first for first, last in spans if start <= first and last <= declaration.offset)
+        return [match[1] for first in starts if (match := _DECORATOR.match(self.text, first))]
 
     def statement_around(self, offset: int) -> str:
         """The text of the import that a name stands in."""
@@ -181,8 +191,14 @@ class Document:
         start = declaration.extent[0]
         if not self.has_syntax:
             return start
-        roles = self._roles_in((max(start - _WINDOW, 0), start))
-        start = self.grid.span(declaration.lines[0])[0]
+        start, end = self.grid.span(declaration.lines[0])[0], start
+        while (earlier := self._lead_before(start, end)) < start:
+            start, end = earlier, earlier
+        return start
+
+    def _lead_before(self, start: int, end: int) -> int:
+        """As far as a short piece of the file shows it."""
+        roles = self._roles_in((max(start - _GAP, 0), max(end, start + 1)))
         for first, last in sorted([*roles.spans("comment"), *roles.spans("decoration")], reverse=True):
             line_start = self.grid.span(self.grid.position(first).line)[0]
             between = self.text[last - 1 : start]
@@ -198,7 +214,7 @@ class Document:
 
     @cached_property
     def _regions(self) -> Sequence[Region] | None:
-        return self.language.regions(self.text)
+        return self.language.syntax.regions(self.text)
 
     def _role_without_syntax(self, start: int, end: int) -> Role | None:
         """None where the grammar has the answer."""
@@ -208,12 +224,12 @@ class Document:
             if region is None:
                 return Role(text="a document")
             if not region.parsed:
-                is_called = self.text.startswith("(", end) or self.language.is_tag(self.text, start)
+                is_called = self.text.startswith("(", end) or self.language.syntax.is_tag(self.text, start)
                 return Role(guest=region.guest, called=is_called, as_type=self.text.endswith("</", 0, start))
-        return None if self.has_syntax else UNKNOWN_ROLE
+        return None if self.has_syntax else Role()
 
-    def _tree(self) -> Tree:
-        return self._trees.of(self._key, lambda: Tree(self._parsed_text(), self.language))
+    def _tree(self) -> ParseTree:
+        return self._trees.of(self._key, lambda: ParseTree(self._parsed_text(), self.language))
 
     def _parsed_text(self) -> str:
         if self._regions is None:
@@ -221,19 +237,14 @@ class Document:
         pieces, done = [], 0
         for region in self._regions:
             if region.parsed and region.start >= done:
-                pieces += [
-                    re.sub(r"(?s).+", blank, self.text[done : region.start]),
-                    self.text[region.start : region.end],
-                ]
+                between = re.sub(r"(?s).+", blank, self.text[done : region.start])
+                pieces += [between, self.text[region.start : region.end]]
                 done = region.end
         return "".join(pieces)
 
-    def _declarations_in(self, tree: Tree, span: Span) -> Declarations:
-        return Declarations(tree, span, self.path, self.grid, self.package)
-
-    def _roles_in(self, span: Span) -> Roles:
+    def _roles_in(self, span: Span) -> RoleFinder:
         tree = self._tree()
-        return Roles(tree, span, self._declarations_in(tree, span))
+        return RoleFinder(tree, span, Declarations(tree, span, self.path, self.grid))
 
 
 class Occurrence(NamedTuple):
@@ -242,6 +253,10 @@ class Occurrence(NamedTuple):
     document: Document
     start: int
     end: int
+
+    @property
+    def path(self) -> str:
+        return self.document.path
 
     @property
     def span(self) -> Span:
@@ -256,14 +271,18 @@ class Occurrence(NamedTuple):
         return self.document.grid.position(self.start)
 
     @property
+    def line(self) -> FileLine:
+        return self.path, self.position.line
+
+    @property
     def role(self) -> Role:
-        """Nothing is known until its document has learnt it."""
-        return self.document.known_role(self.start)
+        """It may have to parse the file."""
+        return self.document.role_at(self.span)
 
     @property
     def asked_at(self) -> Position:
         """Where a server can tell what it means."""
-        return self.document.grid.position(self.document.language.spokesman(self.document.text, *self.span))
+        return self.document.grid.position(self.document.language.names.spokesman(self.document.text, *self.span))
 
     def before(self, characters: int) -> str:
         return self.document.text[max(self.start - characters, 0) : self.start]
@@ -277,17 +296,6 @@ def by_document(occurrences: Iterable[Occurrence]) -> dict[Document, list[Occurr
     for each in occurrences:
         grouped.setdefault(each.document, []).append(each)
     return grouped
-
-
-def _is_listed(declaration: Declaration) -> bool:
-    if declaration.sort is Sort.VARIABLE:
-        return declaration.scope is None or "holder" in declaration.marks
-    return declaration.sort not in (Sort.PARAMETER, Sort.SCOPE)
-
-
-def _windows(start: int, end: int) -> Iterator[Span]:
-    """A query holds the interpreter's lock, so it is given a piece at a time."""
-    return ((first, min(first + _WINDOW, end)) for first in range(start, end, _WINDOW))
 
 
 def _neighbourhoods(spans: Sequence[Span]) -> Iterator[list[Span]]:

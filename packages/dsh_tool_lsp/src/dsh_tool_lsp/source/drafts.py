@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from attrs import define
 from tree_sitter import Node
 
-from dsh_tool_lsp.languages.record import Span
-from dsh_tool_lsp.languages.values import Alias, Base, Sort
-from dsh_tool_lsp.source.tree import Captures, Name, Tree, span_of
+from dsh_tool_lsp.languages.values import Alias, Base, Sort, Span
+from dsh_tool_lsp.source.tree import Captures, Name, ParseTree, span_of
 
 SORTS = {
     **dict.fromkeys(("class", "interface", "struct", "enum", "trait", "type"), Sort.TYPE),
@@ -37,7 +36,7 @@ class Draft:
 class Drafts:
     """Names are known by their offsets, and nodes by their spans."""
 
-    def __init__(self, tree: Tree, matches: Iterable[Captures]) -> None:
+    def __init__(self, tree: ParseTree, matches: Iterable[Captures]) -> None:
         self._tree = tree
         self._drafts: dict[object, Draft] = {}
         self.marks: defaultdict[int, set[str]] = defaultdict(set)

@@ -1,7 +1,8 @@
-"""The documents that were read last, kept while their files are unchanged."""
+"""The documents that were read, kept while their files are unchanged and there is room."""
 
-import sys
+import random
 import threading
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from dsh_lsp.internal.texts import Searchable
@@ -9,8 +10,7 @@ from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.source.document import Document
 from dsh_tool_lsp.source.trees import Trees
 
-_KEPT_BYTES = 80 << 20
-_OVERHEAD_BYTES = 2000
+KEPT_BYTES = 112 << 20
 
 
 class _Kept(NamedTuple):
@@ -18,17 +18,16 @@ class _Kept(NamedTuple):
     version: object
 
 
-def _size(document: Document) -> int:
-    return sys.getsizeof(document.text) + _OVERHEAD_BYTES
-
-
 class Store:
     """A version is anything that changes when the file does. Without one, the texts are compared."""
 
-    def __init__(self) -> None:
+    def __init__(self, limit: int = KEPT_BYTES) -> None:
         self.trees = Trees()
+        self._limit = limit
         self._kept: dict[str, _Kept] = {}
+        self._sizes: dict[str, int] = {}
         self._bytes = 0
+        self._chance = random.Random(0)
         self._lock = threading.Lock()
 
     def at_version(self, path: str, version: object) -> Document | None:
@@ -37,15 +36,29 @@ class Store:
 
     def of_text(self, path: str, read: Searchable, language: Language, version: object = None) -> Document:
         with self._lock:
-            kept = self._kept.pop(path, None)
-            if kept:
-                self._bytes -= _size(kept.document)
+            kept = self._kept.get(path)
             if kept and kept.document.text == read.text and kept.document.language is language:
                 kept = _Kept(kept.document, kept.version if version is None else version)
             else:
                 kept = _Kept(Document(path, read.text, language, self.trees, utf8=read.utf8), version)
             self._kept[path] = kept
-            self._bytes += _size(kept.document)
-            while self._bytes > _KEPT_BYTES:
-                self._bytes -= _size(self._kept.pop(next(iter(self._kept))).document)
         return kept.document
+
+    def settle(self, used: Iterable[Document]) -> None:
+        """After a call: charge for what its documents hold now, and make room.
+
+        Those that go are chosen by chance. If the oldest went, a search of slightly more than fits would find none.
+        """
+        with self._lock:
+            for document in used:
+                if document.path in self._kept:
+                    size = document.size
+                    self._bytes += size - self._sizes.get(document.path, 0)
+                    self._sizes[document.path] = size
+            if self._bytes <= self._limit:
+                return
+            for path in self._chance.sample(list(self._kept), len(self._kept)):
+                del self._kept[path]
+                self._bytes -= self._sizes.pop(path, 0)
+                if self._bytes <= self._limit:
+                    break

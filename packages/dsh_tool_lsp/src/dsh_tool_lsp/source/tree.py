@@ -2,7 +2,7 @@
 
 import logging
 import re
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from pkgutil import resolve_name
 from typing import NamedTuple
@@ -10,7 +10,8 @@ from typing import NamedTuple
 from tree_sitter import Language as Grammar
 from tree_sitter import Node, Parser, Query, QueryCursor
 
-from dsh_tool_lsp.languages.record import Language, Span
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Span
 
 log = logging.getLogger(__name__)
 
@@ -39,11 +40,12 @@ def grammar_of(loader: str) -> Grammar | None:
 
 
 @cache
-def _query(loader: str, module: str, *names: str) -> Query:
+def _query(loader: str, module: str, *names: str) -> Query | None:
     grammar = grammar_of(loader)
     assert grammar
     folder = files(".".join(module.split(".")[:3]))
-    return Query(grammar, "\n".join((folder / name).read_text("utf-8") for name in names if name))
+    present = [folder / name for name in names if name and (folder / name).is_file()]
+    return Query(grammar, "\n".join(each.read_text("utf-8") for each in present)) if present else None
 
 
 def _stand_in(match: re.Match[str]) -> str:
@@ -52,15 +54,15 @@ def _stand_in(match: re.Match[str]) -> str:
     return " " if match[0].isspace() else "x"
 
 
-class Tree:
+class ParseTree:
     """Other characters are parsed as an ASCII letter, so that a node's byte offsets index the text."""
 
     def __init__(self, text: str, language: Language) -> None:
         self.text, self.language = text, language
         plain = text if text.isascii() and "\r" not in text else _NOT_PLAIN.sub(_stand_in, text)
-        data = language.readable(plain).encode()
+        data = language.syntax.readable(plain).encode()
         # The parser holds the interpreter's lock. Reading piece by piece lets the event loop run in between.
-        parsed = Parser(grammar_of(language.grammar)).parse(lambda at, _: data[at : at + _PIECE_BYTES])
+        parsed = Parser(grammar_of(language.syntax.grammar)).parse(lambda at, _: data[at : at + _PIECE_BYTES])
         assert parsed
         self.root = parsed.root_node
 
@@ -70,19 +72,35 @@ class Tree:
     def declaring(self, span: Span) -> list[Captures]:
         """The matches of `declarations.scm` that touch a span."""
         start, end = span
-        node = self.root.descendant_for_byte_range(start, start) if self.language.detached_bodies else None
+        node = self.root.descendant_for_byte_range(start, start) if self.language.syntax.detached_bodies else None
         while node:
-            if node.type in self.language.detached_bodies and node.prev_named_sibling:
+            if node.type in self.language.syntax.detached_bodies and node.prev_named_sibling:
                 start = node.prev_named_sibling.start_byte
             node = node.parent
         return self._matches((start, end), "declarations.scm")
 
     def using(self, span: Span) -> list[Captures]:
         """The same for `uses.scm`."""
-        return self._matches(span, "uses.scm", self.language.more_uses)
+        return self._matches(span, "uses.scm", self.language.syntax.more_uses)
 
-    def _matches(self, span: Span, *names: str) -> list[Captures]:
-        cursor = QueryCursor(_query(self.language.grammar, type(self.language).__module__, *names))
+    def importing(self) -> list[Captures]:
+        """All matches of `modules.scm`, which a language may lack."""
+        return self._matches((0, len(self.text)), "modules.scm")
+
+    @cached_property
+    def package(self) -> tuple[str, ...]:
+        """What the file says that all its names lie in."""
+        matches = self._matches((0, len(self.text)), "modules.scm", depth=1)
+        written = next((self.of(each["package"][0]) for each in matches if "package" in each), "")
+        return tuple(re.findall(r"\w+", written))
+
+    def _matches(self, span: Span, *names: str, depth: int | None = None) -> list[Captures]:
+        query = _query(self.language.syntax.grammar, type(self.language).__module__, *names)
+        if query is None:
+            return []
+        cursor = QueryCursor(query)
+        if depth is not None:
+            cursor.set_max_start_depth(depth)
         cursor.set_byte_range(*span)
         return [captures for _, captures in cursor.matches(self.root)]
 
@@ -92,12 +110,12 @@ class Tree:
         waiting: list[tuple[Node, tuple[str, ...]]] = [(top, ())]
         while waiting:
             node, qualifiers = waiting.pop()
-            if node.type in language.name_nodes:
+            if node.type in language.syntax.name_nodes:
                 written = self.of(node)
-                if name := language.bare(written):
+                if name := language.names.bare(written):
                     found.append(Name(name, node.start_byte + written.index(name), qualifiers))
-            elif where := language.inner_names.get(node.type):
-                if qualifying := language.qualifier_fields.get(node.type):
+            elif where := language.syntax.inner_names.get(node.type):
+                if qualifying := language.syntax.qualifier_fields.get(node.type):
                     written = "".join(map(self.of, _children(node, qualifying)))
                     qualifiers += tuple(re.findall(r"[\w$]+", without_brackets(written)))
                 waiting += ((child, qualifiers) for child in reversed(_children(node, where)))

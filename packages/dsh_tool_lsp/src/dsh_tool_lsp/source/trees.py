@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable
 
-from dsh_tool_lsp.source.tree import Tree
+from dsh_tool_lsp.source.tree import ParseTree
 
 _KEPT_CHARACTERS = 1 << 20  # a tree takes some thirty times its text
 _LARGE_CHARACTERS = _KEPT_CHARACTERS // 4
@@ -13,12 +13,12 @@ class Trees:
     """The latest large file has a place of its own, so that it does not push out all the others."""
 
     def __init__(self) -> None:
-        self._small: dict[object, Tree] = {}
-        self._large: dict[object, Tree] = {}
+        self._small: dict[object, ParseTree] = {}
+        self._large: dict[object, ParseTree] = {}
         self._characters = 0
         self._lock = threading.Lock()
 
-    def of(self, key: object, parse: Callable[[], Tree]) -> Tree:
+    def of(self, key: object, parse: Callable[[], ParseTree]) -> ParseTree:
         tree = self._small.get(key) or self._large.get(key) or parse()
         with self._lock:
             if len(tree.text) > _LARGE_CHARACTERS:

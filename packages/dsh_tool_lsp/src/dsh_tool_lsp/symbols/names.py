@@ -9,6 +9,7 @@ from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.languages.catalogue import all_languages
 from dsh_tool_lsp.languages.record import stem_of
 from dsh_tool_lsp.languages.values import Declaration
+from dsh_tool_lsp.project.files import Files
 from dsh_tool_lsp.source.tree import without_brackets
 
 _SEPARATOR = re.compile(r"\.|::|->|\\|/|(?<=\w)[:#]")
@@ -31,7 +32,7 @@ def parse_name(written: str) -> Wanted:
         text, parameters = text[: listed.start()], _split(listed[1])
     parts = [part.strip() for part in _SEPARATOR.split(re.sub(r"[(*&)@!]", "", without_brackets(text)))]
     *qualifiers, name = list(filter(None, [*parts, last])) or [written]
-    roots = {root for language in all_languages() for root in language.path_roots} if qualifiers else ()
+    roots = {root for language in all_languages() for root in language.names.path_roots} if qualifiers else ()
     return Wanted(name, tuple(each for each in qualifiers if each not in roots), parameters)
 
 
@@ -46,16 +47,16 @@ def _split(parameters: str) -> tuple[str, ...]:
     return tuple(filter(None, map(str.strip, found)))
 
 
-def is_qualified_by(declaration: Declaration, qualifiers: Sequence[str], package: Sequence[str], root: Path) -> bool:
-    """They end its containers. Those left over may name its module or package."""
+def is_qualified_by(files: Files, qualifiers: Sequence[str], declaration: Declaration) -> bool:
+    """They end its containers. Those left over may name its module or package. It blocks."""
     inner = min(len(qualifiers), len(declaration.containers))
     if inner and tuple(qualifiers[-inner:]) != declaration.containers[-inner:]:
         return False
     outer = qualifiers[: len(qualifiers) - inner]
     if not outer:
         return True
-    folders = Path(root.name, relative(stem_of(declaration.path), root)).parts
-    return _are_among(outer, folders) or _are_among(outer, package)
+    folders = Path(files.workspace.name, relative(stem_of(declaration.path), files.workspace)).parts
+    return _are_among(outer, folders) or _are_among(outer, files.document(declaration.path).facts.package)
 
 
 def _are_among(names: Sequence[str], modules: Sequence[str]) -> bool:

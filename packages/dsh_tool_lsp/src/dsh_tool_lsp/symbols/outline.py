@@ -10,11 +10,11 @@ from dsh_lsp import Source, Symbol
 from dsh_lsp.kit.text import find_word
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import DocumentSymbols
-from dsh_tool_lsp.account.relations import signature
 from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.kinship.signatures import signature
 from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.render.places import Place
-from dsh_tool_lsp.source.declarations import ancestors
+from dsh_tool_lsp.source.declarations import ancestors, is_listed
 from dsh_tool_lsp.source.document import Document, Occurrence
 from dsh_tool_lsp.symbols.names import parse_name
 
@@ -33,7 +33,7 @@ async def outline_of(job: Job, source: Source) -> list[Declaration]:
     def work(_: object) -> list[Declaration]:
         listed = {each.offset: each for each in from_server(document, symbols)}
         identities = {each.identity for each in listed.values()}
-        for each in document.declarations:
+        for each in document.facts.declarations:
             is_assigned_again = each.sort is Sort.VARIABLE and each.identity in identities
             if each.offset not in listed and each.sound and is_prominent(each) and not is_assigned_again:
                 listed[each.offset] = each
@@ -57,7 +57,7 @@ def is_prominent(declaration: Declaration) -> bool:
 def from_server(document: Document, symbols: Sequence[Symbol]) -> list[Declaration]:
     """Each on its name, without locals, imports and what has no name. It blocks."""
     placed = [(each, _candidates(document, each)) for each in symbols]
-    document.learn(place.span for _, places in placed for place in places)
+    document.roles_at([place.span for _, places in placed for place in places])  # quicker than one by one
     found, kinds = [], dict[tuple[str, ...], str]()
     for symbol, places in placed:
         kinds[*symbol.containers, symbol.name] = symbol.kind
@@ -71,20 +71,20 @@ def from_server(document: Document, symbols: Sequence[Symbol]) -> list[Declarati
 
 def _candidates(document: Document, symbol: Symbol) -> list[Occurrence]:
     """Where its name may be. Some servers give the whole declaration for that."""
-    name = "" if _is_no_name(document, symbol.name) else document.language.bare(_parts(symbol.name)[-1])
+    name = "" if _is_no_name(document, symbol.name) else document.language.names.bare(_parts(symbol.name)[-1])
     for span in (symbol.location.range, symbol.extent) if name else ():
         start = document.grid.offset(span.start)
         end = max(document.grid.offset(span.end), start + len(name))
         piece = document.text[start : min(end, start + _SEARCHED_CHARACTERS)]
-        offsets = [first for first, _ in document.language.find(piece, name)][:4] or list(find_word(piece, name))[:1]
-        if offsets:
-            return [Occurrence(document, start + offset, start + offset + len(name)) for offset in offsets]
+        whole = [first for first, _ in document.language.names.find(piece, name)]
+        if offsets := whole[:4] or list(find_word(piece, name))[:1]:
+            return [document.written(name, start + offset) for offset in offsets]
     return []
 
 
 def _is_no_name(document: Document, label: str) -> bool:
     """Whether it is what a server calls a block, or a function or a class with no name."""
-    pattern = document.language.unnamed_labels
+    pattern = document.language.blind_spots.unnamed_labels
     return label.startswith(("<", "[", "(anonymous")) or bool(pattern and re.match(pattern, label))
 
 
@@ -99,32 +99,24 @@ def _declaration(symbol: Symbol, place: Occurrence, parent_kind: str) -> Declara
     if last > first and not symbol.extent.end.character:
         last -= 1
     if written := role.declaration:
-        if written.sort is Sort.PARAMETER or (
-            written.sort is Sort.VARIABLE and written.scope and "holder" not in written.marks
-        ):
+        if written.sort in (Sort.PARAMETER, Sort.VARIABLE) and not is_listed(written):
             return None
         knows_better = written.kind == "macro" or ("function" in written.marks and sort is Sort.VARIABLE)
         is_flat = symbol.extent == symbol.location.range
-        return evolve(
-            written,
-            kind=written.kind if knows_better or (written.sort is Sort.TYPE and sort is not Sort.TYPE) else symbol.kind,
-            lines=written.lines if is_flat else (first, last),
-        )
+        is_a_type = written.sort is Sort.TYPE and sort is not Sort.TYPE
+        kind = written.kind if knows_better or is_a_type else symbol.kind
+        return evolve(written, kind=kind, lines=written.lines if is_flat else (first, last))
     if document.has_syntax and not document.is_all_code:  # a server lists the elements of a template, too
         return None
-    in_function = _SORTS.get(parent_kind) is Sort.FUNCTION or any(
-        each.sort is Sort.FUNCTION for each in ancestors(role.inside)
-    )
-    if (
-        role.imported
-        or role.reserved
-        or (sort is Sort.VARIABLE and in_function and _SORTS.get(parent_kind) is not Sort.TYPE)
-    ):
+    parent_sort = _SORTS.get(parent_kind)
+    in_function = Sort.FUNCTION in (parent_sort, *(each.sort for each in ancestors(role.inside)))
+    is_local = sort is Sort.VARIABLE and in_function and parent_sort is not Sort.TYPE
+    if role.imported or role.reserved or is_local:
         return None
     outer = [part for name in symbol.containers if not _is_no_name(document, name) for part in _parts(name)]
-    if parent_kind == "null":  # clangd lists what a macro declares under that macro's use
+    if parent_kind == "null":  # it is no declaration, but such as a macro's use
         outer.pop()
-    if role.sound and role.inside and _SORTS.get(parent_kind) is not Sort.TYPE:
+    if role.sound and role.inside and parent_sort is not Sort.TYPE:
         outer = role.inside.qualified.split(".") if role.inside.qualified else []
     containers = (*outer, *_parts(symbol.name)[:-1])
     return Declaration(
@@ -137,23 +129,22 @@ def _declaration(symbol: Symbol, place: Occurrence, parent_kind: str) -> Declara
         extent=(document.grid.offset(symbol.extent.start), document.grid.offset(symbol.extent.end)),
         lines=(first, last),
         containers=containers,
-        is_member=_SORTS.get(parent_kind) is Sort.TYPE,
+        is_member=parent_sort is Sort.TYPE,
         identity=(document.path, containers, place.name, sort is Sort.TYPE),
     )
 
 
-def places_of(job: Job, declarations: Iterable[Declaration]) -> list[Place]:
+def declaration_places(job: Job, declarations: Iterable[Declaration]) -> list[Place]:
     """Overloads are shown with their parameters."""
-    signatures = {each: signature(each, job.files.document(each.path).language) for each in declarations}
+    signatures = {each: signature(each, job.files.language_of(each)) for each in declarations}
     overloads = Counter(identity for identity, _ in {(each.identity, types) for each, types in signatures.items()})
     return [_place(job, each, types if overloads[each.identity] > 1 else None) for each, types in signatures.items()]
 
 
 def _place(job: Job, declaration: Declaration, parameters: Sequence[str] | None) -> Place:
     first, last = declaration.lines[0] + 1, declaration.lines[1] + 1
-    name, kind, at = declaration.qualified, declaration.kind, declaration.position
+    name, kind = declaration.qualified, declaration.kind
     fields = ("kind", kind), ("name", name), ("start_line", first), ("end_line", last)
     if parameters is not None:
         name += re.sub(r" ?([^\w ]) ?", r"\1", f"({','.join(parameters)})").replace(",", ", ")
-    text = f"{kind} {name[:300]} (lines {first}-{last})"
-    return Place(job.files.namer.of_path(declaration.path), at.line + 1, at.character + 1, text=text, fields=fields)
+    return job.place(declaration)._replace(text=f"{kind} {name[:300]} (lines {first}-{last})", fields=fields)

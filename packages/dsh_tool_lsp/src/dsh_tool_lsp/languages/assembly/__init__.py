@@ -3,18 +3,23 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from dsh_tool_lsp.languages.record import Language, Span
+from dsh_tool_lsp.languages.parts import Names
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Span
 
 
-class Assembly(Language):
-    name = family = "assembly"
-    extensions = (".s", ".asm")
-
+class AssemblyNames(Names):
     def spellings(self, name: str) -> Sequence[str]:
         return [f"_{name}"]
 
     def find(self, text: str, name: str) -> Iterator[Span]:
         return (match.span(1) for match in re.finditer(rf"(?<!\w)_?({re.escape(name)})(?!\w)", text, re.ASCII))
+
+
+class Assembly(Language):
+    name = family = "assembly"
+    extensions = (".s", ".asm")
+    names: Names = AssemblyNames()
 
 
 LANGUAGES = [Assembly()]

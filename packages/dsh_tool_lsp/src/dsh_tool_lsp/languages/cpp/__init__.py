@@ -5,29 +5,23 @@ import re
 from collections.abc import Collection, Hashable, Sequence
 from typing import ClassVar
 
+from dsh_tool_lsp.languages.cpp.customs import CppExposure, CppNewNames, CppTesting
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Modules, Names, Syntax
 from dsh_tool_lsp.languages.record import Language, blank
-from dsh_tool_lsp.languages.values import Sort, TextKind
+from dsh_tool_lsp.languages.values import Import, Sort, TextKind
 
 _UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu")
-_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".cuh", ".inl", ".ipp", ".tpp", ".tcc", ".inc", ".cppm")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", ".tpp", ".tcc", ".inc", ".cppm")
 _FOR_THE_LINKER = (".def", ".map", ".ld", ".lds", ".sym")
 _MISLEADING_MACRO = re.compile(
     r"(?:(?<=class )|(?<=struct ))[A-Z][A-Z\d_]+(?= +(?!final\b)\w+(?: final)?\s*[:{])"  # class API Cart {
     r"|\b(?:[A-Z_]*GUARDED_BY|[A-Z_]*LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION)|ABSL_[A-Z_]*LOCK[A-Z_]*)\([^()]*\)(?=\s*[;{=])"
 )
 _TOKEN = re.compile(r""""(?:[^"\\]|\\.)*("?)|'(?:[^'\\]|\\.)'|/\*.*?(\*/|\Z)|//[^\n]*(\n?)""", re.DOTALL)
-_INCLUDE = re.compile(r'^[ \t]*#[ \t]*(?:include|include_next|import)\b[ \t]*(?:["<]([^">\n]*))?', re.MULTILINE)
-_ANY_HEADER = "*"
 _RENAMING = re.compile(r"(#\s*define\s+\w+|typedef)\s[\w\s:]*\Z")
 
 
-class Cpp(Language):
-    name = "cpp"
-    family = "c"
-    ids: Sequence[str] = ("cpp", "cuda", "cuda-cpp")
-    extensions: Sequence[str] = (*_UNITS[1:], *_HEADERS)
-    named_in = (".s", ".asm", ".m", ".mm", ".y", ".l", ".i", ".pyx", ".pxd", ".go", *_FOR_THE_LINKER)
-
+class CppSyntax(Syntax):
     grammar = "tree_sitter_cpp:language"
     name_nodes = (
         "identifier",
@@ -57,15 +51,7 @@ class Cpp(Language):
     }
     qualifier_fields: ClassVar = {"qualified_identifier": "scope", "nested_namespace_specifier": "first"}
     errors_are_local = True
-
-    constructors_bear_class_name = True
-    implicit_methods = r"begin|end|~\w+|operator\b.*"
     member_signs = (".", "->")
-    overloads = True
-    macros_declare = True
-    conditions_hide_code = True
-    dependence = "imports"
-    signatures_are_written = True
 
     def readable(self, text: str) -> str:
         return _MISLEADING_MACRO.sub(blank, text)
@@ -76,28 +62,15 @@ class Cpp(Language):
             return ""
         return "a string" if tokens[-1][0].startswith('"') else "a comment"
 
-    def parameter_type(self, parameter: str) -> str:
-        return "" if parameter == "void" else super().parameter_type(parameter)
-
     def may_rename(self, text: str, start: int, end: int) -> bool:
         return super().may_rename(text, start, end) or bool(_RENAMING.search(text, max(start - 100, 0), start))
 
-    def imports(self, path: str, text: str) -> Collection[str]:
-        """The names of the files that it includes. Where a macro gives the name, it may be any header."""
-        return {re.split(r"[/\\]", name)[-1].lower() or _ANY_HEADER for name in _INCLUDE.findall(text)}
 
-    def import_keys(self, path: str) -> Collection[str]:
-        name = os.path.basename(path).lower()
-        return [name] if name.endswith(_UNITS) else [name, _ANY_HEADER]
+class CppNames(Names):
+    overloads = True
 
-    def lends_code(self, path: str) -> bool:
-        return not path.endswith(_UNITS)
-
-    def infers_result(self, head: str) -> bool:
-        return bool(re.search(r"\b(auto|decltype|typeof|constexpr|consteval)\b", head))
-
-    def may_abstract(self, function: str, *, has_bases: bool) -> bool:
-        return has_bases or bool(re.search(r"\bvirtual\b", function))
+    def parameter_type(self, parameter: str) -> str:
+        return "" if parameter == "void" else super().parameter_type(parameter)
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         """A name is the whole program's, unless only one unit can see it."""
@@ -105,11 +78,55 @@ class Cpp(Language):
         return path if stays and path.endswith(_UNITS) else None
 
 
+class CppCalling(Calling):
+    constructors_bear_class_name = True
+    plain_decorators = ".*"
+    implicit_methods = r"begin|end|~\w+|operator\b.*"
+
+
+class CppModules(Modules):
+    loading = r"#\s*(include_next|import|embed)\b"
+
+    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
+        return [re.split(r"[/\\]", written.module.strip("<>"))[-1]]
+
+    def keys_of_its_interface(self, stem: str) -> Collection[str]:
+        return [os.path.basename(stem) + each for each in _HEADERS]
+
+    def keys_of_file(self, path: str) -> Collection[str]:
+        return [os.path.basename(path)]
+
+
+class CppInheritance(Inheritance):
+    overriding_is_marked = True
+
+
+class Cpp(Language):
+    name = "cpp"
+    family = "c"
+    ids: Sequence[str] = ("cpp", "cuda", "cuda-cpp")
+    extensions: Sequence[str] = (*_UNITS[1:], *_HEADERS)
+    named_in = (".s", ".asm", ".m", ".mm", ".y", ".l", ".i", ".pyx", ".pxd", ".go", *_FOR_THE_LINKER)
+    syntax: Syntax = CppSyntax()
+    names: Names = CppNames()
+    inheritance: Inheritance = CppInheritance()
+    calling: Calling = CppCalling()
+    modules: Modules = CppModules()
+    blind_spots = BlindSpots(macros_declare=True, conditions_hide_code=True, templates_unchecked_in=_HEADERS)
+    new_names = CppNewNames()
+    exposure = CppExposure()
+    testing = CppTesting()
+
+
+class CNames(CppNames):
+    overloads = False
+
+
 class C(Cpp):
     name = "c"
     ids = ("c",)
     extensions = (".c",)
-    overloads = False
+    names: Names = CNames()
 
 
 LANGUAGES = [Cpp(), C()]

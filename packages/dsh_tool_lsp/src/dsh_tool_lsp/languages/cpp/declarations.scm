@@ -51,3 +51,5 @@
 ; A macro before a class or a namespace makes it look like a function with no parameters.
 (function_definition declarator: [(identifier) (field_identifier)]) @misread
 (ERROR) @misread
+(_ "virtual" declarator: (_) @is.virtual)
+(function_declarator declarator: (_) @is.virtual (virtual_specifier))

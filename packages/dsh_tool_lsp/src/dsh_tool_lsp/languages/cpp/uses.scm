@@ -1,5 +1,6 @@
 (comment) @comment
-[(string_content) (raw_string_content) (system_lib_string) (character)] @string
+[(string_content) (raw_string_content)] @string
+[(system_lib_string) (character)] @prose
 (preproc_arg) @macro
 (template_declaration) @template
 (template_parameter_list) @decoration
@@ -22,6 +23,7 @@
 (template_function name: (_) @_maker arguments: (template_argument_list . (_) @constructed) (#match? @_maker "[mM]ake|[nN]ew|emplace"))
 (parameter_declaration type: (_) @as.type)
 (using_declaration) @import
+(assignment_expression left: (field_expression field: (_) @assigned))
 
 (call_expression function: (_) @_finder arguments: (_) @key.name (#match? @_finder "\\b(dlv?sym|GetProcAddress)$"))
 [(attribute_specifier) (attribute_declaration)] @key.name

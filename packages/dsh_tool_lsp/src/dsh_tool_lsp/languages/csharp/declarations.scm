@@ -27,3 +27,5 @@
 (enum_member_declaration name: (_) @name) @variable
 
 (using_directive name: (_) @alias.imported [(identifier) (qualified_name) (generic_name)] @original)
+(_ (modifier) @_modifier name: (_) @is.virtual (#any-of? @_modifier "virtual" "override" "abstract"))
+(interface_declaration body: (_ (_ name: (_) @is.virtual)))

@@ -8,9 +8,10 @@
 (type_conversion_expression type: (generic_type) @called)
 (composite_literal type: (_) @constructed)
 (parameter_declaration type: (_) @as.type)
+(assignment_statement left: (expression_list (selector_expression field: (_) @assigned)))
 (import_declaration) @import
 
 (call_expression
   function: (selector_expression field: (_) @_function)
   arguments: (_) @key.name
-  (#match? @_function "^(MethodByName|FieldByName|On|AssertCalled|AssertNotCalled)$"))
+  (#match? @_function "^(MethodByName|FieldByName)$"))

@@ -28,3 +28,5 @@
 (local_variable_declaration declarator: (_) @name) @variable
 (enhanced_for_statement name: (_) @name @variable)
 (enum_constant name: (_) @name) @variable
+(method_declaration (modifiers ["private" "static"]) name: (_) @is.unshared)
+(field_declaration declarator: (_) @is.unshared)

@@ -9,9 +9,10 @@
 (method_reference . (_) @constructed "new")
 (type_identifier) @as.type
 (import_declaration) @import
+[(annotation) (marker_annotation)] @decoration
 
 (annotation name: (_) @_name arguments: (_) @key.name (#not-eq? @_name "SuppressWarnings"))
 (method_invocation
   name: (_) @_method
   arguments: (argument_list (string_literal) @key.name)
-  (#match? @_method "^(get(Declared)?(Method|Field)|find(Virtual|Static|Special|Getter|Setter|VarHandle)|newUpdater|setField|invokeMethod)$"))
+  (#match? @_method "^(get(Declared)?(Method|Field)|find(Virtual|Static|Special|Getter|Setter|VarHandle)|newUpdater)$"))

@@ -1,21 +1,17 @@
 """Kotlin."""
 
 import re
-from collections.abc import Hashable
 from typing import ClassVar
 
+from dsh_tool_lsp.languages.kotlin.customs import KotlinNewNames, KotlinTesting
+from dsh_tool_lsp.languages.parts import Calling, Modules, Names, Syntax
 from dsh_tool_lsp.languages.record import Language
-from dsh_tool_lsp.languages.values import Passage, Sort
+from dsh_tool_lsp.languages.values import Passage
+from dsh_tool_lsp.languages.values import Sort as Sort
 
 
-class Kotlin(Language):
-    name = family = "kotlin"
-    ids = ("kotlin",)
-    extensions = (".kt", ".kts")
-    named_in = (".java", ".scala", ".groovy", ".gradle")
-
+class KotlinSyntax(Syntax):
     grammar = "tree_sitter_kotlin:language"
-    package_clause = re.compile(r"^package\s+([\w.]+)", re.MULTILINE)
     inner_names: ClassVar = {
         "navigation_expression": "last",
         "qualified_identifier": "last",
@@ -23,20 +19,15 @@ class Kotlin(Language):
         "multi_variable_declaration": "all",
     }
 
-    sigils = "$"
-    implicit_methods = (
-        r"toString|equals|hashCode|compareTo|invoke|iterator|contains|[gs]et(Value)?|component\d+|inc|dec|not|"
-        r"(plus|minus|times|div|rem)(Assign)?|unary(Plus|Minus)|range(To|Until)"
-    )
-    own_receivers = ("this", "super")
-    overloads = True
-
     def is_code(self, passage: Passage) -> bool:
         """The grammar leaves `"$total"` as text."""
         return passage.kind == "a string" and passage.text.endswith("$", 0, passage.name_start)
 
-    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
-        return package or path
+
+class KotlinNames(Names):
+    sigils = "$"
+    own_receivers = ("this", "super")
+    overloads = True
 
     def parameter_type(self, parameter: str) -> str:
         """A default value is a node of its own in the list, and has no type."""
@@ -44,6 +35,31 @@ class Kotlin(Language):
         if typed is None and not parameter[:1].isupper():
             return ""
         return " ".join(re.findall(r"\w+|\S", typed[1] if typed else parameter))
+
+
+class KotlinCalling(Calling):
+    plain_decorators = r"Deprecated|Suppress|Jvm\w+|Throws|OptIn"
+    implicit_methods = (
+        r"toString|equals|hashCode|compareTo|invoke|iterator|contains|[gs]et(Value)?|component\d+|inc|dec|not|"
+        r"(plus|minus|times|div|rem)(Assign)?|unary(Plus|Minus)|range(To|Until)"
+    )
+
+
+class KotlinModules(Modules):
+    used_without_import = "its own package, a full name and an import with `*`"
+
+
+class Kotlin(Language):
+    name = family = "kotlin"
+    ids = ("kotlin",)
+    extensions = (".kt", ".kts")
+    named_in = (".java", ".scala", ".groovy", ".gradle")
+    syntax: Syntax = KotlinSyntax()
+    names: Names = KotlinNames()
+    calling: Calling = KotlinCalling()
+    modules: Modules = KotlinModules()
+    new_names = KotlinNewNames()
+    testing = KotlinTesting()
 
 
 LANGUAGES = [Kotlin()]

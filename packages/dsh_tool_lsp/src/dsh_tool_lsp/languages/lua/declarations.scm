@@ -12,3 +12,4 @@
 (assignment_statement
   (variable_list . (_) @alias.assigned .)
   (expression_list . [(identifier) (dot_index_expression)] @original .))
+(function_declaration name: (method_index_expression) @is.inheritable)

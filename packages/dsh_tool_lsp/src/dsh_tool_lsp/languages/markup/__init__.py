@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from dsh_tool_lsp.languages.parts import Syntax
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Region
 
@@ -18,6 +19,13 @@ _SCRIPT = re.compile(
 )
 
 
+class MarkupSyntax(Syntax):
+    def regions(self, text: str) -> Sequence[Region]:
+        """An expression of the template may stand inside a script, and then is not the script's."""
+        scripts = [Region(*match.span(), guest="typescript") for match in _SCRIPT.finditer(text)]
+        return sorted([*scripts, *(Region(*match.span()) for match in _CODE.finditer(text))])
+
+
 class Markup(Language):
     name = family = "markup"
     ids = ("html",)
@@ -25,11 +33,8 @@ class Markup(Language):
         *(".html", ".htm", ".xhtml", ".jinja", ".jinja2", ".j2", ".mako", ".djhtml", ".tmpl", ".gohtml", ".gotmpl"),
         *(".tpl", ".twig", ".erb", ".ejs", ".hbs", ".jsp", ".ftl", ".cshtml", ".razor"),
     )
-
-    def regions(self, text: str) -> Sequence[Region]:
-        """An expression of the template may stand inside a script, and then is not the script's."""
-        scripts = [Region(*match.span(), guest="typescript") for match in _SCRIPT.finditer(text)]
-        return sorted([*scripts, *(Region(*match.span()) for match in _CODE.finditer(text))])
+    built_from = (".ts",)
+    syntax: Syntax = MarkupSyntax()
 
 
 LANGUAGES = [Markup()]

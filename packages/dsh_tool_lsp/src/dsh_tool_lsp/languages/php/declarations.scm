@@ -23,3 +23,4 @@
 (assignment_expression left: (variable_name) @name) @variable
 
 (namespace_use_clause . [(name) (qualified_name)] @original alias: (_) @alias.local)
+(method_declaration (visibility_modifier) @_modifier name: (_) @is.unshared (#eq? @_modifier "private"))

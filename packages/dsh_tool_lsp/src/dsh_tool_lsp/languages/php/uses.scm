@@ -1,5 +1,6 @@
 (comment) @comment
-[(string_content) (nowdoc_string) (text)] @string
+(string_content) @string
+[(nowdoc_string) (text)] @prose
 
 (member_access_expression name: (_) @member)
 (nullsafe_member_access_expression name: (_) @member)
@@ -15,10 +16,12 @@
 (named_type) @as.type
 (namespace_use_declaration) @import
 
+(attribute_list) @decoration
+(assignment_expression left: (member_access_expression name: (_) @assigned))
 (attribute parameters: (_) @key.name)
 (array_creation_expression . (array_element_initializer) . (array_element_initializer . [(string) (encapsed_string)] @key.name .) .)
 (function_call_expression
   function: (_) @_function
   arguments: (_) @key.name
-  (#match? @_function "call_user_func|array_(map|filter|walk|reduce)|u[ak]?sort|_exists$|is_callable|add_(action|filter)|register|_handler$|_callback$|compact|define|constant"))
-(member_call_expression name: (_) @_method arguments: (_) @key.name (#match? @_method "^(method|shouldReceive|getMethod|getProperty)$"))
+  (#match? @_function "call_user_func|array_(map|filter|walk|reduce)|u[ak]?sort|_exists$|is_callable|register|_handler$|_callback$|compact|define|constant"))
+(member_call_expression name: (_) @_method arguments: (_) @key.name (#match? @_method "^(method|getMethod|getProperty)$"))

@@ -1,7 +1,9 @@
 (class_definition name: (_) @name) @class
 (class_definition superclasses: (argument_list [(identifier) (attribute) (subscript)] @base)) @derived
 ; A base that a call makes may derive from whatever the call names.
-(class_definition superclasses: (argument_list (call function: (attribute object: (_) @base)))) @derived
+(class_definition superclasses: (argument_list (call function: [(identifier) @base (attribute object: (_) @base)]))) @derived
+(class_definition superclasses: (argument_list (call function: (attribute attribute: (_) @base)))) @derived
+(class_definition superclasses: (argument_list [(list_splat (_) @base) (conditional_expression [(identifier) (attribute)] @base)])) @derived
 (class_definition superclasses: (argument_list (call arguments: (argument_list [(identifier) (attribute)] @base)))) @derived
 (decorated_definition
   (decorator (attribute object: (_) @base attribute: (_) @_method))
@@ -14,6 +16,7 @@
 (type_alias_statement left: (_) @name) @type
 
 (function_definition name: (_) @name) @function
+(function_definition name: (_) @is.unshared (#match? @is.unshared "^__.*[^_]_?$"))
 (lambda) @function
 (decorated_definition
   (decorator) @_decorator

@@ -1,25 +1,20 @@
 """Which modules a Python file imports, and by which names it can be imported. A relative name becomes a path."""
 
 import os
-import re
 from collections.abc import Iterator
 from pathlib import PurePath
 
 from dsh_tool_lsp.languages.record import stem_of
+from dsh_tool_lsp.languages.values import Import
 
-_IMPORT = re.compile(r"(?:\bfrom[ \t]+(\.*)([\w.]*)[ \t]*)?\bimport[ \t]*(\([^)]*\)|(?:\\\r?\n|[^\n;#])*)")
 
-
-def imported_modules(path: str, text: str) -> Iterator[str]:
-    for match in _IMPORT.finditer(text):
-        dots, module, names = match[1], match[2], re.findall(r"[\w.]+", match[3])
-        if dots:
-            package = os.path.normpath(os.path.join(path, *[".."] * len(dots), *module.split(".")))
-            yield from (package, *(os.path.join(package, name) for name in names))
-        elif module:
-            yield from (module, *(f"{module}.{name}" for name in names))
-        else:  # `import a.b` also gives `a`
-            yield from (name.rsplit(".", cut)[0] for name in names for cut in range(name.count(".") + 1))
+def imported_modules(importer: str, written: Import) -> Iterator[str]:
+    module = written.module.lstrip(".")
+    if dots := len(written.module) - len(module):
+        package = os.path.normpath(os.path.join(importer, *[".."] * dots, *module.split(".")))
+        yield from (package, *(os.path.join(package, name) for name in written.names))
+    else:
+        yield from (module, *(f"{module}.{name}" for name in written.names))
 
 
 def module_names(path: str) -> list[str]:

@@ -3,26 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from dsh_tool_lsp.languages.record import Language, Span
-from dsh_tool_lsp.languages.values import Region
+from dsh_tool_lsp.languages.parts import Names, Syntax
+from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.values import Region, Span
 
 _TOKEN = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?|[{}]')
 _ESCAPED_SPACE = ("\\n", "\\t")
 
 
-class Notebook(Language):
-    name = "notebook"
-    family = "python"
-    extensions = (".ipynb",)
-
-    def spellings(self, name: str) -> Sequence[str]:
-        """After the escape for a line break or a tab, a name seems to begin with that letter."""
-        return [escape[1] + name for escape in _ESCAPED_SPACE]
-
-    def find(self, text: str, name: str) -> Iterator[Span]:
-        pattern = rf"(?:(?<![\w\\])|(?<=\\[nt])){re.escape(name)}(?!\w)"
-        return (match.span() for match in re.finditer(pattern, text))
-
+class NotebookSyntax(Syntax):
     def regions(self, text: str) -> Sequence[Region]:
         """The strings under `source`, in each object that does not call itself a cell of prose."""
         regions: list[Region] = []
@@ -44,3 +33,21 @@ class Notebook(Language):
             elif key == "source" and open_objects[-1] is not None and "\\n" in token[0][:-3]:
                 open_objects[-1].append(Region(*token.span()))  # a whole cell in one string, which opens with a comment
         return sorted(regions + [each for unclosed in open_objects for each in unclosed or ()])
+
+
+class NotebookNames(Names):
+    def spellings(self, name: str) -> Sequence[str]:
+        """After the escape for a line break or a tab, a name seems to begin with that letter."""
+        return [escape[1] + name for escape in _ESCAPED_SPACE]
+
+    def find(self, text: str, name: str) -> Iterator[Span]:
+        pattern = rf"(?:(?<![\w\\])|(?<=\\[nt])){re.escape(name)}(?!\w)"
+        return (match.span() for match in re.finditer(pattern, text))
+
+
+class Notebook(Language):
+    name = "notebook"
+    family = "python"
+    extensions = (".ipynb",)
+    syntax: Syntax = NotebookSyntax()
+    names: Names = NotebookNames()

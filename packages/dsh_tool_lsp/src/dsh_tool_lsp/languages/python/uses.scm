@@ -7,6 +7,7 @@
 (attribute attribute: (_) @member)
 (dotted_name (identifier) (identifier) @member)
 (keyword_pattern . (identifier) @member)
+(assignment left: (attribute attribute: (_) @assigned))
 (call function: (_) @called)
 (decorator [(identifier) (attribute)] @called)
 (keyword_argument name: (_) @keyword)
@@ -19,7 +20,7 @@
 (call
   function: (_) @_function
   arguments: (_) @key.name
-  (#match? @_function "((get|set|has|del)attr(__)?|attrgetter|methodcaller|patch\\.object|\\bspy|\\bcast|TypeVar|ForwardRef|getfixturevalue|ForeignKey|OneToOneField|ManyToManyField|relationship|__all__\\.\\w+)$"))
+  (#match? @_function "((get|set|has|del)attr(__)?|attrgetter|methodcaller|\\bcast|TypeVar|ForwardRef|__all__\\.\\w+)$"))
 (subscript value: (call function: (identifier) @_scope) subscript: (string) @key.name (#any-of? @_scope "globals" "vars"))
 (decorator (call arguments: (argument_list (string) @key.name)))
 (subscript value: (attribute attribute: (_) @_table) subscript: (string) @key.name (#eq? @_table "__dict__"))

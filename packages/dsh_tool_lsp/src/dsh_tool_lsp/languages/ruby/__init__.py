@@ -3,17 +3,13 @@
 from collections.abc import Hashable
 from typing import ClassVar
 
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Modules, Names, Syntax
 from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.ruby.customs import RubyExposure, RubyNewNames, RubyTesting
 from dsh_tool_lsp.languages.values import Sort
 
 
-class Ruby(Language):
-    name = family = "ruby"
-    ids = ("ruby",)
-    extensions = (".rb", ".rake", ".gemspec", ".ru")
-    programs = ("ruby",)
-    named_in = (".erb", ".haml", ".slim", ".jbuilder", ".builder", ".rbs", ".rbi")
-
+class RubySyntax(Syntax):
     grammar = "tree_sitter_ruby:language"
     name_nodes = ("identifier", "constant", "instance_variable", "simple_symbol")
     inner_names: ClassVar = {
@@ -27,17 +23,43 @@ class Ruby(Language):
     }
     qualifier_fields: ClassVar = {"scope_resolution": "scope"}
 
-    sigils = "$@:?!"
-    constructors = ("initialize",)
-    implicit_methods = r"initialize|to_\w+|each|call|hash|inspect|method_missing|included|extended|inherited"
-    untyped_receivers = True
-
     def is_local(self, sort: Sort, marks: frozenset[str]) -> bool:
         return sort in (Sort.VARIABLE, Sort.PARAMETER)
+
+
+class RubyNames(Names):
+    sigils = "$@:?!"
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         """Any file may open a class again."""
         return None
+
+
+class RubyCalling(Calling):
+    constructors = ("initialize",)
+    implicit_methods = r"initialize|to_\w+|each|call|hash|inspect|method_missing|included|extended|inherited"
+
+
+class RubyModules(Modules):
+    loading = r"\b(require(_relative)?|(auto)?load)\b"
+    used_without_import = "files that an autoloader serves"
+
+
+class Ruby(Language):
+    name = family = "ruby"
+    ids = ("ruby",)
+    extensions = (".rb", ".rake", ".gemspec", ".ru")
+    programs = ("ruby",)
+    named_in = (".erb", ".haml", ".slim", ".jbuilder", ".builder", ".rbs", ".rbi")
+    installed_by = r"Gemfile\.lock"
+    syntax: Syntax = RubySyntax()
+    names: Names = RubyNames()
+    calling: Calling = RubyCalling()
+    blind_spots = BlindSpots(untyped_receivers=True)
+    modules: Modules = RubyModules()
+    new_names = RubyNewNames()
+    exposure = RubyExposure()
+    testing = RubyTesting()
 
 
 LANGUAGES = [Ruby()]

@@ -10,4 +10,4 @@
 (call
   method: (_) @_method
   arguments: (_) @key.name
-  (#match? @_method "^((public_|__)?send(__)?|method|respond_to\\?|define_method|const_get|try|receive)$"))
+  (#match? @_method "^((public_|__)?send(__)?|method|respond_to\\?|define_method|const_get)$"))

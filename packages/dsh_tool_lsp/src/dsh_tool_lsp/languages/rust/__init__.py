@@ -4,12 +4,13 @@ import re
 from collections.abc import Iterable
 from typing import ClassVar
 
-from dsh_tool_lsp.languages.record import Language
-from dsh_tool_lsp.languages.values import Declaration, Passage
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.record import Language, pointed
+from dsh_tool_lsp.languages.rust.customs import RustExposure, RustNewNames, RustTesting
+from dsh_tool_lsp.languages.values import Declaration, Passage, Probe
 
 _DOC_LINE = re.compile(r"\s*//[/!]")
 _FENCE = re.compile(r"^[ \t]*(?://[/!]|\*)?[ \t]*(?:```+|~~~+)(.*)", re.MULTILINE)
-_INCLUDE = re.compile(r'\binclude(_str|_bytes)?!\s*\(\s*"([^"]+)"')
 _RUN_AS_RUST = re.compile(r"(rust|no_run|should_panic|compile_fail|ignore\S*|edition\d+|test_harness|[\s,])*")
 
 
@@ -22,12 +23,7 @@ def _doc_comment_before(passage: Passage) -> str:
     return text[start : passage.name_start]
 
 
-class Rust(Language):
-    name = family = "rust"
-    ids = ("rust",)
-    extensions = (".rs",)
-    named_in = (".s", ".lalrpop", ".html")
-
+class RustSyntax(Syntax):
     grammar = "tree_sitter_rust:language"
     name_nodes = ("identifier", "type_identifier", "field_identifier")
     inner_names: ClassVar = {
@@ -43,24 +39,7 @@ class Rust(Language):
         "reference_pattern": "last",
         "tuple_pattern": "all",
     }
-
-    path_roots = ("crate", "self")
-    unnamed_labels = r"(unsafe )?impl\b"
-    implicit_methods = (
-        r"drop|(try_)?from|from_(str|iter)|fmt|deref(_mut)?|index(_mut)?|eq|(partial_)?cmp|hash|next|into_iter|"
-        r"clone|default|poll|not|neg|(add|sub|mul|div|rem|shl|shr|bit(and|or|xor))(_assign)?"
-    )
-    bare_members = False
     member_signs = (".",)
-    own_receivers = ("self", "Self")
-    methods_need_calls = True
-    types_apart = True
-    closed_types = True
-    libraries_call_methods = True
-    namesakes_share_imports = True
-    macros_declare = True
-    conditions_hide_code = True
-    asset_words = ("include", "include_str", "include_bytes")
 
     def is_code(self, passage: Passage) -> bool:
         """A doc test, or `{name}`, `{name:?}` and `{:name$}` in a format string."""
@@ -73,15 +52,65 @@ class Rust(Language):
         fences = _FENCE.findall(_doc_comment_before(passage))
         return len(fences) % 2 == 1 and bool(_RUN_AS_RUST.fullmatch(fences[-1]))
 
+
+class RustNames(Names):
+    path_roots = ("crate", "self")
+    own_receivers = ("self", "Self")
+
+
+class RustVisibility(Visibility):
+    bare_members = False
+    methods_need_calls = True
+    types_apart = True
+    closed_types = True
+    namesakes_share_imports = True
+
     def other_names_of_type(self, text: str, name: str) -> Iterable[str]:
         renaming = rf"\btype\s+(\w+)[^;{{]*\b{re.escape(name)}\b|\b{re.escape(name)}\s+as\s+(\w+)"
         return (declared or imported for declared, imported in re.findall(renaming, text))
 
-    def assets(self, text: str, *, gone: bool) -> Iterable[str]:
-        return (path for suffix, path in _INCLUDE.findall(text) if gone or not suffix)
+
+class RustCalling(Calling):
+    implicit_methods = (
+        r"drop|(try_)?from|from_(str|iter)|fmt|deref(_mut)?|index(_mut)?|eq|(partial_)?cmp|hash|next|into_iter|"
+        r"clone|default|poll|not|neg|(add|sub|mul|div|rem|shl|shr|bit(and|or|xor))(_assign)?"
+    )
+    plain_decorators = (
+        r"cfg(_attr)?|allow|warn|deny|expect|inline|doc|must_use|deprecated|cold|track_caller|skip|derive|repr|"
+        r"non_exhaustive"
+    )
 
     def may_serve_a_library(self, declaration: Declaration) -> bool:
         return bool(declaration.owner and declaration.owner.bases)
+
+
+class RustModules(Modules):
+    loading = r"\bmod\s+\w+\s*;|\binclude\w*!|#\[path\b"
+    used_without_import = "the paths that name its module in full"
+
+    def probe(self, name: str, path: str, text: str) -> Probe | None:
+        """In a file of the project, since no other is a part of a crate."""
+        parts = re.split(r"::|\.", name)
+        written = pointed(parts, "::")
+        uses = [f"{{ use {written} as _; }}", f"{{ let _ = {written}; }}", f"{{ let _: {written}; }}", f"{written}!();"]
+        return Probe(path, "\n".join([text, "fn dsh_lsp_probe() {", *uses, "}", ""]))
+
+
+class Rust(Language):
+    name = family = "rust"
+    ids = ("rust",)
+    extensions = (".rs",)
+    named_in = (".s", ".lalrpop", ".html")
+    built_from = (".c", ".h", ".cc", ".cpp", ".hpp")
+    syntax: Syntax = RustSyntax()
+    names: Names = RustNames()
+    visibility: Visibility = RustVisibility()
+    calling: Calling = RustCalling()
+    blind_spots = BlindSpots(unnamed_labels=r"(unsafe )?impl\b", macros_declare=True, conditions_hide_code=True)
+    modules: Modules = RustModules()
+    new_names = RustNewNames()
+    exposure = RustExposure()
+    testing = RustTesting()
 
 
 LANGUAGES = [Rust()]

@@ -2,8 +2,32 @@
 
 from typing import ClassVar
 
+from dsh_tool_lsp.languages.parts import Calling, Modules, Names, Syntax
 from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.languages.shell.customs import ShellExposure, ShellNewNames, ShellTesting
 from dsh_tool_lsp.languages.values import Sort
+
+
+class ShellSyntax(Syntax):
+    grammar = "tree_sitter_bash:language"
+    name_nodes = ("word", "variable_name")
+    inner_names: ClassVar = {"command_name": "first"}
+
+    def is_local(self, sort: Sort, marks: frozenset[str]) -> bool:
+        """Even a `local` variable is seen by the functions that are called."""
+        return False
+
+
+class ShellNames(Names):
+    sigils = "$"
+
+
+class ShellCalling(Calling):
+    library_has_no_source = True
+
+
+class ShellModules(Modules):
+    loading = r"(^|[;&|{(]|\bthen)\s*(source|\.|load)\s"
 
 
 class Shell(Language):
@@ -12,17 +36,13 @@ class Shell(Language):
     extensions = (".sh", ".bash", ".zsh", ".ksh")
     programs = ("sh", "bash", "zsh", "ksh", "dash", "bats")
     named_in = (".bats",)
-
-    grammar = "tree_sitter_bash:language"
-    name_nodes = ("word", "variable_name")
-    inner_names: ClassVar = {"command_name": "first"}
-
-    sigils = "$"
-    library_has_no_source = True
-
-    def is_local(self, sort: Sort, marks: frozenset[str]) -> bool:
-        """Even a `local` variable is seen by the functions that are called."""
-        return False
+    syntax: Syntax = ShellSyntax()
+    names: Names = ShellNames()
+    calling: Calling = ShellCalling()
+    modules: Modules = ShellModules()
+    new_names = ShellNewNames()
+    exposure = ShellExposure()
+    testing = ShellTesting()
 
 
 LANGUAGES = [Shell()]

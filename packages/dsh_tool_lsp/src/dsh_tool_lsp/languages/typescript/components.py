@@ -4,9 +4,10 @@ import os
 import re
 from collections.abc import Hashable, Iterator, Sequence
 
-from dsh_tool_lsp.languages.record import Span, stem_of
-from dsh_tool_lsp.languages.typescript.scripts import WithJsx
-from dsh_tool_lsp.languages.values import Region, Sort
+from dsh_tool_lsp.languages.parts import Modules, Names, Syntax
+from dsh_tool_lsp.languages.record import stem_of
+from dsh_tool_lsp.languages.typescript.scripts import WithJsx, WithJsxModules, WithJsxNames, WithJsxSyntax
+from dsh_tool_lsp.languages.values import Region, Sort, Span
 
 _ATTRIBUTES = r"""(?:"[^"]*"|'[^']*'|[^>"'])*"""
 _SCRIPT = re.compile(rf"<!--.*?-->|(<script\b{_ATTRIBUTES}(?<!/)>)(.*?)(?:</script\s*>|\Z)", re.DOTALL)
@@ -45,7 +46,7 @@ def _braces(text: str) -> Iterator[Region]:
         yield Region(start, len(text))
 
 
-class Component(WithJsx):
+class ComponentSyntax(WithJsxSyntax):
     grammar = "tree_sitter_typescript:language_typescript"
     more_uses = ""
 
@@ -67,11 +68,13 @@ class Component(WithJsx):
         yield from _braces(text)
         yield from (Region(*match.span()) for match in _BRACED_TEMPLATE.finditer(text))
 
-    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
-        return path
-
     def is_tag(self, text: str, start: int) -> bool:
         return text.endswith("<", 0, start)
+
+
+class ComponentNames(WithJsxNames):
+    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
+        return path
 
     def spokesman(self, text: str, start: int, end: int) -> int:
         if text.endswith("</", 0, start):
@@ -79,21 +82,25 @@ class Component(WithJsx):
                 return opening.start() + 1
         return start
 
+
+class ComponentModules(WithJsxModules):
     def component_name(self, path: str) -> str:
         return re.sub(r"[-_]", "", stem_of(os.path.basename(path))).lower()
 
-    def affects_all(self, path: str, text: str) -> bool:
-        return "declare global" in text
 
-    def emptied(self, text: str) -> str:
-        return ""
+class Component(WithJsx):
+    syntax: Syntax = ComponentSyntax()
+    names: Names = ComponentNames()
+    modules: Modules = ComponentModules()
 
 
-class Vue(Component):
-    name = "vue"
-    ids = ("vue",)
-    extensions = (".vue",)
+class VueSyntax(ComponentSyntax):
+    def _template(self, text: str) -> Iterator[Region]:
+        for pattern in (_VUE_TEMPLATE, _OTHER_TEMPLATE):
+            yield from (Region(*match.span()) for match in pattern.finditer(text))
 
+
+class VueNames(ComponentNames):
     def spellings(self, name: str) -> Sequence[str]:
         return [_kebab(name)] if "-" in _kebab(name) else []
 
@@ -105,39 +112,53 @@ class Vue(Component):
             spans += (match.span() for match in re.finditer(pattern, text))
         return iter(sorted(spans))
 
-    def _template(self, text: str) -> Iterator[Region]:
-        for pattern in (_VUE_TEMPLATE, _OTHER_TEMPLATE):
-            yield from (Region(*match.span()) for match in pattern.finditer(text))
+
+class Vue(Component):
+    name = "vue"
+    ids = ("vue",)
+    extensions = (".vue",)
+    syntax: Syntax = VueSyntax()
+    names: Names = VueNames()
 
 
-class Svelte(Component):
-    name = "svelte"
-    ids = ("svelte",)
-    extensions = (".svelte",)
-
+class SvelteNames(ComponentNames):
     def find(self, text: str, name: str) -> Iterator[Span]:
         """`$count` reads the store `count`."""
         stores = ((start + 1, end) for start, end in super().find(text, f"${name}"))
         return iter(sorted([*super().find(text, name), *stores]))
 
 
-class Astro(Component):
-    name = "astro"
-    ids = ("astro",)
-    extensions = (".astro",)
+class Svelte(Component):
+    name = "svelte"
+    ids = ("svelte",)
+    extensions = (".svelte",)
+    names: Names = SvelteNames()
 
+
+class AstroSyntax(ComponentSyntax):
     def _scripts(self, text: str) -> Iterator[Region]:
         if front := _FRONT_MATTER.match(text):
             yield Region(*front.span(1), parsed=True)
         yield from super()._scripts(text)
 
 
+class Astro(Component):
+    name = "astro"
+    ids = ("astro",)
+    extensions = (".astro",)
+    syntax: Syntax = AstroSyntax()
+
+
+class MdxSyntax(ComponentSyntax):
+    grammar = WithJsxSyntax.grammar
+    more_uses = WithJsxSyntax.more_uses
+
+    def _scripts(self, text: str) -> Iterator[Region]:
+        return (Region(*match.span(), parsed=True) for match in _MODULE_LINES.finditer(text))
+
+
 class Mdx(Component):
     name = "mdx"
     ids = ("mdx",)
     extensions = (".mdx",)
-    grammar = WithJsx.grammar
-    more_uses = WithJsx.more_uses
-
-    def _scripts(self, text: str) -> Iterator[Region]:
-        return (Region(*match.span(), parsed=True) for match in _MODULE_LINES.finditer(text))
+    syntax: Syntax = MdxSyntax()

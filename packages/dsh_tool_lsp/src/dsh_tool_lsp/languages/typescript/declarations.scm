@@ -9,6 +9,7 @@
 (class (class_heritage (implements_clause (_) @base))) @derived
 ; A base that a call makes may derive from whatever the call is given.
 (class_declaration (class_heritage (extends_clause value: (call_expression arguments: (arguments (_) @base))))) @derived
+(class_declaration (class_heritage (extends_clause value: (call_expression function: (_) @base)))) @derived
 (interface_declaration name: (_) @name @is.structural) @interface
 (interface_declaration (extends_type_clause type: (_) @base)) @derived
 (type_alias_declaration name: (_) @name @is.structural) @type
@@ -83,3 +84,4 @@
   left: (_) @_holder
   right: (object (pair key: (property_identifier) @alias.imported value: (identifier) @original))
   (#eq? @_holder "module.exports"))
+(private_property_identifier) @is.unshared

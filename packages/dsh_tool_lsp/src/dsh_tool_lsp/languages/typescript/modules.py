@@ -1,32 +1,19 @@
-"""Which modules a script imports, and by which names it can be imported.
+"""Which module an import means, and by which names a script can be imported.
 
 A relative name becomes a path. Of any other, only the last part is known to be the file's, since an alias may begin it.
 """
 
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 
 from dsh_lsp.kit.files import peek
+from dsh_tool_lsp.languages.record import pointed
+from dsh_tool_lsp.languages.values import HERE
 
-_SPECIFIER = re.compile(r"""(?:\b(?:from|import|require|module)\s*\(?|\b(?:path|types|src)=)\s*["'`]([^"'`\n]+)["'`]""")
 _EXTENSION = re.compile(r"(\.d)?\.([cm]?[jt]sx?|vue|svelte|astro|mdx)$")
 _LIST = re.compile(r'"([^"]+)"\s*:\s*\[([^][]*)\]')
 _TOP_FILES = ("package.json", "tsconfig.json", "jsconfig.json")
-_ANY_ENTRY = "*"
-"""A package of the workspace, or an alias, may lead to an index or to any file that a manifest names."""
-
-
-def specifiers(text: str) -> list[str]:
-    return [each.partition("?")[0] for each in _SPECIFIER.findall(text)]
-
-
-def imported_modules(path: str, text: str) -> Iterator[str]:
-    for specifier in specifiers(text):
-        yield module_key(path, specifier)
-        if not specifier.startswith((".", "@/", "~/", "node:")) and not _is_installed(specifier, path):
-            yield _ANY_ENTRY
 
 
 def module_key(importer: str, specifier: str) -> str:
@@ -36,34 +23,43 @@ def module_key(importer: str, specifier: str) -> str:
     return name.rpartition("/")[2]
 
 
-def module_names(path: str) -> list[str]:
+def script_names(path: str) -> list[str]:
     module = _EXTENSION.sub("", path)
     folder, stem = os.path.split(module)
     tops = (each for each in Path(path).parents if any(os.path.exists(each / name) for name in _TOP_FILES))
-    manifests = " ".join(peek(each) or "" for top in tops for each in top.glob("*.json") if _is_manifest(each.name))
+    configs = " ".join(peek(each) or "" for top in tops for each in top.glob("[tj]sconfig*.json"))
     if stem == "index":
         name = os.path.basename(folder)
-        return [module, stem, folder, name, _ANY_ENTRY, *_aliases(name, manifests)]
-    return [module, stem, _ANY_ENTRY, *_aliases(stem, manifests)] if _names(manifests, stem) else [module, stem]
+        return [module, stem, folder, name, *_aliases(name, configs)]
+    return [module, stem, *_aliases(stem, configs)]
 
 
-def _names(text: str, stem: str) -> bool:
-    return bool(re.search(rf'[/"]{re.escape(stem)}(/index)?[."]', text))
-
-
-def _aliases(stem: str, manifests: str) -> list[str]:
+def _aliases(stem: str, configs: str) -> list[str]:
     """The last parts of the keys of `paths` that lead to it, as `db` of `"@/db": ["lib/storage.ts"]`."""
-    return [key.rpartition("/")[2] for key, targets in _LIST.findall(manifests) if _names(targets, stem)]
+    leads_to_it = re.compile(rf'[/"]{re.escape(stem)}(/index)?[."]')
+    return [key.rpartition("/")[2] for key, targets in _LIST.findall(configs) if leads_to_it.search(targets)]
 
 
-def _is_manifest(name: str) -> bool:
-    return name == "package.json" or name.startswith(("tsconfig", "jsconfig"))
+def uses_of_library(name: str) -> str:
+    """As a global, as a module, and as a value, a type or a method in one. A module's own name may hold dots."""
+    parts, lines = name.split("."), ["export {};"]
+    if re.fullmatch(r"[\w$.]+", name):
+        lines += _uses_of(parts, "global")
+    for count in range(1, len(parts) + 1):
+        module, members = ".".join(parts[:count]), parts[count:]
+        if not members:
+            lines.append(f'import * as whole from "{HERE}{module}";')
+        elif all(re.fullmatch(r"[\w$]+", each) for each in members):
+            lines.append(f'import default{count}, * as all{count} from "{module}";')
+            lines += (
+                use for way in ("all", "default") for use in _uses_of([f"{way}{count}", *members], f"{way}{count}")
+            )
+    return "".join(f"{line}\n" for line in lines)
 
 
-def _is_installed(name: str, importer: str) -> bool:
-    package = "/".join(name.split("/")[: 2 if name.startswith("@") else 1])
-    for parent in Path(importer).parents:
-        for folder in (parent / "node_modules" / package, parent / "node_modules/@types/node" / f"{package}.d.ts"):
-            if os.path.exists(folder):
-                return "node_modules" in os.path.realpath(folder)  # else it is a link into the workspace
-    return False
+def _uses_of(parts: list[str], label: str) -> list[str]:
+    uses = [f"{pointed(parts)};", f"let type_{label}: {pointed(parts)};"]
+    if len(parts) > 1:
+        uses.append(f"declare const of_{label}: {'.'.join(parts[:-1])}; of_{label}.{HERE}{parts[-1]};")
+        uses.append(f"{pointed([*parts[:-1], 'prototype', parts[-1]])};")
+    return uses

@@ -1,13 +1,15 @@
 """Plain TypeScript and JavaScript."""
 
+import os
 import re
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from typing import ClassVar
 
-from dsh_tool_lsp.languages.record import Language, Span, stem_of
-from dsh_tool_lsp.languages.typescript.defaults import default_imports, exports_as_default
-from dsh_tool_lsp.languages.typescript.modules import imported_modules, module_names, specifiers
-from dsh_tool_lsp.languages.values import DefaultImport, Passage, Sort
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.record import Language, stem_of
+from dsh_tool_lsp.languages.typescript.customs import ScriptExposure, ScriptNewNames, ScriptTesting
+from dsh_tool_lsp.languages.typescript.modules import module_key, script_names, uses_of_library
+from dsh_tool_lsp.languages.values import Import, Passage, Probe, Sort
 
 _STUB = re.compile(r"\.d\.[cm]?ts$")
 _IN_TAG = re.compile(r"@\w+\s*\{|\{@link")
@@ -16,21 +18,21 @@ _TEMPLATE = re.compile(r"""\btemplate:\s*["'`]\Z""")
 _BUNDLER = re.compile(
     r"__webpack_require__|__commonJS\(|parcelRequire|typeof define ?===? ?.function. ?&& ?define\.amd"
 )
-_DECLARES_FOR_ALL = re.compile(r"\bdeclare\s+(global|module)\b")
-_IS_MODULE = re.compile(r"^(import|export)\b|\bexports\b|\brequire\(", re.MULTILINE)
+_STRING = re.compile(r""""(?:[^"\\\n]++|\\.)*+"|'(?:[^'\\\n]++|\\.)*+'|`[^`]*+`""")
+_MAY_EXPORT, _NEAR = re.compile(r"\bdefault\b|\bexports?\s*="), 200
+_MINIFIED_CHARACTERS, _MINIFIED_LINE = 20_000, 500
 _BUNDLE_CHARACTERS = 100_000
 _AFTER_A_CALL = re.compile(r"(?<!\.\.)\.\Z")
 
 
-class WithJsx(Language):
-    """One grammar reads JavaScript too."""
+def _is_minified(text: str) -> bool:
+    """By the length of its lines. A long string does not make them long."""
+    lines = 1 + max(text.count("\n"), text.count("\r"))
+    least = max(_MINIFIED_CHARACTERS, lines * _MINIFIED_LINE)
+    return len(text) > least and len(_STRING.sub("", text)) > least // 2
 
-    name = "tsx"
-    family = "typescript"
-    ids: Sequence[str] = ("typescriptreact", "javascript", "javascriptreact")
-    extensions: Sequence[str] = (".tsx", ".js", ".jsx", ".mjs", ".cjs")
-    named_in = (".vue", ".svelte", ".astro", ".mdx", ".html", ".htm", ".ejs", ".hbs", ".coffee")
 
+class WithJsxSyntax(Syntax):
     grammar = "tree_sitter_typescript:language_tsx"
     more_uses = "uses.tsx.scm"
     name_nodes = (
@@ -55,18 +57,6 @@ class WithJsx(Language):
         "object_assignment_pattern": "left",
     }
 
-    no_names = ("default",)
-    unnamed_labels = r"(?s).* callback\Z"
-    implicit_methods = "toString|toJSON|valueOf|then|next"
-    bare_members = False
-    untyped_receivers = True
-    dependence = "imports"
-    asset_words = ("import", "require")
-    stops_at_imports = True
-
-    def bare(self, word: str) -> str:
-        return word.removeprefix("#")
-
     def is_code(self, passage: Passage) -> bool:
         """A component's inline template; JSDoc's types, in braces after a tag, and the names that its tags declare."""
         if passage.kind == "a string":
@@ -82,7 +72,7 @@ class WithJsx(Language):
         return since.count("{") > since.count("}")
 
     def is_bundle(self, path: str, text: str) -> bool:
-        if path.endswith((".min.js", ".bundle.js")):
+        if path.endswith((".min.js", ".bundle.js")) or (path.endswith("js") and _is_minified(text)):
             return True
         if len(text) < _BUNDLE_CHARACTERS or not path.endswith(("js", ".jsx")):
             return False
@@ -92,42 +82,79 @@ class WithJsx(Language):
         """Not where a member is called."""
         return not (text.startswith("(", end) and _AFTER_A_CALL.search(text, max(start - 3, 0), start))
 
+
+class WithJsxNames(Names):
+    no_names = ("default",)
+
+    def bare(self, word: str) -> str:
+        return word.removeprefix("#")
+
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return self.stub_of(path) or stem_of(path)
-
-    def component_imports(self, text: str, file_name: str) -> Iterator[Span]:
-        named = r"(?:\bimport\s+([\w$]+)[^;'\"]*?|\bdefault\s+as\s+([\w$]+)[^;'\"]*?)"
-        for match in re.finditer(rf"""{named}\bfrom\s*["'][^"'\n]*/{re.escape(file_name)}["']""", text):
-            if match[1] != "type":
-                yield match.span(1 if match[1] else 2)
-
-    def exports_as_default(self, text: str, start: int, end: int) -> bool:
-        return exports_as_default(text, start, end)
-
-    def default_imports(self, path: str, text: str, keys: Collection[str]) -> Iterable[DefaultImport]:
-        return default_imports(path, text, keys)
-
-    def imports(self, path: str, text: str) -> Collection[str]:
-        return set(imported_modules(path, text))
-
-    def import_keys(self, path: str) -> Collection[str]:
-        return module_names(path)
-
-    def assets(self, text: str, *, gone: bool) -> Iterable[str]:
-        """JSON has a type. Of a style sheet or a picture, only the loss can be a fault."""
-        named = [each for each in specifiers(text) if "." in each.rpartition("/")[2].lstrip(".")]
-        return (each for each in named if gone or each.endswith(".json"))
-
-    def affects_all(self, path: str, text: str) -> bool:
-        """A script that is no module declares globals."""
-        return bool(_DECLARES_FOR_ALL.search(text)) or not _IS_MODULE.search(text)
-
-    def emptied(self, text: str) -> str:
-        return "export {};\n"
 
     def stub_of(self, path: str) -> str | None:
         ending = _STUB.search(path)
         return path[: ending.start()] if ending else None
+
+
+class WithJsxVisibility(Visibility):
+    bare_members = False
+
+
+class WithJsxCalling(Calling):
+    implicit_methods = "toString|toJSON|valueOf|then|next"
+
+
+class WithJsxInheritance(Inheritance):
+    keys_of_type = "keyof"
+
+
+class WithJsxModules(Modules):
+    loading = r"\b(require\.resolve|import\.meta\.\w+|new (Shared)?Worker|(vi|jest)\.\w*([mM]ock|Actual))\("
+
+    def probe(self, name: str, path: str, text: str) -> Probe | None:
+        return Probe(os.path.join(os.path.dirname(path), "dsh_lsp_probe.ts"), uses_of_library(name))
+
+    def may_export_as_default(self, text: str, start: int, end: int) -> bool:
+        return bool(_MAY_EXPORT.search(text, max(start - _NEAR, 0), end + _NEAR))
+
+    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
+        return [module_key(importer, written.module)]
+
+    def may_be_named(self, key: str, path: str, written: Import) -> bool:
+        """What follows an alias lies in the file's path. A bare name is a package's."""
+        alias, *parts = written.module.split("/")
+        is_an_alias = bool(parts) or not re.fullmatch(r"[\w:.-]+", alias) or key not in path
+        return is_an_alias and all(each in path for each in parts[:-1])
+
+    def keys_of_file(self, path: str) -> Collection[str]:
+        return script_names(path)
+
+
+class WithJsx(Language):
+    """One grammar reads JavaScript too."""
+
+    name = "tsx"
+    family = "typescript"
+    ids: Sequence[str] = ("typescriptreact", "javascript", "javascriptreact")
+    extensions: Sequence[str] = (".tsx", ".js", ".jsx", ".mjs", ".cjs")
+    named_in = (".vue", ".svelte", ".astro", ".mdx", ".html", ".htm", ".ejs", ".hbs", ".coffee")
+    installed_by = r"(package|package-lock|npm-shrinkwrap)\.json|(yarn|bun|deno)\.lockb?|pnpm-lock\.yaml"
+    syntax: Syntax = WithJsxSyntax()
+    names: Names = WithJsxNames()
+    visibility: Visibility = WithJsxVisibility()
+    inheritance: Inheritance = WithJsxInheritance()
+    calling: Calling = WithJsxCalling()
+    modules: Modules = WithJsxModules()
+    blind_spots = BlindSpots(unnamed_labels=r"(?s).* callback\Z", untyped_receivers=True, stops_at_imports=True)
+    new_names = ScriptNewNames()
+    exposure = ScriptExposure()
+    testing = ScriptTesting()
+
+
+class TypeScriptSyntax(WithJsxSyntax):
+    grammar = "tree_sitter_typescript:language_typescript"
+    more_uses = ""
 
 
 class TypeScript(WithJsx):
@@ -136,9 +163,8 @@ class TypeScript(WithJsx):
     name = "typescript"
     ids = ("typescript",)
     extensions = (".ts", ".mts", ".cts")
-    grammar = "tree_sitter_typescript:language_typescript"
-    more_uses = ""
     programs = ("node", "deno", "bun", "tsx")
+    syntax: Syntax = TypeScriptSyntax()
 
     def for_path(self, path: str) -> Language:
         return self if path.lower().endswith(tuple(self.extensions)) else _WITH_JSX

@@ -1,5 +1,6 @@
 [(comment) (html_comment) (hash_bang_line)] @comment
-[(string_fragment) (regex_pattern)] @string
+(string_fragment) @string
+(regex_pattern) @prose
 
 [(property_identifier) (private_property_identifier)] @member
 (nested_type_identifier name: (_) @member)
@@ -10,6 +11,12 @@
 [(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @shorthand
 [(import_statement) (export_clause)] @import
 (variable_declarator value: (call_expression function: (identifier) @_load) (#eq? @_load "require")) @import
+(assignment_expression left: (member_expression property: (_) @assigned))
+(variable_declarator type: (_) value: (object) @typed)
+(public_field_definition type: (_) value: (object) @typed)
+[(satisfies_expression (object) @typed) (as_expression (object) @typed (_)) (arguments (object) @typed)]
+[(return_statement (object) @typed) (arrow_function body: (parenthesized_expression (object) @typed))]
+[(array (object) @typed) (assignment_expression right: (object) @typed)]
 (decorator) @decoration
 
 (subscript_expression index: [(string) (template_string)] @key.index)
@@ -20,7 +27,7 @@
 (call_expression
   function: (_) @_function
   arguments: (arguments (string) @key.name)
-  (#match? @_function "(spyOn|\\bspy|\\bstub|Reflect\\.\\w+|defineProperty|hasOwn|hasOwnProperty|toRef)$"))
+  (#match? @_function "(Reflect\\.\\w+|defineProperty|hasOwn|hasOwnProperty)$"))
 (decorator (call_expression arguments: (arguments (string) @key.name)))
 (call_expression
   function: (member_expression property: (_) @_mocker)

@@ -1,0 +1,1 @@
+"""What a call says, the time that it has, and the remarks and gaps that it gathers."""

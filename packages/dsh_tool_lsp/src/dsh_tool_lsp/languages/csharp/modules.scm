@@ -1,0 +1,1 @@
+(file_scoped_namespace_declaration name: (_) @package)

@@ -1,0 +1,1 @@
+"""What references and calls are both made from, and how possible uses are shown."""
