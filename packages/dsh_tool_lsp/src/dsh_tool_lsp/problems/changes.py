@@ -1,18 +1,31 @@
 """The working tree's changes, with the old text of each source file."""
 
 import os
-from collections.abc import Sequence
-from typing import NamedTuple
+import time
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple, TypeVar
 
-from dsh_lsp import LspError
+from dsh_lsp import ErrorCode, LspError
+from dsh_lsp.internal.git import GitFailed, run_git
+from dsh_lsp.internal.repositories import repository_of
+from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import split_lines
-from dsh_lsp.kit.threads import Check, in_thread
-from dsh_tool_lsp.arguments import invalid
+from dsh_lsp.kit.threads import Checkpoint, in_thread
+from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.problems.git import Git
+from dsh_tool_lsp.languages.catalogue import last_extension
+from dsh_tool_lsp.problems.git import Commit, Differences, differences
+from dsh_tool_lsp.problems.snapshot import Snapshot
 from dsh_tool_lsp.source.document import Document
 
+T = TypeVar("T")
+
 _MAX_COMPARED = 200
+_MAX_SOURCE_BYTES, _MAX_OTHER_BYTES = 16 << 20, 1 << 20
+_READ_BY_NO_CHECKER = (".md", ".rst", ".adoc", ".png", ".jpg", ".svg", ".log", ".pyc")
 
 
 class Edit(NamedTuple):
@@ -23,59 +36,143 @@ class Edit(NamedTuple):
     new: Document | None
 
 
+class Earlier(NamedTuple):
+    """The state that the working tree is compared with: a commit, or a snapshot."""
+
+    top: Path
+    """Of the repository, else of the workspace."""
+    repositories: list[Differences]
+    snapshot: Snapshot | None
+    began: int
+    """The earliest time, in nanoseconds, at which a change can have been made."""
+
+    @property
+    def identity(self) -> str:
+        commits = (f"{each.commit.top} {each.commit.id}" for each in self.repositories)
+        return " ".join([*commits, *([f"{self.top} {self.began}"] if self.snapshot else [])])
+
+
 class Changes(NamedTuple):
-    commit: str
-    edits: list[Edit]
+    """Those of the whole repository, though the workspace be only a part of it."""
+
+    since: Earlier
+    edits: dict[str, Edit]
     """Of source files."""
     others: list[str]
-    created: set[str]
-    """The files of either kind that the commit lacks."""
+    """Any other file that a checker may read."""
     moved_from: dict[str, Document]
     """For a new file that is much like a deleted one, that one."""
-    submodules: list[str]
+
+    @property
+    def paths(self) -> list[str]:
+        return [*self.edits, *self.others]
 
 
-async def changes_since(job: Job, revision: str) -> Changes:
+async def changes_since(job: Job, since: str | Snapshot) -> Changes:
+    """`since` is a snapshot, or what git takes for a commit."""
     files, listed = job.files, await job.files.all()
+    present = await present_files(job) if isinstance(since, Snapshot) and not since.commits else listed
+    listing = (await files.feed()).listing
 
-    def work(check: Check) -> Changes:
-        git = Git(files.workspace, job.budget.part(0.5).seconds_left)
-        commit = _commit(job, git, revision)
-        blobs, submodules = git.differences(commit)
-        own = os.path.join(files.workspace, ".dsh", "")
-        paths = sorted(path for path, blob in blobs.items() if (blob or path in listed) and not path.startswith(own))
-        sources = [path for path in paths if files.is_code(path) or files.checkers_of(path)]
-        old = {path: blob for path in sources if (blob := blobs[path])}
-        texts, edits = dict(zip(old, git.texts(list(old.values())), strict=True)), []
-        for path in sources:
+    def work(check: Checkpoint) -> Changes:
+        earlier = _earlier(job, since, check)
+        kept = earlier.snapshot.files if earlier.snapshot else {}
+        paths, texts = list[str](), dict[str, str]()
+        for commit, blobs, _ in earlier.repositories:
+            own = [path for path in blobs if path not in kept and _counts(job, path, bool(blobs[path]), listed)]
+            old = {path: blob for path in own if (blob := blobs[path]) and _is_source(job, path)}
+            texts |= zip(old, commit.texts(list(old.values())) if old else (), strict=True)
+            paths += own
+        for path in earlier.snapshot.differing(present, check) if earlier.snapshot else ():
+            if _counts(job, path, path in kept, present):
+                paths.append(path)
+                if path in kept and kept[path].copy and _is_source(job, path):
+                    texts[path] = peek(kept[path].copy) or ""
+        paths += sorted(listing.recased.difference(paths)) if listing and not earlier.snapshot else ()
+        edits = {}
+        for path in filter(partial(_is_source, job), paths):
             check()
             before = files.as_it_was(path, texts[path]) if path in texts else None
-            after = files.document(path) if os.path.isfile(path) else None
-            if _lines(before) != _lines(after):
-                edits.append(Edit(path, before, after))
-        others, created = sorted(set(paths).difference(sources)), {path for path in paths if not blobs[path]}
-        return Changes(commit, edits, others, created, _moves(edits), submodules)
+            edits[path] = Edit(path, before, files.document(path) if os.path.isfile(path) else None)
+        return Changes(earlier, edits, sorted(set(paths) - edits.keys()), _moves(list(edits.values())))
 
-    return await in_thread(work)
+    return await _with_git(work)
 
 
-def _commit(job: Job, git: Git, revision: str) -> str:
+async def take_snapshot(job: Job, folder: Path) -> Snapshot:
+    """It is saved in the folder. That may raise `OSError`."""
+    began, listed, top = time.time_ns(), await job.files.all(), repository_of(job.files.workspace)
+    head = await in_thread(lambda _: Commit.named(top, "HEAD") if top else None)
+    present = listed if head else await present_files(job)
+
+    def work(check: Checkpoint) -> Snapshot:
+        repositories = list(differences(head, check)) if head else []
+        blobs = {path: blob for each in repositories for path, blob in each.blobs.items()}
+        paths = [path for path in (blobs if head else present) if _counts(job, path, bool(blobs.get(path)), present)]
+        limits = {path: _MAX_SOURCE_BYTES if _is_source(job, path) else _MAX_OTHER_BYTES for path in paths}
+        return Snapshot.take(folder, [each.commit for each in repositories], limits, began, check)
+
+    return await _with_git(work)
+
+
+async def present_files(job: Job) -> frozenset[str]:
+    """The workspace's, with its symlinks."""
+    return (await job.files.all()).union(await (await job.files.feed()).files(os.path.islink))
+
+
+def is_read_by_no_checker(path: str) -> bool:
+    """Unless a server is given it. That one is gone may matter all the same."""
+    return last_extension(path) in _READ_BY_NO_CHECKER and os.path.exists(path)
+
+
+async def _with_git(work: Callable[[Checkpoint], T]) -> T:
+    try:
+        return await in_thread(work)
+    except GitFailed as failure:
+        raise LspError(ErrorCode.UNAVAILABLE, str(failure)) from None
+
+
+def _earlier(job: Job, since: str | Snapshot, check: Checkpoint) -> Earlier:
+    if isinstance(since, str):
+        commit = _commit(job, since)
+        return Earlier(commit.top, list(differences(commit, check)), None, commit.began(is_head=since == "HEAD"))
+    if not since.commits:
+        return Earlier(job.files.workspace, [], since, since.began)
+    commit = since.commits[0]
+    return Earlier(commit.top, list(differences(commit, check, since.commits)), since, since.began)
+
+
+def _counts(job: Job, path: str, was_there: bool, listed: Collection[str]) -> bool:
+    """What the workspace's listing leaves out, such as an environment, is not the user's work."""
+    workspace = str(job.files.workspace)
+    if f"{os.sep}.dsh{os.sep}" in path[len(workspace) :]:
+        return False
+    if is_read_by_no_checker(path) and not job.files.checkers_of(path):
+        return False
+    return was_there or path in listed or os.path.islink(path) or not is_inside(path, workspace)
+
+
+def _is_source(job: Job, path: str) -> bool:
+    return bool(job.files.is_code(path) or job.files.checkers_of(path)) and not os.path.islink(path)
+
+
+def _commit(job: Job, revision: str) -> Commit:
     def refusal(cause: str) -> LspError:
         instead = "run `dsh-lsp diagnostics .`" if job.terms.of_command_line else 'give "." as file_path'
         return invalid(f"{cause}, so new problems cannot be told from old; {instead}, or any folder, for all of them")
 
-    if obstacle := git.obstacle():
-        raise refusal(obstacle)
-    if commit := git.commit(revision):
+    top = repository_of(job.files.workspace)
+    if top is None:
+        raise refusal("the workspace is in no git repository")
+    if commit := Commit.named(top, revision):
         return commit
-    if git.commit("HEAD") is None:
+    try:
+        run_git(top, ["rev-parse", "--is-inside-work-tree"])
+    except GitFailed as failure:
+        raise refusal(str(failure)) from None
+    if Commit.named(top, "HEAD") is None:
         raise refusal("the repository has no commit yet")
     raise invalid(f'{job.terms.argument("since")} takes a commit, a branch or a tag; git knows no "{revision[:200]}"')
-
-
-def _lines(document: Document | None) -> list[str] | None:
-    """git may have changed the line endings when it checked the file out."""
-    return None if document is None else split_lines(document.text)
 
 
 def _moves(edits: Sequence[Edit]) -> dict[str, Document]:

@@ -1,99 +1,147 @@
 """What differs from a commit. The commands only read, so the files, the index and the stash stay as they are."""
 
+import hashlib
 import io
 import os
-import subprocess
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_lsp import ErrorCode, LspError
-from dsh_lsp.internal.programs import installed_program
+from dsh_lsp.disk import PACKAGE_FOLDERS
+from dsh_lsp.internal.git import GitFailed, rows_of, run_git, without_filters
+from dsh_lsp.internal.paths import as_on_disk
+from dsh_lsp.internal.repositories import git_folder, is_top
+from dsh_lsp.kit.files import read_bytes
+from dsh_lsp.kit.threads import Checkpoint
+from dsh_lsp.kit.workspace import is_worktree
 
-_SUBMODULE, _SYMLINK = "160000", "120000"
+_SUBMODULE = "160000"
+_PLAIN, _SKIPPED = "H", "S"  # tags of `git ls-files -v`, in lower case if assumed unchanged
+_MAX_COMPARED_BYTES = 64 << 20
+_WITHOUT_PACKAGES = ["--exclude-standard", *(f"--exclude={name}/" for name in PACKAGE_FOLDERS)]
+# With an index of ours, git must write nothing beside it, and leave no file out.
+_OWN_INDEX = {"core.splitIndex": "false", "core.sparseCheckout": "false", "index.sparse": "false"}
 
 
-class Differences(NamedTuple):
-    """Paths are absolute. A file that the commit lacks has no blob."""
-
-    blobs: dict[str, str | None]
-    submodules: list[str]
+class Entry(NamedTuple):
+    mode: str
+    id: str
 
 
-class Git:
-    """All of it blocks."""
+class Commit(NamedTuple):
+    """Of the repository whose working tree is at `top`. All methods block, and may raise `GitFailed`."""
 
-    def __init__(self, folder: Path, seconds: float) -> None:
-        self._folder, self._seconds = folder, seconds
-        self._program = installed_program("git", os.environ)
+    top: Path
+    id: str
 
-    def obstacle(self) -> str | None:
-        """Why this folder has nothing to be compared with."""
-        if self._program is None:
-            return "git is not on PATH"
-        done = self._attempt(["rev-parse", "--is-inside-work-tree"])
-        if b"not a git repository" in done.stderr or done.stdout.startswith(b"false"):
-            return "the workspace is in no git repository"
-        return f"git fails here ({_words(done)})" if done.returncode else None
+    @classmethod
+    def named(cls, top: Path, revision: str) -> "Commit | None":
+        try:
+            words = ["rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"]
+            return cls(top, run_git(top, words).decode().strip())
+        except GitFailed:
+            return None
 
-    def commit(self, revision: str) -> str | None:
-        done = self._attempt(["rev-parse", "--verify", "--quiet", "--end-of-options", f"{revision}^{{commit}}"])
-        return None if done.returncode else done.stdout.decode().strip()
+    def began(self, *, is_head: bool) -> int:
+        """In nanoseconds: when the working tree came to this commit, or else when that was made."""
+        if is_head:
+            with suppress(OSError):
+                return (git_folder(self.top) / "logs" / "HEAD").stat().st_mtime_ns
+        return int(run_git(self.top, ["rev-list", "-1", "--timestamp", self.id]).split()[0]) * 10**9
 
-    def differences(self, commit: str) -> Differences:
-        """Staged or not. `git diff` would write the index, so its plumbing is used."""
-        compare = ["diff-index", "-z", "--relative", "--no-renames", "--no-ext-diff", "--no-textconv", commit]
-        in_content = {row.split("\t", 2)[2] for row in self._rows(*compare, "--numstat", "--")}
-        found, rows = Differences({}, []), self._rows(*compare, "--raw", "--no-abbrev", "--")
-        for head, name in zip(rows[::2], rows[1::2], strict=True):
-            old_mode, new_mode, blob, _, status = head.removeprefix(":").split()
-            if _SUBMODULE in (old_mode, new_mode):
-                found.submodules.append(self._path(name))
-            elif (name in in_content or status != "M") and _SYMLINK not in (old_mode, new_mode):
-                found.blobs[self._path(name)] = blob if blob.strip("0") else None
-        for name in self._rows("ls-files", "-z", "--others", "--exclude-standard"):
-            found.blobs.setdefault(self._path(name), None)
-        return found
+    def leads_to_head(self) -> bool:
+        try:
+            run_git(self.top, ["merge-base", "--is-ancestor", self.id, "HEAD"])
+        except GitFailed:
+            return False
+        return True
 
     def texts(self, blobs: Sequence[str]) -> list[str]:
-        output, texts = io.BytesIO(self._run(["cat-file", "--batch"], "".join(f"{each}\n" for each in blobs))), []
+        asked = "".join(f"{each}\n" for each in blobs).encode()
+        output, texts = io.BytesIO(run_git(self.top, ["cat-file", "--batch"], given=asked)), []
         for blob in blobs:
             size = output.readline().split()[-1]
             if not size.isdigit():
-                raise LspError(ErrorCode.UNAVAILABLE, f"git does not have the old text {blob}; fetch it first")
+                raise GitFailed(f"git does not have the old text {blob}; fetch it first")
             texts.append(output.read(int(size) + 1)[:-1].decode("utf-8-sig", "replace"))
         return texts
 
-    def _path(self, name: str) -> str:
-        return os.path.normpath(os.path.join(self._folder, name))
+    def ignored(self) -> list[str]:
+        """What the working tree has and git ignores. A folder stands for all that it holds."""
+        words = ["ls-files", "-z", "--others", "--ignored", "--directory", *_WITHOUT_PACKAGES]
+        return [self.path_of(name) for name in rows_of(run_git(self.top, words))]
 
-    def _rows(self, *words: str) -> list[str]:
-        return os.fsdecode(self._run(words)).split("\0")[:-1]
+    def write_to(self, folder: str, index: str, left_out: Collection[str]) -> None:
+        """`index` is a new file that git may use."""
+        settings = without_filters(self.top) | _OWN_INDEX
+        run_git(self.top, ["read-tree", self.id], settings=settings, index=index)
+        names = (name for name in _entries(self) if self.path_of(name) not in left_out)
+        words = ["checkout-index", "-z", "--stdin", f"--prefix={Path(folder).as_posix()}/"]
+        run_git(self.top, words, given=os.fsencode("\0".join([*names, ""])), settings=settings, index=index)
 
-    def _run(self, words: Sequence[str], given: str = "") -> bytes:
-        done = self._attempt(words, given)
-        if done.returncode:
-            raise LspError(ErrorCode.UNAVAILABLE, f"`git {words[0]}` failed: {_words(done)}")
-        return done.stdout
-
-    def _attempt(self, words: Sequence[str], given: str = "") -> "subprocess.CompletedProcess[bytes]":
-        """A repository's configuration may name a program as its file monitor, so that is off."""
-        assert self._program
-        inherited = {name: value for name, value in os.environ.items() if not name.startswith("GIT_")}
-        try:
-            return subprocess.run(
-                [self._program, "-c", "core.fsmonitor=false", *words],
-                cwd=self._folder,
-                env=inherited | {"GIT_OPTIONAL_LOCKS": "0", "GIT_NO_LAZY_FETCH": "1", "LC_ALL": "C"},
-                input=given.encode(),
-                capture_output=True,
-                timeout=self._seconds,
-            )
-        except subprocess.TimeoutExpired:
-            raise LspError(ErrorCode.TIMEOUT, f"`git {words[0]}` did not finish in time; call again") from None
-        except (OSError, ValueError) as error:
-            raise LspError(ErrorCode.UNAVAILABLE, f"`git {words[0]}` could not be run: {error}") from None
+    def path_of(self, name: str) -> str:
+        return os.path.normpath(os.path.join(self.top, name))
 
 
-def _words(done: "subprocess.CompletedProcess[bytes]") -> str:
-    return " ".join(done.stderr.decode(errors="replace").split())[:300]
+class Differences(NamedTuple):
+    """For one repository, by absolute path."""
+
+    commit: Commit
+    blobs: dict[str, str | None]
+    """The files that differ. One that the commit lacks has no blob."""
+    left_out: set[str]
+    """Those that a sparse checkout has not put on disk."""
+
+
+def differences(commit: Commit, check: Checkpoint, pinned: Collection[Commit] = ()) -> Iterator[Differences]:
+    """Staged or not, and whatever git was told to assume. The repository comes first, and then those within it.
+
+    One of those that is no submodule is compared with its `HEAD`, unless another commit of it is `pinned`.
+    """
+    entries, top = _entries(commit), commit.top
+    # `git diff` would write the index. In a submodule, git would run with that one's filters.
+    compare = ["diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules=all", commit.id, "--"]
+    suspects = set(rows_of(run_git(top, compare, settings=without_filters(top))))
+    found = Differences(commit, {}, set())
+    for row in rows_of(run_git(top, ["ls-files", "-z", "-v", "--cached", "--others", *_WITHOUT_PACKAGES])):
+        tag, name = row[0], row[2:].rstrip("/")
+        if tag.upper() == _SKIPPED and not os.path.lexists(commit.path_of(name)):
+            found.left_out.add(commit.path_of(name))
+        elif tag != _PLAIN or name not in entries:
+            suspects.add(name)
+    suspects.update(name for name, entry in entries.items() if entry.mode == _SUBMODULE)
+    inner = []
+    for name in sorted(suspects):
+        check()
+        path, entry = commit.path_of(name), entries.get(name)
+        if entry and entry.mode == _SUBMODULE:
+            inner.append(Commit(Path(path), entry.id) if is_top(path) else None)
+        elif entry is None and is_top(path):
+            earlier = next((each for each in pinned if each.top == Path(path)), None)
+            inner.append(None if is_worktree(path) else earlier or Commit.named(Path(path), "HEAD"))
+        elif path not in found.left_out and _differs(path, entry):
+            found.blobs[as_on_disk(path)] = entry.id if entry else found.blobs.get(as_on_disk(path))
+    yield found
+    for each in filter(None, inner):
+        yield from differences(each, check, pinned)
+
+
+@lru_cache(maxsize=8)
+def _entries(commit: Commit) -> Mapping[str, Entry]:
+    rows = (row.split("\t", 1) for row in rows_of(run_git(commit.top, ["ls-tree", "-r", "-z", commit.id])))
+    return {name: Entry(*head.split()[::2]) for head, name in rows}
+
+
+def _differs(path: str, entry: Entry | None) -> bool:
+    """git may have changed the line endings when it checked the file out."""
+    if entry is None:
+        return os.path.lexists(path)
+    try:
+        content = os.fsencode(os.readlink(path)) if os.path.islink(path) else read_bytes(path, _MAX_COMPARED_BYTES)
+    except OSError:
+        return True
+    algorithm = "sha1" if len(entry.id) == 40 else "sha256"
+    forms = {content, content.replace(b"\r\n", b"\n")}
+    return all(hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() != entry.id for each in forms)

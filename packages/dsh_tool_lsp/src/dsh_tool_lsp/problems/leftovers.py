@@ -3,77 +3,90 @@
 It sees none in code for another platform, behind a receiver with no type, or in a template.
 """
 
-from collections.abc import Collection
-from functools import partial
+import os
+from collections.abc import Collection, Mapping, Sequence
 
-from dsh_lsp.kit.threads import Check, in_thread
-from dsh_tool_lsp.account.facts import Facts, Reach, Subject, Unasked
-from dsh_tool_lsp.account.judge import judge, why_unresolved
-from dsh_tool_lsp.account.search import find_everywhere, reach_of
+from dsh_lsp.kit.text import counted
+from dsh_tool_lsp.account.gather import Allowance, Gathering
+from dsh_tool_lsp.account.known import Origin, Relation, Subject
 from dsh_tool_lsp.account.subject import qualifiers_of
 from dsh_tool_lsp.account.verdicts import Possible, Reason
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.languages.values import Declaration
-from dsh_tool_lsp.problems.affected import removed_names
-from dsh_tool_lsp.problems.changes import Changes
-from dsh_tool_lsp.project.servers import Failed
-from dsh_tool_lsp.project.syntax import learn_roles
+from dsh_tool_lsp.languages.values import Role
+from dsh_tool_lsp.problems.news import Outcome, Seen
+from dsh_tool_lsp.problems.touched import Touched
 from dsh_tool_lsp.source.document import Occurrence
-from dsh_tool_lsp.symbols.outline import is_prominent
 
-_MAX_NAMES = 20
-_UNCHECKED = Possible(Reason.UNCHECKED)
-
-Line = tuple[str, int]
+_MAX_NAMES, _LONGEST_RECEIVER = 20, 200
 
 
-async def leftovers(job: Job, changes: Changes, reported: Collection[Line]) -> dict[Occurrence, Possible]:
-    """Without the `reported` lines, and without what resolves to another symbol."""
-    budget = job.budget.part(0.6, at_most=job.options.possible_uses_ms / 1000)
-    removed = await in_thread(lambda _: _removed(changes))
+async def leftovers(job: Job, touched: Touched, outcomes: Sequence[Outcome]) -> dict[Occurrence, Possible]:
+    """Without the lines that have a problem listed, and without what resolves to another symbol."""
+    seen = Seen(outcomes)
+    told_of_the_import = touched.orphans & {path for path, _ in seen.reported}
+    seconds = job.options.possible_uses_ms / 1000
+    allowance = Allowance(job.budget.half(at_most=seconds), seconds)
+    removed = touched.removed
     if len(removed) > _MAX_NAMES:
         job.remarks.note(f"of {len(removed)} names that were removed, only {_MAX_NAMES} were also searched as text")
-    unsettled: dict[Occurrence, Possible] = {}
+    found: dict[Occurrence, Possible] = {}
     for name, declarations in list(removed.items())[:_MAX_NAMES]:
-        language = job.files.language(declarations[0].path)
-        subject = Subject(name, language, tuple(declarations), qualifiers=qualifiers_of(declarations, (), language))
-        places = await find_everywhere(job.files, name, subject.language)
-        await learn_roles(places, budget)
-        unsettled |= await in_thread(partial(_unsettled, job, subject, places, reported))
-    answers = await job.servers.definitions([each for each, why in unsettled.items() if why == _UNCHECKED], budget)
-    for place, answer in answers.items():
-        if isinstance(answer, Failed):
-            unsettled[place] = Possible(Reason.FAILED, answer.cause)
-        elif answer:
-            del unsettled[place]
-        else:
-            unsettled[place] = Possible(why_unresolved(place.role, place.document.language))
-    return unsettled
+        language, server = job.files.language(declarations[0].path), job.files.server_for(declarations[0].path)
+        qualifiers = qualifiers_of(declarations, (), language)
+        subject = Subject(name, language, tuple(declarations), qualifiers=qualifiers, origin=Origin.REMOVED)
+        written = (await job.index.places(name, language)).items
+        places = [each for each in written if job.selection.wants(each.path) and each.line not in seen.reported]
+        if not os.path.exists(declarations[0].path):
+            places = [each for each in places if each.path not in told_of_the_import]
+        places = await _beyond_the_checks(job, _within_reach(places, subject, touched), seen, allowance.budget)
+        verdicts = await Gathering(job, server, subject, allowance).verdicts(places, (), _as_strangers)
+        found |= {place: verdict for place, verdict in verdicts.items() if isinstance(verdict, Possible)}
+    unchecked = [place for place, why in found.items() if why.reason is Reason.UNCHECKED]
+    if unchecked:
+        names = some_of(list(dict.fromkeys(place.name for place in unchecked)))
+        count = counted(len(unchecked), "place")
+        job.remarks.warn(f"there was no time to look at {count} where {names} is still written; {job.terms.again}")
+    return {place: why for place, why in found.items() if why.reason is not Reason.UNCHECKED}
 
 
-def _removed(changes: Changes) -> dict[str, list[Declaration]]:
-    """The outermost first. What only a function or a value holds is the server's to find."""
-    names, found = removed_names(changes.edits), dict[str, list[Declaration]]()
-    declared = [each for edit in changes.edits if edit.old for each in edit.old.declarations if each.name in names]
-    for each in sorted(declared, key=lambda each: len(each.containers)):
-        if each.scope is None and is_prominent(each):
-            found.setdefault(each.name, []).append(each)
-    return found
+def _within_reach(places: Sequence[Occurrence], subject: Subject, touched: Touched) -> Sequence[Occurrence]:
+    """A module's own name is not meant in a file that has one of its own, nor after a receiver that is not it."""
+    if any(each.is_member for each in subject.declarations):
+        return places
+    modules, writers = subject.language.modules, {each.document for each in touched.places.get(subject.name, ())}
+    keys = (key for each in subject.declarations for key in modules.keys_of_file(each.path))
+    receivers = tuple(f"{os.path.basename(key)}." for key in keys)
+    importers = {each.document for each in touched.importers}
+
+    def may_mean_it(place: Occurrence) -> bool:
+        if place.document.language.family != subject.language.family or not place.document.has_syntax:
+            return True
+        if receivers and place.before(1) == "." and place.document not in importers:
+            return place.before(_LONGEST_RECEIVER).endswith(receivers)
+        return place.document in writers
+
+    return list(filter(may_mean_it, places))
 
 
-def _unsettled(
-    job: Job, subject: Subject, places: Collection[Occurrence], reported: Collection[Line], check: Check
-) -> dict[Occurrence, Possible]:
-    files, found = job.files, {}
-    server = files.server_for(subject.declarations[0].path)
-    for place in places:
-        check()
-        path = place.document.path
-        if place.role.declaration or (path, place.position.line) in reported or not job.selection.wants(path):
-            continue
-        reach = reach_of(place.document, subject.language, server, files) if server else Reach.DOCUMENT
-        unasked = Unasked.NOT_YET if files.server_for(path) else Unasked.NO_SERVER
-        verdict = judge(subject, Facts(place, reach, role=place.role, resolution=unasked))
-        if isinstance(verdict, Possible):
-            found[place] = verdict
-    return found
+async def _beyond_the_checks(job: Job, places: Sequence[Occurrence], seen: Seen, budget: Budget) -> list[Occurrence]:
+    """Where every receiver has a type, a check has seen all the code that its build takes in."""
+    checked = (each for each in places if each.path in seen.answered)
+    typed = [each for each in checked if not each.document.language.blind_spots.untyped_receivers]
+    roles = await job.index.roles(typed, budget.half())
+
+    def was_seen(place: Occurrence) -> bool:
+        role = roles[place]
+        if not role.sound or role.text or role.in_macro or role.in_template:
+            return False
+        return not (seen.is_inactive(place) if place.path in seen.inactive else role.conditional)
+
+    return [each for each in places if not was_seen(each)]
+
+
+async def _as_strangers(
+    others: Mapping[Occurrence, Role], stand_ins: Collection[Occurrence], budget: Budget
+) -> Mapping[Occurrence, Relation]:
+    """The declaration is gone, so whatever a name resolves to is another."""
+    return dict.fromkeys(others, Relation.STRANGER)

@@ -1,28 +1,23 @@
 """What one server finds wrong now, and did not before the change."""
 
-import os
-import re
-from collections.abc import Sequence
-from functools import partial
+import asyncio
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from dsh_lsp import LspError, Problem, Source
-from dsh_lsp.kit.text import split_lines
-from dsh_lsp.kit.threads import Check, in_thread
-from dsh_lsp.model.checking import Checked
+from dsh_lsp import LspError, Problem, Server
+from dsh_lsp.kit.threads import Checkpoint, in_thread
+from dsh_lsp.model.checking import Check, Checked
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.index.index import Scope
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.languages.catalogue import extension_of
-from dsh_tool_lsp.languages.record import Language
-from dsh_tool_lsp.problems.affected import Affected, affected_by, removed_names
-from dsh_tool_lsp.problems.ages import older_ones
-from dsh_tool_lsp.problems.assets import reached_by_assets
-from dsh_tool_lsp.problems.changes import Changes, Edit
-from dsh_tool_lsp.problems.checker import Checker
-from dsh_tool_lsp.remarks import some_of
-from dsh_tool_lsp.source.document import Document
-
-_NO_SETTINGS = (".md", ".rst", ".adoc", ".png", ".jpg", ".svg", ".idx", ".log", ".pyc")
-_NOW_SHARE = 0.6
+from dsh_tool_lsp.languages.catalogue import last_extension
+from dsh_tool_lsp.problems.ages import FileState, older_ones
+from dsh_tool_lsp.problems.changes import Changes
+from dsh_tool_lsp.problems.doubts import languages_of
+from dsh_tool_lsp.problems.history import History, Past
+from dsh_tool_lsp.problems.records import Finding
+from dsh_tool_lsp.problems.touched import Touched, touched_by
+from dsh_tool_lsp.source.document import Document, FileLine, Occurrence
 
 
 class Aged(NamedTuple):
@@ -33,148 +28,128 @@ class Aged(NamedTuple):
     doubt: str = ""
 
 
-class News:
-    def __init__(self, job: Job, checker: Checker, changes: Changes) -> None:
-        self.checker = checker
-        self.paths: list[str] = []
-        """The files that the change can affect."""
-        self.problems: list[Aged] = []
-        self.older = 0
-        self.is_finished = True
-        self._job, self._changes = job, changes
-        self._edits = {each.path: each for each in changes.edits if checker.has(each.path)}
-        self._habits = Checked()
-        self._suspects: set[str] = set()
-        self._behind_assets: dict[str, str] = {}
-        """The files that a changed asset can affect, each with that asset."""
+class Outcome(NamedTuple):
+    """Of one server's check."""
 
-    async def find(self) -> None:
-        job, checker = self._job, self.checker
-        self.paths = [each.path for each in self._edits.values() if each.new and job.selection.wants(each.path)]
-        served, others = await checker.files(), self._other_changes()
-        if not served:
-            return
-        await self._follow_assets()
-        if not (self._edits or others or self._behind_assets):
-            return
-        try:
-            self._habits = await checker.introduce(others, self._changes.created)
-        except LspError as error:
-            checker.fail(error)
-            return
-        self._edits |= {each.path: each for each in self._changes.edits if each.path in self._habits.pretendable}
-        likely, unlikely = await self._affected(served)
-        paths = list(dict.fromkeys([*self.paths, *likely, *unlikely]))
-        await checker.check(paths, job.budget.part(_NOW_SHARE), set(unlikely).difference(self.paths, likely))
-        self.paths = [path for path in paths if path not in checker.outside_build]
-        faulty = [path for path in self.paths if path in checker.now and checker.now[path].problems]
-        old = {path: document for path in faulty if (document := self._old_document(path))}
-        await checker.check_as_before(list(map(checker.source, old.values())), self._pretended(), job.budget.part(0.8))
-        await in_thread(partial(self._age, faulty, old))
-        self.is_finished = all(path in checker.now for path in self.paths) and all(
-            each.path in checker.before for each in old.values()
-        )
+    server: Server
+    paths: Sequence[str] = ()
+    pointed: Collection[str] = ()
+    checked: Checked = Checked()
+    failure: LspError | None = None
+    listed: Sequence[Aged] = ()
+    older: Sequence[Aged] = ()
+    failure_of_the_past: LspError | None = None
+    """Why the age of some problems is not known."""
 
-    def _languages(self) -> dict[str, Language]:
-        """One of each family that the server is given."""
-        languages = (self._job.files.language(f"a{each}") for each in self.checker.server.extension_to_language)
-        return {each.family: each for each in languages}
+    @property
+    def unreached(self) -> list[str]:
+        checked = self.checked
+        done = (checked.files, checked.unaffected, checked.outside_build)
+        return [path for path in self.paths if not any(path in each for each in done)]
 
-    async def _follow_assets(self) -> None:
-        for language in self._languages().values():
-            if self._changes.others and language.asset_words:
-                self._behind_assets |= await reached_by_assets(self._job.files, self._changes.others, language)
 
-    def _other_changes(self) -> list[str]:
-        """Those that may be its settings, or sources that it reads and is not given."""
-        families = self._languages()
-        kin = [each.path for each in self._changes.edits if self._job.files.language(each.path).family in families]
-        others = [path for path in self._changes.others if extension_of(path) not in _NO_SETTINGS]
-        return [path for path in (*kin, *others) if path not in self._edits]
+class Seen:
+    """By the servers that know the language, as against its linters."""
 
-    async def _affected(self, served: frozenset[str]) -> Affected:
-        files, likely, others = self._job.files, list[str](), list[str]()
-        by_family: dict[str, tuple[Language, list[Edit]]] = {}
-        for edit in self._edits.values() if self._habits.looks_across_files else ():
-            language = files.language(edit.path)
-            by_family.setdefault(language.family, (language, []))[1].append(edit)
-        for language, edits in by_family.values():
-            among = await files.of_family(language) if language.family else served
-            affected = await affected_by(self._job, edits, language, among)
-            likely += affected.likely
-            others += affected.others
-        if self._habits.settings:
-            others += sorted(served)
-        if self._habits.looks_across_files:
-            others += self._behind_assets
+    def __init__(self, outcomes: Sequence[Outcome]) -> None:
+        checks = [each.checked for each in outcomes if not each.server.only_diagnostics]
+        self.reported = lines_with_problems(each for one in outcomes for each in one.listed)
+        self.asked = {path for each in checks for path in each.files}
+        self.answered = {path for each in checks for path, result in each.files.items() if result.problems is not None}
+        self.by_compilers = {path for each in checks if each.stops_at_errors for path in each.files}
+        self.inactive = {path: lines for each in checks for path, lines in each.inactive.items()}
 
-        def is_wanted(path: str) -> bool:
-            return path in served and self._job.selection.wants(path) and not files.document(path).is_bundle
+    def is_inactive(self, place: Occurrence) -> bool:
+        """Whether a compiler has left its line out."""
+        return any(place.position.line in lines for lines in self.inactive.get(place.path, ()))
 
-        return await in_thread(lambda _: Affected(list(filter(is_wanted, likely)), list(filter(is_wanted, others))))
 
-    def _old_document(self, path: str) -> Document | None:
-        if path in self._edits:
-            return self._edits[path].old or self._changes.moved_from.get(path)
-        return self._job.files.document(path)
+def lines_with_problems(found: Iterable[Aged]) -> set[FileLine]:
+    return {(each.path, each.problem.location.range.start.line) for each in found}
 
-    def _pretended(self) -> list[Source]:
-        """A server cannot be told that a file is not there, so a new one is shown empty."""
-        sources = []
-        for edit in self._edits.values():
-            if edit.old and not edit.old.is_bundle:
-                sources.append(self.checker.source(edit.old))
-            elif edit.new and not edit.old:
-                sources.append(self.checker.source(edit.new, edit.new.language.emptied(edit.new.text)))
-        return sources
 
-    def _age(self, faulty: Sequence[str], old: dict[str, Document], check: Check) -> None:
-        self._suspects = self._names_of_files_that_came_or_went() if old else set()
-        for path in faulty:
+async def check(
+    job: Job,
+    server: Server,
+    paths: Sequence[str],
+    pointed: Collection[str],
+    budget: Budget,
+    changed: Collection[str] | None = None,
+) -> Outcome:
+    """All the problems of some files, of any age."""
+    if not paths:
+        return Outcome(server)
+    request = Check(server.name, job.files.workspace, paths, budget.seconds_left, pointed, changed)
+    try:
+        checked = await job.servers.ask(request, job.budget.most())
+    except LspError as error:
+        return Outcome(server, paths, pointed, failure=error)
+    listed = [Aged(path, each) for path, result in checked.files.items() for each in result.problems or ()]
+    return Outcome(server, paths, pointed, checked, listed=listed)
+
+
+async def news(job: Job, history: History) -> tuple[Touched, Sequence[Outcome]]:
+    """What the changes have touched, and what each server finds."""
+    touched = await touched_by(job, history.changes)
+    return touched, await asyncio.gather(*(_news_of(job, each, touched, history) for each in job.files.all_servers))
+
+
+async def _news_of(job: Job, server: Server, touched: Touched, history: History) -> Outcome:
+    changes, generated = history.changes, history.generated_for(server)
+    if not generated and _is_out_of_reach(job, server, changes):
+        return Outcome(server)
+    scope = Scope(("checked by", server.name), lambda path: server in job.files.checkers_of(path))
+    served = dict.fromkeys(filter(job.selection.wants, (await job.index.paths(scope)).items))
+    pointed = [path for path in (*changes.edits, *(() if server.only_diagnostics else touched.users)) if path in served]
+    likely = (each.path for each in touched.importers if each.path in served)
+    paths = list(dict.fromkeys([*pointed, *likely, *served]))
+    outcome = await check(job, server, paths, frozenset(pointed), job.budget.half(), {*changes.paths, *generated})
+    if outcome.failure or not paths:
+        return outcome
+    old = await in_thread(lambda _: {each.path: _old_document(job, changes, each.path) for each in outcome.listed})
+    past = await history.past(server, outcome.checked, {each.path: path for path, each in old.items() if each})
+
+    def age(check: Checkpoint) -> Outcome:
+        listed, older = list[Aged](), list[Aged]()
+        for path, document in old.items():
             check()
-            now, text = self.checker.now[path].problems or (), self._job.files.document(path).text
-            before = self.checker.before.get(old[path].path) if path in old else None
-            if path not in old:
-                self.problems += (Aged(path, each) for each in now)
-            elif before is None or before.problems is None:
-                self.problems += (Aged(path, each, "the old text was not checked") for each in now)
-            else:
-                older, lines = older_ones(now, text, before.problems, old[path].text), split_lines(text)
-                for index, problem in enumerate(now):
-                    line = "".join(lines[problem.location.range.start.line :][:1])
-                    doubt = self._doubt(path, f"{problem.message} {line}") if index in older else ""
-                    if index in older and not doubt:
-                        self.older += 1
-                    else:
-                        self.problems.append(Aged(path, problem, doubt))
+            problems = outcome.checked.files[path].problems or ()
+            for aged, is_older in _aged(job.files.document(path), problems, document, past, touched):
+                (older if is_older else listed).append(aged)
+        return outcome._replace(listed=listed, older=older, failure_of_the_past=past.failure)
 
-    def _doubt(self, path: str, words: str) -> str:
-        """Why a problem that the old texts have too may still be new: the server saw more than those."""
-        habits = self._habits
-        unshown = habits.settings
-        if not unshown and habits.looks_across_files and path in self._behind_assets:
-            unshown = [self._behind_assets[path]]
-        if unshown:
-            names = [self._job.files.namer.of_path(each).name for each in unshown]
-            return f"{some_of(names)} changed, and the server cannot be shown that as it was"
-        if not habits.looks_across_files:
-            return ""
-        if not habits.heeds_texts_across_files and self._edits.keys() - {path}:
-            return f'server "{self.checker.server.name}" may have read the other files from disk'
-        if not self._suspects.isdisjoint(re.findall(r"\w+", words)):
-            return "they name a file that was added, moved or deleted, or what it declared"
-        return ""
+    return await in_thread(age)
 
-    def _names_of_files_that_came_or_went(self) -> set[str]:
-        """A server resolves an import by what is on disk."""
-        edits, names = self._edits.values(), set[str]()
-        for edit in edits:
-            if not (edit.old and edit.new):
-                folder, file = os.path.split(edit.path)
-                names.update(re.findall(r"\w+", file.partition(".")[0])[-1:])
-                document = edit.old or edit.new
-                if document and os.path.basename(folder) in document.language.import_keys(edit.path):
-                    names.update(re.findall(r"\w+", os.path.basename(folder))[-1:])
-        if any(not each.new for each in edits):
-            names |= removed_names(edits)
-        return names
+
+def _is_out_of_reach(job: Job, server: Server, changes: Changes) -> bool:
+    """Whether all that has changed is code of other languages, which its own cannot name or build."""
+    languages = languages_of(job, server)
+    families = {each.family for each in languages}
+    kin = {extension for each in languages for extension in (*each.named_in, *each.built_from)}
+
+    def is_foreign(document: Document | None) -> bool:
+        if document is None or not document.language.syntax.grammar or server in job.files.checkers_of(document.path):
+            return False
+        return document.language.family not in families and last_extension(document.path) not in kin
+
+    return bool(changes.edits) and not changes.others and all(is_foreign(each.new) for each in changes.edits.values())
+
+
+def _old_document(job: Job, changes: Changes, path: str) -> Document | None:
+    if path in changes.edits:
+        return changes.edits[path].old or changes.moved_from.get(path)
+    return job.files.document(path)
+
+
+def _aged(
+    document: Document, problems: Sequence[Problem], old: Document | None, past: Past, touched: Touched
+) -> Iterator[tuple[Aged, bool]]:
+    """Each problem, and whether it is surely older."""
+    earlier, doubt = (past.files.get(old.path), past.doubts.get(old.path, "")) if old else (None, "")
+    had: Collection[int] = range(len(problems)) if doubt else ()
+    if old and earlier:
+        now = FileState(document.text, list(map(Finding.of, problems)), touched.added)
+        before = FileState(old.text, earlier.findings, touched.removed)
+        had = range(len(problems)) if now[:2] == before[:2] else older_ones(now, before)
+    for index, problem in enumerate(problems):
+        yield Aged(document.path, problem, doubt if index in had else ""), index in had and not doubt

@@ -1,0 +1,1 @@
+"""Following an agent's session, to tell it what its edits broke."""
