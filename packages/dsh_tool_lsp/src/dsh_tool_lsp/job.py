@@ -1,24 +1,31 @@
 """What an operation is given."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
+from attrs import evolve, frozen
+
+from dsh_lsp import Location
 from dsh_lsp.kit.text import counted
-from dsh_tool_lsp.arguments import Arguments
-from dsh_tool_lsp.budget import Budget
-from dsh_tool_lsp.options import Options
+from dsh_tool_lsp.asking.arguments import Arguments
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.asking.options import Options
+from dsh_tool_lsp.asking.remarks import Remarks, some_of
+from dsh_tool_lsp.asking.selection import Selection
+from dsh_tool_lsp.asking.terms import Terms
+from dsh_tool_lsp.index.index import Index
+from dsh_tool_lsp.languages.values import Declaration
 from dsh_tool_lsp.project.files import Files
 from dsh_tool_lsp.project.memory import Memory
 from dsh_tool_lsp.project.servers import Servers
-from dsh_tool_lsp.remarks import Remarks
+from dsh_tool_lsp.render.body import NO_RESULTS, Silence
+from dsh_tool_lsp.render.gaps import warnings_of
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place
 from dsh_tool_lsp.source.document import Occurrence
-from dsh_tool_lsp.terms import Terms
-from dsh_tool_lsp.within import Selection
 
 
-class Job(NamedTuple):
+@frozen
+class Job:
     arguments: Arguments
     options: Options
     selection: Selection
@@ -26,15 +33,36 @@ class Job(NamedTuple):
     budget: Budget
     remarks: Remarks
     files: Files
+    index: Index
     servers: Servers
     memory: Memory
     wants_data: bool
 
-    def place(self, occurrence: Occurrence) -> Place:
-        at = occurrence.position
-        return Place(self.files.namer.of_path(occurrence.document.path), at.line + 1, at.character + 1)
+    def aside(self, budget: Budget) -> "Job":
+        """The same call for a step whose remarks and gaps are its own."""
+        remarks = Remarks()
+        index, servers = Index(self.files, remarks.gaps), self.servers.aside(budget, remarks)
+        return evolve(self, budget=budget, remarks=remarks, index=index, servers=servers)
 
-    def listing(self, places: Sequence[Place], possible: Sequence[Place] = (), empty: str = "No results.") -> Listing:
+    def warnings_of_gaps(self, *, found_any: bool) -> list[str]:
+        """A gap in a file that the call leaves out is none of its answer's."""
+        gaps = [gap for gap in self.remarks.gaps if not gap.path or self.selection.wants(gap.path)]
+        return list(warnings_of(gaps, self.files.namer, self.terms, found_any=found_any))
+
+    def place(self, at: Occurrence | Declaration | Location) -> Place:
+        if isinstance(at, Location):
+            file, position = self.files.namer.of_uri(at.uri), at.range.start
+        else:
+            file, position = self.files.namer.of_path(at.path), at.position
+        return Place(file, position.line + 1, position.character + 1)
+
+    def some_lines(self, places: Iterable[Occurrence]) -> str:
+        """For a remark: the first few, each as FILE:LINE."""
+        return some_of(list(dict.fromkeys(f"{each.file.name}:{each.line}" for each in sorted(map(self.place, places)))))
+
+    def listing(
+        self, places: Sequence[Place], possible: Sequence[Place] = (), silence: Silence = NO_RESULTS
+    ) -> Listing:
         """Only what `within` and `exclude` leave."""
         for argument, wanted in self.selection.filters():
             total = len(places), len(possible)
@@ -43,5 +71,5 @@ class Job(NamedTuple):
             left_out = {"location": total[0] - len(places), "possible use": total[1] - len(possible)}
             if counts := [counted(count, noun) for noun, count in left_out.items() if count]:
                 self.remarks.note(f"{self.terms.argument(argument)} leaves out {' and '.join(counts)}")
-                empty = "No results."
-        return Listing(places, possible, empty, self.terms)
+                silence = NO_RESULTS
+        return Listing(places, possible, silence, self.terms)

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from dsh_lsp import Lsp, Tool, hookimpl
+from dsh_tool_lsp.asking.options import read_options
 from dsh_tool_lsp.frontends.tool import LspTool
-from dsh_tool_lsp.options import read_options
 
 
 @hookimpl

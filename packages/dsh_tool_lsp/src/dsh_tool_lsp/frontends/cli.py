@@ -9,64 +9,125 @@ from types import SimpleNamespace
 from typing import Any
 
 from dsh_lsp.commands import Asked, Printed, query_command
-from dsh_tool_lsp.call import Call
-from dsh_tool_lsp.options import read_options
+from dsh_lsp.internal.paths import real_path
+from dsh_lsp.kit.text import printable
+from dsh_tool_lsp.asking.arguments import AT_LINE
+from dsh_tool_lsp.asking.call import Answer, ToolCall
+from dsh_tool_lsp.asking.options import Options
+from dsh_tool_lsp.asking.table import MAX_DEPTH, OPERATIONS, OperationRow
+from dsh_tool_lsp.frontends.tool import LspTool
+from dsh_tool_lsp.languages.catalogue import language_for
 from dsh_tool_lsp.service import Service
-from dsh_tool_lsp.table import MAX_DEPTH, OPERATIONS, Operation
 
-# A printed location may be pasted with its last colon. A symbol may hold colons, as in Cart::total.
-_AT_LINE = re.compile(
-    r"(?P<file_path>.+):(?P<line>[0-9]+):(?:(?P<character>[0-9]+):?|(?P<symbol>[^0-9:].*))", re.DOTALL
-)
 _BY_NAME = re.compile(r"(?:(?P<file_path>.*[^:]):)?(?P<symbol>[^0-9:/](?:[^:/]|::)*)", re.DOTALL)
 
 _FLAGS: dict[str, dict[str, Any]] = {
     "offset": {"type": int, "metavar": "N", "help": "skip the first N, for the next page"},
-    "within": {"metavar": "FOLDER|GLOB", "help": "list only the locations there"},
+    "within": {"action": "append", "metavar": "FOLDER|GLOB", "help": "list only the locations there; may be repeated"},
     "exclude": {"action": "append", "metavar": "FOLDER|GLOB", "help": "leave out the locations there; may be repeated"},
     "depth": {"type": int, "metavar": "N", "help": f"follow calls for N levels, at most {MAX_DEPTH}"},
     "since": {"metavar": "REV", "help": "compare with this commit, and not with HEAD"},
-    "mentions": {"action": "store_true", "help": "also list unlinked text matches"},
+    "mentions": {"action": "store_true", "help": "also take the matches in comments and documents"},
+    "possible": {"action": "store_true", "help": "also take what is only possible"},
+    "to": {"metavar": "AT", "help": "give the shortest chains of calls that lead to this function"},
 }
 
 
-def _target(text: str) -> dict[str, str | None]:
-    match = _AT_LINE.fullmatch(text) or _BY_NAME.fullmatch(text)
-    if not match or (match.re is _BY_NAME and os.path.isfile(text) and "." in text):
-        raise ArgumentTypeError(f'write FILE:LINE:COLUMN or FILE:LINE:SYMBOL, or FILE:SYMBOL or SYMBOL, not "{text}"')
-    return match.groupdict()
+def _target(operation: OperationRow, text: str) -> dict[str, str | None]:
+    if match := AT_LINE.fullmatch(text):
+        return match.groupdict()
+    is_a_file = os.path.isfile(text) and ("." in text or "/" in text)
+    if is_a_file or ("/" in text and language_for(text, None).name):
+        if operation.needs != "symbol":
+            return {"file_path": text}
+    elif match := _BY_NAME.fullmatch(text):
+        is_a_library = operation.knows_libraries and re.fullmatch(r"[a-z]+", match["file_path"] or "")
+        return {"symbol": text} if is_a_library and not os.path.exists(match["file_path"]) else match.groupdict()
+    elif operation.knows_libraries and not re.search(r":\d|\A[\d./:]", text):
+        return {"symbol": text}  # as net/http.Get
+    raise ArgumentTypeError(f'write FILE:LINE:COLUMN or FILE:LINE:SYMBOL, or FILE:SYMBOL or SYMBOL, not "{text}"')
 
 
-def _add_arguments(operation: Operation, parser: ArgumentParser) -> None:
+def _add_arguments(operation: OperationRow, parser: ArgumentParser) -> None:
     if "line" in operation.arguments:
         forms = "FILE:LINE:COLUMN or FILE:LINE:SYMBOL, counted from 1; or a declared name, as SYMBOL or FILE:SYMBOL"
-        parser.add_argument("target", type=_target, metavar="AT", help=forms)
-    elif "since" in operation.arguments:
-        parser.add_argument("files", nargs="*", metavar="FILE|FOLDER|GLOB", help="with none, what your changes broke")
+        forms += "" if operation.needs == "symbol" else "; or a FILE"
+        count: int | str = "+" if operation.takes_several else "?" if operation.needs == "nothing" else 1
+        parser.add_argument("targets", type=partial(_target, operation), nargs=count, metavar="AT", help=forms)
+    elif operation.takes_paths:
+        parser.add_argument("files", nargs="*", metavar="FILE|FOLDER|GLOB")
     else:
         name = operation.arguments[0]
-        parser.add_argument("target", type=lambda text: {name: text}, metavar="NAME" if name == "symbol" else "FILE")
+        metavar = "NAME" if name == "symbol" else "FILE|FOLDER|LIBRARY"
+        parser.add_argument("targets", type=lambda text: {name: text}, metavar=metavar)
+    if "since" in operation.arguments and operation.takes_paths:
+        meaning = "end with 3 if errors are listed, or 4 if the check is incomplete"
+        parser.add_argument("--exit-code", action="store_true", help=meaning)
+    if "new_name" in operation.arguments:
+        parser.add_argument("new_name", metavar="NEW")
+        parser.add_argument("--patch", action="store_true", help="print only the diff, for a pipe")
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     for flag in operation.arguments:
         if flag in _FLAGS:
             parser.add_argument(f"--{flag}", **_FLAGS[flag])
 
 
-async def _answer(operation: Operation, asked: Asked) -> Printed:
-    arguments, config = asked.arguments, asked.config
-    given = {name: getattr(arguments, name) for name in operation.arguments if name in _FLAGS}
-    given |= {"file_path": arguments.files} if "since" in operation.arguments else arguments.target
+async def _answer(operation: OperationRow, asked: Asked) -> Printed:
+    arguments = asked.arguments
+    targets = {"file_path": arguments.files} if operation.takes_paths else arguments.targets or {}
+    if isinstance(targets, list) and len(targets) > 1:
+        return _together(targets, [await _ask(operation, asked, each) for each in targets], as_json=arguments.json)
+    answer = await _ask(operation, asked, targets[0] if isinstance(targets, list) else targets)
+    text, data = f"{answer.text}\n", f"{json.dumps(answer.data, indent=2)}\n" if arguments.json else ""
+    if answer.is_error:
+        return Printed(data, text, 1)
+    if getattr(arguments, "patch", False) and not data:
+        return _only_the_patch(answer, asked)
+    return Printed(data or text, status=_status_of_check(answer.data) if getattr(arguments, "exit_code", False) else 0)
+
+
+async def _ask(operation: OperationRow, asked: Asked, target: dict[str, Any]) -> Answer:
+    given = {name: getattr(asked.arguments, name) for name in operation.arguments if name in (*_FLAGS, "new_name")}
     if Service not in asked.kept:
-        asked.kept[Service] = Service(asked.lsp, read_options(config.tool if config.servers else {}, warn=False))
-    call = Call(
-        {"operation": operation.name, **given},
+        mounted = [tool.service for tool in asked.lsp.tools if isinstance(tool, LspTool)]
+        asked.kept[Service] = mounted[0] if mounted else Service(asked.lsp, Options())
+    call = ToolCall(
+        {"operation": operation.name, **given, **target},
         base=asked.folder,
         of_command_line=True,
-        wants_data=arguments.json,
+        keeps_servers=asked.in_daemon,
+        wants_data=asked.arguments.json,
     )
-    answer = await asked.kept[Service].answer(call, asked.report)
-    text, data = f"{answer.text}\n", f"{json.dumps(answer.data, indent=2)}\n" if arguments.json else ""
-    return Printed(data, text, 1) if answer.is_error else Printed(data or text)
+    service: Service = asked.kept[Service]
+    return await service.answer(call, asked.report)
+
+
+def _together(targets: list[dict[str, Any]], answers: list[Answer], *, as_json: bool) -> Printed:
+    """One that fails does not cost the others."""
+    errors = "".join(f"{each.text}\n" for each in answers if each.is_error)
+    if as_json:
+        return Printed(f"{json.dumps([each.data for each in answers], indent=2)}\n", errors, int(bool(errors)))
+    headings = (printable(f"note: about {':'.join(filter(None, each.values()))}") for each in targets)
+    texts = (f"{heading}\n{each.text}\n" for heading, each in zip(headings, answers, strict=True) if not each.is_error)
+    return Printed("".join(texts), errors, int(bool(errors)))
+
+
+def _only_the_patch(answer: Answer, asked: Asked) -> Printed:
+    """What it leaves alone goes to standard error."""
+    patch, remarks = answer.data["patch"], answer.text.split("\n")[2:]
+    if real_path(asked.folder) != answer.data["folder"]:
+        remarks.append(
+            printable(f"warning: apply it in {answer.data['folder']}, as git skips what lies above its folder")
+        )
+    if asked.to_terminal:
+        patch = "\n".join(printable(line.removesuffix("\r")) for line in patch.split("\n"))
+    return Printed(patch, "".join(f"{line}\n" for line in remarks))
+
+
+def _status_of_check(data: dict[str, Any]) -> int:
+    if data["errors"]:
+        return 3
+    return 4 if data["warnings"] else 0
 
 
 COMMANDS = SimpleNamespace(

@@ -2,10 +2,12 @@
 
 import sys
 from argparse import Namespace
+from contextlib import aclosing
 from importlib.util import find_spec
 
-from dsh_lsp import mount
+from dsh_lsp import LspError
 from dsh_lsp.commands import Command
+from dsh_tool_lsp.frontends.mcp_projects import Projects
 from dsh_tool_lsp.frontends.mcp_streams import protocol_streams
 
 
@@ -14,13 +16,18 @@ async def _run(arguments: Namespace) -> int:
         print("dsh-lsp mcp needs the MCP SDK; install dsh-tool-lsp with its extra [mcp]", file=sys.stderr)
         return 2
     # The streams are taken first, so that not even a plugin's import can print into the protocol.
-    async with (
-        protocol_streams() as messages,
-        mount(arguments.workspace, config=arguments.config, project_config=arguments.project_config) as lsp,
-    ):
-        from dsh_tool_lsp.frontends.mcp_server import serve
+    async with protocol_streams() as messages:
+        try:
+            projects = Projects(arguments)
+            await projects.start()
+        except LspError as error:
+            print(error, file=sys.stderr, flush=True)
+            await messages.refuse_start(str(error))
+            return 2
+        async with aclosing(projects):
+            from dsh_tool_lsp.frontends.mcp_server import serve
 
-        await serve(lsp, messages)
+            await serve(projects, messages)
     return 0
 
 

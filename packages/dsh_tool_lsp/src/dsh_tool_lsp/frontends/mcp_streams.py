@@ -5,8 +5,11 @@ import os
 import socket
 import stat
 import sys
+import threading
 from collections.abc import AsyncIterator, Awaitable, Callable
+from concurrent.futures import Future
 from contextlib import asynccontextmanager, closing, suppress
+from functools import partial
 from typing import BinaryIO
 
 from dsh_tool_lsp.frontends.mcp_messages import Messages
@@ -31,10 +34,25 @@ def _is_pipe(descriptor: int) -> bool:
     return sys.platform != "win32" and (stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode))
 
 
+async def _read_aside(source: BinaryIO) -> bytes:
+    """In a thread that the end of the program does not wait for, since input may never come."""
+    piece: Future[bytes] = Future()
+    piece.set_running_or_notify_cancel()
+
+    def read() -> None:
+        try:
+            piece.set_result(source.read(_PIECE_BYTES))
+        except OSError as error:
+            piece.set_exception(error)
+
+    threading.Thread(target=read, daemon=True).start()
+    return await asyncio.wrap_future(piece)
+
+
 @asynccontextmanager
 async def _reading(source: BinaryIO) -> AsyncIterator[Read]:
     if sys.platform == "win32" or not (_is_pipe(0) or os.isatty(0)):
-        yield lambda: asyncio.to_thread(source.read, _PIECE_BYTES)
+        yield partial(_read_aside, source)
         return
     reader = asyncio.StreamReader(_PIECE_BYTES)
     transport, _ = await asyncio.get_running_loop().connect_read_pipe(
@@ -67,7 +85,8 @@ async def _writing(sink: BinaryIO) -> AsyncIterator[Write]:
 @asynccontextmanager
 async def protocol_streams() -> AsyncIterator[Messages]:
     """Take the two ends, and turn stray output to standard error."""
-    with open(os.dup(0), "rb", buffering=0) as source, open(os.dup(1), "wb") as sink:
+    can_close = sys.platform != "win32"  # there, closing a pipe waits for the read that is under way
+    with open(os.dup(0), "rb", buffering=0, closefd=can_close) as source, open(os.dup(1), "wb") as sink:
         shared = _is_pipe(0) and os.path.sameopenfile(0, 1)
         os.dup2(2, 1)
         if sys.platform == "win32":  # whatever touches a pipe that is being read waits, as loading a DLL does

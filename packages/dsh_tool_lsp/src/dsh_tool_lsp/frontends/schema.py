@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any
 
-from dsh_tool_lsp.table import MAX_DEPTH, OPERATIONS
+from dsh_tool_lsp.asking.table import MAX_DEPTH, OPERATIONS
 
 NAME = "lsp"
 
+_MOST_USEFUL = ("findReferences", "diagnostics", "planRename", "findUnused", "incomingCalls", "readSymbol")
 _ARGUMENTS = {
     "file_path": {"type": "string", "description": "Relative to the workspace, or absolute"},
     "line": {"type": "integer", "minimum": 1, "description": "From 1"},
@@ -19,12 +20,15 @@ _ARGUMENTS = {
     "offset": {"type": "integer", "minimum": 0, "description": "Locations to skip, for the next page"},
     "mentions": {
         "type": "boolean",
-        "description": "findReferences: also list text matches in strings, comments and configuration",
+        "description": "Also take text matches in comments and documents",
     },
     "within": {"type": "string", "description": "Only list locations in this folder or glob"},
     "exclude": {"type": "array", "items": {"type": "string"}, "description": "Folders or globs to leave out, as tests"},
     "depth": {"type": "integer", "minimum": 1, "maximum": MAX_DEPTH, "description": "Levels of calls to follow"},
-    "since": {"type": "string", "description": "diagnostics: the commit to compare with, if not HEAD"},
+    "since": {"type": "string", "description": "The commit to compare edits with, if not HEAD"},
+    "new_name": {"type": "string", "description": "For planRename"},
+    "possible": {"type": "boolean", "description": "planRename, findUnused: also take what is only possible"},
+    "to": {"type": "string", "description": "outgoingCalls: a function to find the shortest way to"},
 }
 
 
@@ -38,6 +42,16 @@ def description(operations: Sequence[str]) -> str:
         f"right for ordinary browsing. {by_position}{hints}Locations come as path:line:character: source, and "
         "reflect the files on disk now. A warning: line means that the answer may be incomplete. Read-only."
     )
+
+
+def instructions(operations: Sequence[str]) -> str:
+    """Some clients show the model only these and the tool's name, and Codex only the start of their first line."""
+    rows = [row for name, row in OPERATIONS.items() if name in operations]
+    first = sorted(rows, key=lambda row: row.name not in _MOST_USEFUL)
+    return (
+        f"Beats grep and reading whole files for code: {', '.join(row.name for row in first)}.\n"
+        f"The {NAME} tool asks the project's language server. Name a symbol such as Cart.total; no position is needed."
+    ) + "".join(f"\n- {row.name}: {row.beats_grep}" for row in first)
 
 
 def parameters(operations: Sequence[str]) -> dict[str, Any]:

@@ -6,12 +6,14 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
 from dsh_lsp import Lsp, ToolResult
-from dsh_tool_lsp.call import Call
+from dsh_lsp.model.sessions import Moment, Told
+from dsh_tool_lsp.asking.call import ToolCall
+from dsh_tool_lsp.asking.options import Options
 from dsh_tool_lsp.frontends import schema
-from dsh_tool_lsp.options import Options
 
 if TYPE_CHECKING:
     from dsh_tool_lsp.service import Service
+    from dsh_tool_lsp.sessions.watch import Watches
 
 
 class LspTool:
@@ -24,16 +26,26 @@ class LspTool:
         self._lsp = lsp
         self._options = options
         self.description = schema.description(options.operations)
+        self.instructions = schema.instructions(options.operations)
 
     @property
     def parameters(self) -> dict[str, Any]:
         return schema.parameters(self._options.operations)
 
     @cached_property
-    def _service(self) -> "Service":
+    def service(self) -> "Service":
         from dsh_tool_lsp.service import Service
 
         return Service(self._lsp, self._options)
+
+    @cached_property
+    def _watches(self) -> "Watches":
+        from dsh_tool_lsp.sessions.watch import Watches
+
+        return Watches(self._lsp, self.service)
+
+    async def follow(self, session: str, moment: Moment, seconds: float) -> Told:
+        return await self._watches.follow(session, moment, seconds)
 
     async def call(
         self,
@@ -42,10 +54,11 @@ class LspTool:
         workspace: str | PathLike[str] | None = None,
         report: Callable[[str], None] | None = None,
     ) -> ToolResult:
-        answer = await self._service.answer(Call(arguments, None if workspace is None else fspath(workspace)), report)
+        call = ToolCall(arguments, None if workspace is None else fspath(workspace))
+        answer = await self.service.answer(call, report)
         return ToolResult(answer.text, answer.is_error, answer.data)
 
     async def call_for_text(self, arguments: Mapping[str, Any], *, report: Callable[[str], None] | None) -> ToolResult:
         """For a front end that passes no data on."""
-        answer = await self._service.answer(Call(arguments, wants_data=False), report)
+        answer = await self.service.answer(ToolCall(arguments, wants_data=False), report)
         return ToolResult(answer.text, answer.is_error)

@@ -1,1 +1,1 @@
-"""What each operation asks, and what it makes of the result."""
+"""One function for each operation."""

@@ -2,27 +2,25 @@
 
 from collections.abc import Sequence
 
-from dsh_lsp import Call, ErrorCode, Location, LspError
+from dsh_lsp import Call, Location
 from dsh_lsp.kit.text import is_word
-from dsh_lsp.kit.threads import Check, in_thread, sized
+from dsh_lsp.kit.threads import Checkpoint, are_many, in_thread, sized
 from dsh_lsp.model.requests import IncomingCalls
-from dsh_tool_lsp.account.facts import Subject
+from dsh_tool_lsp.account.known import Subject
 from dsh_tool_lsp.account.verdicts import Possible, Reason
+from dsh_tool_lsp.index.index import Roles
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration, Role, Sort
-from dsh_tool_lsp.operations.levels import Step, by_levels
-from dsh_tool_lsp.operations.target import Target, explain_miss
-from dsh_tool_lsp.operations.uses import Uses, find_uses, note_the_rest
-from dsh_tool_lsp.project.syntax import learn_roles
-from dsh_tool_lsp.remarks import cause_of
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
 from dsh_tool_lsp.source.declarations import ancestors
 from dsh_tool_lsp.source.document import Occurrence
 from dsh_tool_lsp.symbols.outline import outline_of
+from dsh_tool_lsp.targets.target import Target, explain_miss
+from dsh_tool_lsp.uses.levels import Neighbours, by_levels
+from dsh_tool_lsp.uses.uses import KIN_LABELS, Uses, find_uses, note_the_rest
 
 _MODULE = "<module>"
-_MANY = 500
 
 
 async def callers(job: Job) -> Listing:
@@ -30,42 +28,52 @@ async def callers(job: Job) -> Listing:
 
 
 def _label(place: Place, callee: str) -> Place:
-    return place._replace(
-        label=f"{place.label[:-1]}, calls {callee[:200]})", fields=(*place.fields, ("callee", callee))
-    )
+    label = f"{place.label[:-1]}, calls {callee[:200]})"
+    return place._replace(label=label, fields=(*place.fields, ("callee", callee)))
 
 
-async def _expand(job: Job, target: Target) -> Step:
+async def _expand(job: Job, target: Target) -> Neighbours:
     uses = await find_uses(job, target)
     if not target.word and not uses.located:
         job.remarks.note(explain_miss(target))
-    subject = await uses.account.subject()
     calls = await _servers_calls(job, target, uses)
     named = await in_thread(lambda check: _sites(job, uses, calls, check))
-    await learn_roles([*named, *uses.possible], job.budget.part(0.7))
+    roles = await job.index.roles([*named, *uses.possible], job.budget.most())
     await _name_by_outlines(job, named)
-    step = await sized(lambda: _step(job, uses, subject, named), large=len(named) + len(uses.possible) > _MANY)
+    step = await sized(lambda: _step(job, uses, named, roles), large=are_many(named, uses.possible))
     if not step.places:
         note_the_rest(job, uses, has_uses=bool(step.possible))
-    return step._replace(tier=await uses.tier())
+    return step._replace(tier=uses.tier)
 
 
-def _step(job: Job, uses: Uses, subject: Subject, named: dict[Occurrence, str]) -> Step:
-    possible = {each: why for each, why in uses.possible.items() if _may_call(each.role, subject)}
+def _step(job: Job, uses: Uses, named: dict[Occurrence, str], roles: Roles) -> Neighbours:
+    subject = uses.account.subject
+    possible = {each: why for each, why in uses.possible.items() if _may_call(roles[each], subject)}
     places, onward = [], []
     for site, name in named.items():
-        role = site.role
+        role = roles[site]
         heir = _constructing_heir(role, subject)
-        if heir or _calls(role, subject) or (name and not (role.imported or role.declaration)):
+        if heir or _calls(role, subject) or (name and _is_taken_from_the_server(site, role, subject)):
             caller = heir or _caller_of(role)
             name = _name_of(caller, role) if site.document.has_syntax else name or _MODULE
-            places.append(job.place(site)._replace(label=f"(in {name[:200]})", fields=(("caller", name),)))
+            kin = uses.kin_at(site)
+            label = f"(in {name[:200]}, {KIN_LABELS[kin]})" if kin else f"(in {name[:200]})"
+            fields = [("caller", name), *([("kin", kin)] if kin else [])]
+            places.append(job.place(site)._replace(label=label, fields=tuple(fields)))
             if caller and caller.sort is not Sort.TYPE:
                 onward.append(caller)
             possible.pop(site, None)
         elif _may_call(role, subject) and site not in uses.account.asked:
             possible[site] = Possible(Reason.PASSED)
-    return Step(in_order(places, job.files.is_ignored), possible, onward, subject.declarations)
+    return Neighbours(in_order(places, job.files.is_ignored), possible, onward, subject.declarations)
+
+
+def _is_taken_from_the_server(site: Occurrence, role: Role, subject: Subject) -> bool:
+    """Some servers take any use of a member for a call. In plain code, the syntax knows better."""
+    is_function = any(each.sort is Sort.FUNCTION and not each.is_constructor for each in subject.declarations)
+    if role.sound and is_function and site.name == subject.name:
+        return False
+    return not (role.imported or role.declaration or role.assigned or (role.sound and role.alias))
 
 
 async def _servers_calls(job: Job, target: Target, uses: Uses) -> Sequence[Call]:
@@ -73,44 +81,37 @@ async def _servers_calls(job: Job, target: Target, uses: Uses) -> Sequence[Call]
     if uses.account.timed_out:
         return ()
     calls: list[Call] = []
-    for each in (target, *target.others) if uses.account.language.overloads else [target]:
-        try:
-            calls += (await job.servers.ask(IncomingCalls(each.source, each.position), job.budget.part(0.6))).calls
-        except LspError as error:
-            if job.servers.can_derive(each.source, error):
-                job.remarks.note("the server has no call hierarchy, so this is derived from references")
-            elif error.code is ErrorCode.UNSUPPORTED_OPERATION:
-                raise
-            else:
-                job.remarks.warn(f"calls that do not write the name may be missing: {cause_of(error)}")
-            break
+    derived = "the server has no call hierarchy, so this is derived from references"
+    with job.remarks.optional("calls that do not write the name may be missing", if_unsupported=derived):
+        for each in (target, *target.others) if uses.account.subject.language.names.overloads else [target]:
+            calls += (await job.servers.ask(IncomingCalls(each.source, each.position), job.budget.half())).calls
     return calls
 
 
-def _sites(job: Job, uses: Uses, calls: Sequence[Call], check: Check) -> dict[Occurrence, str]:
+def _sites(job: Job, uses: Uses, calls: Sequence[Call], check: Checkpoint) -> dict[Occurrence, str]:
     """Every sure reference, with its caller's name where the server says that it is a call."""
     account, files = uses.account, job.files
     sites = dict.fromkeys([*account.linked, *uses.found], "")
 
     def occurrence(location: Location) -> Occurrence | None:
         check()
-        return files.occurrence_at(location, account.name) or files.name_at(location) or _sign_at(job, location)
+        return files.occurrence_at(location, account.subject.name) or files.name_at(location) or _sign_at(job, location)
 
     for location in account.unnamed:
         if site := occurrence(location):
             sites.setdefault(site, "" if is_word(site.name[0]) else _MODULE)
-    lines = {(each.document, each.position.line) for each in account.linked}
+    lines = {each.line for each in account.linked}
     for call in calls:
         for location in call.sites:
             site = occurrence(location)
-            if site and (site.name == account.name or (site.document, site.position.line) not in lines):
+            if site and (site.name == account.subject.name or site.line not in lines):
                 sites[site] = _MODULE if call.symbol.kind in ("file", "module") else call.symbol.name
     return sites
 
 
 def _sign_at(job: Job, location: Location) -> Occurrence | None:
     """The operator that a reference is on. To write one is to call it."""
-    path = job.files.namer.path_of(location.uri)
+    path = job.files.path_of(location)
     document = job.files.document(path) if path else None
     if document is None or (start := document.grid.offset(location.range.start)) >= len(document.text):
         return None
@@ -125,7 +126,7 @@ async def _name_by_outlines(job: Job, sites: dict[Occurrence, str]) -> None:
         if document.path not in outlines:
             outlines[document.path] = []
             source = job.files.source(document)
-            if source and job.files.namer.of_path(document.path).inside:
+            if source and job.files.is_inside(document.path):
                 with job.remarks.optional("some callers have no name"):
                     outlines[document.path] = await outline_of(job, source)
         line = site.position.line
@@ -149,9 +150,9 @@ def _constructing_heir(role: Role, subject: Subject) -> Declaration | None:
     here = role.declaration
     if here is None:
         return None
-    constructors = {each.name for each in subject.declarations if "constructor" in each.marks}
+    constructors = {each.name for each in subject.declarations if each.is_constructor}
     if constructors and here.name not in constructors:
-        holder = here.owner if "constructor" in here.marks else here
+        holder = here.owner if here.is_constructor else here
         if holder and holder.bases:
             return here
     return None
@@ -160,12 +161,10 @@ def _constructing_heir(role: Role, subject: Subject) -> Declaration | None:
 def _may_call(role: Role, subject: Subject) -> bool:
     if _calls(role, subject):
         return True
-    if role.declaration or role.imported or role.as_type:
+    if role.declaration or role.imported or role.as_type or role.assigned:
         return False
-    is_type = bool(subject.declarations) and all(
-        each.sort is Sort.TYPE or "constructor" in each.marks for each in subject.declarations
-    )
-    return not (is_type and role.sound)
+    makes_a_value = [each.sort is Sort.TYPE or each.is_constructor for each in subject.declarations]
+    return not (makes_a_value and all(makes_a_value) and role.sound)
 
 
 def _caller_of(role: Role) -> Declaration | None:

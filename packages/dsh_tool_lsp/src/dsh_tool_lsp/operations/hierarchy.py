@@ -1,108 +1,91 @@
-"""`typeHierarchy`. It comes from the classes in the text, and from the server where none names its interfaces."""
+"""`typeHierarchy`."""
 
 from collections.abc import Sequence
 
 from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.model.hierarchy import Relative, TypeHierarchy
 from dsh_tool_lsp.account.verdicts import Possible, Reason
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.languages.record import Language
+from dsh_tool_lsp.kinship.kin import Kin, Tie
+from dsh_tool_lsp.kinship.kinship import Kinship
 from dsh_tool_lsp.languages.values import Declaration, Sort
-from dsh_tool_lsp.operations.annotated import Kin, annotated_kin
-from dsh_tool_lsp.operations.declared import declaration_at, meant_by
-from dsh_tool_lsp.operations.implementations import (
-    ADVICE,
-    in_other_builds,
-    is_written_in_the_text,
-    servers_implementations,
-    warn_if_cut_short,
-    where_written,
-)
-from dsh_tool_lsp.operations.possible import possible_places
-from dsh_tool_lsp.operations.target import locate, target_at
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
 from dsh_tool_lsp.source.document import Occurrence
-from dsh_tool_lsp.symbols.lineage import Lineage, Relative
+from dsh_tool_lsp.targets.declared import meant_by
+from dsh_tool_lsp.targets.target import Target, locate
+from dsh_tool_lsp.uses.possible import possible_places
+from dsh_tool_lsp.uses.relatives import ADVICE, as_possible, where_written
 
-_LABELS = {
-    ("above", True): "(base of {through})",
-    ("below", True): "(subtype of {through})",
-    ("above", False): "({name}, overridden by {through})",
-    ("below", False): "({name}, in a subtype of {through})",
-}
+_OF_TYPES = {Tie.ABOVE: "(base of {through})", Tie.BELOW: "(subtype of {through})"}
+_OF_MEMBERS = {Tie.ABOVE: "({name}, overridden by {through})", Tie.BELOW: "({name}, in a subtype of {through})"}
 
 
 async def type_hierarchy(job: Job) -> Listing:
     target = await locate(job)
+    if not job.files.of_source(target.source).has_syntax:
+        return await _by_the_server(job, target)
     await job.files.feed()
-    meant = await meant_by(job, target)
-    if (language := job.files.of_source(target.source).language).classes_are_annotated:
-        return await _of_annotations(job, language, target.name, next(iter(meant.declarations), None))
-    own = next((each for each in meant.declarations if each.sort is Sort.TYPE or each.is_member), None)
+    own = await _type_or_member(job, target)
     if own is None:
-        if meant.declarations or meant.others:
-            job.remarks.note(f'"{target.name}" is no type and no member of one')
         return job.listing([])
-    lineage, is_type = Lineage(job, own), own.sort is Sort.TYPE
-    above, below = await lineage.above(), await lineage.below(by_shape=False)
-    warn_if_cut_short(job, lineage)
-    if not is_written_in_the_text(job, target) and job.files.namer.of_path(own.path).inside:
-        for relative in await _from_the_server(job, own):
-            is_above = _is_interface(relative.declaration) and not _is_interface(own)
-            (above if is_above else below).append(relative)
-        known = {each.declaration for each in below}
-        below += [each for each in await in_other_builds(job, lineage, own) if each.declaration not in known]
-    places = [_place(job, each, "above", is_type) for each in above if each.sure]
-    places.append(job.place(job.files.occurrence_of(own))._replace(fields=(("direction", "self"),)))
-    places += in_order((_place(job, each, "below", is_type) for each in below if each.sure), job.files.is_ignored)
-    possible = {
-        where_written(job, each.declaration): Possible(each.reason) for each in (*above, *below) if not each.sure
-    }
-    if is_type:
-        possible |= dict.fromkeys(
-            _lost_bases(job, lineage, [own, *(each.declaration for each in above)]), Possible(Reason.UNRESOLVED)
-        )
+    kinship = Kinship(job, job.files.language_of(own), job.budget.most())
+    family = [each for each in await kinship.family(own) if each.tie is not Tie.SHAPE]
+    places = [_place(job, own, each) for each in family if each.sure and each.tie is Tie.ABOVE]
+    places.append(job.place(own)._replace(fields=(("direction", "self"),)))
+    below = (_place(job, own, each) for each in family if each.sure and each.tie is Tie.BELOW)
+    places += in_order(below, job.files.is_ignored)
+    possible = {where_written(job, each.declaration): as_possible(each) for each in family if not each.sure}
+    if own.sort is Sort.TYPE:
+        possible |= dict.fromkeys(await _unknown_bases(job, kinship, own), Possible(Reason.UNRESOLVED))
     return job.listing(list(dict.fromkeys(places)), await possible_places(job, possible, advice=ADVICE))
 
 
-async def _of_annotations(job: Job, language: Language, name: str, own: Declaration | None) -> Listing:
-    found, possible = await annotated_kin(job, language, name, own)
-    is_type = not (own and own.sort is Sort.FUNCTION)
-    places = [_place_of(job, each, is_type) for each in found]
-    return job.listing(places, await possible_places(job, possible, advice="too: a metatable may make them kin"))
+async def _by_the_server(job: Job, target: Target) -> Listing:
+    """Where the syntax is not known. A server that has no hierarchy says so, which "No results." would not."""
+    relatives = (await job.servers.ask(TypeHierarchy(target.source, target.position))).relatives
+
+    def place(relative: Relative) -> Place:
+        tie, name = Tie.BELOW if relative.is_below else Tie.ABOVE, relative.symbol.name
+        at = job.place(relative.symbol.location)
+        fields = ("direction", tie.name.lower()), ("name", name), ("through", relative.through)
+        label = _OF_TYPES[tie].format(through=relative.through[:200])
+        return at._replace(label=label, text="" if at.file.inside else name[:200], fields=fields)
+
+    if not relatives:
+        job.remarks.note(f'the server knows no bases and no subtypes of "{target.name}", which may be no type')
+        return job.listing([])
+    file, at = job.files.namer.of_path(str(target.source.path)), target.position
+    own = Place(file, at.line + 1, at.character + 1, fields=(("direction", "self"),))
+    above = [place(each) for each in relatives if not each.is_below]
+    return job.listing([*above, own, *in_order(place(each) for each in relatives if each.is_below)])
 
 
-def _is_interface(declaration: Declaration) -> bool:
-    return "interface" in (declaration.kind, declaration.owner.kind if declaration.owner else "")
+async def _type_or_member(job: Job, target: Target) -> Declaration | None:
+    meant, document = await meant_by(job, target), job.files.of_source(target.source)
+    own = next((each for each in meant.declarations if each.sort is Sort.TYPE or each.is_member), None)
+    if own is None and document.language.inheritance.classes_are_annotated:
+        job.remarks.note("only the classes that comments declare are known, and not what a metatable inherits")
+        homes = [*(job.files.document(each.path) for each in meant.declarations), document]
+        annotated = await in_thread(lambda _: [each for home in homes for each in home.facts.annotated])
+        everywhere = await job.index.declared(target.name, document.language, job.budget.half())
+        named = [each for each in (*annotated, *everywhere.items) if target.name in (each.name, each.table)]
+        own = next((each for each in named if each.sort is Sort.TYPE), None)
+    if own is None and (meant.declarations or meant.others):
+        job.remarks.note(f'"{target.name}" is no type and no member of one')
+    return own
 
 
-async def _from_the_server(job: Job, own: Declaration) -> list[Relative]:
-    """Such a server answers in both directions: with the types of an interface, and the interfaces of a type."""
-    locations = await servers_implementations(job, target_at(job, job.files.occurrence_of(own))) or ()
-    names = await in_thread(lambda _: list(filter(None, map(job.files.name_at, locations))))
-    found = [await declaration_at(job, each) for each in names]
-    through = own.qualified if own.sort is Sort.TYPE or not _is_interface(own) else ".".join(own.containers)
-    return [Relative(each, through, True) for each in found if each and each != own]
+async def _unknown_bases(job: Job, kinship: Kinship, own: Declaration) -> Sequence[Occurrence]:
+    """Those that are written in the project, and that lead to no class."""
+    ancestry = await kinship.classes.ancestry([own])
+    bases = (ancestry.of[each] for each in ancestry.ancestors(own))
+    return [place for each in bases for place in (*each.unresolved, *each.computed)]
 
 
-def _lost_bases(job: Job, lineage: Lineage, classes: Sequence[Declaration]) -> list[Occurrence]:
-    """The bases that are written in the project, and that lead to no class."""
-    lost = lineage.hierarchy.lost
-    return [place for each in classes if job.files.namer.of_path(each.path).inside for place in lost.get(each, ())]
-
-
-def _place(job: Job, relative: Relative, direction: str, is_type: bool) -> Place:
-    declaration = relative.declaration
-    return _place_of(
-        job, Kin(where_written(job, declaration), declaration.qualified, direction, relative.through), is_type
-    )
-
-
-def _place_of(job: Job, kin: Kin, is_type: bool) -> Place:
-    if kin.direction == "self":
-        return job.place(kin.place)._replace(fields=(("direction", "self"),))
-    label = _LABELS[kin.direction, is_type].format(name=kin.name[:200], through=kin.through[:200])
-    fields = ("direction", kin.direction), ("name", kin.name), ("through", kin.through)
-    place = job.place(kin.place)._replace(label=label, fields=fields)
-    shows_source = place.file.inside or job.options.follow_dependencies
-    return place._replace(text=kin.name[:200]) if is_type and not shows_source else place
+def _place(job: Job, own: Declaration, kin: Kin) -> Place:
+    name, is_type = kin.declaration.qualified, own.sort is Sort.TYPE
+    label = (_OF_TYPES if is_type else _OF_MEMBERS)[kin.tie].format(name=name[:200], through=kin.through[:200])
+    fields = ("direction", kin.tie.name.lower()), ("name", name), ("through", kin.through)
+    place = job.place(where_written(job, kin.declaration))._replace(label=label, fields=fields)
+    return place._replace(text=name[:200]) if is_type and not job.files.shows_source(place.file) else place

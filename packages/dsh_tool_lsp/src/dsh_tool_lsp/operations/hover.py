@@ -2,8 +2,8 @@
 
 from dsh_lsp.model.requests import Describe
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.operations.target import explain_miss, locate
 from dsh_tool_lsp.render.markdown import Markdown, markdown_of
+from dsh_tool_lsp.targets.target import explain_miss, locate
 
 
 async def hover(job: Job) -> Markdown:

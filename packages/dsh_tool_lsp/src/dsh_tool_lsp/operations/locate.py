@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 
 from dsh_lsp import Location, Position, Range
-from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.kit.threads import are_many, in_thread, sized
 from dsh_lsp.model.requests import Definition, TypeDefinition
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.operations.declared import namesakes_in_class
-from dsh_tool_lsp.operations.misses import check_imports, explain_nothing
-from dsh_tool_lsp.operations.target import Target, explain_miss, locate
 from dsh_tool_lsp.render.listing import Listing
-from dsh_tool_lsp.render.places import Place, in_order, places_of
+from dsh_tool_lsp.render.places import Place, in_order
+from dsh_tool_lsp.targets.declared import namesakes_in_class
+from dsh_tool_lsp.targets.misses import check_imports, explain_nothing
+from dsh_tool_lsp.targets.target import Target, explain_miss, locate
 
 
 async def definition(job: Job) -> Listing:
     target = await locate(job)
     locations = list((await job.servers.ask(Definition(target.source, target.position))).locations)
-    if target.others and job.files.of_source(target.source).language.overloads:
+    if target.others and job.files.of_source(target.source).language.names.overloads:
         for other in target.others:
             if not any(each.range.start == other.position for each in locations):
                 found = await job.servers.ask(Definition(other.source, other.position))
@@ -45,14 +45,14 @@ async def _listed(job: Job, target: Target, locations: Sequence[Location]) -> Li
         job.remarks.note(explain_miss(target))
     if job.wants_data and 0 < len(locations) <= job.options.max_locations:
         return job.listing(await in_thread(lambda _: in_order(_with_lines(job, each) for each in locations)))
-    return job.listing(await places_of(locations, job.files.namer))
+    return job.listing(await sized(lambda: in_order(map(job.place, locations)), large=are_many(locations)))
 
 
 def _with_lines(job: Job, location: Location) -> Place:
-    place = job.files.namer.place(location)
-    if not place.file.path or not job.files.language(place.file.path).grammar:
+    place = job.place(location)
+    if not place.file.path or not job.files.language(place.file.path).syntax.grammar:
         return place
-    name = job.files.name_at(location) if place.file.inside or job.options.follow_dependencies else None
+    name = job.files.name_at(location) if job.files.shows_source(place.file) else None
     if name is None or name.role.declaration is None:
         return place
     first, last = name.role.declaration.lines

@@ -6,18 +6,18 @@ from dsh_lsp import Location
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration, Sort
-from dsh_tool_lsp.operations.declared import meant_by
-from dsh_tool_lsp.operations.target import locate
-from dsh_tool_lsp.render.code import Code, Line
+from dsh_tool_lsp.render.code import Line, SourceLines
 from dsh_tool_lsp.render.places import Place
 from dsh_tool_lsp.source.document import Document
-from dsh_tool_lsp.symbols.outline import is_prominent, places_of
+from dsh_tool_lsp.symbols.outline import declaration_places, is_prominent
+from dsh_tool_lsp.targets.declared import meant_by
+from dsh_tool_lsp.targets.target import locate
 
 _MAX_HEAD_LINES = 40
 _LINE_NUMBER_CHARACTERS = 9
 
 
-async def read_symbol(job: Job) -> Code:
+async def read_symbol(job: Job) -> SourceLines:
     target = await locate(job)
     meant = await meant_by(job, target)
     declarations = meant.declarations
@@ -29,16 +29,16 @@ async def read_symbol(job: Job) -> Code:
         shown = shown[:1]
     rows = await in_thread(lambda _: _rows(job, shown))
     if whole := await in_thread(lambda _: _component(job, meant.others)):
-        return Code(whole, job.terms)
+        return SourceLines(whole, job.terms)
     if meant.others:
         job.remarks.note("no declaration is known at the definition, so only its place is given")
-    return Code([*rows, *map(job.files.namer.place, meant.others)], job.terms)
+    return SourceLines([*rows, *map(job.place, meant.others)], job.terms)
 
 
 def _component(job: Job, definitions: Sequence[Location]) -> list[Place | Line]:
     """All of its file is its source."""
     file = job.files.namer.of_uri(definitions[0].uri) if definitions else None
-    if not (file and file.path and file.inside and job.files.language(file.path).component_name(file.path)):
+    if not (file and file.path and file.inside and job.files.language(file.path).modules.component_name(file.path)):
         return []
     document = job.files.document(file.path)
     last = document.grid.position(len(document.text.rstrip())).line
@@ -48,11 +48,11 @@ def _component(job: Job, definitions: Sequence[Location]) -> list[Place | Line]:
 
 def _rows(job: Job, declarations: Sequence[Declaration]) -> list[Place | Line]:
     rows: list[Place | Line] = []
-    for declaration, place in zip(declarations, places_of(job, declarations), strict=True):
-        if place.file.inside or job.options.follow_dependencies:
+    for declaration, place in zip(declarations, declaration_places(job, declarations), strict=True):
+        if job.files.shows_source(place.file):
             rows += [place, *_source(job, declaration)]
         else:
-            rows.append(Place(place.file, place.line, place.character))
+            rows.append(job.place(declaration))
             job.remarks.note("the source is outside the workspace; tool.followDependencies in lsp.json lets it be read")
     return rows
 
@@ -63,20 +63,15 @@ def _source(job: Job, declaration: Declaration) -> Sequence[Place | Line]:
     first, last = document.grid.position(document.lead_of(declaration)).line, declaration.lines[1]
     size = end - start + (last - first) * _LINE_NUMBER_CHARACTERS
     if declaration.sort in (Sort.TYPE, Sort.NAMESPACE) and size > job.options.max_result_chars:
-        members = [each for each in document.declarations if each.parent == declaration and is_prominent(each)]
+        members = [each for each in document.facts.declarations if each.parent == declaration and is_prominent(each)]
         if members:
             job.remarks.note(
                 f"{declaration.name} is too long for a page, so its members are only listed; ask for one by name"
             )
             head = document.grid.position(document.lead_of(members[0])).line - 1
             head = max(min(head, declaration.lines[0] + _MAX_HEAD_LINES), declaration.position.line)
-            once = {
-                (each.identity, each.offset if each.sort is not Sort.VARIABLE else 0): each for each in members[::-1]
-            }
-            return [
-                *_lines(job, document, first, head),
-                *places_of(job, sorted(once.values(), key=lambda each: each.offset)),
-            ]
+            once = {(each.identity, None if each.sort is Sort.VARIABLE else each): each for each in members[::-1]}
+            return [*_lines(job, document, first, head), *declaration_places(job, sorted(once.values()))]
     return _lines(job, document, first, last)
 
 

@@ -2,55 +2,68 @@
 
 from collections.abc import Sequence
 
-from dsh_lsp.kit.threads import in_thread, sized
-from dsh_tool_lsp.account.search import find_everywhere
+from dsh_lsp.kit.threads import are_many, in_thread, sized
 from dsh_tool_lsp.account.verdicts import Linked, Possible
 from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.operations.possible import possible_places, warn_of_unsearched
-from dsh_tool_lsp.operations.target import explain_miss, locate
-from dsh_tool_lsp.operations.uses import Uses, find_uses, note_the_rest
-from dsh_tool_lsp.project.syntax import learn_roles
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
+from dsh_tool_lsp.source.document import Occurrence
+from dsh_tool_lsp.targets.target import explain_miss, locate
+from dsh_tool_lsp.uses.possible import possible_places
+from dsh_tool_lsp.uses.uses import KIN_LABELS, Uses, find_uses, note_the_rest
 
-_MANY, _FEW = 500, 10
+_FEW = 10
 
 
 async def references(job: Job) -> Listing:
+    if job.arguments.is_about_a_file:
+        from dsh_tool_lsp.operations.importers import importers  # few calls need it
+
+        return await importers(job)
     target = await locate(job)
     uses = await find_uses(job, target)
 
     def ordered() -> list[Place]:
-        return in_order([*map(job.files.namer.place, uses.located), *map(job.place, uses.found)], job.files.is_ignored)
+        places = {each[:3]: each for each in (*map(job.place, uses.located), *map(job.place, uses.found))}
+        kin = (_labelled(job, uses, each) for each in uses.account.verdicts if uses.kin_at(each))
+        return in_order((places | {each[:3]: each for each in kin}).values(), job.files.is_ignored)
 
-    places = await sized(ordered, large=len(uses.located) + len(uses.found) > _MANY)
+    places = await sized(ordered, large=are_many(uses.located, uses.found))
+    possible = await possible_places(job, uses.possible, uses.tier)
     if not target.word and (not places or job.arguments.mentions):
         job.remarks.note(explain_miss(target))
     elif job.arguments.mentions:
-        places += await _mentions(job, uses, places)
+        places += await _mentions(job, uses, [*places, *possible])
     else:
         note_the_rest(job, uses, has_uses=await _has_uses(job, uses))
-    listing = job.listing(places, await possible_places(job, uses.possible, await uses.tier()))
+    listing = job.listing(places, possible)
     listing.more_fields["counts"] = uses.counts
     return listing
+
+
+def _labelled(job: Job, uses: Uses, place: Occurrence) -> Place:
+    kin = uses.kin_at(place)
+    label = f"({kin})" if place.role.declaration else f"({KIN_LABELS[kin]})"
+    return job.place(place)._replace(label=label, fields=(("kin", kin),))
 
 
 async def _has_uses(job: Job, uses: Uses) -> bool:
     """Whether anything is listed but declarations."""
     account = uses.account
     is_all_listed = all(isinstance(each, Linked | Possible) for each in account.verdicts.values())
-    if is_all_listed or uses.found or account.unnamed or len(account.linked) > _FEW:
+    has_found_one = any(not each.role.declaration for each in uses.found[:_FEW])
+    if is_all_listed or has_found_one or account.unnamed or len(account.linked) > _FEW:
         return True
-    await learn_roles(account.linked, job.budget.part(0.5))
-    return any(each.role.sound and not each.role.declaration for each in account.linked)
+    roles = await job.index.roles(account.linked, job.budget.half())
+    return any(role.sound and not role.declaration for role in roles.values())
 
 
-async def _mentions(job: Job, uses: Uses, linked: Sequence[Place]) -> list[Place]:
-    """Every whole-word match that is not linked: those in text, and those that were ruled out."""
-    matches = await find_everywhere(job.files, uses.account.name, uses.account.language)
-    warn_of_unsearched(job, lambda path: not job.files.unsearched[path].binary)
+async def _mentions(job: Job, uses: Uses, listed: Sequence[Place]) -> list[Place]:
+    """Every whole-word match that is not listed: those in text, and those that were ruled out."""
+    subject = uses.account.subject
+    matches = (await job.index.places(subject.name, subject.language, text_matters=True)).items
     # A server's location may begin at the name's sigil, as in `#total` and `'a`.
-    known = {(place.file, place.line, place.character + shift) for place in linked for shift in (0, 1)}
+    known = {(place.file, place.line, place.character + shift) for place in listed for shift in (0, 1)}
 
     def unlinked(_: object) -> list[Place]:
         places = (job.place(each)._replace(text_match=True) for each in matches)

@@ -1,83 +1,71 @@
 """`documentSymbol` and `workspaceSymbol`."""
 
+import os
 from contextlib import suppress
+from functools import partial
 
 from dsh_lsp import LspError
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.values import Declaration
-from dsh_tool_lsp.operations.possible import warn_of_unsearched
-from dsh_tool_lsp.remarks import cause_of
+from dsh_tool_lsp.operations.overview import of_folder, of_library
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.source.document import Document
 from dsh_tool_lsp.symbols.names import is_qualified_by, parse_name
-from dsh_tool_lsp.symbols.outline import is_prominent, outline_of, places_of
-from dsh_tool_lsp.symbols.search import DeclarationSearch, lacks_syntax, writes_a_piece
+from dsh_tool_lsp.symbols.outline import declaration_places, is_prominent, outline_of
+from dsh_tool_lsp.symbols.servers import known_to_servers, lacks_syntax
 
 _MAX_OUTLINED = 10
 
 
 async def outline(job: Job) -> Listing:
-    declarations = await outline_of(job, job.files.read(job.arguments.file_path))
-    return job.listing(await in_thread(lambda _: places_of(job, declarations)))
+    name = job.arguments.file_path
+    path = job.files.base / name
+    if os.path.isdir(path):
+        return await of_folder(job, name)
+    if not os.path.lexists(path) and not job.files.language(name).name and (listing := await of_library(job, name)):
+        return listing
+    declarations = await outline_of(job, job.files.read(name))
+    return job.listing(await in_thread(lambda _: declaration_places(job, declarations)))
 
 
 async def search(job: Job) -> Listing:
     files, wanted = job.files, parse_name(job.arguments.symbol or "")
     name = wanted.name.lstrip("#$") or wanted.name
-    piece, searching = name.lower(), DeclarationSearch(job, job.budget.part(0.7))
-    served = await files.holding([""], await files.served())
-    documents = await in_thread(
-        lambda _: [each for each in served if job.selection.wants(each.path) and _may_hold(each, piece)]
-    )
-    documents.sort(key=lambda each: name not in each.text)  # if the time runs out, the exact name has been looked for
-
-    def matches(candidate: str) -> bool:
-        return piece in candidate.lower()
-
-    found = [each for each in await searching.holding([piece], documents) if is_prominent(each) or each.name == name]
-    if not any(each.name == name for each in found):
-        unsure = [each for each in documents if each.has_syntax]
-    else:
-        unsure = [each for each in documents if each.has_syntax and each.language.macros_declare]
-    more = await searching.from_servers(name, unsure, matches, outlines=False)
-    more += await searching.from_servers(name, list(filter(lacks_syntax, documents)), matches)
+    piece, budget = name.lower(), job.budget.most()
+    served = (await job.index.writing([""], job.index.served)).items
+    holding = (each for each in served if job.selection.wants(each.path) and _may_hold(each, piece))
+    # If the time runs out, the exact name has been looked for.
+    documents = await in_thread(lambda _: sorted(holding, key=lambda each: name not in each.text))
+    unparsed = list(filter(lacks_syntax, documents))
+    alike = await job.index.declared_like([piece], [each for each in documents if not lacks_syntax(each)], budget)
+    found = [each for each in alike.items if is_prominent(each) or each.name == name]
+    is_found = any(each.name == name for each in found)
+    parsed = (each for each in documents if each.has_syntax)
+    unsure = [each for each in parsed if each.language.blind_spots.macros_declare or not is_found]
+    more = await known_to_servers(job, name, lambda each: piece in each.name.lower(), unsure, unparsed, budget)
     found = await _as_outlined(job, list(dict.fromkeys([*found, *more])), name)
-    _report(job, searching, found)
 
     def rank(each: Declaration) -> tuple[object, ...]:
         lowered = each.name.lower()
         return each.name != name, lowered != piece, not lowered.startswith(piece), each.path, each.offset
 
-    def qualified(each: Declaration) -> bool:
-        return is_qualified_by(each, wanted.qualifiers, files.document(each.path).package, files.workspace)
-
-    return job.listing(await in_thread(lambda _: places_of(job, sorted(filter(qualified, found), key=rank))))
+    meant = filter(partial(is_qualified_by, files, wanted.qualifiers), found)
+    return job.listing(await in_thread(lambda _: declaration_places(job, sorted(meant, key=rank))))
 
 
 def _may_hold(document: Document, piece: str) -> bool:
     """Where the syntax is not known, a name need not be written as the server gives it."""
-    return lacks_syntax(document) or writes_a_piece(document, (piece,))
+    return lacks_syntax(document) or piece in document.text.lower()
 
 
 async def _as_outlined(job: Job, found: list[Declaration], name: str) -> list[Declaration]:
     """A declaration of the very name reads as it does in its file's outline, which has the server's word for it."""
     paths = sorted({each.path for each in found if each.name == name})
     outlined: dict[Declaration, Declaration] = {}
-    quiet = job._replace(servers=job.servers.aside(job.budget.part(0.5)))
+    quiet = job.aside(job.budget.half())
     for path in paths if len(paths) <= _MAX_OUTLINED else ():
         if source := job.files.source(job.files.document(path)):
             with suppress(LspError):  # the syntax has given the declaration, and only its kind is less exact
                 outlined |= {each: each for each in await outline_of(quiet, source)}
     return [outlined.get(each, each) for each in found]
-
-
-def _report(job: Job, searching: DeclarationSearch, found: list[Declaration]) -> None:
-    if searching.failures and not found:
-        raise searching.failures[0]
-    for failure in searching.failures:
-        job.remarks.warn(f"declarations may be missing: {cause_of(failure)}")
-    if not searching.complete:
-        advice = f"call again to go on, give more of the name, or narrow it with {job.terms.argument('within')}"
-        job.remarks.warn(f"not every file was searched in time; {advice}")
-    warn_of_unsearched(job)

@@ -1,0 +1,141 @@
+"""How a candidate may be used though no place names it."""
+
+import re
+from collections.abc import Collection, Iterable, Sequence
+
+from dsh_lsp.internal.paths import relative
+from dsh_lsp.kit.threads import Checkpoint, in_thread
+from dsh_tool_lsp.account.known import Subject
+from dsh_tool_lsp.index.index import Importer
+from dsh_tool_lsp.job import Job
+from dsh_tool_lsp.kinship.classes import Classes
+from dsh_tool_lsp.languages.customs import holds, is_like
+from dsh_tool_lsp.languages.record import module_word
+from dsh_tool_lsp.languages.values import Declaration, Sort
+from dsh_tool_lsp.source.document import Document
+from dsh_tool_lsp.source.tests import is_test
+from dsh_tool_lsp.unused.graph import Candidate, Doubt
+from dsh_tool_lsp.uses.outside import decorator_of, why_called_from_outside
+
+# A piece of a name beside a hole or a joint: "visit_{", "on" +, "get%s", "do_$", and in a macro `visit_##`.
+_JOINT = r"(?:\+|\.\.|\.(?=\s*\$))"
+_FIRST_PIECE = re.compile(
+    rf"""["'`.](\w{{2,}})(?:[{{$]|#\{{|%[s(]|["'`]\s*{_JOINT})|\b(\w{{2,}})(?:\s*##|\$[{{\w])|\[<\s*(\w+)"""
+)
+_LAST_PIECE = re.compile(r"""(?:\}|%s|[+.]\s*["'`])(\w{2,})["'`]|##\s*(\w{2,})""")
+_WHOLE_MODULE = re.compile(r"\*\s*as\s+(\w+)\s+from\s*.\Z")
+
+
+class Pieces:
+    """The beginnings and ends from which code pastes names together."""
+
+    def __init__(self, documents: Iterable[Document], check: Checkpoint) -> None:
+        self._first, self._last = set[str](), set[str]()
+        for document in documents:
+            check()
+            self._first.update("".join(each) for each in _FIRST_PIECE.findall(document.text))
+            self._last.update("".join(each) for each in _LAST_PIECE.findall(document.text))
+
+    def may_make(self, name: str) -> bool:
+        joints = [at for at in range(1, len(name)) if "_" in name[at - 1 : at + 1] or name[at].isupper()]
+        return any(name[:at].strip("_") and (name[:at] in self._first or name[at:] in self._last) for at in joints)
+
+
+def doubt_at_sight(job: Job, declaration: Declaration, pieces: Pieces) -> Doubt | None:
+    """What its own file shows. It blocks."""
+    document = job.files.document(declaration.path)
+    language, text, name = document.language, document.text, declaration.name
+    if is_test(declaration, document, relative(declaration.path, job.files.workspace)):
+        return Doubt.TEST
+    if language.exposure.is_entry_point(declaration, text) or declaration.offset in document.facts.exported:
+        return Doubt.ENTRY_POINT
+    if decorator_of(document, declaration):
+        return Doubt.DECORATED
+    is_implicit = is_like(language.calling.implicit_methods, name) or declaration.is_constructor
+    if is_implicit or (declaration.is_member and is_like(language.exposure.callbacks, name)):
+        return Doubt.CALLBACK
+    if declaration.is_member and declaration.sort is not Sort.FUNCTION and declaration.kind != "class":
+        return Doubt.DATA
+    if declaration.sort is Sort.VARIABLE and not language.exposure.is_plain_value(declaration, text):
+        return Doubt.DATA
+    if pieces.may_make(name):
+        return Doubt.COMPUTED_NAME
+    return None if declaration.sound and document.utf8 else Doubt.GAP
+
+
+class Surroundings:
+    """What only other files show."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._classes: dict[str, Classes] = {}
+        self._importers: dict[str, Sequence[Importer]] = {}
+        self._escapes: dict[str, bool] = {}
+
+    def classes(self, document: Document) -> Classes:
+        language = document.language
+        return self._classes.setdefault(language.family, Classes(self._job, language, self._job.budget))
+
+    async def importers(self, path: str) -> Sequence[Importer]:
+        if path not in self._importers:
+            self._importers[path] = (await self._job.index.importers([path], self._job.budget)).items
+        return self._importers[path]
+
+    async def doubt(self, candidate: Candidate) -> Doubt | None:
+        own = candidate.first
+        document = self._job.files.document(own.path)
+        language, exposure = document.language, document.language.exposure
+        subject = Subject(own.name, language, tuple(candidate.declarations))
+        classes = self.classes(document)
+        if own.is_member and await why_called_from_outside(self._job, subject, looks_dead=True, classes=classes):
+            return Doubt.CALLBACK
+        if own.sort is Sort.TYPE and own.bases and await self._may_be_registered(own, document):
+            return Doubt.CALLBACK
+        if own.owner:
+            return Doubt.COMPUTED_NAME if await self._dispatches(own.owner, document) else None
+        if holds(exposure.dispatch_in_file, document.text) or await self._module_escapes(document):
+            return Doubt.COMPUTED_NAME
+        if own.sort is Sort.VARIABLE and not exposure.is_private(own, document.text):
+            importers = await self.importers(own.path)
+            is_a_library = any(
+                each.written.names or each.document.language.exposure.marks_exports for each in importers
+            )
+            return None if is_a_library else Doubt.DATA
+        return None
+
+    async def _may_be_registered(self, own: Declaration, document: Document) -> bool:
+        """A framework finds the heirs of its own classes."""
+        exposure, files, classes = document.language.exposure, self._job.files, self.classes(document)
+        above = [each for each in await classes.lineage([own]) if files.is_own(each.path)]
+        ancestry, foreign = await classes.ancestry(above), await classes.foreign_bases([own])
+        foreign += (base.name for each in above for base in ancestry.of[each].unknown)
+        is_registered = any(holds(exposure.registering, files.document(each.path).text) for each in above)
+        return is_registered or not all(is_like(exposure.plain_bases, name) for name in foreign)
+
+    async def _dispatches(self, owner: Declaration, document: Document) -> bool:
+        """In its class, in a base or in an heir."""
+        pattern, classes, files = document.language.exposure.dispatch_in_class, self.classes(document), self._job.files
+        if not pattern:
+            return False
+        kin = *await classes.heirs([owner]), *await classes.lineage([owner])
+        return any(holds(pattern, files.text_of(each)) for each in kin if files.is_own(each.path))
+
+    async def _module_escapes(self, document: Document) -> bool:
+        """Whether some file holds the module itself as a value, from which it may pick any name."""
+        if document.path not in self._escapes:
+            importers = await self.importers(document.path) if document.language.blind_spots.untyped_receivers else ()
+            holding = (_holds_whole(each, module_word(document.path)) for each in importers)
+            self._escapes[document.path] = await in_thread(lambda _: any(holding))
+        return self._escapes[document.path]
+
+
+def _holds_whole(importer: Importer, word: str) -> bool:
+    document, written = importer
+    names: Collection[str] = _WHOLE_MODULE.findall(document.text, max(written.offset - 200, 0), written.offset)
+    if not document.language.exposure.marks_exports and (word in written.names or not written.names):
+        names = [word, *(given for original, given in document.facts.renamings if original in (word, written.module))]
+    elif written.takes_default and not written.default_name:
+        return True
+    places = (place for name in names for place in document.occurrences(name) if place.after(1) != ".")
+    roles = (each.role for each in places)
+    return any(not (role.text or role.imported or role.declaration or role.keyword) for role in roles)
