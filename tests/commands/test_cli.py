@@ -39,8 +39,9 @@ async def test_a_query_prints_its_answer(project, fake, words, out):
     assert await project.configure(fake.entry()).run(*words) == (0, out, "")
 
 
+@lacking.GIT
 async def test_paths_are_relative_to_the_current_folder_inside_the_workspace_and_else_to_the_workspace(project, fake):
-    project.configure(fake.entry()).write({".git/HEAD": "", "sub/c.fake": "beta"})
+    project.configure(fake.entry()).write({"sub/c.fake": "beta"}).commit()
     inside = await project.run("references", "c.fake:1:1", cwd="sub")
     assert inside.out == "../a.fake:1:7: alpha beta\n../b.fake:1:1: beta\nc.fake:1:1: beta\n"
     for words in (["--workspace", "project", "references"], ["references", "--workspace", "project"]):
@@ -85,7 +86,7 @@ async def test_json_carries_everything_that_the_text_does(project, fake):
             "LSP_UNAVAILABLE: no language server is enabled; run `dsh-lsp init`",
         ),
         (["hover", "a.fake:1"], 2, "write FILE:LINE:COLUMN or FILE:LINE:SYMBOL"),
-        (["rename"], 2, "invalid choice"),
+        (["refactor"], 2, "invalid choice"),
         ([], 2, "give one command"),
         (["tools", "--config", "a.fake"], 2, "LSP_CONFIG_INVALID: "),
         (["mcp", "--config", "a.fake"], 2, "LSP_CONFIG_INVALID: "),
@@ -94,7 +95,7 @@ async def test_json_carries_everything_that_the_text_does(project, fake):
 )
 async def test_a_failure_goes_to_standard_error_with_its_status(project, fake, words, status, cause):
     run = await project.configure(fake.entry()).run(*words)
-    assert (run.status, run.out) == (status, "")
+    assert (run.status, run.out) == (status, ""), run.err
     assert cause in run.err
 
 

@@ -106,7 +106,8 @@ async def test_two_shells_keep_a_process_each_with_their_own_variables(project, 
     shells = [os.environ | {name: f"{os.environ['PATH']}:/{value}"} for value in "ab"]
     for number, shell in enumerate(shells * 2):
         passing = {"OLDPWD": str(number), "SHLVL": str(number), "OTHER_TOKEN": str(number)}
-        assert await project.run(*QUERY, env=shell | passing) == RIGHT
+        run = await project.run(*QUERY, env=shell | passing | {"CLAUDE_CODE_ENTRYPOINT": str(number)})
+        assert (run[:2], f"has other variables ({name})" in run.err) == (RIGHT[:2], number == 1)
     seen = "GIVEN" if name == "NAMED_TOKEN" else name
     assert [life.env[seen] for life in fake.lives] == [shell[name] for shell in shells]
     assert (len(daemons(runtime)), "OLDPWD" in fake.lives[0].env) == (2, False)

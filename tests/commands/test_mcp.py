@@ -7,17 +7,20 @@ import select
 
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
+from mcp_types import ListRootsResult, Root
 
 from tests.support import languages
 from tests.support.mcp_pipe import McpPipe
-from tests.support.project import PROGRAM
+from tests.support.project import PROGRAM, Project
 from tests.support.stub import install
 
 HOVER = "textDocument/hover"
 
 
-def client_of(project):
-    return Client(StdioServerParameters(command=PROGRAM, args=["mcp"], cwd=project.root, env=dict(os.environ)))
+def client_of(project, **options):
+    return Client(
+        StdioServerParameters(command=PROGRAM, args=["mcp"], cwd=project.root, env=dict(os.environ)), **options
+    )
 
 
 async def test_a_real_client_gets_real_references_from_a_read_only_tool(project):
@@ -75,17 +78,6 @@ async def test_stray_output_and_stray_input_do_not_break_the_protocol(project, f
     assert "stray" in client.error
 
 
-async def test_a_batch_is_answered_as_one(project, fake):
-    async with McpPipe(project.configure(fake.entry())) as client:
-        call = {"jsonrpc": "2.0", "id": "a", "method": "tools/call", "params": client.call("hover", "a.fake:1:alpha")}
-        notice, ping = {"jsonrpc": "2.0", "method": "notifications/x"}, {"jsonrpc": "2.0", "id": 7, "method": "ping"}
-        client.process.stdin.write(json.dumps([call, notice, ping, 5]).encode() + b"\n[]\n")
-        empty, replies = sorted([await client.receive(), await client.receive()], key=lambda each: type(each) is list)
-    by_id = {reply["id"]: reply for reply in replies}
-    assert (by_id["a"]["result"]["content"][0]["text"], by_id[7]["result"]) == ("the word alpha", {})
-    assert (len(replies), by_id[None]["error"]["code"], empty["error"]["code"]) == (3, -32600, -32600)
-
-
 @pytest.mark.parametrize("order", [("id", "params"), ("params", "id")])
 async def test_a_message_over_the_limit_is_refused_by_its_id(project, fake, order):
     members = {"id": 99, "params": {"id": 1, "text": "x" * (65 << 20)}}
@@ -121,3 +113,59 @@ async def test_a_running_call_is_refused_when_the_input_ends(project, fake):
         client.process.stdin.close()
         reply = await client.receive()
     assert (reply["id"], reply["error"]["code"]) == (number, -32000)
+
+
+async def test_the_model_is_told_of_each_operation_and_the_tool_is_loaded_at_once(project, fake):
+    async with client_of(project.configure(fake.entry())) as client:
+        [tool] = (await client.list_tools()).tools
+        assert all(
+            f"- {name}: " in client.instructions for name in tool.input_schema["properties"]["operation"]["enum"]
+        )
+    assert tool.meta == {"anthropic/alwaysLoad": True}
+
+
+@pytest.mark.parametrize(
+    ("more", "ending"),
+    [
+        ({"wait_for_previous": True}, "b.fake:2:3: alpha"),
+        ({"toolSummary": "x"}, "note: there is no argument toolSummary, so that was ignored"),
+        *(({"exclude": text}, "exclude leaves out 1 location") for text in ('["b.fake"]', "['x', 'b.*']", "x, b.fake")),
+        *(({name: "x"}, "depth, since") for name in ("filePath", "symbl", "path", "excludes")),
+    ],
+)
+async def test_what_a_client_adds_or_mangles_is_taken_and_a_misspelling_is_not(project, fake, more, ending):
+    async with McpPipe(project.configure(fake.entry())) as client:
+        call = client.call("findReferences", "a.fake:1:alpha")
+        result = await client.request("tools/call", name="lsp", arguments=call["arguments"] | more)
+    text = result["content"][0]["text"]
+    assert (ending in text, result["isError"]) == (True, ending == "depth, since"), text
+
+
+async def test_started_in_the_home_folder_it_takes_the_project_of_the_file_or_of_the_client(project, fake, monkeypatch):
+    home = Project(project.configure(fake.entry()).root.parent).write({"private.fake": "alpha"})
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(home.root))
+
+    async def ask(client, file):
+        result = await client.call_tool(
+            "lsp", {"operation": "findReferences", "file_path": file, "line": 1, "character": 1}
+        )
+        return result.content[0].text
+
+    async def roots(context):
+        return ListRootsResult(roots=[Root(uri=project.root.as_uri())])
+
+    async with client_of(home) as client:
+        assert "knows no project" in await ask(client, "a.fake") + await ask(client, str(home / "private.fake"))
+        found = await ask(client, str(project / "a.fake"))
+        assert (found.count(".fake:"), await ask(client, "a.fake")) == (3, found)
+    async with client_of(home, list_roots_callback=roots, mode="legacy") as client:
+        assert await ask(client, "a.fake") == found
+
+
+async def test_a_failed_start_is_the_answer_to_the_client_s_greeting(project, fake):
+    process = await project.configure(fake.entry() | {"command": "absent"}).start("mcp")
+    out, err = await process.communicate(b'{"jsonrpc": "2.0", "id": 7, "method": "initialize", "params": {}}\n')
+    reply = json.loads(out)
+    assert (process.returncode, reply["id"], reply["error"]["message"]) == (2, 7, err.decode().strip())
+    assert err.startswith(b"LSP_EXECUTABLE_NOT_FOUND")

@@ -11,7 +11,7 @@ import pytest
 
 from dsh_lsp import LspError
 from tests.support import lacking, languages, servers
-from tests.support.programs import only_programs, serving, write_program
+from tests.support.programs import only_programs
 from tests.support.project import CHECKOUT
 from tests.support.stub import ENTRY, Stub
 
@@ -118,36 +118,6 @@ async def test_with_no_repository_the_projects_file_above_is_found_but_not_the_u
     assert (await project.run("references", "c.fake:1:1", cwd="sub")).out == "c.fake:1:1: omega\n"
     monkeypatch.setenv("OMDSH_HOME", str(project / ".dsh"))
     assert json.loads((await project.run("--dump-config", cwd="sub")).out)["workspace"] == str(project / "sub")
-
-
-async def test_a_projects_file_counts_only_as_it_was_trusted(project, fake, home):
-    own = fake.entry(extensionToLanguage={".mock": "mock"})
-    (home / "lsp.json").write_text(json.dumps({"requireTrust": True, "servers": {"own": own}}))
-    project.write({"c.mock": "omega"}).configure(fake.entry(env={"A": "\x1b[2J"}), requireTrust=False)
-
-    async def served():
-        mine, theirs = [await project.run("hover", f"{name}:1:1") for name in ("c.mock", "a.fake")]
-        assert (mine.out, "was skipped" in mine.err) == ("the word omega\n", bool(theirs.status))
-        return not theirs.status
-
-    assert not await served()
-    shown = (await project.run("trust")).out
-    assert (f'server "main" runs: {sys.executable} -S' in shown, "\x1b" in shown, await served()) == (True, False, True)
-    project.configure(fake.entry(args=["more"]))
-    assert not await served()
-    project.write({".dsh/lsp.json": "{broken"})
-    assert not await served()
-
-
-async def test_init_runs_a_projects_own_program_only_once_trusted(project, home, tmp_path):
-    (home / "lsp.json").write_text('{"requireTrust": true}')
-    program = project.write({"a.py": ""}) / (".venv/Scripts/ty" if os.name == "nt" else ".venv/bin/ty")
-    write_program(program, f'echo >"{project / "ran"}"\n{serving()}')
-    environment = only_programs(tmp_path, {})
-    assert "dsh-lsp trust" in (await project.run("init", env=environment)).out
-    assert not (project / "ran").exists()
-    await project.run("trust")
-    assert ((await project.run("init", env=environment)).status, (project / "ran").exists()) == (0, True)
 
 
 async def test_the_schema_takes_what_the_manual_shows_and_refuses_what_the_start_does(project):

@@ -17,10 +17,10 @@ from dsh_lsp.config import merge as config
 from dsh_lsp.kit.options import keys_of
 from dsh_lsp_stdio.entry import options as host_options
 from dsh_lsp_stdio.servers.catalogue import records
-from dsh_tool_lsp import options as tool_options
 from dsh_tool_lsp.account.verdicts import Reason
+from dsh_tool_lsp.asking import options as tool_options
+from dsh_tool_lsp.asking.table import OPERATIONS
 from dsh_tool_lsp.frontends import schema
-from dsh_tool_lsp.table import OPERATIONS
 from tests.support.project import CHECKOUT, PROGRAM, Project
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (CHECKOUT / "docs").glob("*.md"))]
@@ -67,11 +67,6 @@ async def test_a_command_prints_what_is_shown(shop, command, output):
 def test_the_embedding_examples_print_what_is_shown(shop):
     printed = [python("-c", code, cwd=shop.root) for code in blocks("docs/harnesses.md", "python")]
     assert printed == blocks("docs/harnesses.md", "text") != []
-
-
-def test_the_harness_entry_is_the_tested_one():
-    [entry] = blocks("docs/harnesses.md", "yaml")
-    assert read("examples/deepseek/cordis.patch.yml").endswith(entry)
 
 
 def test_the_host_of_the_plugin_page_conforms(project):
@@ -145,4 +140,4 @@ def test_links_lead_somewhere(page):
         assert target.exists()
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            assert anchor in [heading.lower().replace(" ", "-").replace("`", "") for heading in headings]

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+import tomllib
 import zipfile
 
 import pytest
@@ -112,3 +113,16 @@ def test_the_whole_installs_with_one_command(clone, tmp_path, project, way, monk
     assert run(programs / "dsh-lsp", "definition", code.use, cwd=project.root).startswith(code.definition)
     mcp = subprocess.run([programs / "dsh-lsp", "mcp"], cwd=project.root, input=b"", capture_output=True)
     assert (mcp.returncode, mcp.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize(
+    "platform",
+    ["aarch64-unknown-linux-musl", "aarch64-pc-windows-msvc", "x86_64-unknown-linux-musl", "aarch64-apple-darwin"],
+)
+def test_every_grammar_that_is_required_has_a_wheel(tmp_path, platform):
+    """pip takes the newest release that is allowed, so that is the one which must have it."""
+    required = tomllib.loads((CHECKOUT / PACKAGES["dsh_tool_lsp"] / "pyproject.toml").read_text())["project"]
+    grammars = tmp_path / "grammars.in"
+    grammars.write_text("\n".join(each for each in required["dependencies"] if each.startswith("tree-sitter-")))
+    words = ["pip", "compile", "--no-config", "--no-header", "--python-platform", platform, grammars]
+    assert uv(*words, "--only-binary", ":all:") == uv(*words)

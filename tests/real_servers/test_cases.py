@@ -1,11 +1,13 @@
 """The small projects of cases/, each asked on the command line.
 
+Its `files` are committed; then its `setup` runs and its `edits` are written.
 A check names the lines that the answer `links`, `lists` as linked or possible, or `omits`; and patterns that it `says`,
 or `never` says. The right values are model-labelled.
 """
 
 import json
 import re
+import subprocess
 import tomllib
 from pathlib import Path
 
@@ -16,6 +18,7 @@ from tests.support.project import Reply
 
 FILES = sorted(Path(__file__).with_name("cases").glob("*.toml"))
 CASES = {name: case for path in FILES for name, case in tomllib.loads(path.read_text("utf-8")).items()}
+IDENTITY = 'git() { command git -c user.name=test -c user.email=test@example.invalid "$@"; }; '
 MORE_EXTENSIONS = {"clangd": {".cc": "cpp"}}
 
 
@@ -26,6 +29,8 @@ async def test_a_small_project(project, name):
     units = [path for path in case["files"] if path.endswith(".cc")]
     database = [{"directory": str(project.root), "file": unit, "command": f"c++ -c {unit}"} for unit in units]
     project.write({"compile_commands.json": json.dumps(database)}).commit()
+    subprocess.run(["bash", "-ec", IDENTITY + case.get("setup", "")], cwd=project.root, check=True, capture_output=True)
+    project.write(case.get("edits", {}))
     entries = {server: servers.entry(server) for server in case["servers"].split()}
     for server, entry in entries.items():
         entry["extensionToLanguage"] = entry["extensionToLanguage"] | MORE_EXTENSIONS.get(server, {})
@@ -37,6 +42,7 @@ async def test_a_small_project(project, name):
             assert set(check.get("links", "").split()) <= {each.rpartition(":")[0] for each in answer.places}, text
             assert set(check.get("lists", "").split()) <= answer.lines, text
             assert answer.lines.isdisjoint(check.get("omits", "").split()), text
+            assert "says" in check or run.status == 0, text
             assert re.search(check.get("says", ""), text, re.MULTILINE | re.DOTALL), text
             assert not re.search(check.get("never", "(?!)"), text, re.MULTILINE | re.DOTALL), text
     finally:

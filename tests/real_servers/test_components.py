@@ -82,7 +82,7 @@ async def test_vue_language_server_alone_is_told_its_cure_at_once(project):
     assert (reply.text.split(":")[0], "@vue/typescript-plugin" in reply.text) == ("LSP_SERVER_FAILED", True)
 
 
-async def test_the_projects_own_plugin_is_taken_only_under_the_trust_rule(project, tmp_path, home):
+async def test_the_projects_own_plugin_is_taken_only_under_the_trust_rule(project, tmp_path, untrusted):
     create(project, "vue")
     older = servers.entry("typescript4")["command"]  # it has no plugin beside it
     environment = only_programs(tmp_path, {}, borrowed=["node"])
@@ -96,10 +96,10 @@ async def test_the_projects_own_plugin_is_taken_only_under_the_trust_rule(projec
     assert ("npm install -D @vue/typescript-plugin" in said, has_vue) == (True, False)
     (project / "node_modules/@vue").mkdir()
     os.symlink(installed("@vue/typescript-plugin"), project / "node_modules/@vue/typescript-plugin")
-    assert (await init())[1]
-    (home / "lsp.json").write_text('{"requireTrust": true}')
+    await project.run("trust", "--remove")
     said, has_vue = await init()
     assert ("`dsh-lsp trust`" in said, has_vue) == (True, False)
+    assert (await init())[1]  # the last `init` has trusted the project
 
 
 @pytest.mark.parametrize("kind", COMPONENTS)

@@ -38,7 +38,7 @@ async def test_an_untyped_receiver_is_possible_and_another_class_is_ruled_out(pr
     files = {
         "cart.py": CART,
         "legacy.py": "class Invoice:\n    def total(self): ...\n\n"
-        "def f(thing, invoice: Invoice):\n    invoice.total()  # total\n    print('total')\n"
+        "def f(thing, invoice: Invoice):\n    invoice.total()  # total\n    print('the total')\n"
         "    thing.total()  # USE\n    return f'{thing.total()}'  # USE\n\n"
         "def g(thing):\n    thing = thing or Invoice()\n    return thing.total()  # USE\n",
     }
@@ -191,11 +191,11 @@ async def test_rust_features_macros_and_format_strings(project):
         "src/lib.rs": "pub struct A;\nimpl A {\n    pub fn new() -> A { A }\n}\npub type B = A;\n"
         "macro_rules! make { () => { $crate::A::new() } } // USE\n"
         '#[cfg(feature = "extra")]\nfn f(s: S) {\n    A::new(); // USE\n    B::new(); // USE\n'
-        '    Vec::new();\n    s.new;\n    "new";\n}\n'
+        '    Vec::new();\n    s.new;\n    "a new one";\n}\n'
     }
     await check(project, "rust-analyzer", files, "src/lib.rs:3:new")
     text = 'const MAX: u8 = 1;\n#[cfg(feature = "extra")]\nfn f() {\n'
-    text += '    println!("{MAX}"); // USE\n    println!("MAX");\n}\n'
+    text += '    println!("{MAX}"); // USE\n    println!("the MAX is one");\n}\n'
     await check(project, "rust-analyzer", {"src/lib.rs": text}, "src/lib.rs:1:MAX")
 
 
@@ -353,7 +353,7 @@ async def test_typescript_any_templates_and_a_package_named_build(project, serve
         "tsconfig.json": '{"include": ["src"]}',
         "src/a.ts": "export class Cart {\n  total() { return 1; }\n}\n",
         "src/b.ts": "export const f = (x: any) => `${x.total()}`; // USE\n"
-        "const o = { total: 1 };\no.total;\n`total`;\n",
+        "const o = { total: 1 };\no.total;\n`the total`;\n",
         "build/c.ts": 'import { Cart } from "../src/a";\nnew Cart().total(); // USE\n',
     }
     await check(project, server, files, "src/a.ts:2:total")

@@ -7,20 +7,16 @@ from pathlib import Path
 import pytest
 
 from tests.support import servers
+from tests.support.servers import needs
 
 PATIENCE = 240_000  # a JVM starts slowly beside other tests
 REPOSITORY, LOMBOK = Path("/usr/share/maven-repo"), Path("/usr/share/java/lombok.jar")
+GSON = REPOSITORY / "com/google/code/gson/gson/debian"
 MAVEN_PLUGINS = [("maven-compiler-plugin", "3.10.1"), ("maven-resources-plugin", "3.3.0")]
 USER = {
     "src/main/java/app/A.java": "package app;\n"
     "class A { String f() { return new com.google.gson.Gson().toJson(1); } }\n"
 }
-
-
-def needs(path):
-    if not path.exists():
-        pytest.skip(f"{path} is missing; scripts/install-servers installs it")
-    return path
 
 
 def pom(inside):
@@ -33,7 +29,6 @@ def artifact(group, name, version):
 
 @pytest.fixture(autouse=True)
 def cache(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("GRADLE_USER_HOME", str(tmp_path / "gradle"))
 
 
@@ -57,15 +52,17 @@ async def test_a_build_that_cannot_resolve_is_read_as_a_plain_tree_with_its_modu
         problems = await ask.call({"operation": "diagnostics", "file_path": "b/src/main/java/app/Depot.java"})
     assert uses.places == ["a/src/main/java/fleet/Van.java:3:32", "b/src/main/java/app/Depot.java:3:31"]
     assert (len(uses.warnings), "as a plain tree" in uses.warnings[0]) == (1, True)
-    assert problems.text.startswith("No problems.")
+    assert problems.text.startswith("No problems were found in what was checked.")
 
 
 async def check_gson_is_known(project, entry):
-    async with project.write(USER).mounted(entry, timeoutMs=PATIENCE) as ask:
+    project.write(USER | {"src/main/resources/a.txt": ""}).configure(entry, tool={"timeoutMs": PATIENCE}).commit()
+    async with project.mounted() as ask:
         found = await ask.definition("src/main/java/app/A.java:2:toJson")
         problems = await ask.call({"operation": "diagnostics", "file_path": "src/main/java/app/A.java"})
     assert all("/com/google/gson/Gson.java:" in place and ":1:1" not in place for place in found.sure), found.text
     assert (bool(found.places), problems.text) == (True, "No problems.")
+    assert project.status() == ""
 
 
 def dangling(folder, names):
@@ -73,6 +70,9 @@ def dangling(folder, names):
 
 
 async def test_a_maven_build_that_resolves(project, tmp_path):
+    for name, version in MAVEN_PLUGINS:
+        needs(REPOSITORY / "org/apache/maven/plugins" / name / version)
+    needs(GSON)
     repository = shutil.copytree(needs(REPOSITORY), tmp_path / "repository", ignore=dangling)
     (tmp_path / "settings.xml").write_text(f"<settings><localRepository>{repository}</localRepository></settings>")
     plugins = (artifact("org.apache.maven.plugins", *each) for each in MAVEN_PLUGINS)
@@ -86,8 +86,10 @@ async def test_a_maven_build_that_resolves(project, tmp_path):
 async def test_a_gradle_build(project, monkeypatch):
     entry = servers.entry("jdtls")
     gradle = needs(Path(entry["command"]).parents[1] / "gradle/bin/gradle")
+    needs(GSON)
     monkeypatch.setenv("PATH", str(gradle.parent), prepend=os.pathsep)
     script = f'plugins {{ id "java" }}\nrepositories {{ maven {{ url = "{needs(REPOSITORY).as_uri()}" }} }}\n'
+    project.write({"buildSrc/src/main/java/Rule.java": "class Rule {}\n"})
     project.write({"build.gradle": script + 'dependencies { implementation "com.google.code.gson:gson:debian" }\n'})
     await check_gson_is_known(project, entry)
 
@@ -118,11 +120,9 @@ async def test_lomboks_accessors_are_a_fields_references(project):
     assert (uses.sure, problems.text) == ([*ACCESSORS, "src/Van.java:2:43"], "No problems.")
 
 
-async def test_lomboks_jar_is_not_run_without_trust(project, home):
+async def test_lomboks_jar_is_not_run_without_trust(project, home, untrusted):
     project.write(VAN | {"lib/lombok.jar": needs(LOMBOK).read_bytes()}).configure(servers.entry("jdtls"))
-    document = project.read(".dsh/lsp.json").replace(
-        "{", f'{{"requireTrust": true, "tool": {{"timeoutMs": {PATIENCE}}},', 1
-    )
+    document = project.read(".dsh/lsp.json").replace("{", f'{{"tool": {{"timeoutMs": {PATIENCE}}},', 1)
     (home / "lsp.json").write_text(document)
     (project / ".dsh/lsp.json").unlink()
     async with project.mounted() as ask:

@@ -37,3 +37,11 @@ async def test_locations_round_trip(project, server):
         assert (await ask.references(code.use)).sure == expected
         for place in expected:
             assert (await ask.references(place)).sure == expected, place
+
+
+async def test_a_files_name_cannot_read_as_a_location_and_can_be_passed_back(project):
+    project.write({"a.py:7:1: b.py": "def total(): ...\n"})
+    async with project.mounted(servers.entry("ty")) as ask:
+        [place] = (await ask.call({"operation": "findReferences", "symbol": "total"})).sure
+        assert place == r"a.py\x3a7\x3a1: b.py:1:5"
+        assert (await ask.definition(place)).sure == [place]

@@ -2,7 +2,6 @@
 
 import json
 import os
-import re
 
 import pytest
 
@@ -21,7 +20,7 @@ TYPESCRIPT = {
 }
 # The first file whose name holds "pay" declares the function that is renamed.
 PROJECTS = {
-    **dict.fromkeys(("pyright", "ty"), PYTHON),
+    **dict.fromkeys(("pyright", "ty", "pyrefly"), PYTHON),
     **dict.fromkeys(("typescript", "typescript7", "vtsls"), TYPESCRIPT),
     "gopls": {
         "go.mod": "module example.test/m\n\ngo 1.21\n",
@@ -69,34 +68,44 @@ async def problems(ask, **arguments):
     return await ask.call({"operation": "diagnostics", **arguments})
 
 
-@pytest.mark.parametrize("changed_file", ["faulty", "clean"])
 @pytest.mark.parametrize("server", PROJECTS)
-async def test_only_what_the_change_broke_from_a_cold_start_and_after_it_is_undone(project, server, changed_file):
-    """Only a faulty file is checked in its old text, which may by itself make the server read the others again."""
+async def test_only_what_the_change_broke_from_a_cold_start_and_after_it_is_undone(project, server):
     files = PROJECTS[server]
     home = next(name for name in files if "pay" in name)
-    if changed_file == "clean":
-        files = files | {home: re.sub(r".*OLD.*\n", "", files[home])}
-    project.write(files).commit()
-    database(project, "user.c")  # like Cargo.lock, it is neither tracked nor ignored
+    database(project, "user.c")
+    project.write(files | {".gitignore": "compile_commands.json\n"}).commit()
     first, rest = files[home].split("\n", 1)
     renamed = f"{first}\n\n\n{rest}".replace("pay(", "settle(").replace("Pay(", "Settle(")
     async with project.write({home: renamed}).mounted(servers.entry(server), timeoutMs=PATIENCE) as ask:
-        for _ in range(2):  # the old texts that the server was shown leave no trace
+        for _ in range(2):  # from an export of the commit, and then from its record
             reply = await problems(ask)
-            assert (reply.lines, reply.warnings) == (lines(project, files, "NEW"), []), reply.text
+            warnings = [each for each in reply.warnings if "the compiler stops at the older errors" not in each]
+            assert (reply.lines, warnings) == (lines(project, files, "NEW"), []), reply.text
             assert "older problem" in reply.text
         everything = await problems(ask, file_path=".")
         assert everything.lines == lines(project, files, "NEW") | lines(project, files, "OLD"), everything.text
         project.write({home: files[home]})
-        assert (await problems(ask)).text.startswith("No new problems.\nnote: checked 0 files")
+        undone = await problems(ask)
+        assert (undone.lines, bool(undone.warnings)) == (set(), server == "rust-analyzer"), undone.text
 
 
-async def test_a_server_that_may_not_heed_the_old_texts_hides_nothing(project):
-    project.write(PYTHON).commit()
-    async with project.write({"pay.py": "def settle(): ...\n"}).mounted(servers.entry("pyrefly")) as ask:
+async def test_a_script_can_gate_on_the_exit_status(project):
+    project.write({"a.py": "n: int = 1\nold: int = ''\n", "b.rb": ""}).configure(servers.entry("ty")).commit()
+    statuses = []
+    for edits in ({}, {"b.rb": "puts 1\n"}, {"c.py": "n: int = ''\n"}):
+        statuses.append((await project.write(edits).run("diagnostics", "--exit-code")).status)
+    assert (statuses, (await project.run("diagnostics")).status) == ([0, 4, 3], 0)
+
+
+async def test_an_untrusted_project_s_commit_is_not_trusted_either(project, untrusted):
+    canary = project.root.parent / "ran"
+    interpreter = {".venv/pyvenv.cfg": "", ".venv/bin/python": f"#!/bin/sh\ntouch {canary}\n"}
+    (project.write(PYTHON | interpreter) / ".venv/bin/python").chmod(0o755)
+    entry = servers.entry("pyright") | {"command": "pyright-langserver"}
+    project.configure(entry).commit()
+    async with project.write({"pay.py": PYTHON["pay.py"].replace("pay(", "settle(")}).mounted() as ask:
         reply = await problems(ask)
-    assert ([place[:13] for place in reply.places].count("app/user.py:3"), "(may be older)" in reply.text) == (1, True)
+    assert (reply.lines, canary.exists()) == ({"app/user.py:3"}, False)
 
 
 async def test_staged_new_moved_and_deleted_files_and_git_is_left_as_it_was(project):
@@ -138,11 +147,7 @@ async def test_a_change_of_settings_is_not_taken_for_an_older_problem(project):
     project.write({"tsconfig.json": '{"compilerOptions": {"strict": true}}'})
     async with project.mounted(servers.entry("typescript")) as ask:
         reply = await problems(ask)
-    assert (reply.places, "(may be older)" in reply.text, "tsconfig.json changed" in reply.text) == (
-        ["a.ts:1:19"],
-        True,
-        True,
-    )
+    assert (reply.sure, "(may be older)" in reply.text) == (["a.ts:1:19"], False)
 
 
 ASSETS = {

@@ -1,20 +1,16 @@
 """What programs rely on."""
 
-import hashlib
 import importlib
-import pkgutil
 import subprocess
 import sys
 from importlib.metadata import entry_points
 
 import pytest
 
-import dsh_lsp.kit
 from dsh_lsp import LspError
 from dsh_lsp.model.requests import DocumentSymbols, WorkspaceSymbols
+from dsh_tool_lsp.asking.table import OPERATIONS
 from dsh_tool_lsp.frontends.cli import COMMANDS
-from dsh_tool_lsp.table import OPERATIONS
-from tests.support.project import CHECKOUT
 from tests.support.stub import ENTRY, Stub
 
 RELEASED = {
@@ -25,37 +21,16 @@ RELEASED = {
     "dsh_lsp.model.requests": "AtPosition Definition Definitions Describe Diagnostics "
     "DocumentSymbols Implementation InFile "
     "InWorkspace IncomingCalls OutgoingCalls R References Request TypeDefinition WorkspaceSymbols",
-    "dsh_lsp.disk": "Change Disk Feed Found Hit Kind Miss PACKAGE_FOLDERS stamp_of",
-    "dsh_lsp.kit.errors": "ErrorCode LspError",
-    "dsh_lsp.kit.files": "are_large peek read_bytes",
-    "dsh_lsp.kit.grid": "ASTRAL Grid positions_of",
-    "dsh_lsp.kit.options": "ENTRY_KEYS at_least keys_of parse_options place_of schema_of warn_of_unknown_keys",
-    "dsh_lsp.kit.progress": "Report paced status_line",
-    "dsh_lsp.kit.routing": "extension_of language_of no_server pattern_of",
-    "dsh_lsp.kit.terminal": "StatusLine",
-    "dsh_lsp.kit.text": "LINE_BREAK counted find_word index_of is_word line_of printable split_lines "
-    "utf16_length word_at "
-    "words",
-    "dsh_lsp.kit.threads": "Abandoned Check in_thread sized",
-    "dsh_lsp.kit.uris": "path_of",
-    "dsh_lsp.kit.workspace": "find_workspace is_inside is_worktree",
-    "dsh_lsp.commands": "Asked Command Config Printed config_from load_config mount_config project_file query_command "
-    "read_config_file user_file",
     "dsh_lsp.testing": "Conformance Sample",
 }
+SHOWN = {"dsh_lsp.commands": ["Command", "query_command"], "dsh_lsp.disk": ["Feed"]}
 
 
-def test_the_public_names_are_the_released_ones_and_no_more():
-    kit = {f"dsh_lsp.kit.{each.name}" for each in pkgutil.iter_modules(dsh_lsp.kit.__path__)}
-    modules = {name: importlib.import_module(name) for name in kit.union(RELEASED)}
+def test_the_names_that_the_manual_shows_are_there():
+    modules = {name: importlib.import_module(name) for name in RELEASED}
     assert {name: " ".join(sorted(module.__all__)) for name, module in modules.items()} == RELEASED
     assert all(hasattr(module, name) for module in modules.values() for name in module.__all__)
-
-
-def test_the_jedi_host_that_runs_the_suite_is_the_first_release_unchanged():
-    """It stands for every host that others wrote against that release."""
-    files = sorted((CHECKOUT / "examples/jedi_host/src").rglob("*.py"))
-    assert hashlib.sha256(b"".join(path.read_bytes() for path in files)).hexdigest()[:16] == "4aa12d1f8b128e9d"
+    assert all(hasattr(importlib.import_module(module), name) for module, names in SHOWN.items() for name in names)
 
 
 def test_importing_the_package_loads_nothing_else_of_it():

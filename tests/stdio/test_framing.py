@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from dsh_lsp_stdio.wire.framing import MAX_HEADER_BYTES, Decoder, FramingError, encode
+from dsh_lsp_stdio.wire.framing import MAX_HEADER_BYTES, FrameReader, FramingError, encode
 
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.text() | st.just("\ud800 Content-Length: 1\r\n\r\n"),
@@ -21,14 +21,14 @@ def test_messages_cut_at_any_bytes_decode_to_the_same_messages(messages, data):
     stream = b"".join(map(encode, messages))
     cuts = [0, *sorted(data.draw(st.lists(st.integers(0, len(stream))))), len(stream)]
     for pieces in ([stream[a:b] for a, b in pairwise(cuts)], [bytes([byte]) for byte in stream]):
-        decoder = Decoder(1 << 20)
+        decoder = FrameReader(1 << 20)
         assert [message for piece in pieces for message in decoder.feed(piece)] == messages
         assert decoder.buffered == 0
 
 
 @given(st.lists(NOISE, max_size=30))
 def test_arbitrary_bytes_give_messages_or_a_framing_error_within_the_limit(pieces):
-    decoder = Decoder(100)
+    decoder = FrameReader(100)
     for piece in pieces:
         try:
             list(decoder.feed(piece))
@@ -47,7 +47,7 @@ def test_arbitrary_bytes_give_messages_or_a_framing_error_within_the_limit(piece
     ],
 )
 def test_the_length_is_in_bytes_under_any_header_that_servers_send(header):
-    assert list(Decoder(4).feed((header + '"é"'.encode()) * 2)) == ["é", "é"]
+    assert list(FrameReader(4).feed((header + '"é"'.encode()) * 2)) == ["é", "é"]
 
 
 @pytest.mark.parametrize(
@@ -62,4 +62,4 @@ def test_the_length_is_in_bytes_under_any_header_that_servers_send(header):
 )
 def test_a_faulty_frame_is_named(data, cause):
     with pytest.raises(FramingError, match=cause):
-        list(Decoder(100).feed(data))
+        list(FrameReader(100).feed(data))

@@ -107,7 +107,7 @@ async def test_the_users_configuration_is_merged_deeply_over_the_profiles(projec
 async def test_a_profile_adds_an_argument_only_where_the_flag_is_not_set(project, fake, given, sent):
     async with project.mounted(fake.entry(profile="clangd", args=given)) as ask:
         await ask.hover("a.fake:1:1")
-    assert fake.lives[0].argv == [*(sent or given), "--use-dirty-headers"]
+    assert fake.lives[0].argv == (sent or given)
 
 
 @pytest.mark.parametrize(
@@ -122,7 +122,6 @@ async def test_a_profile_adds_an_argument_only_where_the_flag_is_not_set(project
         ("gopls.exe", None, "gopls"),
         ("/home/clangd/serve --log=gopls.log", None, "generic"),
         ("ty server", None, "ty"),
-        ("tsgo --lsp", "generic", "typescript7"),
         ("./wrapper", "typescript7", "typescript7"),
         ("./wrapper", "pylsp", "pylsp"),
         ("./wrapper", "gopls", "gopls"),
@@ -132,3 +131,18 @@ async def test_a_profile_adds_an_argument_only_where_the_flag_is_not_set(project
 def test_the_profile_is_the_named_one_or_that_of_the_program(line, named, profile):
     command, *arguments = line.split()
     assert record_for(Options(command, arguments, profile=named)).name == profile
+
+
+async def test_rust_analyzers_complaint_at_its_start_is_not_the_end_of_its_loading(project, fake):
+    def status(health, *, quiescent):
+        params = {"health": health, "quiescent": quiescent, "message": "Failed to discover workspace."}
+        return {"method": "experimental/serverStatus", "params": params}
+
+    loading = [["send", status("warning", quiescent=False)], ["result", ""]]
+    on = {
+        "initialized": [["send", status("warning", quiescent=True)]],
+        "rust-analyzer/analyzerStatus": [*loading, ["later", 0.2, "send", status("error", quiescent=True)]],
+    }
+    fake.scripts = [{"on": on}]
+    async with project.mounted(fake.entry(profile="rust-analyzer")) as ask:
+        assert "Failed to discover workspace" in " ".join((await ask.hover("a.fake:1:1")).warnings)

@@ -62,7 +62,8 @@ class Fake:
     def entry(self, **options):
         port = self._server.sockets[0].getsockname()[1]
         arguments = ["-S", "-E", SERVER, str(port), *options.pop("args", ())]
-        return {"command": sys.executable, "args": arguments, "extensionToLanguage": {".fake": "fake"}, **options}
+        own = {"extensionToLanguage": {".fake": "fake"}, "pushQuietMs": 0}
+        return {"command": sys.executable, "args": arguments, **own, **options}
 
     async def until(self, condition):
         async with asyncio.timeout(PATIENCE):

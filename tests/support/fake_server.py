@@ -5,6 +5,7 @@ script from there and reports all that it receives. A script maps a method to st
 handling; each step is the name of a method of `Steps`, and its arguments.
 """
 
+import copy
 import json
 import os
 import re
@@ -126,6 +127,16 @@ class Steps:
     def send(self, message, times=1):
         for _ in range(times):
             send(**message)
+
+    def push(self, items):
+        """For the document that is being opened, with its version."""
+        document = self.message["params"]["textDocument"]
+        params = {"uri": document["uri"], "version": document["version"], "diagnostics": items}
+        send(method="textDocument/publishDiagnostics", params=params)
+
+    def later(self, seconds, name, *arguments):
+        """A step while others go on."""
+        threading.Timer(seconds, getattr(copy.copy(self), name), arguments).start()
 
     def write(self, text, times=1, descriptor=1):
         with open(descriptor, "wb", closefd=False) as stream:

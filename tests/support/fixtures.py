@@ -1,9 +1,11 @@
 import gc
+import shutil
 import weakref
 
 import pytest
 
 from dsh_lsp.disk.tree import Tree
+from dsh_lsp.internal import texts
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.wire.process import Process
 from tests.support.fake import Fake
@@ -13,6 +15,12 @@ from tests.support.project import Project
 @pytest.fixture
 def project(tmp_path):
     return Project(tmp_path.resolve() / "project")
+
+
+@pytest.fixture
+def untrusted(home):
+    """Nothing is trusted, as for a new user."""
+    shutil.rmtree(home / "lsp-trusted")
 
 
 @pytest.fixture
@@ -40,3 +48,19 @@ def alive(monkeypatch):
     gc.disable()
     yield lambda: sorted(type(each).__name__ for each in made)
     gc.enable()
+
+
+@pytest.fixture
+def make_unreadable(monkeypatch):
+    """For the search, and one file at a time."""
+    read = texts.read_bytes
+
+    def make(name):
+        def refusing(path, limit):
+            if str(path).endswith(name):
+                raise PermissionError(13, "Permission denied")
+            return read(path, limit)
+
+        monkeypatch.setattr(texts, "read_bytes", refusing)
+
+    return make

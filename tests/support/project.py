@@ -110,7 +110,13 @@ class Project:
 
     def git(self, *words):
         identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"]
-        subprocess.run(["git", *identity, *words], cwd=self.root, check=True, capture_output=True)
+        return subprocess.run(
+            ["git", *identity, *words], cwd=self.root, check=True, capture_output=True
+        ).stdout.decode()
+
+    def status(self):
+        """All that differs from the commit, ignored or not."""
+        return self.git("status", "--porcelain", "--ignored")
 
     def commit(self):
         self.git("init", "-b", "main")

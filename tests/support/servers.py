@@ -32,6 +32,8 @@ _SERVERS = {
     "vue": ("typescript-language-server --stdio", _TYPESCRIPT | {".vue": "vue"}, "vue-language-server --version"),
     "vue-language-server": ("vue-language-server --stdio", {".vue": "vue"}, "vue-language-server --version"),
     "svelte": ("svelteserver --stdio", {".svelte": "svelte"}, "svelteserver"),
+    "angular": ("ngserver --stdio", {".html": "html"}, "ngserver"),
+    "astro": ("astro-ls --stdio", {".astro": "astro"}, "astro-ls --version"),
     "ruff": ("ruff server", _PYTHON, "ruff --version"),
     "oxlint": ("oxlint --lsp", _TYPESCRIPT, "oxlint --version"),
     "bash": ("bash-language-server start", {".sh": "shellscript"}, "bash-language-server --version"),
@@ -60,7 +62,15 @@ def _obstacle(name):
         return f"{program} does not run: {run.stderr.strip()[:200]}"
     if name == "rust-analyzer" and not _has_rust_src():
         return "rust-src is not installed"
+    if name == "bash" and not _which("shellcheck"):
+        return "shellcheck is not on PATH"
     return None
+
+
+def needs(path):
+    if not path.exists():
+        pytest.skip(f"{path} is missing; scripts/install-servers installs it")
+    return path
 
 
 def entry(name, **options):

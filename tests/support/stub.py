@@ -3,7 +3,10 @@
 import inspect
 import os
 
-from dsh_lsp import Location, Locations, Position, Range, hookimpl
+from dsh_lsp import Location, Locations, Operation, Position, Query, Range, hookimpl
+from dsh_lsp.model.ports import OF_EVERY_PROVIDER
+from dsh_lsp.model.requests import Definitions
+from dsh_lsp.model.results import Resolutions
 
 ENTRY = {"host": "stub", "extensionToLanguage": {".txt": "text"}}
 
@@ -35,6 +38,26 @@ class Stub:
 
     async def aclose(self):
         self.closed += 1
+
+
+class CapableStub(Stub):
+    """It takes requests as the stdio host does, so a failure costs all the definitions that were asked together."""
+
+    requests = (*OF_EVERY_PROVIDER.values(), Definitions)
+
+    def __init__(self, answer):
+        super().__init__(answer)
+        self._queried = Stub(answer)
+        del self.answer
+
+    async def answer(self, request, context):
+        async def ask(operation, source, position):
+            return await self._queried.query(Query(operation, source, position, context.deadline, context.report))
+
+        if not isinstance(request, Definitions):
+            return await ask(Operation(request.operation), request.source, request.position)
+        spots = ((source, position) for source, positions in request.files for position in positions)
+        return Resolutions([(await ask(Operation.DEFINITION, *spot)).locations for spot in spots])
 
 
 def install(folder, code):

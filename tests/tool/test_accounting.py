@@ -40,21 +40,23 @@ async def test_each_place_is_linked_ruled_out_or_possible(project):
     assert json.loads(json.dumps(result.data)) == result.data
 
 
-async def test_a_sibling_is_possible_once_the_server_links_the_member_of_their_base(project):
+async def test_a_sibling_is_listed_once_the_server_links_the_member_of_their_base(project):
     """intelephense lists the base's member and most of the siblings."""
     classes = ["Base", "One(Base)", "Two(Base)", "Apart"]
     project.write({"a.py": "".join(f"class {each}:\n    def tag(self): ...\n" for each in classes)})
 
-    async def possible(*lines):
+    async def listed(*lines):
         def answer(query):
             if query.operation is Operation.REFERENCES:
                 return Locations([at(project / "a.py", line, 9) for line in lines])
             return Locations([at(project / "a.py", 1, 7)])
 
         async with project.mounted(ENTRY | {"extensionToLanguage": {".py": "python"}}, [Stub(answer)]) as ask:
-            return (await ask.references("a.py:4:9")).possible
+            reply = await ask.references("a.py:4:9")
+            return reply.places, reply.possible
 
-    assert (await possible(4), await possible(2, 4)) == (["a.py:2:9"], ["a.py:6:9"])
+    assert await listed(4) == (["a.py:2:9", "a.py:4:9"], [])
+    assert await listed(2, 4) == (["a.py:2:9", "a.py:4:9"], ["a.py:6:9"])
 
 
 async def test_it_can_be_turned_off(project):

@@ -20,7 +20,7 @@ async def ask(project):
 
 async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
     tool = ask.tool
-    assert len(tool.description) + len(json.dumps(tool.parameters)) < 2600
+    assert len(tool.description) + len(json.dumps(tool.parameters)) < 3400
     assert all(words in tool.description for words in ("common name", "overloaded", "call sites", "grep and read"))
     assert tool.parameters["properties"].keys() == {
         *GOOD,
@@ -31,6 +31,9 @@ async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
         "exclude",
         "depth",
         "since",
+        "new_name",
+        "possible",
+        "to",
     }
 
 
@@ -110,10 +113,13 @@ async def test_the_tool_can_be_narrowed(project):
     assert [word for word in ("hover", "findReferences", "diagnostics", "offset") if word in told] == ["hover"]
 
 
-@pytest.mark.parametrize(
-    "operation",
-    ["documentSymbol", "workspaceSymbol", "incomingCalls", "outgoingCalls", "goToTypeDefinition", "diagnostics"],
-)
+@pytest.mark.parametrize("operation", ["workspaceSymbol", "incomingCalls", "outgoingCalls"])
+async def test_with_only_the_four_and_no_syntax_what_is_derived_has_a_warning(ask, operation):
+    reply = await ask.call(GOOD | {"operation": operation, "symbol": "three"})
+    assert (len(reply.warnings), "No results." in reply.text) == (1, False)
+
+
+@pytest.mark.parametrize("operation", ["documentSymbol", "goToTypeDefinition", "diagnostics"])
 async def test_a_host_that_has_only_the_four_refuses_the_rest(ask, operation):
     reply = await ask.call(GOOD | {"operation": operation, "symbol": "three"})
     assert reply.text.startswith("LSP_UNSUPPORTED_OPERATION: ")

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsh_lsp import ErrorCode, Locations, LspError, Operation
-from dsh_tool_lsp.account.facts import At, Facts, Reach, Relation, Subject, Unasked
 from dsh_tool_lsp.account.judge import judge
+from dsh_tool_lsp.account.known import At, PlaceFacts, Reach, Relation, Subject, Unasked
 from dsh_tool_lsp.account.verdicts import Linked, Possible
 from dsh_tool_lsp.languages.catalogue import language_for
 from dsh_tool_lsp.languages.values import Role
@@ -24,7 +24,6 @@ from tests.support.stub import Stub, at
 def places_of(case):
     for path, text in case.files.items():
         document = Document(path, text, language_for(path, None, text), Trees())
-        document.learn(each.span for each in document.occurrences(case.name))
         yield from document.occurrences(case.name)
 
 
@@ -65,7 +64,7 @@ def test_taking_a_fact_away_hides_no_place(pair, reach, relations, qualifiers, t
     # A declaration resolves to itself, so the two facts about it agree.
     relation = relations[0] if relations and place.role.declaration else Relation.UNKNOWN
     resolution = At(tuple(relations[:1] if place.role.declaration else relations))
-    facts = Facts(place, reach, role=place.role, resolution=resolution, relation=relation)
+    facts = PlaceFacts(place, reach, role=place.role, resolution=resolution, relation=relation)
     if isinstance(judge(subject, facts), Linked | Possible):
         for loss in losses:
             subject, facts = LOSSES[loss](subject, facts)

@@ -40,7 +40,7 @@ async def test_each_marked_line_gets_its_verdict(project, caplog, case):
 
 async def test_without_its_grammar_a_language_rules_nothing_out(project, caplog, monkeypatch):
     case = next(case for case in CASES if case.title == "python: a local variable")
-    monkeypatch.setattr(language_for("a.py", None), "grammar", "not_installed:language")
+    monkeypatch.setattr(language_for("a.py", None).syntax, "grammar", "not_installed:language")
     assert set((await verdicts(project, caplog, case)).values()) == {"subject", "unresolved"}
 
 
@@ -52,7 +52,7 @@ def test_every_language_and_every_rule_has_marked_lines():
 
 def test_no_file_outside_its_folder_names_a_language_or_a_node():
     words = {word for each in all_languages() for word in (each.name, *each.ids, *each.extensions)}
-    for grammar in {tree.grammar_of(each.grammar) for each in all_languages() if each.grammar}:
+    for grammar in {tree.grammar_of(each.syntax.grammar) for each in all_languages() if each.syntax.grammar}:
         words |= {
             kind for number in range(grammar.node_kind_count) if "_" in (kind := grammar.node_kind_for_id(number))
         }
@@ -62,7 +62,7 @@ def test_no_file_outside_its_folder_names_a_language_or_a_node():
         assert not words & {node.value for node in nodes if isinstance(node, ast.Constant)}, path
         modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
         own = {name.split(".")[2] for name in modules if name.startswith("dsh_tool_lsp.languages.")}
-        assert own <= {"catalogue", "record", "values"}, path
+        assert own <= {"catalogue", "customs", "parts", "record", "values"}, path
 
 
 def test_the_test_by_text_passes_over_no_declaration():
@@ -71,6 +71,16 @@ def test_the_test_by_text_passes_over_no_declaration():
     texts |= {f"{number}/{path}": text for number, case in enumerate(CASES) for path, text in case.files.items()}
     for path, text in texts.items():
         document = Document(path, text, language_for(path, None), Trees())
-        for each in filter(lambda each: each.name and each.sound, document.declarations):
-            assert document.language.may_declare(text, each.offset, each.offset + len(each.name)), each
-            assert all(document.language.may_derive(text, frozenset([base.name])) for base in each.bases), each
+        for each in filter(lambda each: each.name and each.sound, document.facts.declarations):
+            assert document.language.syntax.may_declare(text, each.offset, each.offset + len(each.name)), each
+        for offset in document.facts.exported:
+            assert document.language.modules.may_export_as_default(text, *document.name_at(offset).span)
+
+
+def test_a_file_that_only_imports_a_name_need_not_be_parsed():
+    def may_declare(text):
+        return Document("a.py", text, language_for("a.py", None), Trees()).may_declare("Cart")
+
+    assert not may_declare("from shop import Cart\nimport os\n\nLIMIT = 1\n")
+    assert may_declare("from shop import Cart; Cart = wrap(Cart)\n")
+    assert may_declare("from shop import Basket as Cart\n")

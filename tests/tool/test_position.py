@@ -99,7 +99,8 @@ def test_every_printed_location_can_be_passed_back(files):
                     expected.append(f"{number}.txt:{row}:{column}")
         project.write({"z.txt": "name"})
         async with project.mounted(ENTRY, [stub := Stub()]) as ask:
-            assert (await ask.references("z.txt:1:name", mentions=True)).places == [*expected, "z.txt:1:1"]
+            reply = await ask.references("z.txt:1:name", mentions=True)
+            assert sorted(reply.places + reply.possible) == sorted([*expected, "z.txt:1:1"])
             stub.answer = echo
             for place, location in names.items():
                 for more in ({}, {"symbol": "name"}):

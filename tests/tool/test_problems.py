@@ -1,157 +1,111 @@
-"""Which files a change can affect, which problems are older, and a check that runs out of time."""
+"""The order of a check, which problems are older, and a check that runs out of time."""
+
+import asyncio
+import os
 
 import pytest
 
 from dsh_lsp import Locations, Problem, Problems
 from dsh_lsp.model.checking import Check, Checked
-from dsh_tool_lsp.problems.ages import older_ones
+from dsh_lsp_stdio.servers.rust_conditions import inactive_lines
+from dsh_tool_lsp.problems.ages import FileState, older_ones
+from dsh_tool_lsp.problems.records import Finding
 from tests.support import lacking
 from tests.support.stub import ENTRY, Stub, at
 
+PYTHON = ENTRY | {"extensionToLanguage": {".py": "python"}}
+CHANGE = {"operation": "diagnostics"}
+
 
 class Checking(Stub):
-    """It finds no problem, and reaches only `most` files in a request."""
+    """A line that holds `bad` is an error. It reaches only `most` files, and calls `meanwhile` before it reads any."""
 
     requests = (Check,)
 
-    def __init__(self, most=1000):
+    def __init__(self, most=1000, meanwhile=lambda request: None):
         super().__init__()
-        self.most, self.checked = most, []
+        self.most, self.meanwhile, self.asked = most, meanwhile, []
         del self.answer
 
     async def query(self, query):
         return Locations()
 
     async def answer(self, request, context):
-        reached = request.sources[: self.most]
-        self.checked += [source.path.relative_to(request.workspace).as_posix() for source in reached]
-        return Checked([Problems()] * len(reached) + [None] * (len(request.sources) - len(reached)))
+        self.asked.append(request)
+        self.meanwhile(request)
+        return Checked({path: self.problems(request.workspace / path) for path in request.paths[: self.most]})
 
-
-JAVA = {
-    "Base.java": "class Base { int size; int total() { return 1; } }",
-    "Heir.java": "class Heir extends Base {}",
-    "Maker.java": "class Maker { Base make() { return null; } }",
-    "Far.java": "class Far { int n = new Maker().make().size; }",
-    "Caller.java": "class Caller { int n = new Maker().make().total(); }",
-    "Apart.java": "class Apart {}",
-}
-CPP = {
-    "a.h": "int total();\n",
-    "b.h": '#include "a.h"\n',
-    "caller.cc": '#include "b.h"\nint n = total();\n',
-    "idle.cc": '#include "b.h"\n',
-    "apart.cc": "",
-}
-# The first file is edited. Each case gives its old and new words, and the files that need no check.
-AFFECTED = {
-    "python": (
-        {"p/a.py": "x = 1", "p/b.py": "from . import a", "c.py": "import p.b", "d.py": "import q.a", "q/a.py": ""},
-        ("1", "''"),
-        {"d.py", "q/a.py"},
-    ),
-    "typescript": (
-        {
-            "ui/a.ts": "export const x = 1",
-            "ui/index.ts": "export * from './a.js'",
-            "b.ts": "import '@/ui'",
-            "c.ts": "import '@shop/widgets'",
-            "d.ts": "import './b/a'",
-        },
-        ("1", "''"),
-        {"d.ts"},
-    ),
-    "a global script": ({"a.ts": "const x = 1", "b.ts": "export {}"}, ("1", "''"), set()),
-    "go": (
-        {
-            "a/a.go": "package a\nvar X = 1",
-            "a/b.go": "package a",
-            "b/b.go": 'package b\nimport (\n\t// (why)\n\tq "m/a"\n)',
-            "c/c.go": 'package c\nimport "m/b"',
-            "d/d.go": 'package d\nimport "fmt"',
-        },
-        ("1", '""'),
-        {"d/d.go"},
-    ),
-    "a java field": (JAVA, ("int size", "long size"), {"Apart.java"}),
-    "a java method": (JAVA, ("int total", "long total"), {"Apart.java", "Far.java", "Maker.java"}),
-    "a function of c++": (CPP, ("total()", "total(int)"), {"apart.cc", "idle.cc", "b.h"}),
-    "one that a macro lends": (CPP | {"b.h": '#include "a.h"\n#define SUM total()\n'}, ("()", "(int)"), {"apart.cc"}),
-    "one that is made private": (
-        {"a.h": "class A { public: int total(); private: int n; };", "b.cc": '#include "a.h"\nint n = a.total();'},
-        ("int total(); private:", "private: int total();"),
-        set(),
-    ),
-    "one that leaves a renamed class abstract": (
-        {
-            "a.h": "struct A { virtual int total() = 0; };",
-            "b.h": '#include "a.h"\nstruct B : A { int total(); };\nusing Thing = B;',
-            "c.cc": '#include "b.h"\nThing thing;',
-        },
-        ("total()", "total(int)"),
-        set(),
-    ),
-    "a header that a flag includes": (
-        {"all.h": "struct Cart { int n; };", "a.cc": "Cart cart;", "apart.cc": ""},
-        ("int n", "long m"),
-        {"apart.cc"},
-    ),
-    "an alias of another name": (
-        {
-            "lib/storage.ts": "export const x = 1",
-            "tsconfig.json": '{"compilerOptions": {"paths": {"@/db": ["./lib/storage.ts"]}}}',
-            "b.ts": "import * as db from '@/db'",
-            "c.ts": "import '@/other'",
-        },
-        ("1", "''"),
-        {"c.ts", "tsconfig.json"},
-    ),
-    "a global that is declared by way of it": (
-        {
-            "a.ts": "export type Id = number",
-            "env.d.ts": "import { Id } from './a'\ndeclare global { const CURRENT: Id }",
-            "c.ts": "export const n = CURRENT",
-        },
-        ("number", "string"),
-        set(),
-    ),
-    "a constant of php": ({"a.php": "<?php define('MOST', 1);", "b.php": "<?php echo MOST;"}, ("MOST", "MAX"), set()),
-    "a module of java": ({"module-info.java": "module m { requires n; }", "A.java": ""}, ("requires n;", ""), set()),
-    "a macro": (CPP, ("int total();", "#define n 1\nint total();"), {"apart.cc"}),
-}
-
-
-def entry_for(files):
-    sources = [name for name in files if not name.endswith(".json")]
-    return ENTRY | {"extensionToLanguage": {"." + name.rpartition(".")[2]: "other" for name in sources}}
+    def problems(self, path):
+        lines = enumerate(path.read_text().split("\n"), 1)
+        return Problems([Problem(at(path, number, 1), "error", "no") for number, line in lines if "bad" in line])
 
 
 @lacking.GIT
-@pytest.mark.parametrize("case", AFFECTED)
-async def test_every_file_that_a_change_can_affect_is_checked(project, case):
-    files, (old, new), spared = AFFECTED[case]
-    first, stub = next(iter(files)), Checking()
+async def test_every_file_is_checked_and_the_likeliest_come_first(project):
+    files = {"a_apart.py": "", "b_importer.py": "import z", "c_user.py": "thing.total()", "z.py": "def total(): ..."}
     project.write(files).commit()
-    async with project.write({first: files[first].replace(old, new)}).mounted(entry_for(files), [stub]) as ask:
-        reply = await ask.call({"operation": "diagnostics"})
-    assert (stub.checked[0], set(stub.checked)) == (first, set(files) - spared)
-    assert reply.text.startswith("No new problems.\n")
+    async with project.write({"z.py": "def total(tax): ..."}).mounted(PYTHON, [stub := Checking()]) as ask:
+        reply = await ask.call(CHANGE)
+    assert list(map(os.path.basename, stub.asked[0].paths)) == ["z.py", "c_user.py", "b_importer.py", "a_apart.py"]
+    assert reply.text.startswith("No new problems.\nnote: checked 4 files; 1 file changed since HEAD")
 
 
 @lacking.GIT
-async def test_what_was_not_checked_is_counted_and_asking_again_goes_on(project):
-    files = {"a.py": "x = 1"} | {f"m{number}.py": "import a" for number in range(4)}
-    project.write(files).commit()
-    async with project.write({"a.py": "x = 2"}).mounted(entry_for(files), [stub := Checking(2)]) as ask:
-        first, second, third = [await ask.call({"operation": "diagnostics"}) for _ in range(3)]
-        assert sorted(stub.checked) == sorted(files)
-        await ask.call({"operation": "diagnostics"})
-        project.write({"a.py": "x = 3"})
-        await ask.call({"operation": "diagnostics"})
-    assert ("No new problems" in first.text, first.warnings[0][:28]) == (False, "not checked in time: 3 files")
-    assert second.warnings == ["not checked in time: 1 file (m3.py); call again to go on"]
-    assert (third.text.split("\n")[0], third.warnings) == ("No new problems.", [])
-    assert stub.checked[5:] == ["a.py", "m0.py"] * 2  # a new check begins anew, and so does one after an edit
+async def test_what_was_not_checked_is_named_and_is_no_all_clear(project):
+    project.write({f"m{number}.py": "" for number in range(4)}).commit()
+    async with project.write({"m3.py": "x = 2"}).mounted(PYTHON, [Checking(3)]) as ask:
+        reply = await ask.call(CHANGE)
+    assert "No new problems" not in reply.text
+    assert reply.warnings == ["not checked in time: 1 file (m2.py); call again to go on"]
+
+
+@lacking.GIT
+async def test_an_edit_during_a_check_of_the_commit_is_not_recorded_as_older(project):
+    project.write({"a.py": "fine"}).commit()
+    stub = Checking(meanwhile=lambda request: len(stub.asked) == 1 and project.write({"a.py": "bad"}))
+    async with project.mounted(PYTHON, [stub]) as ask:
+        replies = [await ask.call(CHANGE) for _ in range(2)]
+    assert [reply.sure for reply in replies] == [["a.py:1:1"]] * 2
+
+
+@lacking.GIT
+async def test_a_commit_is_checked_once_and_excuses_nothing_after_the_next(project):
+    project.write({"a.py": "bad", "b.py": ""}).commit()
+    async with project.write({"b.py": "x = 1"}).mounted(PYTHON, [stub := Checking()]) as ask:
+        for _ in range(2):
+            assert "1 older problem is left out" in (await ask.call(CHANGE)).text
+        assert [each.workspace == project.root for each in stub.asked] == [True, False, True]
+        project.write({"a.py": "fine"}).commit()
+        project.write({"a.py": "bad"})
+        assert (await ask.call(CHANGE)).sure == ["a.py:1:1"]
+
+
+@lacking.GIT
+async def test_a_problem_is_listed_as_perhaps_older_if_the_commit_cannot_be_checked(project):
+    def fail_in_the_export(request):
+        if request.workspace != project.root:
+            raise RuntimeError("it broke")
+
+    project.write({"a.py": "bad", "b.py": ""}).commit()
+    async with project.write({"b.py": "x = 1"}).mounted(PYTHON, [Checking(meanwhile=fail_in_the_export)]) as ask:
+        reply = await ask.call(CHANGE)
+    assert (reply.text.split("\n")[0], "it broke" in reply.text) == ("a.py:1:1: error: no (may be older)", True)
+
+
+@lacking.GIT
+async def test_a_later_page_does_not_outlive_a_commit(project):
+    project.write({"a.py": ""}).commit()
+    async with project.write({"a.py": "bad\nbad"}).mounted(PYTHON, [Checking()], maxLocations=1) as ask:
+        assert (await ask.call(CHANGE | {"offset": 0})).places == ["a.py:1:1"]
+        project.commit()
+        assert (await ask.call(CHANGE | {"offset": 1})).places == []
+
+
+def state(text, message="no", own_names=()):
+    lines = enumerate(text.split("\n"))
+    return FileState(
+        text, [Finding(number, "error", "", message) for number, line in lines if "bad" in line], own_names
+    )
 
 
 @pytest.mark.parametrize(
@@ -166,8 +120,38 @@ async def test_what_was_not_checked_is_counted_and_asking_again_goes_on(project)
     ids=["shifted", "moved", "rewritten", "one more of the kind", "one mended and one made"],
 )
 def test_an_older_problem_excuses_only_itself(before, now, older):
-    def problems(text):
-        return [Problem(at("x:", n, 1), "error", "no") for n, line in enumerate(text.split("\n"), 1) if "bad" in line]
+    assert [state(now).findings[index].line for index in older_ones(state(now), state(before))] == older
 
-    found = older_ones(problems(now), now, problems(before), before)
-    assert [problems(now)[index].location.range.start.line for index in found] == older
+
+@pytest.mark.parametrize(
+    ("before", "now", "is_older"),
+    [
+        ("Cart has no total", "Basket has no total", True),
+        ("lacks: a, b", "lacks: b, a", True),
+        ("as on line 3", "as on line 9", True),
+        ("Cart has no total", "Basket has no weight", False),
+    ],
+)
+def test_a_message_may_differ_only_by_a_new_name_or_an_order(before, now, is_older):
+    assert bool(older_ones(state("bad", now, {"Basket"}), state("bad", before, {"Cart"}))) is is_older
+
+
+async def test_a_long_file_that_was_made_anew_is_compared():
+    before, now = ("".join(f"x = {number % step}\n" for number in range(20_000)) + "bad" for step in (7, 11))
+    assert await asyncio.to_thread(older_ones, state(now), state(before)) == {0}
+
+
+@pytest.mark.parametrize(
+    ("condition", "is_active"),
+    [
+        ("unix", True),
+        ("windows", False),
+        ('feature = "on"', True),
+        ('all(unix, not(feature = "on"))', False),
+        ('any(windows, not(feature = "off"))', True),
+    ],
+)
+def test_the_lines_that_a_condition_of_rust_turns_off(condition, is_active):
+    text = f"fn a() {{}}\n#[cfg({condition})]\nfn b() {{\n    c();\n}}\nfn d() {{}}\n"
+    inactive = {line for lines in inactive_lines(text, [{"unix", 'feature="on"'}]) for line in lines}
+    assert inactive & {0, 3, 5} == (set() if is_active else {3})

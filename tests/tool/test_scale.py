@@ -14,7 +14,7 @@ async def test_references_that_outlast_the_deadline_give_the_matches_as_possible
     project.write({"a.py": "def total(): ...\ntotal()\n# total\n"})
     async with project.mounted(PYTHON, [Stub(lambda _: asyncio.Event().wait())], timeoutMs=4000) as ask:
         reply = await ask.references("a.py:1:total")
-    assert (reply.places, reply.possible) == ([], ["a.py:1:5", "a.py:2:1"])
+    assert (reply.places, reply.possible) == (["a.py:1:5"], ["a.py:2:1"])
     assert "only the matches in the text" in reply.warnings[0]
 
 
@@ -42,7 +42,7 @@ async def test_the_likely_come_first_and_the_rest_are_summed_up_by_receiver(proj
 async def test_a_search_that_did_not_finish_neither_picks_nor_denies(project, monkeypatch):
     project.write({"a.py": "def total(): ...\n", "b.py": "def total(): ...\n"})
     looks = itertools.count()
-    monkeypatch.setattr("dsh_tool_lsp.budget.Budget.is_spent", property(lambda _: next(looks) > 0))
+    monkeypatch.setattr("dsh_tool_lsp.asking.budget.Budget.is_spent", property(lambda _: next(looks) > 0))
     async with project.mounted(PYTHON, [Stub()]) as ask:
         reply = await ask.call({"operation": "goToDefinition", "symbol": "total"})
     assert reply.text.startswith('LSP_TIMEOUT: not every file that writes "total" was read in time')

@@ -1,0 +1,177 @@
+"""The real agent programs after `dsh-lsp connect`. Only `scripts/test-agents` runs them, with loopback alone."""
+
+import json
+import os
+import subprocess
+import threading
+
+import psutil
+import pytest
+
+from tests.support.model import Model
+from tests.support.project import Project
+
+OLD, NEW = "def price(item): ...", "def price(item, currency): ..."
+FILES = {
+    "stock.py": f"{OLD}\ndef count(): ...\n",
+    "sale.py": "from stock import price\nprice(1)\n",
+    "audit.py": "import stock\nstock.count()\n",
+}
+UNFINISHED = {"draft.py": "total: int = ''\n"}
+QUESTION = {"operation": "findReferences", "symbol": "count"}
+OPENCODE_OFFLINE = ("AUTOUPDATE", "MODELS_FETCH", "LSP_DOWNLOAD", "DEFAULT_PLUGINS")
+
+
+class Bench:
+    """A user's home, a project, and the model."""
+
+    def __init__(self, folder, model):
+        self.home, self.project, self.model = Project(folder / "home"), Project(folder / "shop"), model
+        self.variables = {name: os.environ[name] for name in ("PATH", "LANG")}
+        self.variables |= {"HOME": str(self.home.root), "TMPDIR": str(folder), "PWD": str(self.project.root)}
+        self.project.write(FILES).commit()
+        self.project.write(UNFINISHED)
+        self.file = str(self.project / "stock.py")
+
+    def run(self, line):
+        options = {"cwd": self.project.root, "env": self.variables, "stdin": subprocess.DEVNULL, "timeout": 240}
+        done = subprocess.run(line.split(), capture_output=True, text=True, **options)
+        return done.stdout + done.stderr
+
+    def settings(self):
+        files = (
+            each for each in self.home.root.rglob("*") if each.suffix in (".json", ".toml", ".yml", ".js", ".jsonc")
+        )
+        return {path: path.read_text() for path in files if "backups" not in path.parts}
+
+    def servers(self):
+        found = psutil.process_iter(["name", "cwd", "ppid"])
+        return [each for each in found if (each.info["name"], each.info["cwd"]) == ("ty", str(self.project.root))]
+
+
+def claude(bench):
+    file = {"file_path": bench.file}
+    bench.model.calls += [("Read", file), ("mcp__lsp__lsp", QUESTION)]
+    bench.model.calls += [("Edit", file | {"old_string": OLD, "new_string": NEW})]
+    bench.home.write({".claude/settings.json": '{"env": {"MINE": "1"}}'})
+    bench.variables |= {"ANTHROPIC_BASE_URL": bench.model.url, "ANTHROPIC_API_KEY": "dummy"}
+    bench.variables |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "MCP_CONNECTION_NONBLOCKING": "0"}
+    return lambda: bench.run("claude -p go --allowedTools mcp__lsp__lsp,Read,Edit")
+
+
+def codex(bench):
+    patch = f"*** Begin Patch\n*** Update File: stock.py\n@@\n-{OLD}\n+{NEW}\n*** End Patch"
+    for name, value in (("mcp__lsp__lsp", QUESTION), ("apply_patch", patch)):
+        bench.model.calls.append(("exec", f"text(await tools.{name}({json.dumps(value)}))"))
+    settings = (
+        '# MINE\nmodel_provider = "m"\ncheck_for_update_on_startup = false\n[analytics]\nenabled = false\n'
+        f'[model_providers.m]\nname = "m"\nbase_url = "{bench.model.url}/v1"\n'
+        'env_key = "DUMMY"\nwire_api = "responses"\n'
+    )
+    bench.home.write({".codex/config.toml": settings})
+    bench.variables["DUMMY"] = "dummy"
+    accepting = "--dangerously-bypass-hook-trust"  # Codex's own way for a script to do what a user does under /hooks
+    return lambda: bench.run(f"codex exec --disable plugins --disable apps -s workspace-write {accepting} go")
+
+
+def gemini(bench):
+    edit = {"file_path": bench.file, "instruction": "edit", "old_string": OLD, "new_string": NEW}
+    bench.model.calls += [("mcp_lsp_lsp", QUESTION | {"wait_for_previous": True}), ("replace", edit)]
+    settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
+    bench.home.write({".gemini/settings.json": f"// MINE\n{json.dumps(settings, indent=2)}"})
+    bench.home.write({".gemini/trustedFolders.json": json.dumps({str(bench.project.root): "TRUST_FOLDER"})})
+    bench.variables |= {"GOOGLE_GEMINI_BASE_URL": bench.model.url, "GEMINI_API_KEY": "dummy"}
+    return lambda: bench.run("gemini -m gemini-2.5-pro --approval-mode auto_edit --allowed-tools mcp_lsp_lsp -p go")
+
+
+def opencode(bench):
+    file = {"filePath": bench.file}
+    bench.model.calls += [("read", file), ("lsp_lsp", QUESTION), ("edit", file | {"oldString": OLD, "newString": NEW})]
+    options = {"baseURL": f"{bench.model.url}/v1", "apiKey": "dummy"}
+    provider = {"m": {"npm": "@ai-sdk/openai-compatible", "options": options, "models": {"m": {}}}}
+    settings = {"autoupdate": False, "share": "disabled", "model": "m/m", "small_model": "m/m", "provider": provider}
+    bench.home.write({".config/opencode/opencode.jsonc": f"// MINE\n{json.dumps(settings, indent=2)}"})
+    bench.variables |= {f"OPENCODE_DISABLE_{name}": "1" for name in OPENCODE_OFFLINE} | {"npm_config_offline": "true"}
+    return lambda: bench.run("opencode run go")
+
+
+def deepseek(bench):
+    bench.model.calls += [("mcp__lsp__lsp", QUESTION)]
+    reports = ("session-log-deepseek", "plugin-package-inventory-deepseek")
+    bench.home.write(
+        {".dsh/cordis.patch.yml": "# MINE\n" + "".join(f"- id: {each}\n  disabled: true\n" for each in reports)}
+    )
+    bench.variables["DSH_TELEMETRY_DISABLED"] = "1"
+    options = {"dsh_home": str(bench.home / ".dsh"), "base_url": bench.model.url, "api_key": "dummy"}
+    options |= {"initialize_timeout_seconds": 120, "request_timeout_seconds": 120, "cwd": str(bench.project.root)}
+    script = f"import deepseek_harness\nwith deepseek_harness.DeepSeekHarness(**{options}) as agent: agent.run('go')"
+    bench.home.write({"turn.py": script})
+    return lambda: bench.run(f"python {bench.home / 'turn.py'}")
+
+
+@pytest.fixture
+def bench(tmp_path):
+    with Model() as model:
+        threading.Thread(target=model.serve_forever).start()
+        bench = Bench(tmp_path.resolve(), model)
+        yield bench
+        bench.run("dsh-lsp daemon stop --all")
+        model.shutdown()
+
+
+@pytest.mark.parametrize("program", [claude, codex, gemini, opencode])
+def test_the_model_gets_the_tool_and_is_told_what_its_edit_broke(bench, program):
+    take_a_turn, name, requests = program(bench), program.__name__, bench.model.requests
+    steps, before = len(bench.model.calls), bench.settings()
+    assert "would " in bench.run(f"dsh-lsp connect {name} --print")
+    assert bench.settings() == before
+    assert "is connected" in bench.run("dsh-lsp init") + bench.run(f"dsh-lsp connect {name}")
+    connected = bench.settings()
+    assert ("already connected" in bench.run(f"dsh-lsp connect {name}"), bench.settings()) == (True, connected)
+    assert "(connected)" in bench.run("dsh-lsp doctor")
+
+    said = take_a_turn()
+    assert NEW in bench.project.read("stock.py"), said
+    assert "findReferences" in requests[0]
+    assert "audit.py:2:7" in requests[steps - 1]
+    assert "sale.py:2:" in requests[steps]
+    assert "draft.py:1:" not in "".join(requests)
+    if program is not opencode:  # there the reminder waits for the next turn
+        assert ("came and stayed" in requests[-1], len(requests)) == (True, steps + 2)
+    assert len(bench.servers()) == 1
+
+    assert "no longer connected" in bench.run(f"dsh-lsp connect {name} --remove")
+    left = {path: text for path, text in bench.settings().items() if path in connected and "trusted" not in str(path)}
+    assert [path for path, text in left.items() if "dsh-lsp" in text] == []
+    assert any("MINE" in text for text in left.values())
+
+
+def test_deepseek_s_model_gets_the_tool(bench):
+    take_a_turn = deepseek(bench)
+    before = bench.home.read(".dsh/cordis.patch.yml")
+    said = bench.run("dsh-lsp init") + bench.run("dsh-lsp connect deepseek") + take_a_turn()
+    assert "audit.py:2:7" in bench.model.requests[-1], said
+    bench.run("dsh-lsp connect deepseek --remove")
+    assert bench.home.read(".dsh/cordis.patch.yml") == before
+
+
+def test_the_command_line_works_in_codex_s_sandbox(bench):
+    bench.run("dsh-lsp init")
+    bench.project.write({"audit.py": FILES["audit.py"] + "old: int = ''\n"}).commit()
+    bench.project.write({"stock.py": FILES["stock.py"].replace(OLD, NEW)})
+    said = bench.run("codex sandbox -c sandbox_mode=workspace-write -- dsh-lsp --daemon diagnostics")
+    assert ("sale.py:2:1: error" in said, "2 older problems are left out" in said) == (True, True), said
+
+
+@pytest.mark.parametrize(
+    ("program", "line"), [(claude, "claude mcp list"), (codex, None), (opencode, "opencode mcp list")]
+)
+def test_a_missing_server_is_shown_to_the_user(bench, program, line):
+    take_a_turn = program(bench)
+    bench.home.write(
+        {".dsh/lsp.json": '{"servers": {"a": {"command": "absent", "extensionToLanguage": {".py": "p"}}}}'}
+    )
+    trusted = {"projects": {str(bench.project.root): {"hasTrustDialogAccepted": True}}}
+    bench.home.write({".claude.json": json.dumps(trusted)})
+    bench.run(f"dsh-lsp connect {program.__name__}")
+    assert "LSP_EXECUTABLE_NOT_FOUND" in (bench.run(line) if line else take_a_turn())

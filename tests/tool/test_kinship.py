@@ -1,0 +1,89 @@
+"""A member is ruled out only if its class is known to be a stranger, and sure only if it is known to override."""
+
+import re
+
+import pytest
+
+from dsh_lsp import ErrorCode, Locations, LspError, Operation
+from tests.support.stub import ENTRY, Stub, at
+
+LANGUAGES = ENTRY | {"extensionToLanguage": {".py": "python", ".cc": "cpp", ".go": "go", ".rs": "rust"}}
+CLASSES = {"top.py": "class Top:\n    def go(self): ...\n", "apart.py": "class Apart:\n    def go(self): ...\n"}
+MIXED = {"mix.py": "from top import Top\nfrom apart import Apart\nclass Both(Apart, Top): ...\n"}
+
+
+@pytest.fixture
+def references(project):
+    """Of a host that resolves the names of classes, and gives a place as its own only reference."""
+
+    async def ask_for(files, target, implementations=Locations):
+        types = {
+            match[1]: at(project / name, number, match.start(1) + 1)
+            for name, text in files.items()
+            for number, line in enumerate(text.split("\n"), 1)
+            if (match := re.match(r"(?:class|struct) (\w+)", line))
+        }
+
+        def answer(query):
+            line, column = query.position.line, query.position.character
+            if query.operation is Operation.IMPLEMENTATION:
+                return implementations()
+            if query.operation is Operation.REFERENCES:
+                return Locations([at(query.source.path, line + 1, column + 1)])
+            word = re.match(r"\w*", query.source.text.split("\n")[line][column:])[0]
+            return Locations([types[word]] if word in types else [])
+
+        async with project.write(files).mounted(LANGUAGES, [Stub(answer)]) as ask:
+            return await ask.references(target)
+
+    return ask_for
+
+
+@pytest.mark.parametrize(
+    ("more", "possible"),
+    [
+        ({}, []),
+        (MIXED, ["apart.py:2:9"]),
+        ({"apart.py": "class Apart(Lost):\n    def go(self): ...\n"}, ["apart.py:2:9"]),
+    ],
+    ids=["a stranger", "mixed in", "a base that does not resolve"],
+)
+async def test_another_class_s_member(references, more, possible):
+    reply = await references(CLASSES | more, "top.py:2:go")
+    assert (reply.places, reply.possible) == (["top.py:2:9"], possible)
+
+
+async def test_a_file_that_cannot_be_read_may_mix_two_classes(references, make_unreadable):
+    make_unreadable("mix.py")
+    assert (await references(CLASSES | MIXED, "top.py:2:go")).possible == ["apart.py:2:9"]
+
+
+@pytest.mark.parametrize(("mark", "sure", "possible"), [("virtual", ["a.cc:5:8"], []), ("inline", [], ["a.cc:5:8"])])
+async def test_a_member_that_only_hides_another_is_no_sure_override(references, mark, sure, possible):
+    text = f"struct Top {{\n  {mark} void go();\n}};\nstruct Leaf : Top {{\n  void go();\n}};\n"
+    reply = await references({"a.cc": text}, "a.cc:2:go")
+    assert (reply.places[1:], reply.possible) == (sure, possible)
+
+
+def fail():
+    raise LspError(ErrorCode.SERVER_FAILED, "no")
+
+
+@pytest.mark.parametrize(
+    ("implementations", "possible"),
+    [(Locations, []), (fail, ["a.go:4:10"]), (lambda: Locations(warnings=["still loading"]), ["a.go:4:10"])],
+    ids=["none", "a failure", "a warning"],
+)
+async def test_only_a_whole_answer_says_that_a_type_does_not_fit_an_interface(references, implementations, possible):
+    text = "package a\ntype Shape interface{ Area() }\ntype S struct{}\nfunc (S) Area() {}\n"
+    assert (await references({"a.go": text}, "a.go:2:Area", implementations)).possible == possible
+
+
+async def test_a_file_that_cannot_be_read_may_give_a_type_another_name(references, make_unreadable):
+    files = {
+        "a.rs": "struct Cart;\nimpl Cart { fn new() {} }\nfn f() { Basket::new(); }\n",
+        "b.rs": "use crate::Cart;\n",
+    }
+    assert (await references(files, "a.rs:2:new")).possible == []
+    make_unreadable("b.rs")
+    assert (await references(files, "a.rs:2:new")).possible == ["a.rs:3:18"]
