@@ -46,7 +46,7 @@ def scratch_workspace(server: dict[str, Any], **tool: int) -> Iterator[Workspace
     with TemporaryDirectory(prefix="dsh-lsp-benchmark-", ignore_cleanup_errors=True) as folder:
         workspace = Workspace(Path(folder).resolve() / "project", Path(folder, "lsp.json"))
         workspace.root.mkdir()
-        workspace.config.write_text(json.dumps({"servers": servers, "tool": tool}))
+        workspace.config.write_text(json.dumps({"requireTrust": False, "servers": servers, "tool": tool}))
         yield workspace
 
 
@@ -97,7 +97,7 @@ def project_copy(
     """A project as no server has seen it. With `cflags`, the C and C++ files that match `compiled` get a database."""
     with scratch_workspace(server, maxLocations=5000, maxResultChars=1_000_000, **tool) as workspace:
         root = workspace.root
-        shutil.copytree(_downloaded(name, download), root, dirs_exist_ok=True)
+        shutil.copytree(_downloaded(name, download), root, symlinks=True, dirs_exist_ok=True)
         if cflags is not None:
             units = sorted(path for path in root.rglob("*") if path.suffix in _COMPILERS)
             database = [

@@ -1,83 +1,99 @@
-"""Rename a declaration and none of its uses. Does one call of `diagnostics` name every file that the compiler does?"""
+"""After a random edit, does one call of `diagnostics` find the new errors of the project's checker, and as quickly?"""
 
 import json
 import os
+import random
 import re
 import subprocess
 import time
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from benchmarks.cases import Place, commit_all, described_copy
+from attrs import astuple, define
+
+from benchmarks.cases import Workspace, commit_all, described_copy
+from benchmarks.checkers import Line, errors_in
 from benchmarks.clients import Ours
-from benchmarks.every_use import USES
+from benchmarks.edits import EXTENSIONS, edit
 from benchmarks.table import header, row, times
 
-_PROJECTS = ("bbolt", "asm", "leveldb", "syn")
-_EDITS = 5
-_COLUMNS = ("Broken files", "Missed", "Older problems shown", "Left after undoing")
-_ERROR = re.compile(r"^(?!note: )([^\s:]+):(\d+):(?:\d+:)? (?:fatal )?error\b", re.MULTILINE)
-_GO_ERROR = re.compile(r"^([^\s:]+\.go):(\d+):", re.MULTILINE)
-
-Lines = set[tuple[str, int]]
-
-
-def _commands(name: str, root: Path, output: str) -> list[list[str]]:
-    if name == "bbolt":
-        return [["go", "build", "-gcflags=-e", "./..."]]
-    if name == "asm":
-        return [["javac", "-Xmaxerrs", "9999", "-d", output, *map(str, root.rglob("*.java"))]]
-    if name == "syn":
-        return [["cargo", "check", "--quiet", "--message-format", "short", "--target-dir", output]]
-    return [[*unit["arguments"], "-fsyntax-only"] for unit in json.loads((root / "compile_commands.json").read_text())]
-
-
-def _errors(text: str, root: Path, pattern: re.Pattern[str] = _ERROR) -> Lines:
-    return {(os.path.relpath(root / path, root), int(line)) for path, line in pattern.findall(text)}
+_HERE = Path(__file__).parent
+_PYRIGHT = {"command": "pyright-langserver", "args": ["--stdio"]}
+_RUNS: Sequence[tuple[str, dict[str, Any]]] = [
+    ("edited/jinja2", {}),
+    ("edited/jinja2", _PYRIGHT),
+    ("edited/sphinx", {}),
+    ("projects/rxjs", {}),
+    ("uses/bbolt", {}),
+    ("uses/syn", {}),
+    ("uses/asm", {}),
+    ("uses/leveldb", {}),
+    ("projects/angular-shop", {}),
+    ("projects/astro-shop", {}),
+]
+_EDITS = 12
+_OLD_ERRORS = {".py": "planted_{}: int = ''", ".ts": "export const planted_{}: number = '';"}
+_OURS = re.compile(r"(?m)^(\S+?):(\d+):\d+: (error|warning): (.*)")
 
 
-def _compiled(name: str, root: Path, output: str) -> Lines:
-    runs = [subprocess.run(each, cwd=root, capture_output=True, text=True) for each in _commands(name, root, output)]
-    return _errors("".join(run.stderr for run in runs), root, _GO_ERROR if name == "bbolt" else _ERROR)
+@define
+class Tally:
+    broken: int = 0
+    """The files in which the checker found a new error."""
+    missed: int = 0
+    old_shown: int = 0
+    unfinished: int = 0
+    seconds: float = 0
+    checker_seconds: float = 0
 
 
-def _measure(case: dict[str, Any]) -> tuple[Counter[str], float, float]:
-    """The counts, our seconds and the compiler's."""
-    counts, ours, theirs = Counter[str](), 0.0, 0.0
-    widest = sorted(case["symbols"], key=lambda each: -len({use.partition(":")[0] for use in each["uses"]}))
-    with described_copy(case) as workspace, TemporaryDirectory() as output, Ours(workspace) as client:
-        root = workspace.root
-        older = _compiled(case["name"], root, output)
-        (root / ".gitignore").write_text("target/\n.cache/\n")
+def _identity(root: Path, at: Line) -> tuple[str, str]:
+    """What an error keeps when its line or its file moves."""
+    lines = (root / at[0]).read_text(errors="replace").split("\n") if (root / at[0]).exists() else []
+    return os.path.basename(at[0]), "".join(lines[at[1] - 1 : at[1]]).strip()
+
+
+def measure(workspace: Workspace, server: dict[str, Any], edits: int, seed: int) -> Tally:
+    root, chance, tally, name = workspace.root, random.Random(seed), Tally(), os.path.basename(server["command"])
+    extension = next(each for each in EXTENSIONS if each in server.get("beside", server)["extensionToLanguage"])
+    files = sorted(each for each in root.rglob(f"*{extension}") if "test" not in str(each.relative_to(root)))
+    can_have_old_errors = extension in _OLD_ERRORS and name != "ngserver"  # after one, ngc checks no template
+    for number, path in enumerate(files[::5] if can_have_old_errors else ()):
+        path.write_text(f"{path.read_text()}\n{_OLD_ERRORS[extension].format(number)}\n")
+    with TemporaryDirectory() as output, Ours(workspace) as client:
+        before = Counter(_identity(root, at) for at in errors_in(name, root, output))
         commit_all(root)
-        client.ask("findReferences", Place.parse(widest[0]["at"]))
-        for symbol in widest[:_EDITS]:
-            at = Place.parse(symbol["at"])
-            original = (root / at.path).read_text()
-            lines, end = original.split("\n"), at.character - 1 + len(symbol["name"])
-            lines[at.line - 1] = f"{lines[at.line - 1][:end]}2{lines[at.line - 1][end:]}"
-            (root / at.path).write_text("\n".join(lines))
+        client.text_of(operation="diagnostics", file_path=".")
+        for number in range(edits):
+            edit(files, number, chance)
             began = time.monotonic()
-            said = _errors(client.text_of(operation="diagnostics"), root)
+            answer = client.text_of(operation="diagnostics")
             answered = time.monotonic()
-            broken = {path for path, _ in _compiled(case["name"], root, output) - older}
-            ours, theirs = ours + answered - began, theirs + time.monotonic() - answered
-            (root / at.path).write_text(original)
-            left = _errors(client.text_of(operation="diagnostics"), root)
-            sizes = len(broken), len(broken - {path for path, _ in said}), len(said & older), len(left)
-            counts.update(dict(zip(_COLUMNS, sizes, strict=True)))
-    return counts, ours, theirs
+            errors = errors_in(name, root, output)
+            tally.seconds += answered - began
+            tally.checker_seconds += time.monotonic() - answered
+            new = Counter(_identity(root, at) for at in errors) - before
+            broken, listed = {at[0] for at in errors if _identity(root, at) in new}, _OURS.findall(answer)
+            sure = (_identity(root, (path, int(line))) for path, line, _, text in listed if "may be older" not in text)
+            tally.broken += len(broken)
+            tally.missed += len(broken - {path for path, *_ in listed})
+            tally.old_shown += sum("planted_" in each[1] and each in before for each in sure)
+            tally.unfinished += answer.startswith("LSP_") or "in time" in answer
+            for words in (["reset", "--hard"], ["clean", "-fd"]):
+                subprocess.run(["git", *words], cwd=root, check=True, capture_output=True)
+    return tally
 
 
 def run() -> None:
-    header("Project", *_COLUMNS, "dsh-lsp", "Compiler", "Ratio")
-    results = {}
-    for name in (*_PROJECTS, "**all**"):
-        if name in _PROJECTS:
-            results[name] = counts, ours, theirs = _measure(json.loads((USES / f"{name}.json").read_text()))
-        else:
-            counts = sum((each[0] for each in results.values()), Counter[str]())
-            ours, theirs = sum(each[1] for each in results.values()), sum(each[2] for each in results.values())
-        row(name, *(counts[column] for column in _COLUMNS), f"{ours:.0f} s", f"{theirs:.0f} s", times(ours / theirs))
+    header(
+        "Project", "Server", "Broken files", "Missed", "Old errors shown", "Unfinished", "dsh-lsp", "Checker", "Ratio"
+    )
+    for name, server in _RUNS:
+        case = json.loads((_HERE / f"{name}.json").read_text())
+        case["server"] |= server
+        with described_copy(case) as workspace:
+            *counts, ours, theirs = astuple(measure(workspace, case["server"], _EDITS, seed=1))
+        row(case["name"], case["server"]["command"], *counts, f"{ours:.1f} s", f"{theirs:.1f} s", times(ours / theirs))
