@@ -84,3 +84,12 @@ def test_a_file_that_only_imports_a_name_need_not_be_parsed():
     assert not may_declare("from shop import Cart\nimport os\n\nLIMIT = 1\n")
     assert may_declare("from shop import Cart; Cart = wrap(Cart)\n")
     assert may_declare("from shop import Basket as Cart\n")
+
+
+async def test_namesakes_in_two_packages_are_told_apart_with_no_server(project):
+    project.write({f"{name}/session.go": f"package {name}\n\ntype Session struct{{}}\n" for name in ("mail", "shop")})
+    stub = Stub()
+    async with project.mounted({"host": "stub", "extensionToLanguage": {".go": "go"}}, [stub]) as ask:
+        reply = await ask.call({"operation": "goToDefinition", "symbol": "Session"})
+    assert "names 2 symbols" in reply.text
+    assert stub.queries == []

@@ -89,6 +89,8 @@ class Names:
     """The receivers that mean another thing in each class."""
     overloads = False
     """Whether functions of one name with other parameters are other functions."""
+    homes_tell_apart = False
+    """Whether two declarations with another `home` or qualified name are surely two symbols, with no server asked."""
 
     def bare(self, word: str) -> str:
         return word.strip(self.sigils) or word

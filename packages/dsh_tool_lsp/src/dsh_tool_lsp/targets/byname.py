@@ -176,10 +176,8 @@ async def _symbols(job: Job, matches: list[Declaration]) -> list[list[Declaratio
     groups: dict[object, list[Declaration]] = {}
     for each in matches:
         groups.setdefault(each.identity, []).append(each)
-    languages = {job.files.language_of(each) for each in matches}
-    are_sound = all(each.sound for each in matches)
-    may_merge = not are_sound or any(each.visibility.members_lie_outside for each in languages)
-    if 1 < len(groups) <= _MAX_COMPARED and may_merge:
+    are_told_apart = all(each.sound and job.files.language_of(each).names.homes_tell_apart for each in matches)
+    if 1 < len(groups) <= _MAX_COMPARED and not are_told_apart:
         group_of = {each: each.identity for each in matches}
         for one, other in await _links(job, matches):
             first, second = group_of[one], group_of[other]

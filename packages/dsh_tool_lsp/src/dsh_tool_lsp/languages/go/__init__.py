@@ -51,6 +51,8 @@ class GoSyntax(Syntax):
 
 
 class GoNames(Names):
+    homes_tell_apart = True
+
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         return os.path.dirname(path), package  # tests may have a package of their own
 

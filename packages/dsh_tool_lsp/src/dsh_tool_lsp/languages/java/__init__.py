@@ -30,6 +30,7 @@ class JavaSyntax(Syntax):
 
 class JavaNames(Names):
     overloads = True
+    homes_tell_apart = True
 
     def parameter_type(self, parameter: str) -> str:
         return super().parameter_type(re.sub(r"@\w+(\([^)]*\))?|\bfinal\b", "", parameter))

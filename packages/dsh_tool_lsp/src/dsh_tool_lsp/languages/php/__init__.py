@@ -32,6 +32,7 @@ class PhpNames(Names):
     ignores_case = True
     """So do its functions and classes. A variable that differs in case resolves to another symbol."""
     own_receivers = ("$this", "self", "static", "parent")
+    homes_tell_apart = True
 
 
 class PhpVisibility(Visibility):

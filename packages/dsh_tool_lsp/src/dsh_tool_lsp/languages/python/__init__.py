@@ -63,8 +63,8 @@ class PythonSyntax(Syntax):
 
 class PythonNames(Names):
     own_receivers = ("self", "cls", "super()")
-
     lookup_sign = "__"
+    homes_tell_apart = True
 
     def find(self, text: str, name: str) -> Iterator[Span]:
         """Also as a part of a keyword or a string such as `reader__surname`."""
