@@ -5,6 +5,7 @@ from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, S
 from typing import ClassVar, NamedTuple
 
 from dsh_lsp.kit.text import find_word, is_word
+from dsh_tool_lsp.languages.customs import is_like
 from dsh_tool_lsp.languages.values import Annotated, Declaration, Import, Passage, Probe, Region, Sort, Span, TextKind
 
 _RENAMED = re.compile(r"\s+as\s|\s*:\s*[\w$]+\s*[,}=]")
@@ -194,12 +195,20 @@ class Calling:
     constructors_bear_class_name = False
     implicit_methods = ""
     """A pattern for the methods that the language or its library calls without their names being written."""
+    only_members_are_implicit = False
+    """Whether such a name means nothing outside a class."""
     plain_decorators = ""
     """A pattern for the decorators that hand a function to nobody."""
     calls_convert = False
     """Whether a call of a type only converts a value."""
     library_has_no_source = False
     """Whether most calls run programs or built-in commands, which have no definition."""
+
+    def is_implicit(self, declaration: Declaration) -> bool:
+        """Whether it is one of the `implicit_methods`."""
+        if self.only_members_are_implicit and not declaration.is_member:
+            return False
+        return is_like(self.implicit_methods, declaration.name)
 
     def generated_names(self, declaration: Declaration, text: str) -> Sequence[str]:
         """The methods that a tool of the build may make for a field, which no file declares."""

@@ -19,7 +19,6 @@ from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.asking.selection import Selection
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.kinship.kinship import Kinship
-from dsh_tool_lsp.languages.customs import is_like
 from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.renaming.conflicts import Conflicts, refuse_what_is_no_name
 from dsh_tool_lsp.renaming.edits import Places, new_text, renamed_places
@@ -95,7 +94,7 @@ async def _symbol(job: Job) -> Declaration:
     if language.names.bare(target.name).lower() not in re.findall(r"[\w$#]+", spellings.lower()):
         cause = f"is another name for {own.qualified} at {job.place(own)}"
         raise invalid(f'"{target.name}" {cause}; rename that, or edit the import')
-    is_implicit = own.sort is Sort.FUNCTION and is_like(language.calling.implicit_methods, own.name)
+    is_implicit = own.sort is Sort.FUNCTION and language.calling.is_implicit(own)
     if is_implicit and not _PLAIN_WORD.fullmatch(own.name):
         raise invalid(f"{own.qualified} is called by the language or its library, which dictates the name")
     if is_implicit and own.is_member:

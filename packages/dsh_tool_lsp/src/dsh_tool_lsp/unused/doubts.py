@@ -51,7 +51,7 @@ def doubt_at_sight(job: Job, declaration: Declaration, pieces: Pieces) -> Doubt 
         return Doubt.ENTRY_POINT
     if decorator_of(document, declaration):
         return Doubt.DECORATED
-    is_implicit = is_like(language.calling.implicit_methods, name) or declaration.is_constructor
+    is_implicit = language.calling.is_implicit(declaration) or declaration.is_constructor
     if is_implicit or (declaration.is_member and is_like(language.exposure.callbacks, name)):
         return Doubt.CALLBACK
     if declaration.is_member and declaration.sort is not Sort.FUNCTION and declaration.kind != "class":

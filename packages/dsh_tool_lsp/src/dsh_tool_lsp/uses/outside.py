@@ -20,8 +20,7 @@ async def why_called_from_outside(
     calling = subject.language.calling
     own = [each for each in subject.declarations if job.files.is_own(each.path) and each.scope is None]
     functions = [each for each in own if each.sort is Sort.FUNCTION]
-    is_implicit = is_like(calling.implicit_methods, subject.name)
-    if is_implicit and any(each.is_member or not each.containers for each in functions):
+    if any(calling.is_implicit(each) and (each.is_member or not each.containers) for each in functions):
         return "is called without its name being written, by the language or through a library's interface"
     members = [each for each in own if each.is_member and "unshared" not in each.marks and not each.is_constructor]
     classes = classes or Classes(job, subject.language, job.budget.half())

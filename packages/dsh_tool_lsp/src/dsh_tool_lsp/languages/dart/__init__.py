@@ -21,6 +21,7 @@ class DartCalling(Calling):
     constructors_bear_class_name = True
     plain_decorators = r"override|[dD]eprecated|protected|mustCallSuper|visibleFor\w+"
     implicit_methods = "toString|hashCode|call|toJson|noSuchMethod"
+    only_members_are_implicit = True
 
 
 class DartModules(Modules):

@@ -78,6 +78,7 @@ class GoInheritance(Inheritance):
 
 class GoCalling(Calling):
     implicit_methods = r"Len|Less|Swap|Push|Pop|(Go)?String|Error|Unwrap|Format|ServeHTTP|Scan|Value|(Unm|M)arshal\w+"
+    only_members_are_implicit = True
     calls_convert = True
 
     def may_serve_a_library(self, declaration: Declaration) -> bool:

@@ -80,6 +80,10 @@ class RustCalling(Calling):
         r"non_exhaustive"
     )
 
+    def is_implicit(self, declaration: Declaration) -> bool:
+        """Only through a trait."""
+        return self.may_serve_a_library(declaration) and super().is_implicit(declaration)
+
     def may_serve_a_library(self, declaration: Declaration) -> bool:
         return bool(declaration.owner and declaration.owner.bases)
 

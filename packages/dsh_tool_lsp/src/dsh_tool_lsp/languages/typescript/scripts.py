@@ -103,6 +103,7 @@ class WithJsxVisibility(Visibility):
 
 class WithJsxCalling(Calling):
     implicit_methods = "toString|toJSON|valueOf|then|next"
+    only_members_are_implicit = True
 
 
 class WithJsxInheritance(Inheritance):
