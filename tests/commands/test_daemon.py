@@ -133,6 +133,20 @@ async def test_a_caller_outside_a_sandbox_does_not_get_its_view_of_the_disk(proj
     assert ("hidden" in inside.stdout, "hidden/c.fake:1:1" in (await project.run(*words)).out) == (False, True)
 
 
+async def test_a_new_mount_starts_a_second_daemon_only_if_it_is_in_the_workspace(project, tmp_path):
+    """On a machine of its own, so that no other test sees the mounts."""
+    (tmp_path / "stick").mkdir()
+    project.write({"inner/c.fake": "alpha"})
+    ask = '"$0" --daemon hover a.fake:1:1 >/dev/null; "$0" daemon status | grep -c "^pid"'
+    script = f'{ask}; mount -t tmpfs none "$1"; {ask}; mount -t tmpfs none inner; {ask}'
+    machine = ["unshare", "--map-root-user", "--mount", "--pid", "--fork", "--mount-proc", "sh", "-ec", script]
+    command = [*machine, PROGRAM, tmp_path / "stick"]
+    done = await asyncio.to_thread(subprocess.run, command, cwd=project.root, capture_output=True, text=True)
+    if not done.stdout:
+        pytest.skip(f"no sandbox can be made here: {done.stderr}")
+    assert done.stdout.split() == ["1", "1", "2"]
+
+
 async def test_those_of_all_workspaces_are_shown_and_stopped_also_a_frozen_one(project, fake, runtime, tmp_path):
     other = Project(tmp_path.resolve() / "other").write({"a.fake": "alpha"}).configure(fake.entry())
     assert [await each.run(*QUERY) for each in (project, other)] == [RIGHT] * 2

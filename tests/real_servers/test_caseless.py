@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 from ctypes.util import find_library
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from unicodedata import normalize
 
 import pytest
@@ -21,10 +23,17 @@ PLACES = ["Shop/Lib.py:1:5", "app.py:1:22", "app.py:2:13"]
 
 
 @pytest.fixture
-def project(tmp_path):
+def mount_point():
+    """Below /dev, where a mount gives no sandboxed test that runs beside this one another daemon."""
+    with TemporaryDirectory(dir="/dev/shm") as folder:
+        yield Path(folder).resolve()
+
+
+@pytest.fixture
+def project(tmp_path, mount_point):
     if not (os.access("/dev/fuse", os.W_OK) and find_library("fuse")):
         pytest.skip("it needs /dev/fuse, and libfuse2, which scripts/install-servers installs")
-    store, point = Project(tmp_path / "store"), Project(tmp_path.resolve() / "disk")
+    store, point = Project(tmp_path / "store"), Project(mount_point)
     command = [sys.executable, CHECKOUT / "tests/support/caseless_disk.py", store.root, point.root]
     with subprocess.Popen(command, stdout=subprocess.PIPE) as disk:
         try:

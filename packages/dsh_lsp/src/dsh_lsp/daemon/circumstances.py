@@ -52,14 +52,26 @@ def lacking_in(own: Mapping[str, str], variables: Mapping[str, str]) -> list[str
     return sorted(name for name, value in variables.items() if own.get(name) != value)
 
 
-def _mounts(workspace: str) -> list[list[str]]:
-    """What is mounted where, on Linux. Two runs of one sandbox have the same, though their namespaces differ."""
+def _mounts(workspace: str) -> object:
+    """What is mounted where, on Linux. Two runs of one sandbox have the same, though their namespaces differ.
+
+    Callers in the machine's own namespace share one view, whatever disk is plugged in. So there it is named by its
+    root's id, and only the mounts on the way to the workspace or within it count.
+    """
+    own = _mount_table("self")
+    root = [each[0] for each in own if each[4] == "/"]
+    is_the_machine_s = bool(root) and root == [each[0] for each in _mount_table("1") if each[4] == "/"]
     mounts = []
-    for line in (peek("/proc/self/mountinfo") or "").splitlines():
-        device, source, point, options = line.split(" ")[2:6]
-        if not _MACHINERY.match(point) or workspace.startswith(point) or point.startswith(workspace):
+    for _, _, device, source, point, options in own:
+        is_near = workspace.startswith(point) or point.startswith(workspace)
+        if is_near or not (is_the_machine_s or _MACHINERY.match(point)):
             mounts.append([point, device, source, options])
-    return sorted(mounts)
+    return root if is_the_machine_s else None, sorted(mounts)
+
+
+def _mount_table(process: str) -> list[list[str]]:
+    """For each mount: its id, its parent's, its device, its source, its mount point and its options."""
+    return [line.split(" ")[:6] for line in (peek(f"/proc/{process}/mountinfo") or "").split("\n") if line]
 
 
 def _rights() -> object:
