@@ -1,5 +1,6 @@
 """`dsh-lsp hook`, with the events of an agent program and a real server."""
 
+import asyncio
 import json
 import os
 import shutil
@@ -7,7 +8,10 @@ import shutil
 import psutil
 import pytest
 
+from dsh_lsp.disk import Feed
+from dsh_lsp.model.sessions import Moment
 from tests.support import servers
+from tests.support.fake import PATIENCE
 from tests.support.mcp_pipe import McpPipe
 
 FILES = {"pay.py": "def pay(): ...\n", "till.py": "from pay import pay\npay()\n", "old.py": "n: int = ''\n"}
@@ -98,6 +102,21 @@ async def test_a_shortened_conversation_keeps_its_start_and_a_resumed_one_does_n
     assert "till.py:2:1" in await agent.told_of({})
     await agent.start(source="resume")
     assert "till.py" not in await agent.told_of({"new.py": "x: int = ''\n"})
+
+
+async def test_an_edit_is_not_lost_when_the_time_runs_out_while_it_is_looked_at(project, monkeypatch):
+    async def endless(_):
+        await asyncio.Event().wait()
+
+    async with project.mounted() as ask:
+        await ask.tool.follow("one", Moment.START, PATIENCE)
+        project.write({"new.py": "x: int = ''\n"})
+        assert "new.py:1:10" in (await ask.tool.follow("one", Moment.EDIT, PATIENCE)).to_model
+        project.write(BREAK)
+        with monkeypatch.context() as patch:
+            patch.setattr(Feed, "project_files", endless)
+            await ask.tool.follow("one", Moment.EDIT, 0.5)
+        assert "till.py:2:1" in (await ask.tool.follow("one", Moment.EDIT, PATIENCE)).to_model
 
 
 async def test_many_errors_fit_and_every_file_is_named_first(project):

@@ -64,6 +64,8 @@ class _Watch:
         self._has_snapshot, self._is_agent_at_work = asyncio.Event(), False
         self._version = 1 if self._snapshot or self._has_missed_edits else 0
         self._version_at_last_event = 0
+        self._noticing = asyncio.Lock()
+        self._unweighed: list[Change] = []
         self._findings: tuple[int, Findings] | None = None
         """The latest, with the version that they are of."""
         self._delivered: Findings | None = None
@@ -117,17 +119,19 @@ class _Watch:
         return self._findings is not None and self._findings[0] == self._version and self._findings[1].is_finished
 
     async def _notice_changes(self) -> None:
-        changes = await self._feed.take()
-        listed = await self._feed.project_files() if changes else frozenset[str]()
+        """An event and the check both look. Neither may pass a change that the other holds, or lose it if cancelled."""
+        async with self._noticing:
+            self._unweighed += await self._feed.take()
+            listed = await self._feed.project_files() if self._unweighed else frozenset[str]()
+            if any(self._matters(each, listed) for each in self._unweighed):
+                self._version += 1
+            self._unweighed.clear()
 
-        def matters(change: Change) -> bool:
-            if change.package or self._lsp.server_for(change.path):
-                return True
-            is_known = change.path in listed or change.kind is Kind.DELETED or change.path in self._feed.linked_folders
-            return is_known and not is_read_by_no_checker(change.path)
-
-        if any(map(matters, changes)):
-            self._version += 1
+    def _matters(self, change: Change, listed: frozenset[str]) -> bool:
+        if change.package or self._lsp.server_for(change.path):
+            return True
+        is_known = change.path in listed or change.kind is Kind.DELETED or change.path in self._feed.linked_folders
+        return is_known and not is_read_by_no_checker(change.path)
 
     async def _keep_up(self) -> None:
         seconds, checked = _ROUND_SECONDS, 0
