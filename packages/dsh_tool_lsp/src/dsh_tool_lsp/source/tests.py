@@ -29,7 +29,16 @@ def is_test(declaration: Declaration, document: Document, name: str) -> bool:
     return holds(testing.marks, text[document.lead_of(declaration) : declaration.offset])
 
 
-def tests_in(document: Document, name: str) -> Iterator[Test]:
+def tests_in(document: Document, name: str) -> list[Test]:
+    """Where tests are methods and a test file shows none, each class with a base may inherit them."""
+    testing, written = document.language.testing, list(_written_tests(document, name))
+    if written or testing.calls or not testing.is_test_file(name):
+        return written
+    heirs = (each for each in document.facts.declarations if each.sort is Sort.TYPE and each.bases)
+    return [Test(document.written(each.name, each.offset), each.extent[1]) for each in heirs]
+
+
+def _written_tests(document: Document, name: str) -> Iterator[Test]:
     """One that is only a call is taken to last until the next."""
     testing = document.language.testing
     for each in document.facts.declarations:

@@ -57,7 +57,7 @@ class TestFinder:
     def tests_in(self, document: Document) -> list[Test]:
         """It blocks."""
         if document not in self._tests:
-            self._tests[document] = list(tests_in(document, relative(document.path, self._job.files.workspace)))
+            self._tests[document] = tests_in(document, relative(document.path, self._job.files.workspace))
         return self._tests[document]
 
     def test_at(self, place: Occurrence) -> Test | None:
@@ -132,13 +132,22 @@ class TestFinder:
                 found = {user: path for user, path in using if user not in through}
                 through |= {user: [files.name_of(user), *through[path]] for user, path in found.items()}
                 newest = sorted(found)
-            for document in (each for each in documents if each.path in through and each.path not in paths):
-                for test in self.tests_in(document)[:1]:
-                    self.add(
-                        TestHit(test.place, Way.IMPORTS, len(through[document.path]) - 1, through[document.path][1:])
-                    )
-            for document in (each for each in documents if each.path in paths and each not in self.hits):
-                for test in self.tests_in(document)[:1]:
-                    self.add(TestHit(test.place, Way.IMPORTS, 0, through[document.path]))
+            for document in (each for each in documents if each.path in through):
+                way = through[document.path]
+                if not (test := self._first_test(document, users)):
+                    continue
+                if document.path not in paths:
+                    self.add(TestHit(test, Way.IMPORTS, len(way) - 1, way[1:]))
+                elif document not in self.hits:
+                    self.add(TestHit(test, Way.IMPORTS, 0, way))
 
         await in_thread(work)
+
+    def _first_test(self, document: Document, users: Users) -> Occurrence | None:
+        """A test file that shows no test makes them as it runs, unless it is a helper, which other files use."""
+        if tests := self.tests_in(document):
+            return tests[0].place
+        if self._is_product_code(document):
+            return None
+        is_helper = any(each is not document for each in users.of(document.path, self._language))
+        return None if is_helper else Occurrence(document, 0, 0)
