@@ -41,11 +41,16 @@ class Pieces:
         return any(name[:at].strip("_") and (name[:at] in self._first or name[at:] in self._last) for at in joints)
 
 
+def _is_a_test(job: Job, declaration: Declaration) -> bool:
+    """It blocks."""
+    return is_test(declaration, job.files.document(declaration.path), relative(declaration.path, job.files.workspace))
+
+
 def doubt_at_sight(job: Job, declaration: Declaration, pieces: Pieces) -> Doubt | None:
     """What its own file shows. It blocks."""
     document = job.files.document(declaration.path)
     language, text, name = document.language, document.text, declaration.name
-    if is_test(declaration, document, relative(declaration.path, job.files.workspace)):
+    if _is_a_test(job, declaration):
         return Doubt.TEST
     if language.exposure.is_entry_point(declaration, text) or declaration.offset in document.facts.exported:
         return Doubt.ENTRY_POINT
@@ -91,6 +96,8 @@ class Surroundings:
             return Doubt.CALLBACK
         if own.sort is Sort.TYPE and own.bases and await self._may_be_registered(own, document):
             return Doubt.CALLBACK
+        if own.sort is Sort.TYPE and own.bases and await self._inherits_a_test(own, classes):
+            return Doubt.TEST
         if own.owner:
             return Doubt.COMPUTED_NAME if await self._dispatches(own.owner, document) else None
         if holds(exposure.dispatch_in_file, document.text) or await self._module_escapes(document):
@@ -111,6 +118,11 @@ class Surroundings:
         foreign += (base.name for each in above for base in ancestry.of[each].unknown)
         is_registered = any(holds(exposure.registering, files.document(each.path).text) for each in above)
         return is_registered or not all(is_like(exposure.plain_bases, name) for name in foreign)
+
+    async def _inherits_a_test(self, own: Declaration, classes: Classes) -> bool:
+        bases = [each for each in await classes.lineage([own]) if each != own and self._job.files.is_own(each.path)]
+        members = [each for some in (await classes.members(bases)).values() for each in some]
+        return await in_thread(lambda _: any(_is_a_test(self._job, each) for each in members))
 
     async def _dispatches(self, owner: Declaration, document: Document) -> bool:
         """In its class, in a base or in an heir."""
