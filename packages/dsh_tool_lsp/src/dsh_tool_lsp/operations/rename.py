@@ -30,6 +30,7 @@ from dsh_tool_lsp.render.secrets import holds_secrets
 from dsh_tool_lsp.source.document import Occurrence, by_document
 from dsh_tool_lsp.targets.declared import meant_by
 from dsh_tool_lsp.targets.target import locate
+from dsh_tool_lsp.uses.handover import why_handed_over
 from dsh_tool_lsp.uses.possible import possible_places
 
 # A method with such a name, as `next` or `String`, may well be the project's own idea.
@@ -51,6 +52,8 @@ async def plan_rename(job: Job) -> Listing:
         _refuse_what_a_library_dictates(family)
     elif family.of_libraries:
         job.remarks.warn(f"it will no longer implement {_named(family)}, which code may ask for while it runs")
+    elif why := await why_handed_over(whole, [own]):
+        job.remarks.warn(f"{own.name} {why}")
     await Conflicts(whole, name, family.members, places.sure).refuse(Kinship(whole, language, job.budget.half()))
     edited = await in_thread(lambda _: _chosen(job, places))
     edits = await in_thread(lambda _: {each: new_text(each, places, own, name) for each in edited})

@@ -15,6 +15,7 @@ from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.source.document import Document
 from dsh_tool_lsp.source.tests import is_test
 from dsh_tool_lsp.unused.graph import Candidate, Doubt
+from dsh_tool_lsp.uses.handover import Handovers
 from dsh_tool_lsp.uses.outside import decorator_of, why_called_from_outside
 
 # A piece of a name beside a hole or a joint: "visit_{", "on" +, "get%s", "do_$", and in a macro `visit_##`.
@@ -74,6 +75,7 @@ class Surroundings:
     def __init__(self, job: Job) -> None:
         self._job = job
         self._classes: dict[str, Classes] = {}
+        self._handovers: dict[str, Handovers] = {}
         self._importers: dict[str, Sequence[Importer]] = {}
         self._escapes: dict[str, bool] = {}
 
@@ -98,6 +100,8 @@ class Surroundings:
             return Doubt.CALLBACK
         if own.sort is Sort.TYPE and own.bases and await self._inherits_a_test(own, classes):
             return Doubt.TEST
+        if own.owner and await self._is_a_test_of_an_heir(own, own.owner, document):
+            return Doubt.TEST
         if own.owner:
             return Doubt.COMPUTED_NAME if await self._dispatches(own.owner, document) else None
         if holds(exposure.dispatch_in_file, document.text) or await self._module_escapes(document):
@@ -109,6 +113,12 @@ class Surroundings:
             )
             return None if is_a_library else Doubt.DATA
         return None
+
+    async def is_handed_over(self, candidate: Candidate) -> bool:
+        """Whether a library may use it. That takes requests, so it is asked last."""
+        document = self._job.files.document(candidate.first.path)
+        new = Handovers(self._job, self.classes(document), self._job.budget)
+        return bool(await self._handovers.setdefault(document.language.family, new).taker_of(candidate.first))
 
     async def _may_be_registered(self, own: Declaration, document: Document) -> bool:
         """A framework finds the heirs of its own classes."""
@@ -123,6 +133,12 @@ class Surroundings:
         bases = [each for each in await classes.lineage([own]) if each != own and self._job.files.is_own(each.path)]
         members = [each for some in (await classes.members(bases)).values() for each in some]
         return await in_thread(lambda _: any(_is_a_test(self._job, each) for each in members))
+
+    async def _is_a_test_of_an_heir(self, own: Declaration, owner: Declaration, document: Document) -> bool:
+        """A base that holds tests need not lie in a test file."""
+        testing, workspace = document.language.testing, self._job.files.workspace
+        heirs = await self.classes(document).heirs([owner]) if is_like(testing.functions, own.name) else ()
+        return any(testing.is_test_file(relative(each.path, workspace)) for each in heirs)
 
     async def _dispatches(self, owner: Declaration, document: Document) -> bool:
         """In its class, in a base or in an heir."""

@@ -120,9 +120,11 @@ class Survey:
         own, inner = candidate.first, job.aside(job.budget)
         try:
             doubt = await surroundings.doubt(candidate)
-            inner.remarks.gaps |= surroundings.classes(job.files.document(own.path)).unanswered
             if doubt is None and await self._is_written_elsewhere(inner, candidate):
                 await self._take_in(inner, candidate, await whole_account(inner, own))
+            if doubt is None and None not in candidate.users and await surroundings.is_handed_over(candidate):
+                doubt = Doubt.CALLBACK
+            inner.remarks.gaps |= surroundings.classes(job.files.document(own.path)).unanswered
         except LspError as error:
             if error.code is ErrorCode.TIMEOUT:
                 raise

@@ -16,6 +16,7 @@ from dsh_tool_lsp.languages.values import Declaration
 from dsh_tool_lsp.source.document import Occurrence
 from dsh_tool_lsp.targets.misses import explain_nothing, warn_of_import
 from dsh_tool_lsp.targets.target import Target, target_at
+from dsh_tool_lsp.uses.handover import why_handed_over
 from dsh_tool_lsp.uses.outside import why_called_from_outside
 
 KIN_LABELS = {"override": "through an override", "overridden": "through what it overrides"}
@@ -65,7 +66,10 @@ async def find_uses(job: Job, target: Target) -> Uses:
         await _add_constructions(job, uses)
     else:
         looks_dead = len(uses.located) + len(uses.found) == 1 and not uses.possible
-        if why := await why_called_from_outside(job, account.subject, looks_dead=looks_dead):
+        why = await why_called_from_outside(job, account.subject, looks_dead=looks_dead)
+        if looks_dead and not why:
+            why = await why_handed_over(job, account.subject.declarations)
+        if why:
             job.remarks.note(f"{name} {why}, so few references do not mean that it is unused")
     files = {job.files.path_of(each) for each in uses.located}
     if len(files) == 1 and not uses.possible and files == account.modules:
