@@ -1,13 +1,13 @@
 """Rust."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.languages.record import Language, pointed
 from dsh_tool_lsp.languages.rust.customs import RustExposure, RustNewNames, RustTesting
-from dsh_tool_lsp.languages.values import Declaration, Passage, Probe
+from dsh_tool_lsp.languages.values import Declaration, Passage, Probe, Span
 
 _DOC_LINE = re.compile(r"\s*//[/!]")
 _FENCE = re.compile(r"^[ \t]*(?://[/!]|\*)?[ \t]*(?:```+|~~~+)(.*)", re.MULTILINE)
@@ -56,6 +56,14 @@ class RustSyntax(Syntax):
 class RustNames(Names):
     path_roots = ("crate", "self")
     own_receivers = ("self", "Self")
+
+    def find(self, text: str, name: str) -> Iterator[Span]:
+        """Also as a width or a precision in a format string: `{:name$}`."""
+        whole = super().find(text, name)
+        if f"{name}$" not in text:
+            return whole
+        counts = re.finditer(rf"(?:(?<![\w$])|(?<=\W0)){re.escape(name)}(?=\$)", text)
+        return iter(sorted([*whole, *(match.span() for match in counts)]))
 
 
 class RustVisibility(Visibility):
