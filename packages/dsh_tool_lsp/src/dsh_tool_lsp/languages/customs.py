@@ -54,6 +54,8 @@ class Exposure:
     entry_points = "main"
     callbacks = ""
     """The methods that libraries call on whatever they are given."""
+    lambdas_implement_interfaces = False
+    """Whether a function with no name can stand for the one abstract method of an interface."""
     plain_bases = ""
     """The bases from a library that neither call their heirs' own methods nor keep a list of their heirs."""
     dispatch_in_class = ""

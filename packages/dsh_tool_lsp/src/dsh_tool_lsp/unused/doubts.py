@@ -1,10 +1,11 @@
 """How a candidate may be used though no place names it."""
 
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from functools import partial
 
 from dsh_lsp.internal.paths import relative
-from dsh_lsp.kit.threads import Checkpoint, in_thread
+from dsh_lsp.kit.threads import Checkpoint, in_thread, joined_in_thread
 from dsh_tool_lsp.account.known import Subject
 from dsh_tool_lsp.index.index import Importer
 from dsh_tool_lsp.job import Job
@@ -15,7 +16,7 @@ from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.source.document import Document
 from dsh_tool_lsp.source.tests import is_test
 from dsh_tool_lsp.unused.graph import Candidate, Doubt
-from dsh_tool_lsp.uses.handover import Handovers
+from dsh_tool_lsp.uses.handover import Handovers, variables_of
 from dsh_tool_lsp.uses.outside import decorator_of, why_called_from_outside
 
 # A piece of a name beside a hole or a joint: "visit_{", "on" +, "get%s", "do_$", and in a macro `visit_##`.
@@ -24,6 +25,7 @@ _FIRST_PIECE = re.compile(
     rf"""["'`.](\w{{2,}})(?:[{{$]|#\{{|%[s(]|["'`]\s*{_JOINT})|\b(\w{{2,}})(?:\s*##|\$[{{\w])|\[<\s*(\w+)"""
 )
 _LAST_PIECE = re.compile(r"""(?:\}|%s|[+.]\s*["'`])(\w{2,})["'`]|##\s*(\w{2,})""")
+_RECEIVERS = re.compile(r"(?:\w+\.)+\Z")
 _WHOLE_MODULE = re.compile(r"\*\s*as\s+(\w+)\s+from\s*.\Z")
 
 
@@ -60,6 +62,8 @@ def doubt_at_sight(job: Job, declaration: Declaration, pieces: Pieces) -> Doubt 
     is_implicit = language.calling.is_implicit(declaration) or declaration.is_constructor
     if is_implicit or (declaration.is_member and is_like(language.exposure.callbacks, name)):
         return Doubt.CALLBACK
+    if language.exposure.lambdas_implement_interfaces and _is_the_one_abstract_method(declaration, document):
+        return Doubt.CALLBACK
     if declaration.is_member and declaration.sort is not Sort.FUNCTION and declaration.kind != "class":
         return Doubt.DATA
     if declaration.sort is Sort.VARIABLE and not language.exposure.is_plain_value(declaration, text):
@@ -67,6 +71,14 @@ def doubt_at_sight(job: Job, declaration: Declaration, pieces: Pieces) -> Doubt 
     if pieces.may_make(name):
         return Doubt.COMPUTED_NAME
     return None if declaration.sound and document.utf8 else Doubt.GAP
+
+
+def _is_the_one_abstract_method(own: Declaration, document: Document) -> bool:
+    if not own.owner or own.owner.kind != "interface" or "getter" in own.marks:
+        return False
+    methods = (each for each in document.facts.declarations if each.owner == own.owner and each.sort is Sort.FUNCTION)
+    abstract = (each for each in methods if not document.text.endswith("}", 0, each.extent[1]))
+    return [each for each in abstract if not document.language.calling.is_implicit(each)] == [own]
 
 
 class Surroundings:
@@ -77,6 +89,7 @@ class Surroundings:
         self._classes: dict[str, Classes] = {}
         self._handovers: dict[str, Handovers] = {}
         self._importers: dict[str, Sequence[Importer]] = {}
+        self._dispatching: dict[Declaration, bool] = {}
         self._escapes: dict[str, bool] = {}
 
     def classes(self, document: Document) -> Classes:
@@ -141,12 +154,20 @@ class Surroundings:
         return any(testing.is_test_file(relative(each.path, workspace)) for each in heirs)
 
     async def _dispatches(self, owner: Declaration, document: Document) -> bool:
-        """In its class, in a base or in an heir."""
+        """In its class, in a base or in an heir; or on a variable that holds one of its objects."""
         pattern, classes, files = document.language.exposure.dispatch_in_class, self.classes(document), self._job.files
         if not pattern:
             return False
-        kin = *await classes.heirs([owner]), *await classes.lineage([owner])
-        return any(holds(pattern, files.text_of(each)) for each in kin if files.is_own(each.path))
+        if owner not in self._dispatching:
+            family = [owner, *await classes.heirs([owner])]
+            texts = [
+                files.text_of(each) for each in (*family, *await classes.lineage([owner])) if files.is_own(each.path)
+            ]
+            names = {each.name for each in family} - {""}
+            writers = (await self._job.index.writers(names, document.language)).items
+            texts += await joined_in_thread(partial(_as_if_in_the_class, names), writers)
+            self._dispatching[owner] = await in_thread(lambda _: any(holds(pattern, text) for text in texts))
+        return self._dispatching[owner]
 
     async def _module_escapes(self, document: Document) -> bool:
         """Whether some file holds the module itself as a value, from which it may pick any name."""
@@ -155,6 +176,13 @@ class Surroundings:
             holding = (_holds_whole(each, module_word(document.path)) for each in importers)
             self._escapes[document.path] = await in_thread(lambda _: any(holding))
         return self._escapes[document.path]
+
+
+def _as_if_in_the_class(names: Collection[str], document: Document) -> Iterator[str]:
+    """The text around each variable that holds an object of some classes, with `self` or its like in its place."""
+    for place in variables_of(names, document):
+        for receiver in document.language.names.own_receivers:
+            yield _RECEIVERS.sub("", place.before(40)) + receiver + place.after(40)
 
 
 def _holds_whole(importer: Importer, word: str) -> bool:

@@ -5,7 +5,7 @@ library's file may be too large to parse, so it is read by its indentation.
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from dsh_lsp import Location
 from dsh_lsp.kit.threads import each_in_thread, in_thread, joined_in_thread
@@ -52,8 +52,7 @@ class Handovers:
 
         def in_file(document: Document) -> Iterator[Occurrence]:
             places = [place for name in names for place in document.occurrences(name)]
-            variables = {match[1] for each in places if (match := _ASSIGNED_TO.search(each.before(100)))}
-            places += (place for name in variables for place in document.occurrences(name))
+            places += variables_of(names, document)
             if own := [each for each in kin if each.path == document.path]:
                 receivers = (place for name in language.names.own_receivers for place in document.occurrences(name))
                 places += (at for at in receivers if any(each.holds(at.path, at.start) for each in own))
@@ -106,6 +105,13 @@ async def why_handed_over(job: Job, members: Sequence[Declaration]) -> str | Non
         if taker := await handovers.taker_of(member):
             return f"may be used by {taker[:100]} of a library, which is given its object and knows that name"
     return None
+
+
+def variables_of(classes: Collection[str], document: Document) -> list[Occurrence]:
+    """The places of the variables that a file assigns an object of some classes, or gives the type of one."""
+    named = (place for name in classes for place in document.occurrences(name))
+    variables = {match[1] for each in named if (match := _ASSIGNED_TO.search(each.before(100)))}
+    return [place for name in sorted(variables) for place in document.occurrences(name)]
 
 
 def _samples(callees: Sequence[Occurrence]) -> list[Occurrence]:

@@ -46,6 +46,10 @@ class JavaCalling(Calling):
     plain_decorators = r"Override|Deprecated|SuppressWarnings|SafeVarargs|\w*(Null|null)\w*|VisibleForTesting"
     implicit_methods = "toString|equals|hashCode|compareTo|close|iterator|run"
 
+    def is_implicit(self, declaration: Declaration) -> bool:
+        """`@Tag("a")` sets the element `value` of an annotation."""
+        return (declaration.name == "value" and "getter" in declaration.marks) or super().is_implicit(declaration)
+
     def generated_names(self, declaration: Declaration, text: str) -> Sequence[str]:
         """Lombok's accessors. Those of a builder, and fluent ones, bear the field's own name."""
         if declaration.sort is not Sort.VARIABLE or not declaration.is_member or "lombok" not in text:

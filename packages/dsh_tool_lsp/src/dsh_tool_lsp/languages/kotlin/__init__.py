@@ -3,7 +3,7 @@
 import re
 from typing import ClassVar
 
-from dsh_tool_lsp.languages.kotlin.customs import KotlinNewNames, KotlinTesting
+from dsh_tool_lsp.languages.kotlin.customs import KotlinExposure, KotlinNewNames, KotlinTesting
 from dsh_tool_lsp.languages.parts import Calling, Modules, Names, Syntax
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Passage
@@ -59,6 +59,7 @@ class Kotlin(Language):
     calling: Calling = KotlinCalling()
     modules: Modules = KotlinModules()
     new_names = KotlinNewNames()
+    exposure = KotlinExposure()
     testing = KotlinTesting()
 
 

@@ -1,6 +1,6 @@
 """Kotlin: its names, its entry points and its tests."""
 
-from dsh_tool_lsp.languages.customs import NewNames, Testing
+from dsh_tool_lsp.languages.customs import Exposure, NewNames, Testing
 
 
 class KotlinNewNames(NewNames):
@@ -8,6 +8,10 @@ class KotlinNewNames(NewNames):
         "as break class continue do else false for fun if in interface is null object package return super this "
         "throw true try typealias typeof val var when while "
     )
+
+
+class KotlinExposure(Exposure):
+    lambdas_implement_interfaces = True
 
 
 class KotlinTesting(Testing):

@@ -1,5 +1,6 @@
 """TypeScript and JavaScript: its names, its entry points and its tests."""
 
+import json
 import os
 import re
 from collections.abc import Collection, Sequence
@@ -24,6 +25,20 @@ _RUNNERS = {
 
 def _has_export(declaration: Declaration, text: str) -> bool:
     return bool(re.search(r"\bexports?\b", head_of(declaration, text)))
+
+
+def _is_an_entry_of_its_package(path: str) -> bool:
+    """By the file's name alone, since the manifest names what is built from it."""
+    stem = os.path.basename(path).partition(".")[0]
+    if re.fullmatch(r"index|mod|public[-_]api", stem):
+        return True
+    text = next(filter(None, (peek(each / "package.json") for each in Path(path).parents)), "{}")
+    try:
+        manifest = dict(json.loads(text))
+    except (ValueError, TypeError):
+        return False
+    entries = json.dumps([manifest.get(key) for key in ("main", "module", "types", "browser", "exports")])
+    return bool(re.search(rf'["/]({re.escape(stem)}|\*)[."]', entries))
 
 
 class ScriptNewNames(NewNames):
@@ -70,7 +85,7 @@ class ScriptExposure(Exposure):
 
     def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
         offering = [*importers, *([declaration.path] if _has_export(declaration, text) else [])]
-        return any(re.match(r"(index|mod|public[-_]api)\.", os.path.basename(path)) for path in offering)
+        return any(map(_is_an_entry_of_its_package, offering))
 
 
 class ScriptTesting(Testing):
