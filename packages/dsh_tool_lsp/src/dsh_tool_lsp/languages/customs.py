@@ -54,8 +54,10 @@ class Exposure:
     entry_points = "main"
     callbacks = ""
     """The methods that libraries call on whatever they are given."""
-    lambdas_implement_interfaces = False
-    """Whether a function with no name can stand for the one abstract method of an interface."""
+    interfaces_need_a_method = False
+    """Whether an interface changes its meaning with its last abstract method: no lambda fits it, or every type does."""
+    before_a_checked_type = ""
+    """Searched for before a type's name: what has the running program test objects for its members."""
     plain_bases = ""
     """The bases from a library that neither call their heirs' own methods nor keep a list of their heirs."""
     dispatch_in_class = ""

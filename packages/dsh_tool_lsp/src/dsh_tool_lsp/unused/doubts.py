@@ -62,7 +62,7 @@ def doubt_at_sight(job: Job, declaration: Declaration, pieces: Pieces) -> Doubt 
     is_implicit = language.calling.is_implicit(declaration) or declaration.is_constructor
     if is_implicit or (declaration.is_member and is_like(language.exposure.callbacks, name)):
         return Doubt.CALLBACK
-    if language.exposure.lambdas_implement_interfaces and _is_the_one_abstract_method(declaration, document):
+    if _defines_its_type(declaration, document):
         return Doubt.CALLBACK
     if declaration.is_member and declaration.sort is not Sort.FUNCTION and declaration.kind != "class":
         return Doubt.DATA
@@ -73,10 +73,16 @@ def doubt_at_sight(job: Job, declaration: Declaration, pieces: Pieces) -> Doubt 
     return None if declaration.sound and document.utf8 else Doubt.GAP
 
 
-def _is_the_one_abstract_method(own: Declaration, document: Document) -> bool:
-    if not own.owner or own.owner.kind != "interface" or "getter" in own.marks:
+def _defines_its_type(own: Declaration, document: Document) -> bool:
+    """Whether other things would fit its interface without it, though nothing calls it."""
+    exposure, owner = document.language.exposure, own.owner
+    if owner is None:
         return False
-    methods = (each for each in document.facts.declarations if each.owner == own.owner and each.sort is Sort.FUNCTION)
+    if holds(exposure.before_a_checked_type, document.text[max(owner.offset - 100, 0) : owner.offset]):
+        return True
+    if not exposure.interfaces_need_a_method or owner.kind != "interface" or "getter" in own.marks:
+        return False
+    methods = (each for each in document.facts.declarations if each.owner == owner and each.sort is Sort.FUNCTION)
     abstract = (each for each in methods if not document.text.endswith("}", 0, each.extent[1]))
     return [each for each in abstract if not document.language.calling.is_implicit(each)] == [own]
 

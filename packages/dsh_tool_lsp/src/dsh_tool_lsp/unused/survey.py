@@ -156,7 +156,7 @@ class Survey:
             elif role.imported:
                 candidate.importers.update([place.path] if isinstance(verdict, Linked) else [])
             elif isinstance(verdict, Linked):
-                if not (role.text and not role.embedded and not role.key):
+                if role.text in ("", "a string") or role.embedded:  # a link in a comment keeps nothing alive
                     candidate.users.add(user)
             elif _may_use(place, role, verdict, is_reachable=is_reachable or place.path == own.path):
                 candidate.possible_users.add(user)

@@ -24,6 +24,7 @@ class GoNewNames(NewNames):
 
 class GoExposure(Exposure):
     entry_points = "main|init|_"
+    interfaces_need_a_method = True
     dispatch_in_file = r"//go:linkname|MethodByName\([^\"]"
 
     def is_plain_value(self, declaration: Declaration, text: str) -> bool:

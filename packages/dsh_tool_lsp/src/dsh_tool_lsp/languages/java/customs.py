@@ -26,7 +26,7 @@ class JavaNewNames(NewNames):
 class JavaExposure(Exposure):
     exporting = r"\b(public|protected)\s"
     callbacks = r"(get|set|is)[A-Z]\w*|(read|write)(Object\w*|Resolve|Replace)|valueOf|fromString|finalize|clone"
-    lambdas_implement_interfaces = True
+    interfaces_need_a_method = True
     plain_bases = r"Object|Serializable|Cloneable|\w*(Exception|Error)"
     dispatch_in_class = r"get(Declared)?Methods\(|get(Declared)?Method\(\s*[^\"\s]"
 

@@ -11,7 +11,7 @@ class KotlinNewNames(NewNames):
 
 
 class KotlinExposure(Exposure):
-    lambdas_implement_interfaces = True
+    interfaces_need_a_method = True
 
 
 class KotlinTesting(Testing):

@@ -35,6 +35,7 @@ class PythonExposure(Exposure):
         r"read(line|lines|into|able)?|write(lines)?|writable|flush|close|seek(able)?|tell|fileno|isatty|keys|items|"
         r"send|throw|aclose|find_spec|(create|exec)_module|process_\w+|pytest_\w+|_repr_\w+_|_missing_|Meta|Config"
     )
+    before_a_checked_type = r"runtime_checkable\s+class\s+\Z"
     plain_bases = r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Error|Exception|Warning)"
     dispatch_in_class = r"(getattr|getmembers|dir|vars)\(\s*(self|cls)\s*(\)|,\s*+(?!f?[\"']\w))"
     dispatch_in_file = r"\b(globals|locals|vars)\(\)|sys\.modules\[__name__\]|\b(eval|exec|Fire)\("

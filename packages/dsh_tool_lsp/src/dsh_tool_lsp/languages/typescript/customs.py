@@ -74,8 +74,15 @@ class ScriptExposure(Exposure):
             return True
         if declaration.kind == "interface" and re.search(r"\bdeclare\s+(global|module)\b", text):
             return True
+        if declaration.kind == "class" and re.search(r"\bstatic\s*\{", text[slice(*declaration.extent)]):
+            return True  # the block runs when its file is loaded
         is_loaded = _has_export(declaration, text) and bool(_LOADED_BY_PATH.search(path))
         return is_loaded or super().is_entry_point(declaration, text)
+
+    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
+        """In `{ secret, ...rest }`, it keeps a key out of the rest."""
+        is_before_a_rest = re.match(r"[^;=]*\.\.\.", text[declaration.offset : declaration.extent[1]])
+        return not is_before_a_rest and super().is_plain_value(declaration, text)
 
     def is_private(self, declaration: Declaration, text: str) -> bool:
         return not _has_export(declaration, text) and bool(re.search(r"(?m)^(import|export)\b|\brequire\(", text))

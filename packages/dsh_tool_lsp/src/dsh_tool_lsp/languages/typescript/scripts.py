@@ -13,7 +13,9 @@ from dsh_tool_lsp.languages.values import Import, Passage, Probe, Sort
 
 _STUB = re.compile(r"\.d\.[cm]?ts$")
 _IN_TAG = re.compile(r"@\w+\s*\{|\{@link")
-_BARE_TAG = re.compile(r"@(typedef|callback|property|prop|extends|augments|implements|import)\b(\s*\{.*\})?[\s\[]*$")
+_BARE_TAG = re.compile(
+    r"@(typedef|callback|property|prop|extends|augments|implements|import|jsx|jsxFrag)\b(\s*\{.*\})?[\s\[]*$"
+)
 _TEMPLATE = re.compile(r"""\btemplate:\s*["'`]\Z""")
 _BUNDLER = re.compile(
     r"__webpack_require__|__commonJS\(|parcelRequire|typeof define ?===? ?.function. ?&& ?define\.amd"
