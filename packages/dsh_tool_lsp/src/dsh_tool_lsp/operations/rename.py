@@ -31,6 +31,7 @@ from dsh_tool_lsp.source.document import Occurrence, by_document
 from dsh_tool_lsp.targets.declared import meant_by
 from dsh_tool_lsp.targets.target import locate
 from dsh_tool_lsp.uses.handover import why_handed_over
+from dsh_tool_lsp.uses.pieces import files_that_may_paste
 from dsh_tool_lsp.uses.possible import possible_places
 
 # A method with such a name, as `next` or `String`, may well be the project's own idea.
@@ -54,6 +55,8 @@ async def plan_rename(job: Job) -> Listing:
         job.remarks.warn(f"it will no longer implement {_named(family)}, which code may ask for while it runs")
     elif why := await why_handed_over(whole, [own]):
         job.remarks.warn(f"{own.name} {why}")
+    if pasting := await files_that_may_paste(whole, own, kinship.classes):
+        job.remarks.warn(f"code in {job.files.some_of(pasting)} may paste {own.name} together, and would not follow")
     await Conflicts(whole, name, family.members, places.sure).refuse(Kinship(whole, language, job.budget.half()))
     edited = await in_thread(lambda _: _chosen(job, places))
     edits = await in_thread(lambda _: {each: new_text(each, places, own, name) for each in edited})

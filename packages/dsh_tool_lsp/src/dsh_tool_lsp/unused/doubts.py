@@ -1,11 +1,11 @@
 """How a candidate may be used though no place names it."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from dsh_lsp.internal.paths import relative
-from dsh_lsp.kit.threads import Checkpoint, in_thread, joined_in_thread
+from dsh_lsp.kit.threads import in_thread, joined_in_thread
 from dsh_tool_lsp.account.known import Subject
 from dsh_tool_lsp.index.index import Importer
 from dsh_tool_lsp.job import Job
@@ -18,30 +18,10 @@ from dsh_tool_lsp.source.tests import is_test
 from dsh_tool_lsp.unused.graph import Candidate, Doubt
 from dsh_tool_lsp.uses.handover import Handovers, variables_of
 from dsh_tool_lsp.uses.outside import decorator_of, why_called_from_outside
+from dsh_tool_lsp.uses.pieces import Pieces
 
-# A piece of a name beside a hole or a joint: "visit_{", "on" +, "get%s", "do_$", and in a macro `visit_##`.
-_JOINT = r"(?:\+|\.\.|\.(?=\s*\$))"
-_FIRST_PIECE = re.compile(
-    rf"""["'`.](\w{{2,}})(?:[{{$]|#\{{|%[s(]|["'`]\s*{_JOINT})|\b(\w{{2,}})(?:\s*##|\$[{{\w])|\[<\s*(\w+)"""
-)
-_LAST_PIECE = re.compile(r"""(?:\}|%s|[+.]\s*["'`])(\w{2,})["'`]|##\s*(\w{2,})""")
 _RECEIVERS = re.compile(r"(?:\w+\.)+\Z")
 _WHOLE_MODULE = re.compile(r"\*\s*as\s+(\w+)\s+from\s*.\Z")
-
-
-class Pieces:
-    """The beginnings and ends from which code pastes names together."""
-
-    def __init__(self, documents: Iterable[Document], check: Checkpoint) -> None:
-        self._first, self._last = set[str](), set[str]()
-        for document in documents:
-            check()
-            self._first.update("".join(each) for each in _FIRST_PIECE.findall(document.text))
-            self._last.update("".join(each) for each in _LAST_PIECE.findall(document.text))
-
-    def may_make(self, name: str) -> bool:
-        joints = [at for at in range(1, len(name)) if "_" in name[at - 1 : at + 1] or name[at].isupper()]
-        return any(name[:at].strip("_") and (name[:at] in self._first or name[at:] in self._last) for at in joints)
 
 
 def _is_a_test(job: Job, declaration: Declaration) -> bool:

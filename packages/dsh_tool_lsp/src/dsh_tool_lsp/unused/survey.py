@@ -17,9 +17,10 @@ from dsh_tool_lsp.languages.record import module_word
 from dsh_tool_lsp.languages.values import Role, Sort
 from dsh_tool_lsp.source.document import Occurrence
 from dsh_tool_lsp.unused.candidates import Candidates, writers_by_name
-from dsh_tool_lsp.unused.doubts import Pieces, Surroundings, doubt_at_sight
+from dsh_tool_lsp.unused.doubts import Surroundings, doubt_at_sight
 from dsh_tool_lsp.unused.graph import Candidate, Doubt, alive_among
 from dsh_tool_lsp.unused.sieve import Sieve
+from dsh_tool_lsp.uses.pieces import Pieces
 from dsh_tool_lsp.uses.uses import whole_account
 
 _SIFTED_AT_ONCE = 2000
