@@ -144,5 +144,6 @@ async def test_rust_analyzers_complaint_at_its_start_is_not_the_end_of_its_loadi
         "rust-analyzer/analyzerStatus": [*loading, ["later", 0.2, "send", status("error", quiescent=True)]],
     }
     fake.scripts = [{"on": on}]
-    async with project.mounted(fake.entry(profile="rust-analyzer")) as ask:
+    has_a_library = {"cargo": {"sysrootSrc": "library"}}  # whatever this machine has
+    async with project.mounted(fake.entry(profile="rust-analyzer", initializationOptions=has_a_library)) as ask:
         assert "Failed to discover workspace" in " ".join((await ask.hover("a.fake:1:1")).warnings)
