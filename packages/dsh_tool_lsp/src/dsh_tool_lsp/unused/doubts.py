@@ -16,7 +16,7 @@ from dsh_tool_lsp.languages.values import Declaration, Sort
 from dsh_tool_lsp.source.document import Document
 from dsh_tool_lsp.source.tests import is_test
 from dsh_tool_lsp.unused.graph import Candidate, Doubt
-from dsh_tool_lsp.uses.handover import Handovers, variables_of
+from dsh_tool_lsp.uses.handover import Handovers, variables_of, whereabouts_of
 from dsh_tool_lsp.uses.outside import decorator_of, why_called_from_outside
 from dsh_tool_lsp.uses.pieces import Pieces
 
@@ -141,16 +141,12 @@ class Surroundings:
 
     async def _dispatches(self, owner: Declaration, document: Document) -> bool:
         """In its class, in a base or in an heir; or on a variable that holds one of its objects."""
-        pattern, classes, files = document.language.exposure.dispatch_in_class, self.classes(document), self._job.files
+        pattern = document.language.exposure.dispatch_in_class
         if not pattern:
             return False
         if owner not in self._dispatching:
-            family = [owner, *await classes.heirs([owner])]
-            texts = [
-                files.text_of(each) for each in (*family, *await classes.lineage([owner])) if files.is_own(each.path)
-            ]
-            names = {each.name for each in family} - {""}
-            writers = (await self._job.index.writers(names, document.language)).items
+            names, kin, writers = await whereabouts_of(self._job, self.classes(document), owner)
+            texts = list(map(self._job.files.text_of, kin))
             texts += await joined_in_thread(partial(_as_if_in_the_class, names), writers)
             self._dispatching[owner] = await in_thread(lambda _: any(holds(pattern, text) for text in texts))
         return self._dispatching[owner]

@@ -6,6 +6,7 @@ library's file may be too large to parse, so it is read by its indentation.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from dsh_lsp import Location
 from dsh_lsp.kit.threads import each_in_thread, in_thread, joined_in_thread
@@ -29,6 +30,24 @@ _CALLED = re.compile(r"\.(\w+)\(")
 _MEMBER = re.compile(r"\.(\w+)|(\w+)\??[(:<]")
 
 
+class Whereabouts(NamedTuple):
+    """Where code may hold an object that has the members of a class."""
+
+    names: Collection[str]
+    """Those of the class and its heirs."""
+    kin: Sequence[Declaration]
+    """The project's classes in whose bodies `self` may be such an object."""
+    writers: Sequence[Document]
+    """The files that may write one of the names."""
+
+
+async def whereabouts_of(job: Job, classes: Classes, owner: Declaration) -> Whereabouts:
+    family = [owner, *await classes.heirs([owner])]
+    names = {each.name for each in family} - {""}
+    kin = [each for each in (*family, *await classes.lineage([owner])) if job.files.is_own(each.path)]
+    return Whereabouts(names, kin, (await job.index.writers(names, job.files.language_of(owner))).items)
+
+
 class Handovers:
     def __init__(self, job: Job, classes: Classes, budget: Budget) -> None:
         self._job, self._classes, self._budget = job, classes, budget
@@ -46,9 +65,7 @@ class Handovers:
 
     async def _calls_that_take(self, owner: Declaration) -> list[Occurrence]:
         job, language = self._job, self._job.files.language_of(owner)
-        family = [owner, *await self._classes.heirs([owner])]
-        names = {each.name for each in family} - {""}
-        kin = [each for each in (*family, *await self._classes.lineage([owner])) if job.files.is_own(each.path)]
+        names, kin, writers = await whereabouts_of(job, self._classes, owner)
 
         def in_file(document: Document) -> Iterator[Occurrence]:
             places = [place for name in names for place in document.occurrences(name)]
@@ -58,7 +75,6 @@ class Handovers:
                 places += (at for at in receivers if any(each.holds(at.path, at.start) for each in own))
             return filter(None, map(_callee_of_argument, places))
 
-        writers = (await job.index.writers(names, language)).items
         documents = dict.fromkeys([*(job.files.document(each.path) for each in kin), *writers])
         callees = await joined_in_thread(in_file, documents)
         roles = await job.index.roles(await in_thread(lambda _: _samples(callees)), self._budget)
