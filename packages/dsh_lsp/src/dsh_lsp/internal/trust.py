@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 
 from dsh_lsp.internal.repositories import in_main_worktree
 from dsh_lsp.kit.errors import ErrorCode, LspError
-from dsh_lsp.kit.files import peek, read_bytes
+from dsh_lsp.kit.files import peek, read_bytes, replace_text
 from dsh_lsp.kit.workspace import project_file, user_folder
 
 _MAX_FILE_BYTES = 1 << 20
@@ -120,11 +120,8 @@ def _read(record: Path) -> dict[str, Any] | None:
 
 
 def _write(record: Path, about: Path, accepted: list[str]) -> None:
-    draft = record.with_suffix(f".{os.getpid()}")
     try:
-        record.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(json.dumps({"format": 2, "path": str(about), "accepted": accepted}, indent=2))
-        draft.replace(record)
+        replace_text(record, json.dumps({"format": 2, "path": str(about), "accepted": accepted}, indent=2))
     except OSError as error:
         raise LspError(ErrorCode.CONFIG_INVALID, f"{record} cannot be written: {error.strerror}") from None
 

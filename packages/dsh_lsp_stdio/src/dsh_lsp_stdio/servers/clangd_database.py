@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from dsh_lsp.disk import stamp_of
 from dsh_lsp.internal.exports import Export
-from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.files import peek, replace_text
 from dsh_lsp.kit.workspace import is_inside
 
 _MAX_DATABASE_BYTES = 1 << 30
@@ -146,9 +146,7 @@ class Databases:
             return False
         copy, text = Path(self._cache, "compile_commands.json"), json.dumps(entries)
         if peek(copy, _MAX_DATABASE_BYTES) != text:
-            draft = copy.with_suffix(f".{os.getpid()}")
-            draft.write_text(text)
-            draft.replace(copy)
+            replace_text(copy, text)
         return True
 
     def _in_origin(self, path: str) -> str:
