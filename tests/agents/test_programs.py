@@ -2,8 +2,10 @@
 
 import json
 import os
+import re
 import subprocess
 import threading
+from urllib.request import Request, urlopen
 
 import psutil
 import pytest
@@ -29,6 +31,7 @@ class Bench:
         self.home, self.project, self.model = Project(folder / "home"), Project(folder / "shop"), model
         self.variables = {name: os.environ[name] for name in ("PATH", "LANG")}
         self.variables |= {"HOME": str(self.home.root), "TMPDIR": str(folder), "PWD": str(self.project.root)}
+        self.variables["MY_TOKEN"] = "hunter2"
         self.project.write(FILES).commit()
         self.project.write(UNFINISHED)
         self.file = str(self.project / "stock.py")
@@ -78,6 +81,7 @@ def gemini(bench):
     edit = {"file_path": bench.file, "instruction": "edit", "old_string": OLD, "new_string": NEW}
     bench.model.calls += [("mcp_lsp_lsp", QUESTION | {"wait_for_previous": True}), ("replace", edit)]
     settings = {"security": {"auth": {"selectedType": "gemini-api-key"}}, "privacy": {"usageStatisticsEnabled": False}}
+    settings["mcpServers"] = {"mine": {"command": "true", "env": {"TOKEN": "${MY_TOKEN}"}}}
     bench.home.write({".gemini/settings.json": f"// MINE\n{json.dumps(settings, indent=2)}"})
     bench.home.write({".gemini/trustedFolders.json": json.dumps({str(bench.project.root): "TRUST_FOLDER"})})
     bench.variables |= {"GOOGLE_GEMINI_BASE_URL": bench.model.url, "GEMINI_API_KEY": "dummy"}
@@ -129,6 +133,10 @@ def test_the_model_gets_the_tool_and_is_told_what_its_edit_broke(bench, program)
     connected = bench.settings()
     assert ("already connected" in bench.run(f"dsh-lsp connect {name}"), bench.settings()) == (True, connected)
     assert "(connected)" in bench.run("dsh-lsp doctor")
+    assert [path for path, text in connected.items() if "hunter2" in text] == []
+    bench.run(f"dsh-lsp connect {name} --remove")
+    assert {path: text for path, text in bench.settings().items() if "lsp-trusted" not in path.parts} == before
+    bench.run(f"dsh-lsp connect {name}")
 
     said = take_a_turn()
     assert NEW in bench.project.read("stock.py"), said
@@ -144,6 +152,52 @@ def test_the_model_gets_the_tool_and_is_told_what_its_edit_broke(bench, program)
     left = {path: text for path, text in bench.settings().items() if path in connected and "trusted" not in str(path)}
     assert [path for path, text in left.items() if "dsh-lsp" in text] == []
     assert any("MINE" in text for text in left.values())
+
+
+@pytest.mark.parametrize(
+    ("program", "name", "old", "new"),
+    [
+        (claude, ".claude/settings.json", "{", '{"disableAllHooks": true, '),
+        (codex, ".codex/config.toml", "[analytics]", "[features]\nhooks = false\n[analytics]"),
+        (gemini, ".gemini/settings.json", "{", '{"hooksConfig": {"enabled": false}, '),
+    ],
+)
+def test_where_connect_says_that_the_hooks_are_off_none_runs(bench, program, name, old, new):
+    take_a_turn = program(bench)
+    bench.home.write({name: bench.home.read(name).replace(old, new, 1)})
+    assert "the hooks are off" in bench.run("dsh-lsp init") + bench.run(f"dsh-lsp connect {program.__name__}")
+    said = take_a_turn()
+    assert (NEW in bench.project.read("stock.py"), "sale.py:2:" in "".join(bench.model.requests)) == (True, False), said
+
+
+def test_opencode_s_reminder_leaves_the_session_with_its_agent_and_its_model(bench):
+    """The server outlasts the turn, as it does under the terminal interface."""
+    opencode(bench)
+    name = ".config/opencode/opencode.jsonc"
+    bench.home.write({name: bench.home.read(name).replace('"m": {}', '"m": {}, "other": {}')})
+    bench.model.calls[:] = [("bash", {"command": f"echo '{NEW}' >stock.py", "description": "edit"})]
+    bench.run("dsh-lsp init")
+    bench.run("dsh-lsp connect opencode")
+    options = {"cwd": bench.project.root, "env": bench.variables, "stdin": subprocess.DEVNULL, "text": True}
+    with subprocess.Popen(["opencode", "serve"], stdout=subprocess.PIPE, **options) as server:
+        try:
+            url = next(found[0] for line in server.stdout if (found := re.search(r"http://127\.0\.0\.1:\d+", line)))
+
+            def post(path, body):
+                request = Request(url + path, json.dumps(body).encode(), {"Content-Type": "application/json"})
+                with urlopen(request, timeout=240) as answer:
+                    return json.load(answer)
+
+            with urlopen(f"{url}/event", timeout=240) as events:
+                session, model = post("/session", {})["id"], {"providerID": "m", "modelID": "other"}
+                asked = {"agent": "plan", "model": model, "parts": [{"type": "text", "text": "go"}]}
+                post(f"/session/{session}/message", asked)
+                next(line for line in events if b"came and stayed" in line)
+            with urlopen(f"{url}/session/{session}/message", timeout=240) as answer:
+                messages = [each["info"] for each in json.load(answer) if each["info"]["role"] == "user"]
+        finally:
+            server.kill()
+    assert [(each["agent"], each["model"]["modelID"]) for each in messages] == [("plan", "other")] * 2
 
 
 def test_deepseek_s_model_gets_the_tool(bench):

@@ -1,4 +1,5 @@
 import gc
+import os
 import shutil
 import weakref
 
@@ -21,6 +22,14 @@ def project(tmp_path):
 def untrusted(home):
     """Nothing is trusted, as for a new user."""
     shutil.rmtree(home / "lsp-trusted")
+
+
+@pytest.fixture
+def another_user():
+    """An owner and a group to give a file to."""
+    if os.geteuid() != 0:
+        pytest.skip("only root can give a file away")
+    return 4321, 8765
 
 
 @pytest.fixture

@@ -1,45 +1,65 @@
-"""What Codex needs of its server's entry beyond what `codex mcp add` can say."""
+"""The server's entry in Codex's `config.toml`."""
 
-import json
+import re
 import tomllib
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
-from attrs import frozen
-
-from dsh_lsp.agents.parts import NAME, Part, member
-from dsh_lsp.agents.steps import FileEdit, Step, read
+from dsh_lsp.agents.lines import is_blank, with_lines, without_lines
+from dsh_lsp.agents.parts import NAME, Dialect
 
 # Codex begins a turn without a server that is not required, and gives a server only a few variables.
-_KEYS: dict[str, Any] = {
+KEYS: dict[str, Any] = {
     "required": True,
     "startup_timeout_sec": 30,
     "env_vars": ["DSH_HOME", "OMDSH_HOME", "DSH_LSP_CACHE_DIR", "XDG_RUNTIME_DIR", "VIRTUAL_ENV", "CONDA_PREFIX"],
 }
 
 
-@frozen
-class ServerKeys(Part):
-    """A key that the user has set stays. All go with the entry."""
+class Toml(Dialect):
+    """The entry is a table of its own at the end. Where the user's way of writing forbids that, tomlkit places it."""
 
-    path: Path
+    def parse(self, text: str) -> Any:
+        return tomllib.loads(text.removeprefix("\ufeff"))
 
-    def adding(self) -> Sequence[Step]:
-        entry = read(self.path, lambda text: member(tomllib.loads(text), "mcp_servers", NAME)) or {}
-        lacking = [f"{key} = {json.dumps(value)}" for key, value in _KEYS.items() if key not in entry]
-        return [FileEdit(self.path, f"set {', '.join(lacking)} for the server", _with_keys)] if lacking else []
+    def added(self, text: str, table: str, entry: Mapping[str, Any]) -> str:
+        import tomlkit  # only a change pays for it
 
-    def removing(self) -> Sequence[Step]:
-        return []
+        appended = with_lines(text, ("" if is_blank(text) else "\n") + tomlkit.dumps({table: {NAME: entry}}))
+        with suppress(ValueError):
+            self.parse(appended)
+            return appended
+        document: Any = tomlkit.parse(text)
+        document[table][NAME] = tomlkit.inline_table()
+        document[table][NAME].update(entry)
+        return tomlkit.dumps(document)
 
+    def updated(self, text: str, table: str, keys: Mapping[str, Any]) -> str:
+        import tomlkit
 
-def _with_keys(text: str) -> str:
-    import tomlkit  # only a change pays for it
+        document: Any = tomlkit.parse(text)
+        document[table][NAME].update(keys)
+        return tomlkit.dumps(document)
 
-    document = tomlkit.parse(text)
-    entry = member(document, "mcp_servers", NAME)
-    if entry is None:
-        raise ValueError("`codex mcp add` has not written the server here")
-    entry.update({key: value for key, value in _KEYS.items() if key not in entry})
-    return tomlkit.dumps(document)
+    def removed(self, text: str, table: str) -> str:
+        """tomlkit would take the comments that follow a table with it."""
+        wanted, shorter = self.parse(text), text
+        del wanted[table][NAME]
+        # Each table of the entry, from the blank line above it to its last line that is no comment.
+        own = re.compile(
+            rf"^(?:\r?\n)?\[{table}\.{NAME}[].].*\n?"
+            r"(?:(?:[ \t]*(?:#.*)?\r?\n)*[ \t]*[^\s#[].*\n?)*",
+            re.MULTILINE,
+        )
+        while found := own.search(shorter):
+            start = found.end() - len(found[0].lstrip()) if is_blank(shorter[: found.start()]) else found.start()
+            shorter = without_lines(shorter, start, found.end())
+        with suppress(ValueError):
+            if {table: {}} | self.parse(shorter) == wanted:
+                return shorter
+        import tomlkit
+
+        document: Any = tomlkit.parse(text)
+        del document[table][NAME]
+        return tomlkit.dumps(document)

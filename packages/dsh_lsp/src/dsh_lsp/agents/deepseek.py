@@ -7,11 +7,15 @@ from typing import Any
 
 from attrs import frozen
 
+from dsh_lsp.agents.lines import is_blank, with_lines, without_lines
 from dsh_lsp.agents.parts import Part
-from dsh_lsp.agents.steps import FileEdit, Step, read
+from dsh_lsp.agents.steps import FileEdit, read
 
 _ID = "mcp-lsp"
 _FIRST_LINE, _LAST_LINE = "# Added by `dsh-lsp connect deepseek`.", "# End of what dsh-lsp added."
+_SET_ASIDE = "# Set aside by dsh-lsp: "
+"""It stands before the user's `[]`, after which no patch could follow."""
+_NO_LIST = "# The file had no list before.\n"
 _ENTRY = """- insert:
     - id: {id}
       name: "@deepseek-ai/dsh-mcp-client"
@@ -33,43 +37,46 @@ class Patch(Part):
     path: Path
     words: Sequence[str]
 
-    def adding(self) -> Sequence[Step]:
+    def adding(self) -> Sequence[FileEdit]:
         text, ids = read(self.path, lambda text: (text, _inserted_ids(text)))
-        if self._block in text.replace("\r\n", "\n") or (_ID in ids and not self.removing()):
+        if self._entry in text.replace("\r\n", "\n") or (_ID in ids and not self.removing()):
             return []
-        read(self.path, self._with_block)
         return [FileEdit(self.path, f"insert the plugin {_ID}", self._with_block)]
 
-    def removing(self) -> Sequence[Step]:
+    def removing(self) -> Sequence[FileEdit]:
         is_there = read(self.path, lambda text: _ID in _inserted_ids(text) and _without_block(text) != text)
-        return [FileEdit(self.path, f"remove the plugin {_ID}", _still_a_list)] if is_there else []
+        return [FileEdit(self.path, f"remove the plugin {_ID}", _without_block)] if is_there else []
 
     @property
-    def _block(self) -> str:
+    def _entry(self) -> str:
         command, *arguments = self.words
-        entry = _ENTRY.format(id=_ID, command=json.dumps(command), arguments=json.dumps(arguments))
-        return f"{_FIRST_LINE}\n{entry}{_LAST_LINE}\n"
+        return _ENTRY.format(id=_ID, command=json.dumps(command), arguments=json.dumps(arguments))
 
     def _with_block(self, text: str) -> str:
         text = _without_block(text)
-        if (patches := _patches(text)) is not None and not patches.value:  # `[]`
-            text = text[: patches.start_mark.index] + text[patches.end_mark.index :].lstrip(" \r\n")
-        newline = "\r\n" if "\r\n" in text else "\n"
-        text += ("" if not text or text.endswith("\n") else newline) + self._block.replace("\n", newline)
+        patches = _patches(text)
+        remark = _NO_LIST if patches is None and not is_blank(text) else ""
+        if patches is not None and not patches.value:
+            start, end = patches.start_mark.index, patches.end_mark.index
+            text = text[:start] + _SET_ASIDE + text[start:end].replace("\n", f"\n{_SET_ASIDE}") + text[end:]
+        text = with_lines(text, f"{_FIRST_LINE}\n{remark}{self._entry}{_LAST_LINE}\n")
         if _ID not in _inserted_ids(text):
             raise ValueError("a patch cannot be appended to it")
         return text
 
 
 def _without_block(text: str) -> str:
-    before, _, rest = text.partition(_FIRST_LINE)
-    _, end, after = rest.partition(_LAST_LINE)
-    return before + after.partition("\n")[2] if end else text
-
-
-def _still_a_list(text: str) -> str:
-    text = _without_block(text)
-    return f"{text}[]\n" if text.strip() and _patches(text) is None else text
+    """A file that held a list still holds one."""
+    start = text.find(_FIRST_LINE)
+    last = text.find(_LAST_LINE, start)
+    if start < 0 or last < 0:
+        return text
+    had_no_list = _NO_LIST.strip() in text[start:last]
+    text = without_lines(text, start, text.find("\n", last) + 1 or len(text))
+    if _patches(text) is not None:
+        return text
+    text = text.replace(_SET_ASIDE, "")
+    return text if had_no_list or is_blank(text) or _patches(text) is not None else with_lines(text, "[]\n")
 
 
 def _patches(text: str) -> Any:

@@ -1,9 +1,15 @@
-"""Adding to and removing from JSON that may have comments and trailing commas, with every other byte left as it is."""
+"""Adding to and removing from JSON that may have comments and trailing commas, with every other byte left as it is.
+
+Removing undoes adding exactly. An object or a list that was made for a member goes with it, and one that was there and
+empty stays. The two differ in their layout: in the second, the member stands directly after the bracket.
+"""
 
 import json
 import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
+
+from dsh_lsp.agents.lines import is_blank, line_break_of
 
 Keys = Sequence[str | int]
 
@@ -15,48 +21,59 @@ class _Node(NamedTuple):
     value: Any
     start: int
     """That of its key, if it has one."""
+    opening: int
+    """Where its value begins."""
     end: int
     children: dict[str | int, "_Node"]
 
 
 def loads(text: str) -> Any:
-    """It raises `ValueError`, with the place."""
-    return _parse(text).value
+    """It raises `ValueError`, with the place. A blank text is an empty object."""
+    return {} if is_blank(text) else _parse(text).value
 
 
 def added(text: str, keys: Keys, value: Any) -> str:
     """With a new last member under the keys. A number as the last key stands for the end of a list."""
+    newline = line_break_of(text)
+    if is_blank(text):
+        return text + _written(_below(keys, value), text, 0) + newline
     node, depth = _parse(text), 0
     while depth < len(keys) - 1 and keys[depth] in node.children:
         node, depth = node.children[keys[depth]], depth + 1
     if not isinstance(node.value, list if isinstance(keys[depth], int) else dict):
         raise ValueError(f"{'.'.join(map(str, keys[:depth])) or 'the whole file'} is of an unexpected type")
-    for key in reversed(keys[depth + 1 :]):
-        value = [value] if isinstance(key, int) else {key: value}
-    newline, step = "\r\n" if "\r\n" in text else "\n", next(iter(re.findall(r'\n([ \t]+)"', text)), "  ")
     name = "" if isinstance(keys[depth], int) else f"{json.dumps(keys[depth])}: "
-    member = f"\n{name}{json.dumps(value, indent=step, ensure_ascii=False)}".replace("\n", newline + step * (depth + 1))
-    closing = node.end - 1
-    at = len(text[:closing].rstrip())
-    after = text[at:] if "\n" in text[at:closing] else newline + step * depth + text[closing:]
+    value = _below(keys[depth + 1 :], value)
     if not node.children:
-        return text[:at] + member + after
+        return text[: node.opening + 1] + name + _written(value, text, depth) + text[node.opening + 1 :]
+    at = len(text[: node.end - 1].rstrip())
+    if "\n" in text[at : node.end]:
+        member = newline + _step_of(text) * (depth + 1) + name + _written(value, text, depth + 1)
+    else:
+        member = f" {name}{_written(value, text, depth)}"
     last = max(each.end for each in node.children.values())
     if text[_skip(text, last)] == ",":
-        return f"{text[:at]}{member},{after}"
-    return f"{text[:last]},{text[last:at]}{member}{after}"
+        return f"{text[:at]}{member},{text[at:]}"
+    return f"{text[:last]},{text[last:at]}{member}{text[at:]}"
+
+
+def replaced(text: str, keys: Keys, value: Any) -> str:
+    node = _way_to(text, keys)[-1]
+    return text[: node.opening] + _written(value, text, len(keys)) + text[node.end :]
 
 
 def removed(text: str, keys: Keys) -> str:
-    """Without that member, and without the objects and lists that held nothing else."""
-    nodes = [_parse(text)]
-    for key in keys:
-        nodes.append(nodes[-1].children[key])
-    while len(nodes) > 2 and len(nodes[-2].children) == 1 and not _has_comments(text, nodes[-2]):
+    """Without that member, and without what was made for it. That may be the whole document."""
+    nodes = _way_to(text, keys)
+    while len(nodes) > 1 and _was_made_for_its_member(text, nodes[-2]):
         nodes.pop()
+    if len(nodes) == 1:
+        before, after = text[: nodes[0].start], text[nodes[0].end :]
+        return before if is_blank(before + after) else f"{before}{{}}{after}"
     parent, node = nodes[-2:]
     start, following = len(text[: node.start].rstrip()), _skip(text, node.end)
-    if "\n" not in text[node.end : _skip(text, following + (text[following] == ","))]:
+    ends_its_line = "\n" in text[node.end : _skip(text, following + (text[following] == ","))]
+    if "\n" in text[start : node.start] and not ends_its_line:
         start = node.start  # the line break before it may end a comment
     if text[following] == ",":
         return text[:start] + text[node.end : following] + text[following + 1 :]
@@ -67,10 +84,36 @@ def removed(text: str, keys: Keys) -> str:
     return text[:comma] + text[comma + 1 : start] + text[node.end :]
 
 
-def _has_comments(text: str, holder: _Node) -> bool:
+def _below(keys: Keys, value: Any) -> Any:
+    for key in reversed(keys):
+        value = [value] if isinstance(key, int) else {key: value}
+    return value
+
+
+def _step_of(text: str) -> str:
+    indented = re.search(r'\n([ \t]+)"', text)
+    return indented[1] if indented else "  "
+
+
+def _written(value: Any, text: str, depth: int) -> str:
+    """In the manner of a text."""
+    step = _step_of(text)
+    return json.dumps(value, indent=step, ensure_ascii=False).replace("\n", line_break_of(text) + step * depth)
+
+
+def _way_to(text: str, keys: Keys) -> list[_Node]:
+    nodes = [_parse(text)]
+    for key in keys:
+        nodes.append(nodes[-1].children[key])
+    return nodes
+
+
+def _was_made_for_its_member(text: str, holder: _Node) -> bool:
+    if len(holder.children) != 1:
+        return False
     [only] = holder.children.values()
     around = text[holder.start : only.start] + text[only.end : holder.end]
-    return "//" in around or "/*" in around
+    return only.start > holder.opening + 1 and "//" not in around and "/*" not in around
 
 
 def _skip(text: str, at: int) -> int:
@@ -92,7 +135,7 @@ def _value(text: str, start: int) -> _Node:
     closing = _CLOSING.get(text[start : start + 1])
     if closing is None:
         value, end = json.JSONDecoder().raw_decode(text, start)
-        return _Node(value, start, end, {})
+        return _Node(value, start, start, end, {})
     children: dict[str | int, _Node] = {}
     at = _skip(text, start + 1)
     while not text.startswith(closing, at):
@@ -108,4 +151,4 @@ def _value(text: str, start: int) -> _Node:
         elif not text.startswith(closing, at):
             raise json.JSONDecodeError(f"Expecting ',' or '{closing}'", text, at)
     values = {key: each.value for key, each in children.items()}
-    return _Node(values if closing == "}" else list(values.values()), start, at + 1, children)
+    return _Node(values if closing == "}" else list(values.values()), start, start, at + 1, children)

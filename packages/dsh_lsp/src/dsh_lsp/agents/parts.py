@@ -5,19 +5,20 @@ import os
 import re
 import shlex
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from attrs import frozen
 
 from dsh_lsp.agents import jsonc
-from dsh_lsp.agents.steps import FileEdit, Run, Step, read
+from dsh_lsp.agents.steps import FileEdit, read
 from dsh_lsp.kit.errors import ErrorCode, LspError
 
 NAME = "lsp"
-_OURS = re.compile(r"\bdsh[-_]lsp\b")
+AS_A_MODULE = ["-P", "-m", "dsh_lsp"]
+_NAMES_US = re.compile(r"\bdsh[-_]lsp\b")
 
 
 class Part(ABC):
@@ -26,20 +27,45 @@ class Part(ABC):
     is_hook = False
 
     @abstractmethod
-    def adding(self) -> Sequence[Step]:
+    def adding(self) -> Sequence[FileEdit]:
         """None if it is there as it should be."""
 
     @abstractmethod
-    def removing(self) -> Sequence[Step]:
+    def removing(self) -> Sequence[FileEdit]:
         """None if it is not there."""
 
+    def by_the_user(self) -> Sequence[str]:
+        """What runs dsh-lsp here, and was not written by `connect`. It is never changed."""
+        return []
 
-def from_json(text: str) -> Any:
-    return jsonc.loads(_or_empty(text))
+
+class Dialect:
+    """How a file holds the server's entry. As it stands, this is JSON with comments."""
+
+    def parse(self, text: str) -> Any:
+        return jsonc.loads(text)
+
+    def added(self, text: str, table: str, entry: Mapping[str, Any]) -> str:
+        return jsonc.added(text, [table, NAME], entry)
+
+    def updated(self, text: str, table: str, keys: Mapping[str, Any]) -> str:
+        for key, value in keys.items():
+            text = jsonc.replaced(text, [table, NAME, key], value)
+        return text
+
+    def removed(self, text: str, table: str) -> str:
+        return jsonc.removed(text, [table, NAME])
 
 
-def _or_empty(text: str) -> str:
-    return text if text.strip("\ufeff \t\r\n") else "{}\n"
+JSON = Dialect()
+
+
+def _is_as_we_write_it(words: Sequence[str], arguments: Sequence[str]) -> bool:
+    """The whole path of the program, wherever it was installed then, and nothing but the arguments."""
+    if not words or not os.path.isabs(words[0]):
+        return False
+    is_the_program = Path(words[0]).stem.lower() == "dsh-lsp"
+    return list(words[1:]) == [*([] if is_the_program else AS_A_MODULE), *arguments]
 
 
 def member(document: Any, *keys: str) -> Any:
@@ -54,44 +80,53 @@ def member(document: Any, *keys: str) -> Any:
 
 @frozen
 class Registration(Part):
-    """The MCP server. An entry of ours that the user has changed stays, as long as its program is there."""
+    """The MCP server. What the user has added to our entry stays, for as long as the entry does."""
 
     path: Path
     table: str
-    add: Step
-    remove: Step
-    parse: Callable[[str], Any] = from_json
+    entry: Mapping[str, Any]
+    dialect: Dialect = JSON
 
-    def adding(self) -> Sequence[Step]:
-        words = self._words()
+    def adding(self) -> Sequence[FileEdit]:
+        words, name = self._words(), f"{self.table}.{NAME}"
         if words is None:
-            return [self.add]
-        if not _OURS.search(" ".join(words)):
+            edit = partial(self.dialect.added, table=self.table, entry=self.entry)
+            return [FileEdit(self.path, f"add {name}: {json.dumps(self.entry)}", edit)]
+        if not _NAMES_US.search(" ".join(words)):
             cause = f'{self.path} has another server named "{NAME}"; rename or remove that one first'
             raise LspError(ErrorCode.CONFLICT, cause)
-        return [self.remove, self.add] if os.path.isabs(words[0]) and not os.path.exists(words[0]) else []
+        if _is_as_we_write_it(words, ["mcp"]) and not os.path.exists(words[0]):
+            keys = {key: self.entry[key] for key in ("command", "args") if key in self.entry}
+            edit = partial(self.dialect.updated, table=self.table, keys=keys)
+            return [FileEdit(self.path, f"set {json.dumps(keys)} in {name}", edit)]
+        return []
 
-    def removing(self) -> Sequence[Step]:
-        return [self.remove] if _OURS.search(" ".join(self._words() or ())) else []
+    def removing(self) -> Sequence[FileEdit]:
+        if not _is_as_we_write_it(self._words() or (), ["mcp"]):
+            return []
+        return [FileEdit(self.path, f"remove {self.table}.{NAME}", partial(self.dialect.removed, table=self.table))]
+
+    def by_the_user(self) -> Sequence[str]:
+        is_theirs = _NAMES_US.search(" ".join(self._words() or ())) and not self.removing()
+        return [f"{self.table}.{NAME} in {self.path}"] if is_theirs else []
 
     def _words(self) -> list[str] | None:
-        entry = read(self.path, lambda text: member(self.parse(text), self.table, NAME))
+        entry = read(self.path, lambda text: member(self.dialect.parse(text), self.table, NAME))
         if not isinstance(entry, Mapping):
             return None if entry is None else []
         parts = (each if isinstance(each, list) else [each] for each in (entry.get("command"), entry.get("args")))
         return [str(word) for each in parts for word in each if word]
 
 
-def by_command(path: Path, table: str, add: Sequence[str], remove: Sequence[str]) -> Registration:
-    return Registration(path, table, Run(add), Run(remove))
+class _Hook(NamedTuple):
+    """One whose command runs `dsh-lsp hook`."""
 
-
-def in_json(path: Path, table: str, entry: Mapping[str, Any]) -> Registration:
-    keys = table, NAME
-    add = FileEdit(
-        path, f"add {table}.{NAME}: {json.dumps(entry)}", lambda text: jsonc.added(_or_empty(text), keys, entry)
-    )
-    return Registration(path, table, add, FileEdit(path, f"remove {table}.{NAME}", partial(jsonc.removed, keys=keys)))
+    event: str
+    matcher: str
+    command: str
+    keys: jsonc.Keys
+    """What goes with it: its group, if that holds no other hook."""
+    is_ours: bool
 
 
 @frozen
@@ -105,42 +140,61 @@ class Hooks(Part):
     timeout: int
     is_hook = True
 
-    def adding(self) -> Sequence[Step]:
-        found = read(self.path, lambda text: [(keys[1], command) for keys, command in self._ours(text)])
-        wanted = [(event, shlex.join(self.words)) for event in self.matchers]
-        if sorted(found) == sorted(wanted):
+    def adding(self) -> Sequence[FileEdit]:
+        hooks, command = read(self.path, self._found), shlex.join(self.words)
+        events = self._events_lacking(hooks)
+        ours = [(each.event, each.command) for each in hooks if each.is_ours]
+        if ours == [(event, command) for event in events]:
             return []
-        read(self.path, self._with_ours)
-        return [FileEdit(self.path, f"run `{wanted[0][1]}` on {', '.join(self.matchers)}", self._with_ours)]
+        return [FileEdit(self.path, f"run `{command}` on {', '.join(events)}", self._with_ours)]
 
-    def removing(self) -> Sequence[Step]:
-        is_there = read(self.path, lambda text: any(self._ours(text)))
+    def removing(self) -> Sequence[FileEdit]:
+        is_there = any(each.is_ours for each in read(self.path, self._found))
         return [FileEdit(self.path, "remove the hooks of dsh-lsp", self._without_ours)] if is_there else []
 
-    def _ours(self, text: str) -> Iterator[tuple[jsonc.Keys, str]]:
-        """Where each lies, with its command. A group that holds no other hook goes whole."""
-        document = from_json(text)
-        for event in self.matchers:
-            groups = member(document, "hooks", event)
-            for number, group in enumerate(groups if isinstance(groups, list) else ()):
-                hooks = member(group, "hooks")
-                for index, hook in enumerate(hooks if isinstance(hooks, list) else ()):
-                    command = str(member(hook, "command"))
-                    if _OURS.search(command) and command.endswith(" ".join(self.words[-2:])):
-                        yield ("hooks", event, number, *(("hooks", index) if len(hooks) > 1 else ())), command
+    def by_the_user(self) -> Sequence[str]:
+        events = dict.fromkeys(each.event for each in read(self.path, self._found) if not each.is_ours)
+        return [f"a hook for {event} in {self.path}" for event in events]
+
+    def _events_lacking(self, hooks: Sequence[_Hook]) -> list[str]:
+        """Those on which no command of the user's own runs ours, after the same tools."""
+        served = {each.event for each in hooks if not each.is_ours and each.matcher in ("", self.matchers[each.event])}
+        return [event for event in self.matchers if event not in served]
+
+    def _found(self, text: str) -> list[_Hook]:
+        document = jsonc.loads(text)
+        return [hook for event in self.matchers for hook in self._of_event(event, member(document, "hooks", event))]
+
+    def _of_event(self, event: str, groups: Any) -> Iterator[_Hook]:
+        for number, group in enumerate(groups if isinstance(groups, list) else ()):
+            hooks = member(group, "hooks")
+            for index, hook in enumerate(hooks if isinstance(hooks, list) else ()):
+                command = str(member(hook, "command"))
+                if _NAMES_US.search(command) and " ".join(self.words[-2:]) in command:
+                    keys: list[str | int] = ["hooks", event, number]
+                    keys += ["hooks", index] if len(hooks) > 1 else []
+                    yield _Hook(event, group.get("matcher") or "", command, keys, self._is_ours(command))
+
+    def _is_ours(self, command: str) -> bool:
+        """A command that does anything more is the user's."""
+        try:
+            words = shlex.split(command)
+        except ValueError:
+            return False
+        return shlex.join(words) == command and _is_as_we_write_it(words, self.words[-2:])
 
     def _without_ours(self, text: str) -> str:
-        while found := next(self._ours(text), None):
-            text = jsonc.removed(text, found[0])
+        """The last that was added goes first."""
+        while ours := [each for each in self._found(text) if each.is_ours]:
+            text = jsonc.removed(text, ours[-1].keys)
         return text
 
     def _with_ours(self, text: str) -> str:
-        text = self._without_ours(_or_empty(text))
+        text = self._without_ours(text)
         hook = {"type": "command", "command": shlex.join(self.words), "timeout": self.timeout}
-        for event, matcher in self.matchers.items():
-            text = jsonc.added(
-                text, ["hooks", event, -1], ({"matcher": matcher} if matcher else {}) | {"hooks": [hook]}
-            )
+        for event in self._events_lacking(self._found(text)):
+            matcher = {"matcher": self.matchers[event]} if self.matchers[event] else {}
+            text = jsonc.added(text, ["hooks", event, -1], matcher | {"hooks": [hook]})
         return text
 
 
@@ -152,7 +206,7 @@ class Script(Part):
     text: str
     is_hook = True
 
-    def adding(self) -> Sequence[Step]:
+    def adding(self) -> Sequence[FileEdit]:
         found = read(self.path, str)
         if found and not self.removing():
             raise LspError(ErrorCode.CONFLICT, f"{self.path} was not written by dsh-lsp; move it away first")
@@ -160,6 +214,6 @@ class Script(Part):
             [] if found == self.text else [FileEdit(self.path, "write the plugin for the hooks", lambda _: self.text)]
         )
 
-    def removing(self) -> Sequence[Step]:
+    def removing(self) -> Sequence[FileEdit]:
         is_ours = read(self.path, str).splitlines()[:1] == self.text.splitlines()[:1]
         return [FileEdit(self.path, "remove the plugin for the hooks", lambda _: "")] if is_ours else []

@@ -2,27 +2,35 @@
 
 import json
 import os
+import shlex
 import sys
 import sysconfig
-import tomllib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.agents import codex, deepseek
-from dsh_lsp.agents.parts import NAME, Hooks, Part, Registration, Script, by_command, in_json
-from dsh_lsp.agents.steps import Run
+from dsh_lsp.agents.parts import AS_A_MODULE, NAME, Hooks, Part, Registration, Script
+from dsh_lsp.agents.switches import HOOKS, TOOL, Switch, is_false, is_true, lacking, listing
 from dsh_lsp.internal.programs import installed_program, program_in
 from dsh_lsp.kit.errors import LspError
 
 _HOOK_SECONDS = 15
 
 
+class Connection(NamedTuple):
+    parts: Sequence[Part]
+    switches: Sequence[Switch] = ()
+
+    def complaints(self) -> list[str]:
+        return [complaint for each in self.switches if (complaint := each.complaint())]
+
+
 class Program(NamedTuple):
     title: str
     command: str
-    parts_for: Callable[[Sequence[str]], Sequence[Part]]
-    """From the words that run `dsh-lsp`."""
+    connection_for: Callable[[Sequence[str], Path], Connection]
+    """From the words that run `dsh-lsp`, and the workspace, whose own settings may turn a part off."""
     remark: str = ""
     remark_on_hooks: str = ""
     """What the user should know, or has yet to accept."""
@@ -31,19 +39,25 @@ class Program(NamedTuple):
     def is_installed(self) -> bool:
         return installed_program(self.command, os.environ) is not None
 
-    @property
-    def parts(self) -> Sequence[Part]:
-        return self.parts_for(own_command())
+    def connection(self, workspace: Path) -> Connection:
+        return self.connection_for(own_command(), workspace)
 
-    def state(self) -> str:
+    def state(self, workspace: Path) -> str:
         """For `doctor`. Empty if it is neither installed nor connected."""
         try:
-            there = {part.is_hook for part in self.parts if part.removing()}
+            connection = self.connection(workspace)
+            there = [part for part in connection.parts if part.removing() or part.by_the_user()]
+            is_outdated = any(part.adding() for part in there)
         except LspError as error:
             return error.message
         if not there:
             return "not connected" if self.is_installed else ""
-        return "connected" if len(there) == 2 else "only its hooks" if True in there else "connected, without hooks"
+        if complaints := connection.complaints():
+            return " and ".join(complaints)
+        if is_outdated:
+            return "its connection is out of date"
+        kinds = {part.is_hook for part in there}
+        return "connected" if len(kinds) == 2 else "only its hooks" if True in kinds else "connected, without hooks"
 
 
 def own_command() -> list[str]:
@@ -51,66 +65,101 @@ def own_command() -> list[str]:
     if Path(sys.argv[0]).name == "dsh-lsp" and os.path.exists(sys.argv[0]):  # Windows leaves out its ".exe"
         return [os.path.abspath(sys.argv[0])]
     script = program_in([sysconfig.get_path("scripts")], "dsh-lsp")
-    return [script] if script else [sys.executable, "-P", "-m", "dsh_lsp"]
+    return [script] if script else [sys.executable, *AS_A_MODULE]
 
 
 def _folder(variable: str, default: str) -> Path:
     return Path(os.path.abspath(os.path.expanduser(os.environ.get(variable) or default)))
 
 
-def _claude(own: Sequence[str]) -> Sequence[Part]:
-    add, remove = (["claude", "mcp", verb, "--scope", "user", NAME] for verb in ("add", "remove"))
+def _system_folder(linux: str, mac: str, windows: str) -> Path:
+    """Where an administrator's settings lie."""
+    return Path({"darwin": f"/Library/Application Support/{mac}", "win32": windows}.get(sys.platform, f"/etc/{linux}"))
+
+
+def _server(own: Sequence[str]) -> dict[str, object]:
+    return {"command": own[0], "args": [*own[1:], "mcp"]}
+
+
+def _claude(own: Sequence[str], workspace: Path) -> Connection:
     matchers = {
         "SessionStart": "",
         "PostToolUse": "Edit|MultiEdit|Write|NotebookEdit|Bash",
         "PostToolUseFailure": "Bash",
         "Stop": "",
     }
+    state = _folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json"
     settings = _folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json"
-    return [
-        by_command(_folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json", "mcpServers", [*add, "--", *own, "mcp"], remove),
-        Hooks(settings, [*own, "hook", "claude"], matchers, _HOOK_SECONDS),
-    ]
+    managed = _system_folder("claude-code", "ClaudeCode", "C:/Program Files/ClaudeCode") / "managed-settings.json"
+    of_project = [workspace / ".claude" / name for name in ("settings.local.json", "settings.json")]
+    return Connection(
+        [
+            Registration(state, "mcpServers", {"type": "stdio", **_server(own)}),
+            Hooks(settings, [*own, "hook", "claude"], matchers, _HOOK_SECONDS),
+        ],
+        [
+            Switch(TOOL, [state], ["projects", workspace.as_posix(), "disabledMcpServers"], listing(NAME)),
+            Switch(HOOKS, [managed, *of_project, settings], ["disableAllHooks"], is_true),
+            Switch(HOOKS, [managed], ["allowManagedHooksOnly"], is_true),
+        ],
+    )
 
 
-def _codex(own: Sequence[str]) -> Sequence[Part]:
-    home = _folder("CODEX_HOME", "~/.codex")
-    add, remove = Run(["codex", "mcp", "add", NAME, "--", *own, "mcp"]), Run(["codex", "mcp", "remove", NAME])
+def _codex(own: Sequence[str], workspace: Path) -> Connection:
+    home, toml = _folder("CODEX_HOME", "~/.codex"), codex.Toml()
     matchers = {"SessionStart": "", "PostToolUse": "apply_patch|Bash", "Stop": ""}
-    return [
-        Registration(home / "config.toml", "mcp_servers", add, remove, tomllib.loads),
-        codex.ServerKeys(home / "config.toml"),
-        Hooks(home / "hooks.json", [*own, "hook", "codex"], matchers, _HOOK_SECONDS),
-    ]
+    files = [workspace / ".codex" / "config.toml", home / "config.toml"]
+    return Connection(
+        [
+            Registration(home / "config.toml", "mcp_servers", _server(own) | codex.KEYS, toml),
+            Hooks(home / "hooks.json", [*own, "hook", "codex"], matchers, _HOOK_SECONDS),
+        ],
+        [
+            Switch(TOOL, files, ["mcp_servers", NAME, "enabled"], is_false, toml),
+            Switch(HOOKS, files, ["features", "hooks"], is_false, toml),
+        ],
+    )
 
 
-def _gemini(own: Sequence[str]) -> Sequence[Part]:
-    settings = _folder("GEMINI_CLI_HOME", "~") / ".gemini" / "settings.json"
-    add, remove = (["gemini", "mcp", verb, "--scope", "user", NAME] for verb in ("add", "remove"))
+def _gemini(own: Sequence[str], workspace: Path) -> Connection:
+    home, hook = _folder("GEMINI_CLI_HOME", "~") / ".gemini", [*own, "hook", "gemini"]
     matchers = {"SessionStart": "", "AfterTool": "replace|write_file|run_shell_command", "AfterAgent": ""}
-    return [
-        by_command(settings, "mcpServers", [*add, own[0], *(["--"] if own[1:] else []), *own[1:], "mcp"], remove),
-        Hooks(settings, [*own, "hook", "gemini"], matchers, _HOOK_SECONDS * 1000),
-    ]
+    system = _system_folder("gemini-cli", "GeminiCli", "C:/ProgramData/gemini-cli")
+    files = [folder / "settings.json" for folder in (system, workspace / ".gemini", home)]
+    return Connection(
+        [
+            Registration(home / "settings.json", "mcpServers", _server(own)),
+            Hooks(home / "settings.json", hook, matchers, _HOOK_SECONDS * 1000),
+        ],
+        [
+            Switch(TOOL, files, ["mcp", "excluded"], listing(NAME)),
+            Switch(TOOL, files, ["mcp", "allowed"], lacking(NAME)),
+            Switch(TOOL, [home / "mcp-server-enablement.json"], [NAME, "enabled"], is_false),
+            Switch(HOOKS, files, ["hooksConfig", "enabled"], is_false),
+            Switch(HOOKS, files, ["hooksConfig", "disabled"], listing(shlex.join(hook))),
+        ],
+    )
 
 
-def _opencode(own: Sequence[str]) -> Sequence[Part]:
-    """It has no command that removes a server, and in older releases the one that adds a server asks questions."""
-    folder = _folder("XDG_CONFIG_HOME", "~/.config") / "opencode"
-    files = [folder / "opencode.json", folder / "opencode.jsonc"]
+def _opencode(own: Sequence[str], workspace: Path) -> Connection:
+    folder, names = _folder("XDG_CONFIG_HOME", "~/.config") / "opencode", ("opencode.jsonc", "opencode.json")
     entry = {"type": "local", "command": [*own, "mcp"], "timeout": 60_000}
-    registrations = [in_json(path, "mcp", entry) for path in files if path.exists()] or [
-        in_json(files[0], "mcp", entry)
-    ]
+    files = [folder / name for name in names if (folder / name).exists()] or [folder / names[-1]]
+    registrations = [Registration(path, "mcp", entry) for path in files]
     plugin = Path(__file__).with_name("opencode.js").read_text("utf-8")
-    return [
-        next((each for each in registrations if each.removing()), registrations[-1]),
-        Script(folder / "plugins" / "dsh-lsp.js", plugin.replace("COMMAND", json.dumps([*own, "hook", "opencode"]))),
-    ]
+    return Connection(
+        [
+            next((each for each in registrations if each.removing() or each.by_the_user()), registrations[0]),
+            Script(
+                folder / "plugins" / "dsh-lsp.js", plugin.replace("COMMAND", json.dumps([*own, "hook", "opencode"]))
+            ),
+        ],
+        [Switch(TOOL, [*(workspace / name for name in names), *files], ["mcp", NAME, "enabled"], is_false)],
+    )
 
 
-def _deepseek(own: Sequence[str]) -> Sequence[Part]:
-    return [deepseek.Patch(_folder("DSH_HOME", "~/.dsh") / "cordis.patch.yml", [*own, "mcp"])]
+def _deepseek(own: Sequence[str], workspace: Path) -> Connection:
+    return Connection([deepseek.Patch(_folder("DSH_HOME", "~/.dsh") / "cordis.patch.yml", [*own, "mcp"])])
 
 
 PROGRAMS = {

@@ -1,43 +1,23 @@
-"""The steps that connect a program or undo that: a command of its own to run, or a file of settings to change."""
+"""The steps that connect a program or undo that. Each changes one file of settings, and only by what is ours.
+
+No program's own command is used for that, since each writes the whole file anew. Gemini CLI's even expands the
+variables in it.
+"""
 
 import os
-import subprocess
-import tempfile
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from dsh_lsp.internal.programs import command_line, installed_program
+from dsh_lsp.agents.lines import is_blank
 from dsh_lsp.kit.errors import ErrorCode, LspError
-from dsh_lsp.kit.files import read_bytes, replace_text
+from dsh_lsp.kit.files import read_bytes, refuse_if_read_only, replace_text
 
 T = TypeVar("T")
 
 _MAX_BYTES = 256 << 20
-_COMMAND_SECONDS = 120
-
-
-class Run(NamedTuple):
-    words: Sequence[str]
-
-    def __str__(self) -> str:
-        return f"run `{command_line(self.words)}`"
-
-    def take(self) -> None:
-        """In an empty folder, so that no project's settings have a say."""
-        program = installed_program(self.words[0], os.environ)
-        if program is None:
-            raise LspError(ErrorCode.EXECUTABLE_NOT_FOUND, f"{self.words[0]} is not on PATH")
-        try:
-            with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-                done = subprocess.run(
-                    [program, *self.words[1:]], cwd=folder, input=b"", capture_output=True, timeout=_COMMAND_SECONDS
-                )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise LspError(ErrorCode.UNAVAILABLE, f"could not {self}: {error}") from None
-        if done.returncode:
-            said = " ".join((done.stderr or done.stdout).decode(errors="replace").split())[-400:]
-            raise LspError(ErrorCode.UNAVAILABLE, f"could not {self}: {said}")
+_TRIES = 3
 
 
 class FileEdit(NamedTuple):
@@ -50,19 +30,51 @@ class FileEdit(NamedTuple):
     def __str__(self) -> str:
         return f"change {self.path}: {self.what}"
 
-    def take(self) -> None:
-        """A file that is left with nothing goes."""
-        text = read(self.path, self.edit)
+    def rehearse(self) -> None:
+        """Raise the `LspError` that taking it would."""
+        read(self.path, self._edited)
         try:
-            if text.strip("{} \t\r\n") or self.path.is_symlink():
-                replace_text(self.path, text)
-            else:
-                self.path.unlink(missing_ok=True)
+            refuse_if_read_only(self.path)
         except OSError as error:
-            raise LspError(ErrorCode.CONFIG_INVALID, f"{self.path} cannot be written: {error.strerror}") from None
+            raise self._unwritable(error.strerror) from None
+
+    def take(self) -> None:
+        """A program that is running may write the file meanwhile."""
+        for _ in range(_TRIES):
+            before, after = read(self.path, lambda text: (text, self._edited(text)))
+            if read(self.path, str) == before:
+                try:
+                    return _write(Path(os.path.realpath(self.path)), after)
+                except OSError as error:
+                    raise self._unwritable(error.strerror) from None
+        raise self._unwritable("another program keeps changing it")
+
+    def _edited(self, text: str) -> str | None:
+        """None if the file is to go, as we made it. One that was there and blank shows that by one more line break."""
+        if is_blank(text) and self.path.exists():
+            text += "\n"
+        text = self.edit(text)
+        if is_blank(text):
+            return text.removesuffix("\n") if text else None
+        return text
+
+    def _unwritable(self, cause: str | None) -> LspError:
+        return LspError(ErrorCode.CONFIG_INVALID, f"{self.path} cannot be written, and is left as it is: {cause}")
 
 
-Step = Run | FileEdit
+def _write(path: Path, text: str | None) -> None:
+    """What is new belongs to the owner of its folder, also under `sudo`. Its program may come to keep secrets in it."""
+    if text is None:
+        path.unlink(missing_ok=True)
+        return
+    new = [each for each in (path, *path.parents) if not each.exists()]
+    replace_text(path, text)
+    if new and sys.platform != "win32":
+        path.chmod(0o600)
+        folder = new[-1].parent.stat()
+        if os.geteuid() == 0 and folder.st_uid != 0:
+            for each in new:
+                os.chown(each, folder.st_uid, folder.st_gid)
 
 
 def read(path: Path, understand: Callable[[str], T]) -> T:

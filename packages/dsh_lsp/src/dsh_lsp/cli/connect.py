@@ -5,6 +5,7 @@ import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from dsh_lsp.config.merge import load_config
@@ -41,43 +42,49 @@ async def hook(arguments: Namespace) -> int:
 
 async def connect(arguments: Namespace) -> int:
     """A program whose settings cannot be changed does not keep the others from being connected."""
-    status = 0
-    for program in _chosen(arguments.programs, removes=arguments.remove):
+    status, workspace = 0, find_workspace(arguments.workspace)
+    for program in _chosen(arguments.programs, workspace, removes=arguments.remove):
         try:
-            _connect(program, removes=arguments.remove, only_prints=arguments.print)
+            _connect(program, workspace, removes=arguments.remove, only_prints=arguments.print)
         except LspError as error:
             print(printable(f"{program.title}: {error}"), file=sys.stderr)
             status = 1
     if not arguments.remove and not status:
-        _offer_init(arguments)
+        _offer_init(workspace, only_prints=arguments.print)
     return status
 
 
-def _chosen(names: Sequence[str], *, removes: bool) -> "list[Program]":
+def _chosen(names: Sequence[str], workspace: Path, *, removes: bool) -> "list[Program]":
     from dsh_lsp.agents.programs import PROGRAMS
 
     if unknown := [name for name in names if name not in PROGRAMS]:
         raise LspError(ErrorCode.INVALID_ARGUMENT, f'connect takes {", ".join(PROGRAMS)}, not "{unknown[0][:80]}"')
     if names:
         return [PROGRAMS[name] for name in dict.fromkeys(names)]
-    if found := [each for each in PROGRAMS.values() if each.is_installed or (removes and each.state())]:
+    if found := [each for each in PROGRAMS.values() if each.is_installed or (removes and each.state(workspace))]:
         return found
     commands = ", ".join(each.command for each in PROGRAMS.values())
     raise LspError(ErrorCode.EXECUTABLE_NOT_FOUND, f"no agent program is on PATH; looked for {commands}")
 
 
-def _connect(program: "Program", *, removes: bool, only_prints: bool) -> None:
-    """All its files are read before any is changed."""
-    has_hooks = os.name != "nt"
+def _connect(program: "Program", workspace: Path, *, removes: bool, only_prints: bool) -> None:
+    """No file is changed unless all of them can be."""
+    has_hooks, connection = os.name != "nt", program.connection(workspace)
     if removes:
-        steps = [step for part in reversed(program.parts) for step in part.removing()]
+        steps = [step for part in reversed(connection.parts) for step in part.removing()]
     else:
-        steps = [step for part in program.parts if has_hooks or not part.is_hook for step in part.adding()]
+        steps = [step for part in connection.parts if has_hooks or not part.is_hook for step in part.adding()]
+    for step in steps:
+        step.rehearse()
     for step in steps:
         if not only_prints:
             step.take()
         _say(f"{program.title}: {'would ' if only_prints else ''}{step}")
-    if not steps:
+    if removes and (left := [each for part in connection.parts for each in part.by_the_user()]):
+        _say(f"{program.title} still runs dsh-lsp through what you wrote yourself, which stays: {'; '.join(left)}.")
+    elif not removes and (complaints := connection.complaints()):
+        _say(f"{program.title}: warning: {' and '.join(complaints)}. That setting is left as it is.")
+    elif not steps:
         _say(f"{program.title} is {'not' if removes else 'already'} connected.")
     elif not only_prints:
         _say(f"{program.title} is {'no longer ' if removes else ''}connected, from its next start.")
@@ -86,10 +93,9 @@ def _connect(program: "Program", *, removes: bool, only_prints: bool) -> None:
             _say(f"  {line}")
 
 
-def _offer_init(arguments: Namespace) -> None:
+def _offer_init(workspace: Path, *, only_prints: bool) -> None:
     from dsh_lsp.agents.programs import own_command
 
-    workspace = find_workspace(arguments.workspace)
     config = load_config(workspace, on_error=lambda _: None)
     if config.servers or config.waiting:
         return
@@ -97,7 +103,7 @@ def _offer_init(arguments: Namespace) -> None:
         _say("There is no tool without a language server. Run `dsh-lsp init` in a project, or `dsh-lsp init --user`.")
         return
     _say(f"{workspace} has no language server yet, and so no tool. `dsh-lsp init` finds one, and trusts the project.")
-    if sys.stdin.isatty() and sys.stdout.isatty() and not arguments.print:
+    if sys.stdin.isatty() and sys.stdout.isatty() and not only_prints:
         print("Run it now? [y/N] ", end="", flush=True)
         if sys.stdin.readline().strip().lower() in ("y", "yes"):
             subprocess.run([*own_command(), "init", "--workspace", str(workspace)], check=False)

@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import sys
 from collections.abc import Collection
 from contextlib import suppress
 from os import PathLike
@@ -51,22 +52,51 @@ def are_large(paths: Collection[str]) -> bool:
         return True
 
 
-def replace_text(path: str | PathLike[str], text: str) -> None:
-    """Write a file in one step, through a symlink if it is one. It keeps its mode, and its folder is made."""
-    import shutil  # the daemon's client has no need of it
+def refuse_if_read_only(path: str | PathLike[str]) -> None:
+    """Replacing a file takes only the right to its folder, and root has every right. So its own mode is asked."""
+    with suppress(FileNotFoundError):
+        if not (os.stat(path).st_mode & stat.S_IWUSR and os.access(path, os.W_OK)):
+            raise OSError(errno.EACCES, "it is read-only")
 
+
+def replace_text(path: str | PathLike[str], text: str) -> None:
+    """Write a file in one step, through a symlink if it is one. It keeps its owner and mode, and its folder is made."""
     target = os.path.realpath(path)
+    refuse_if_read_only(target)
     folder, name = os.path.split(target)
     draft = os.path.join(folder, f".{name}.{os.urandom(6).hex()}")  # two threads may write it at once
     os.makedirs(folder, exist_ok=True)
+    content = text.encode(errors="backslashreplace")
     try:
-        with open(draft, "x", encoding="utf-8", errors="backslashreplace", newline="") as file:
-            if os.path.exists(target):
-                shutil.copymode(target, draft)
-            file.write(text)
+        with open(draft, "xb") as file:
+            can_stand_in = _made_alike(draft, target)
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
-        os.replace(draft, target)
+        if can_stand_in:
+            os.replace(draft, target)
+        else:  # the draft has shown that there is room
+            os.unlink(draft)
+            with open(target, "wb") as file:
+                file.write(content)
     finally:
         with suppress(OSError):
             os.unlink(draft)
+
+
+def _made_alike(draft: str, target: str) -> bool:
+    """False if the target has a second name, or an owner that we cannot give to a file."""
+    import shutil  # the daemon's client has no need of it
+
+    try:
+        status = os.stat(target)
+        shutil.copymode(target, draft)
+    except FileNotFoundError:
+        return True
+    own = os.stat(draft)
+    if sys.platform != "win32" and (own.st_uid, own.st_gid) != (status.st_uid, status.st_gid):
+        try:
+            os.chown(draft, status.st_uid, status.st_gid)
+        except OSError:
+            return False
+    return status.st_nlink <= 1

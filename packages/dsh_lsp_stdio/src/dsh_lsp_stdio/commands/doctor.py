@@ -79,7 +79,7 @@ async def _run(arguments: Namespace) -> int:
     report.fact("trusted", "yes" if is_trusted else "no, so its own code is not run; `dsh-lsp trust` changes that")
     cache = cache_folder()
     report.fact("cache", f"{cache} ({await asyncio.to_thread(size_of, cache) >> 20} MB, of {MAX_BYTES >> 30} GB)")
-    states = [f"{each.title} ({state})" for each in PROGRAMS.values() if (state := each.state())]
+    states = [f"{each.title} ({state})" for each in PROGRAMS.values() if (state := each.state(workspace))]
     report.fact("agent programs", f"{'; '.join(states) or 'none was found'}. `dsh-lsp connect` connects them")
     for waiting in config.waiting:
         report.problem(str(waiting))
