@@ -5,39 +5,11 @@ import os
 
 import pytest
 
-from dsh_lsp import Locations, Problem, Problems
-from dsh_lsp.model.checking import Check, Checked
 from dsh_lsp_stdio.servers.rust_conditions import inactive_lines
 from dsh_tool_lsp.problems.ages import FileState, older_ones
 from dsh_tool_lsp.problems.records import Finding
 from tests.support import lacking
-from tests.support.stub import ENTRY, Stub, at
-
-PYTHON = ENTRY | {"extensionToLanguage": {".py": "python"}}
-CHANGE = {"operation": "diagnostics"}
-
-
-class Checking(Stub):
-    """A line that holds `bad` is an error. It reaches only `most` files, and calls `meanwhile` before it reads any."""
-
-    requests = (Check,)
-
-    def __init__(self, most=1000, meanwhile=lambda request: None):
-        super().__init__()
-        self.most, self.meanwhile, self.asked = most, meanwhile, []
-        del self.answer
-
-    async def query(self, query):
-        return Locations()
-
-    async def answer(self, request, context):
-        self.asked.append(request)
-        self.meanwhile(request)
-        return Checked({path: self.problems(request.workspace / path) for path in request.paths[: self.most]})
-
-    def problems(self, path):
-        lines = enumerate(path.read_text().split("\n"), 1)
-        return Problems([Problem(at(path, number, 1), "error", "no") for number, line in lines if "bad" in line])
+from tests.support.checking import CHANGE, PYTHON, Checking
 
 
 @lacking.GIT

@@ -4,9 +4,8 @@ import os
 
 import pytest
 
-from dsh_lsp.internal.cache import Area, cache_folder, prune
+from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.internal.variables import is_withheld
-from dsh_tool_lsp.render.secrets import holds_secrets
 from tests.support import lacking
 from tests.support.programs import write_program
 from tests.support.project import Project
@@ -105,13 +104,3 @@ async def test_git_runs_no_filter_and_keeps_the_users_settings(project, fake, tm
     assert not (tmp_path / "ran").exists()
 
 
-def test_the_cache_loses_its_least_used_areas_but_none_that_is_open():
-    areas = [Area("test", name) for name in ("open", "old", "new")]
-    for age, area in enumerate(areas):
-        (area.path / "data").write_bytes(bytes(100))
-        os.utime(area.path / ".used", (age, age))
-    for area in areas[1:]:
-        area.close()
-    prune(cache_folder(), limit=250)
-    areas[0].close()
-    assert [area.path.exists() for area in areas] == [True, False, True]

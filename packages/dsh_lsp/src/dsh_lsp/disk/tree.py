@@ -76,7 +76,7 @@ def _identity(path: str) -> tuple[int, int] | None:
     return status.st_dev, status.st_ino
 
 
-def _is_recent(status: os.stat_result, now: int) -> bool:
+def is_recent(status: os.stat_result, now: int) -> bool:
     """Whether the clock that stamps files may not have ticked since, so that another edit would not show."""
     latest = status.st_ctime_ns
     if latest < status.st_mtime_ns < now + 10**10:
@@ -256,7 +256,7 @@ class Tree:
 
     def _edited_unseen(self, path: str, status: os.stat_result, now: int) -> bool:
         """A file that was recent at the last look is compared by content."""
-        recent = _is_recent(status, now) and stat.S_ISREG(status.st_mode)
+        recent = is_recent(status, now) and stat.S_ISREG(status.st_mode)
         if not recent and path not in self._recent:
             return False
         digest = _digest(path)

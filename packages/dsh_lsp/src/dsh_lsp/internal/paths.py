@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection
 if sys.platform == "win32":
     import _winapi
 
-_MAX_COPIED_BYTES = 16 << 20
+_MAX_COPIED_BYTES = 1 << 20
 
 
 def relative(path: str, start: str | os.PathLike[str]) -> str:
@@ -103,12 +103,19 @@ def private_folder(parent: str, name: str, *, create: bool) -> str:
 
 
 def link(target: str, name: str) -> None:
-    """On Windows a symlink takes a privilege. So there a folder gets a junction, and a file is copied."""
+    """On Windows a symlink takes a privilege. So there a folder gets a junction, and a file a second name.
+
+    That fails between two drives, where only a small file is copied.
+    """
     if sys.platform != "win32":
         os.symlink(target, name)
     elif os.path.isdir(target):
         _winapi.CreateJunction(target, name)
-    elif os.path.isfile(target) and os.path.getsize(target) < _MAX_COPIED_BYTES:
-        import shutil  # the daemon's client has no need of it
+    elif os.path.isfile(target):
+        try:
+            os.link(target, name)
+        except OSError:
+            if os.path.getsize(target) < _MAX_COPIED_BYTES and not os.path.lexists(name):
+                import shutil  # the daemon's client has no need of it
 
-        shutil.copyfile(target, name)
+                shutil.copyfile(target, name)

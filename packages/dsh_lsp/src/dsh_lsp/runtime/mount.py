@@ -9,6 +9,7 @@ from os import PathLike
 from typing import NamedTuple
 
 from dsh_lsp.config.merge import Config, load_config
+from dsh_lsp.internal.tidying import Tidying
 from dsh_lsp.kit.workspace import find_workspace
 from dsh_lsp.model.ports import Provider
 from dsh_lsp.runtime.lsp import Lsp
@@ -31,6 +32,7 @@ async def mount_config(config: Config, plugins: Iterable[object] = (), always: b
     providers: dict[str, Provider] = {}
     lsp = Lsp(config, providers)
     names: list[str] = []
+    tidying = Tidying() if config.servers else None
     try:
         for waiting in config.waiting:
             log.warning("%s", waiting)
@@ -42,6 +44,8 @@ async def mount_config(config: Config, plugins: Iterable[object] = (), always: b
             lsp.tools = loaded.tools(lsp, config.tool)
         yield Mounted(lsp, names, providers)
     finally:
+        if tidying:
+            tidying.close()
         lsp._dispose()
         # An anyio scope cancels again at every await. It can only be at work where anyio was imported.
         anyio = sys.modules.get("anyio")

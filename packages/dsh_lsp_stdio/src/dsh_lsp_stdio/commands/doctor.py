@@ -10,8 +10,9 @@ from itertools import islice
 from dsh_lsp import ErrorCode, Hover, Lsp, LspError, Operation, Server
 from dsh_lsp.agents.programs import PROGRAMS
 from dsh_lsp.commands import Command, Config, load_config, mount_config
-from dsh_lsp.internal.cache import MAX_BYTES, cache_folder, size_of
+from dsh_lsp.internal.cache import cache_folder
 from dsh_lsp.internal.programs import command_line
+from dsh_lsp.internal.tidying import MAX_BYTES, size_of
 from dsh_lsp.internal.trust import trust_in
 from dsh_lsp.kit.progress import status_line
 from dsh_lsp.kit.routing import language_of, no_server

@@ -25,8 +25,14 @@ class Language:
     """The extensions of other files whose code can name its symbols."""
     built_from: Sequence[str] = ()
     """Extensions of other languages whose files its build reads."""
+    is_imported = True
+    """Whether a checker reads such a file for the sake of the others of its family."""
     installed_by = ""
     """A pattern for the files that say which version of each package is installed beside a project."""
+    set_up_by = ""
+    """A pattern for the names of the files that its checkers read beside its sources, such as their settings."""
+    takes_in = ".*"
+    """A pattern for the names of further files whose content its code can take in, and so bring before a checker."""
     syntax: Syntax = Syntax()
     names: Names = Names()
     visibility: Visibility = Visibility()

@@ -11,6 +11,7 @@ from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.internal.programs import command_line
 from dsh_lsp.internal.repositories import repository_of
+from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.account.verdicts import Possible, Reason
@@ -26,7 +27,6 @@ from dsh_tool_lsp.renaming.family import Family, family_of_symbol
 from dsh_tool_lsp.renaming.patch import FileChange, change_of, diff_of, save
 from dsh_tool_lsp.render.body import NO_RESULTS
 from dsh_tool_lsp.render.listing import Listing
-from dsh_tool_lsp.render.secrets import holds_secrets
 from dsh_tool_lsp.source.document import Occurrence, by_document
 from dsh_tool_lsp.targets.declared import meant_by
 from dsh_tool_lsp.targets.target import locate

@@ -3,28 +3,27 @@
 import os
 import time
 from collections.abc import Callable, Collection, Sequence
-from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.internal.git import GitFailed, run_git
 from dsh_lsp.internal.repositories import repository_of
-from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.catalogue import last_extension
+from dsh_tool_lsp.problems.checked_files import CheckedFiles
 from dsh_tool_lsp.problems.git import Commit, Differences, differences
 from dsh_tool_lsp.problems.snapshot import Snapshot
+from dsh_tool_lsp.problems.texts import KeptTexts
 from dsh_tool_lsp.source.document import Document
 
 T = TypeVar("T")
 
 _MAX_COMPARED = 200
-_MAX_SOURCE_BYTES, _MAX_OTHER_BYTES = 16 << 20, 1 << 20
 _READ_BY_NO_CHECKER = (".md", ".rst", ".adoc", ".png", ".jpg", ".svg", ".log", ".pyc")
 
 
@@ -59,7 +58,7 @@ class Changes(NamedTuple):
     edits: dict[str, Edit]
     """Of source files."""
     others: list[str]
-    """Any other file that a checker may read."""
+    """Any other file that a checker may read, and a source whose earlier text is not at hand."""
     moved_from: dict[str, Document]
     """For a new file that is much like a deleted one, that one."""
 
@@ -83,14 +82,18 @@ async def changes_since(job: Job, since: str | Snapshot) -> Changes:
             old = {path: blob for path in own if (blob := blobs[path]) and _is_source(job, path)}
             texts |= zip(old, commit.texts(list(old.values())) if old else (), strict=True)
             paths += own
-        for path in earlier.snapshot.differing(present, check) if earlier.snapshot else ():
+        store, unknown = KeptTexts(), set[str]()
+        for path in earlier.snapshot.differing(earlier.top, present, check) if earlier.snapshot else ():
             if _counts(job, path, path in kept, present):
                 paths.append(path)
-                if path in kept and kept[path].copy and _is_source(job, path):
-                    texts[path] = peek(kept[path].copy) or ""
+                if path in kept and kept[path].stamp and _is_source(job, path):
+                    if (text := store.read(kept[path].digest)) is not None:
+                        texts[path] = text.decode("utf-8-sig", "replace")
+                    elif files.checkers_of(path):
+                        unknown.add(path)
         paths += sorted(listing.recased.difference(paths)) if listing and not earlier.snapshot else ()
         edits = {}
-        for path in filter(partial(_is_source, job), paths):
+        for path in (each for each in paths if _is_source(job, each) and each not in unknown):
             check()
             before = files.as_it_was(path, texts[path]) if path in texts else None
             edits[path] = Edit(path, before, files.document(path) if os.path.isfile(path) else None)
@@ -99,8 +102,7 @@ async def changes_since(job: Job, since: str | Snapshot) -> Changes:
     return await _with_git(work)
 
 
-async def take_snapshot(job: Job, folder: Path) -> Snapshot:
-    """It is saved in the folder. That may raise `OSError`."""
+async def take_snapshot(job: Job, saved_at: Path) -> Snapshot:
     began, listed, top = time.time_ns(), await job.files.all(), repository_of(job.files.workspace)
     head = await in_thread(lambda _: Commit.named(top, "HEAD") if top else None)
     present = listed if head else await present_files(job)
@@ -108,11 +110,17 @@ async def take_snapshot(job: Job, folder: Path) -> Snapshot:
     def work(check: Checkpoint) -> Snapshot:
         repositories = list(differences(head, check)) if head else []
         blobs = {path: blob for each in repositories for path, blob in each.blobs.items()}
-        paths = [path for path in (blobs if head else present) if _counts(job, path, bool(blobs.get(path)), present)]
-        limits = {path: _MAX_SOURCE_BYTES if _is_source(job, path) else _MAX_OTHER_BYTES for path in paths}
-        return Snapshot.take(folder, [each.commit for each in repositories], limits, began, check)
+        paths = [path for path in (blobs if head else present) if _is_own(job, path, bool(blobs.get(path)), present)]
+        is_copied = CheckedFiles(job.files, *job.files.all_servers).is_copied
+        snapshot = Snapshot.take([each.commit for each in repositories], paths, is_copied, began, check)
+        snapshot.save(saved_at)
+        return snapshot
 
-    return await _with_git(work)
+    try:
+        return await _with_git(work)
+    except OSError as error:
+        cause = f"the sources could not be kept as they were at the session's start: {error.strerror}"
+        raise LspError(ErrorCode.UNAVAILABLE, cause) from None
 
 
 async def present_files(job: Job) -> frozenset[str]:
@@ -143,11 +151,16 @@ def _earlier(job: Job, since: str | Snapshot, check: Checkpoint) -> Earlier:
 
 
 def _counts(job: Job, path: str, was_there: bool, listed: Collection[str]) -> bool:
+    """Whether a change to it may bear on a check."""
+    if is_read_by_no_checker(path) and not job.files.checkers_of(path):
+        return False
+    return _is_own(job, path, was_there, listed)
+
+
+def _is_own(job: Job, path: str, was_there: bool, listed: Collection[str]) -> bool:
     """What the workspace's listing leaves out, such as an environment, is not the user's work."""
     workspace = str(job.files.workspace)
     if f"{os.sep}.dsh{os.sep}" in path[len(workspace) :]:
-        return False
-    if is_read_by_no_checker(path) and not job.files.checkers_of(path):
         return False
     return was_there or path in listed or os.path.islink(path) or not is_inside(path, workspace)
 

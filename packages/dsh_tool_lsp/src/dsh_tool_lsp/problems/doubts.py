@@ -5,7 +5,7 @@ that it causes is found with the commit's files as well, and would pass for an o
 """
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from dsh_lsp import Server
@@ -13,8 +13,8 @@ from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.customs import is_like
-from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.problems.changes import Changes
+from dsh_tool_lsp.problems.checked_files import CheckedFiles, languages_of
 
 _MADE_BY_BUILDS = ("compile_commands.json",)
 
@@ -26,10 +26,6 @@ class AgeDoubt(NamedTuple):
 
     def about(self, path: str) -> str:
         return self.why if self.paths is None or path in self.paths else ""
-
-
-def languages_of(job: Job, server: Server) -> list[Language]:
-    return [job.files.language(f"a{extension}") for extension in server.extension_to_language]
 
 
 async def regenerated(job: Job, changes: Changes) -> dict[str, int]:
@@ -45,11 +41,21 @@ async def regenerated(job: Job, changes: Changes) -> dict[str, int]:
 
 
 async def age_doubt(
-    job: Job, server: Server, changes: Changes, generated: Mapping[str, int], outside: Mapping[str, int]
+    job: Job,
+    server: Server,
+    changes: Changes,
+    generated: Mapping[str, int],
+    outside: Mapping[str, int],
+    lost: Sequence[str],
 ) -> AgeDoubt:
-    """`generated` are the server's part of `regenerated`, and `outside` what it reads beyond the workspace."""
-    named = job.files.some_of
-    patterns = {each.installed_by for each in languages_of(job, server)}
+    """`generated` are the server's part of `regenerated`, and `outside` what it reads beyond the workspace.
+
+    `lost` are the files that the export cannot show as they were.
+    """
+    named, may_matter = job.files.some_of, CheckedFiles(job.files, server).may_matter
+    if unknown := await in_thread(lambda _: list(filter(may_matter, lost))):
+        return AgeDoubt(f"the earlier content of {named(unknown)} is not kept", None)
+    patterns = {each.installed_by for each in languages_of(job.files, server)}
     locks = [path for path in changes.others if any(is_like(each, os.path.basename(path)) for each in patterns)]
     if locks:
         return AgeDoubt(f"{named(locks)} changed, and the packages that were installed before are not at hand", None)

@@ -3,64 +3,126 @@
 What git does not track, such as installed packages, is borrowed from the working tree through links.
 """
 
+import errno
 import os
-import tempfile
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
 
 from dsh_lsp.disk import PACKAGE_FOLDERS
-from dsh_lsp.internal.cache import Area, remove_unless_open
+from dsh_lsp.internal.cache import DAY, Area, Life, areas_of, draft_folder, remove_unless_open
 from dsh_lsp.internal.exports import PURPOSE, Export, recorded_in
 from dsh_lsp.internal.paths import is_link, link
+from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.problems.changes import Earlier
+from dsh_tool_lsp.problems.layout import Committed, Layout, StandIn, Stored, Symlink
+from dsh_tool_lsp.problems.room import Room
+from dsh_tool_lsp.problems.texts import KeptTexts
 
+_LIFE = Life(2 * DAY)
 _MAX_NEIGHBOURS = 500
 _NOT_BORROWED = ("__pycache__", ".dsh")
+# A folder that is tagged as a cache is some tool's build folder, unless it holds one of these.
+_READ_IN_A_CACHE = ("pyvenv.cfg", "*/pyvenv.cfg", "conda-meta", "*/*/conda-meta", "compile_commands.json")
 
 
-def area_for(state: Earlier) -> Area:
-    return Area(PURPOSE, state.identity)
+def area_for(state: Earlier, layout: Layout) -> Area:
+    return Area(PURPOSE, f"{state.top} {layout.identity}", _LIFE)
 
 
-def export_to(area: Area, state: Earlier, environments: Iterable[str], present: Collection[str]) -> Export:
-    """It may raise `OSError` or `GitFailed`. An export that is there already only has its links brought up to date."""
+def export_to(
+    area: Area, state: Earlier, layout: Layout, environments: Iterable[str], present: Collection[str]
+) -> Export:
+    """An export that is there already only has its borrowed links brought up to date.
+
+    `present` are today's files, if there is no repository. It may raise `OSError` or `GitFailed`.
+    """
     is_own = state.snapshot is not None or state.repositories[0].commit.leads_to_head()
     export = Export(str(state.top), str(area.path / "tree" / (state.top.name or "top")), is_own)
     if recorded_in(area.path) is None:
-        _write(export, state, area.path)
         _remove_others(area.path, export)
+        _write(export, state, layout, area.path)
     if recorded_in(area.path) != export:
         export.record(area.path)
-    ignored = [path for each in state.repositories for path in each.commit.ignored()]
-    for path in (*ignored, *environments, *(state.snapshot.uncopied(state.top, present) if state.snapshot else ())):
-        if os.path.basename(path) not in _NOT_BORROWED and is_inside(path, export.origin):
+    for path in (*_ignored(state, export, present), *environments):
+        if is_inside(path, export.origin) and not _is_a_build_folder(path):
             _borrow(export, path)
     return export
 
 
-def _write(export: Export, state: Earlier, area: Path) -> None:
+def _write(export: Export, state: Earlier, layout: Layout, area: Path) -> None:
     """Two processes may do so at once, and the first to finish wins."""
-    with tempfile.TemporaryDirectory(dir=area, ignore_cleanup_errors=True) as scratch:
-        tree = Path(scratch, "tree")
+    with draft_folder() as scratch:
+        room, tree = Room(scratch), scratch / "tree"
+        for size in layout.sizes:
+            room.take(size)
         draft = export._replace(copy=str(tree / os.path.basename(export.copy)))
         os.makedirs(draft.copy)
-        for number, (commit, _, left_out) in enumerate(state.repositories):
+        committed = [each for each in layout.contents.values() if isinstance(each, Committed)]
+        for number, (commit, _, _) in enumerate(state.repositories):
             folder = draft.in_copy(str(commit.top))
             if os.path.realpath(folder) == folder:  # else the commit has a link on the way there
-                commit.write_to(folder, os.path.join(scratch, f"index-{number}"), left_out)
-        if state.snapshot:
-            state.snapshot.lay_over({path: draft.in_copy(path) for path in state.snapshot.files})
+                names = [each.name for each in committed if each.top == str(commit.top)]
+                commit.write_to(folder, str(scratch / f"index-{number}"), names)
+        _write_the_rest(draft, layout)
         for neighbour in _neighbours(Path(export.origin)):
             with suppress(OSError):
-                link(str(neighbour), str(tree / neighbour.name))
+                _link(str(neighbour), str(tree / neighbour.name))
         try:
             tree.rename(area / "tree")
         except OSError:
             if not os.path.isdir(export.copy):
                 raise
+
+
+def _write_the_rest(draft: Export, layout: Layout) -> None:
+    """Nothing is written through a link, which may lead into the working tree."""
+    texts = KeptTexts()
+    for path, content in layout.contents.items():
+        copy = draft.in_copy(path)
+        folder = os.path.dirname(copy)
+        if isinstance(content, Committed) or os.path.realpath(folder) != folder or os.path.lexists(copy):
+            continue
+        os.makedirs(folder, exist_ok=True)
+        if isinstance(content, Stored):
+            if (text := texts.read(content.digest)) is None:
+                raise OSError(errno.ENOENT, f"the earlier text of {path} is no longer in the cache")
+            Path(copy).write_bytes(text)
+        elif isinstance(content, Symlink):
+            os.symlink(content.target, copy)
+        elif content is StandIn.LINK:
+            _link(path, copy)
+        else:
+            Path(copy).touch()
+
+
+def _link(path: str, copy: str) -> None:
+    """On Windows, the link to a file is another name for it, or a copy."""
+    if os.name != "nt" or not holds_secrets(path):
+        link(path, copy)
+
+
+def _ignored(state: Earlier, export: Export, present: Collection[str]) -> Iterator[str]:
+    """With no repository, that is whatever lies among the project's files and is none of them."""
+    if state.repositories:
+        yield from (path for each in state.repositories for path in each.commit.ignored())
+        return
+    own = {*present, *(state.snapshot.files if state.snapshot else ())}
+    own |= {str(each) for folder in set(map(os.path.dirname, own)) for each in (Path(folder), *Path(folder).parents)}
+    for copy, _, _ in os.walk(export.copy):
+        folder = export.in_origin(copy)
+        if folder in own and os.path.isdir(folder):
+            yield from (path for name in os.listdir(folder) if (path := os.path.join(folder, name)) not in own)
+
+
+def _is_a_build_folder(path: str) -> bool:
+    """Through a link, a tool that runs in the export would write into it."""
+    if os.path.basename(path) in _NOT_BORROWED:
+        return True
+    is_tagged = os.path.exists(os.path.join(path, "CACHEDIR.TAG"))
+    return is_tagged and not any(any(Path(path).glob(pattern)) for pattern in _READ_IN_A_CACHE)
 
 
 def _neighbours(top: Path) -> Iterator[Path]:
@@ -72,7 +134,7 @@ def _neighbours(top: Path) -> Iterator[Path]:
 
 
 def _remove_others(own: Path, export: Export) -> None:
-    for area in own.parent.glob(f"{PURPOSE}-*"):
+    for area in areas_of(PURPOSE):
         other = recorded_in(area)
         if area != own and other and other.origin == export.origin:
             remove_unless_open(area)
@@ -90,7 +152,7 @@ def _borrow(export: Export, path: str) -> None:
             _borrow(export, os.path.join(path, name))
     elif not os.path.lexists(copy):
         with suppress(FileExistsError):
-            link(export.in_copy(os.path.realpath(path)) if _leads_back(export, path) else path, copy)
+            _link(export.in_copy(os.path.realpath(path)) if _leads_back(export, path) else path, copy)
 
 
 def _holds_a_way_back(export: Export, path: str) -> bool:

@@ -4,20 +4,21 @@ import hashlib
 import io
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
-from contextlib import suppress
-from functools import lru_cache
+from contextlib import closing, suppress
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.disk import PACKAGE_FOLDERS
 from dsh_lsp.internal.git import GitFailed, rows_of, run_git, without_filters
-from dsh_lsp.internal.paths import as_on_disk
+from dsh_lsp.internal.paths import as_on_disk, name_on_disk
 from dsh_lsp.internal.repositories import git_folder, is_top
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_lsp.kit.workspace import is_worktree
+from dsh_tool_lsp.problems.comparisons import Comparisons
 
-_SUBMODULE = "160000"
+_SUBMODULE, _SYMLINK = "160000", "120000"
 _PLAIN, _SKIPPED = "H", "S"  # tags of `git ls-files -v`, in lower case if assumed unchanged
 _MAX_COMPARED_BYTES = 64 << 20
 _WITHOUT_PACKAGES = ["--exclude-standard", *(f"--exclude={name}/" for name in PACKAGE_FOLDERS)]
@@ -28,6 +29,10 @@ _OWN_INDEX = {"core.splitIndex": "false", "core.sparseCheckout": "false", "index
 class Entry(NamedTuple):
     mode: str
     id: str
+
+    @property
+    def is_symlink(self) -> bool:
+        return self.mode == _SYMLINK
 
 
 class Commit(NamedTuple):
@@ -58,14 +63,21 @@ class Commit(NamedTuple):
             return False
         return True
 
+    def files(self) -> dict[str, Entry]:
+        """By git's names for them. A submodule is none."""
+        return {name: entry for name, entry in _entries(self).items() if entry.mode != _SUBMODULE}
+
+    def sizes(self, blobs: Sequence[str]) -> dict[str, int]:
+        asked = "".join(f"{each}\n" for each in blobs).encode()
+        rows = run_git(self.top, ["cat-file", "--batch-check"], given=asked).splitlines() if blobs else []
+        return {blob: _size_in(row, blob) for blob, row in zip(blobs, rows, strict=True)}
+
     def texts(self, blobs: Sequence[str]) -> list[str]:
         asked = "".join(f"{each}\n" for each in blobs).encode()
         output, texts = io.BytesIO(run_git(self.top, ["cat-file", "--batch"], given=asked)), []
         for blob in blobs:
-            size = output.readline().split()[-1]
-            if not size.isdigit():
-                raise GitFailed(f"git does not have the old text {blob}; fetch it first")
-            texts.append(output.read(int(size) + 1)[:-1].decode("utf-8-sig", "replace"))
+            size = _size_in(output.readline(), blob)
+            texts.append(output.read(size + 1)[:-1].decode("utf-8-sig", "replace"))
         return texts
 
     def ignored(self) -> list[str]:
@@ -73,11 +85,10 @@ class Commit(NamedTuple):
         words = ["ls-files", "-z", "--others", "--ignored", "--directory", *_WITHOUT_PACKAGES]
         return [self.path_of(name) for name in rows_of(run_git(self.top, words))]
 
-    def write_to(self, folder: str, index: str, left_out: Collection[str]) -> None:
+    def write_to(self, folder: str, index: str, names: Sequence[str]) -> None:
         """`index` is a new file that git may use."""
         settings = without_filters(self.top) | _OWN_INDEX
         run_git(self.top, ["read-tree", self.id], settings=settings, index=index)
-        names = (name for name in _entries(self) if self.path_of(name) not in left_out)
         words = ["checkout-index", "-z", "--stdin", f"--prefix={Path(folder).as_posix()}/"]
         run_git(self.top, words, given=os.fsencode("\0".join([*names, ""])), settings=settings, index=index)
 
@@ -112,17 +123,19 @@ def differences(commit: Commit, check: Checkpoint, pinned: Collection[Commit] = 
         elif tag != _PLAIN or name not in entries:
             suspects.add(name)
     suspects.update(name for name, entry in entries.items() if entry.mode == _SUBMODULE)
-    inner = []
-    for name in sorted(suspects):
-        check()
-        path, entry = commit.path_of(name), entries.get(name)
-        if entry and entry.mode == _SUBMODULE:
-            inner.append(Commit(Path(path), entry.id) if is_top(path) else None)
-        elif entry is None and is_top(path):
-            earlier = next((each for each in pinned if each.top == Path(path)), None)
-            inner.append(None if is_worktree(path) else earlier or Commit.named(Path(path), "HEAD"))
-        elif path not in found.left_out and _differs(path, entry):
-            found.blobs[as_on_disk(path)] = entry.id if entry else found.blobs.get(as_on_disk(path))
+    inner, folder_on_disk = [], cache(as_on_disk)
+    with closing(Comparisons(f"{top} with a commit")) as comparisons:
+        for name in sorted(suspects):
+            check()
+            path, entry = commit.path_of(name), entries.get(name)
+            if entry and entry.mode == _SUBMODULE:
+                inner.append(Commit(Path(path), entry.id) if is_top(path) else None)
+            elif entry is None and os.path.isdir(path) and is_top(path):
+                earlier = next((each for each in pinned if each.top == Path(path)), None)
+                inner.append(None if is_worktree(path) else earlier or Commit.named(Path(path), "HEAD"))
+            elif path not in found.left_out and _differs(path, entry, comparisons):
+                path = name_on_disk(folder_on_disk(os.path.dirname(path)), os.path.basename(path))
+                found.blobs[path] = entry.id if entry else found.blobs.get(path)
     yield found
     for each in filter(None, inner):
         yield from differences(each, check, pinned)
@@ -134,14 +147,27 @@ def _entries(commit: Commit) -> Mapping[str, Entry]:
     return {name: Entry(*head.split()[::2]) for head, name in rows}
 
 
-def _differs(path: str, entry: Entry | None) -> bool:
-    """git may have changed the line endings when it checked the file out."""
+def _size_in(row: bytes, blob: str) -> int:
+    size = row.split()[-1]
+    if not size.isdigit():
+        raise GitFailed(f"git does not have the old text {blob}; fetch it first")
+    return int(size)
+
+
+def _differs(path: str, entry: Entry | None, comparisons: Comparisons) -> bool:
     if entry is None:
         return os.path.lexists(path)
+    if os.path.islink(path):
+        return not _holds_blob(path, entry.id)
+    return not comparisons.holds(path, entry.id, partial(_holds_blob, path, entry.id))
+
+
+def _holds_blob(path: str, blob: str) -> bool:
+    """git may have changed the line endings when it checked the file out."""
     try:
         content = os.fsencode(os.readlink(path)) if os.path.islink(path) else read_bytes(path, _MAX_COMPARED_BYTES)
     except OSError:
-        return True
-    algorithm = "sha1" if len(entry.id) == 40 else "sha256"
+        return False
+    algorithm = "sha1" if len(blob) == 40 else "sha256"
     forms = {content, content.replace(b"\r\n", b"\n")}
-    return all(hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() != entry.id for each in forms)
+    return any(hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() == blob for each in forms)

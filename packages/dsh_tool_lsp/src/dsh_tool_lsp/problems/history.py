@@ -17,8 +17,10 @@ from dsh_lsp.model.checking import Check, Checked
 from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.problems.changes import Changes, changes_since, present_files
+from dsh_tool_lsp.problems.checked_files import CheckedFiles
 from dsh_tool_lsp.problems.doubts import AgeDoubt, age_doubt, regenerated
 from dsh_tool_lsp.problems.export import area_for, export_to
+from dsh_tool_lsp.problems.layout import layout_of
 from dsh_tool_lsp.problems.records import Finding, Had, SavedProblems
 from dsh_tool_lsp.problems.snapshot import Snapshot
 
@@ -42,6 +44,7 @@ class History:
         self._has_moved = False
         self._exporting = asyncio.Lock()
         self._export: Export | None = None
+        self._lost: list[str] = []
 
     @classmethod
     async def begin(cls, job: Job, since: str | Snapshot, held: ExitStack) -> "History":
@@ -94,7 +97,8 @@ class History:
         found = {path: Had(list(map(Finding.of, problems)), path in then.linted) for path, problems in answered}
         doubt = AgeDoubt()
         if any(each.findings for each in found.values()):
-            doubt = await age_doubt(self._job, server, self.changes, self.generated_for(server), now.outside)
+            generated = self.generated_for(server)
+            doubt = await age_doubt(self._job, server, self.changes, generated, now.outside, self._lost)
 
         def is_sure(path: str) -> bool:
             return not (then.warnings or then.files[path].warnings or (found[path].findings and doubt.about(path)))
@@ -131,7 +135,8 @@ class History:
         except LspError as error:
             return Checked(), LspError(error.code, f"the earlier files could not be checked: {cause_of(error)}")
         except (OSError, GitFailed) as error:
-            return Checked(), LspError(ErrorCode.UNAVAILABLE, f"the earlier files could not be exported: {error}")
+            cause = getattr(error, "strerror", None) or error
+            return Checked(), LspError(ErrorCode.UNAVAILABLE, f"the earlier files could not be exported: {cause}")
         late = LspError(ErrorCode.TIMEOUT, f"the earlier files were not checked in time; {job.terms.again}")
         return _in_origin(checked, export), late
 
@@ -140,8 +145,11 @@ class History:
             if self._export is None:
                 state, environments = self.changes.since, await self._feed.environments()
                 present = () if state.repositories else await present_files(self._job)
-                area = self._held.enter_context(closing(area_for(state)))
-                self._export = await in_thread(lambda _: export_to(area, state, environments, present))
+                is_copied = CheckedFiles(self._job.files, *self._job.files.all_servers).is_copied
+                layout = await in_thread(lambda _: layout_of(self.changes, is_copied))
+                area = self._held.enter_context(closing(area_for(state, layout)))
+                self._export = await in_thread(lambda _: export_to(area, state, layout, environments, present))
+                self._lost = layout.lost
         return self._export
 
 

@@ -13,7 +13,7 @@ from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.languages.catalogue import last_extension
 from dsh_tool_lsp.problems.ages import FileState, older_ones
 from dsh_tool_lsp.problems.changes import Changes
-from dsh_tool_lsp.problems.doubts import languages_of
+from dsh_tool_lsp.problems.checked_files import languages_of
 from dsh_tool_lsp.problems.history import History, Past
 from dsh_tool_lsp.problems.records import Finding
 from dsh_tool_lsp.problems.touched import Touched, touched_by
@@ -123,7 +123,7 @@ async def _news_of(job: Job, server: Server, touched: Touched, history: History)
 
 def _is_out_of_reach(job: Job, server: Server, changes: Changes) -> bool:
     """Whether all that has changed is code of other languages, which its own cannot name or build."""
-    languages = languages_of(job, server)
+    languages = languages_of(job.files, server)
     families = {each.family for each in languages}
     kin = {extension for each in languages for extension in (*each.named_in, *each.built_from)}
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.files import are_large, peek
 from dsh_lsp.kit.text import counted, printable, split_lines
 from dsh_tool_lsp.asking.options import Options
@@ -13,7 +14,6 @@ from dsh_tool_lsp.asking.terms import Terms
 from dsh_tool_lsp.render.body import RESERVED, Body, Shown, Silence
 from dsh_tool_lsp.render.excerpt import excerpt
 from dsh_tool_lsp.render.places import File, Place
-from dsh_tool_lsp.render.secrets import holds_secrets
 
 _POSSIBLE = "note: possible use: "
 _MAX_FOLDERS, _MAX_RECEIVERS, _MANY = 4, 12, 2000

@@ -2,15 +2,17 @@
 
 import asyncio
 import logging
+import time
 from contextlib import suppress
 from functools import partial
 
 from dsh_lsp import ErrorCode, Lsp, LspError
 from dsh_lsp.disk import Change, Kind
-from dsh_lsp.internal.cache import Area, remove_unused
+from dsh_lsp.internal.cache import Area, Life
 from dsh_lsp.model.sessions import Moment, Told
 from dsh_tool_lsp.problems.changes import is_read_by_no_checker, take_snapshot
 from dsh_tool_lsp.problems.snapshot import Snapshot
+from dsh_tool_lsp.problems.texts import KEPT_SECONDS
 from dsh_tool_lsp.service import Service
 from dsh_tool_lsp.sessions.findings import Findings, findings_since, is_timeout
 from dsh_tool_lsp.sessions.telling import Telling
@@ -20,7 +22,7 @@ log = logging.getLogger(__name__)
 # A server answers one request at a time, so a long check is made in rounds, between which a query has its turn.
 _ROUND_SECONDS, _LONGEST_ROUND_SECONDS, _MAX_ROUNDS = 8, 256, 200
 _START_SECONDS = 2
-_KEPT_SECONDS = 2 * 24 * 3600
+_RENEWAL_SECONDS = 600
 _MAX_WATCHES = 16
 _MISSED = "those made so far came before dsh-lsp began to follow this session; the lsp tool's diagnostics checks them"
 _UNFINISHED = "dsh-lsp has not finished checking this turn's edits, so errors may still be reported."
@@ -53,12 +55,14 @@ class _Watch:
 
     def __init__(self, lsp: Lsp, service: Service, session: str, first: Moment) -> None:
         self._lsp, self._service = lsp, service
-        self._area = Area("session", f"{lsp.workspace} {session}")
+        self._area = Area("session", f"{lsp.workspace} {session}", Life(KEPT_SECONDS))
+        self._renewed_at = 0.0
         self._feed = lsp.disk.subscribe(lsp.workspace)
-        told = self._area.path / "told.json"
-        self._snapshot = None if first is Moment.START else Snapshot.saved_in(self._area.path / "snapshot")
+        told, self._saved_at = self._area.path / "told.json", self._area.path / "snapshot.json.gz"
+        self._snapshot = None if first is Moment.START else Snapshot.saved_at(self._saved_at)
         if self._snapshot is None:
             told.unlink(missing_ok=True)
+            self._saved_at.unlink(missing_ok=True)
         self._telling = Telling(told)
         self._has_missed_edits = self._snapshot is None and first is Moment.EDIT
         self._has_snapshot, self._is_agent_at_work = asyncio.Event(), False
@@ -89,7 +93,7 @@ class _Watch:
             return Told()
         self._delivered = findings
         missed = [_MISSED] if self._has_missed_edits else []
-        return Told(self._telling.after_edit(findings._replace(failures=[*missed, *findings.failures])))
+        return Told(self._telling.after_edit(findings._replace(failures=[*findings.failures, *missed])))
 
     async def at_end_of_turn(self, seconds: float) -> Told:
         """Never twice in a row, as not every program says that a hook has prolonged the turn."""
@@ -136,6 +140,7 @@ class _Watch:
     async def _keep_up(self) -> None:
         seconds, checked = _ROUND_SECONDS, 0
         try:
+            await self._renew()
             snapshot = self._snapshot or await self._take_snapshot()
             for _ in range(_MAX_ROUNDS):
                 await self._notice_changes()
@@ -157,15 +162,21 @@ class _Watch:
         finally:
             self._has_snapshot.set()
 
+    async def _renew(self) -> None:
+        """What a session has in the cache stays for as long as it goes on."""
+        self._area.renew()
+        if self._snapshot and time.time() - self._renewed_at > _RENEWAL_SECONDS:
+            await asyncio.to_thread(self._snapshot.renew)
+            self._renewed_at = time.time()
+
     async def _take_snapshot(self) -> Snapshot:
         await self._feed.take()
         self._has_missed_edits |= self._version > 0
-        folder = self._area.path / "snapshot"
-        self._snapshot = await self._service.perform(partial(take_snapshot, folder=folder), _LONGEST_ROUND_SECONDS)
+        take = partial(take_snapshot, saved_at=self._saved_at)
+        self._snapshot = await self._service.perform(take, _LONGEST_ROUND_SECONDS)
         await self._notice_changes()
         self._has_missed_edits |= self._is_agent_at_work and self._version > 0
         self._has_snapshot.set()
-        await asyncio.to_thread(remove_unused, "session", _KEPT_SECONDS)
         return self._snapshot
 
     async def _round(self, snapshot: Snapshot, seconds: float) -> Findings:

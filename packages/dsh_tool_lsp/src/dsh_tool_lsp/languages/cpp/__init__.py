@@ -107,6 +107,8 @@ class Cpp(Language):
     ids: Sequence[str] = ("cpp", "cuda", "cuda-cpp")
     extensions: Sequence[str] = (*_UNITS[1:], *_HEADERS)
     named_in = (".s", ".asm", ".m", ".mm", ".y", ".l", ".i", ".pyx", ".pxd", ".go", *_FOR_THE_LINKER)
+    set_up_by = r"compile_flags\.txt|\.clang(d|-tidy)|.*\.def"
+    takes_in = r"[^.]*|.*\.(json|h\w*|in|tbl|x)"
     syntax: Syntax = CppSyntax()
     names: Names = CppNames()
     inheritance: Inheritance = CppInheritance()

@@ -43,6 +43,8 @@ class Dart(Language):
     name = family = "dart"
     ids = ("dart",)
     extensions = (".dart",)
+    set_up_by = r"(pubspec|analysis_options.*)\.yaml"
+    takes_in = r".*\.yaml|package_config\.json"
     syntax: Syntax = DartSyntax()
     names: Names = DartNames()
     calling: Calling = DartCalling()

@@ -127,6 +127,8 @@ class Go(Language):
     extensions = (".go",)
     named_in = (".s", ".tmpl", ".gotmpl", ".gohtml", ".tpl", ".html", ".templ", ".y")
     built_from = (".c", ".h", ".cc", ".cpp", ".hpp")
+    set_up_by = r"go\.(mod|sum|work(\.sum)?)|modules\.txt|.*\.s"
+    takes_in = ""
     syntax: Syntax = GoSyntax()
     names: Names = GoNames()
     visibility: Visibility = GoVisibility()

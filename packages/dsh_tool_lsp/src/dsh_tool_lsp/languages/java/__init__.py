@@ -80,6 +80,8 @@ class Java(Language):
     ids = ("java",)
     extensions = (".java",)
     named_in = (".kt", ".kts", ".scala", ".groovy", ".gradle", ".clj", ".jsp", ".ftl", ".xhtml", ".html")
+    set_up_by = r"pom\.xml|.*\.(gradle(\.kts)?|versions\.toml)|\.(classpath|project)|.*\.prefs|lombok\.config"
+    takes_in = r".*\.(jar|properties|kt|groovy)"
     syntax: Syntax = JavaSyntax()
     names: Names = JavaNames()
     visibility: Visibility = JavaVisibility()

@@ -63,6 +63,8 @@ class Lua(Language):
     extensions = (".lua",)
     programs = ("lua",)
     named_in = (".vim", ".fnl", ".moon", ".tl", ".etlua")
+    set_up_by = r"\.luarc\.jsonc?"
+    takes_in = ""
     syntax: Syntax = LuaSyntax()
     inheritance: Inheritance = LuaInheritance()
     calling: Calling = LuaCalling()

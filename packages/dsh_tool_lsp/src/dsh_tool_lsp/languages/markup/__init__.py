@@ -34,6 +34,8 @@ class Markup(Language):
         *(".tpl", ".twig", ".erb", ".ejs", ".hbs", ".jsp", ".ftl", ".cshtml", ".razor"),
     )
     built_from = (".ts",)
+    set_up_by = r"(tsconfig.*|package|angular)\.json"
+    takes_in = r".*\.json"
     syntax: Syntax = MarkupSyntax()
 
 

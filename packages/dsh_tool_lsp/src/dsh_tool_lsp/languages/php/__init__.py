@@ -66,6 +66,8 @@ class Php(Language):
     programs = ("php",)
     named_in = (".twig", ".tpl", ".module", ".inc")
     installed_by = r"composer\.lock"
+    set_up_by = r"(composer|intelephense\.config)\.json"
+    takes_in = r".*\.(inc|module|phar)"
     syntax: Syntax = PhpSyntax()
     names: Names = PhpNames()
     visibility: Visibility = PhpVisibility()

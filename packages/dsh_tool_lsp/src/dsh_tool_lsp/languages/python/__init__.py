@@ -146,6 +146,8 @@ class Python(Language):
     installed_by = (
         r"(uv|poetry|pdm|pixi|Pipfile)\.lock|py(lock.*|project)\.toml|.*requirements.*\.txt|environment\.ya?ml"
     )
+    set_up_by = r"(pyproject|ty|\.?ruff|\.?pyrefly)\.toml|pyrightconfig.*\.json|setup\.cfg|(tox|\.?mypy)\.ini|py\.typed"
+    takes_in = r".*\.(toml|cfg|ini)"
     syntax: Syntax = PythonSyntax()
     names: Names = PythonNames()
     visibility: Visibility = PythonVisibility()

@@ -49,5 +49,6 @@ class Notebook(Language):
     name = "notebook"
     family = "python"
     extensions = (".ipynb",)
+    is_imported = False
     syntax: Syntax = NotebookSyntax()
     names: Names = NotebookNames()

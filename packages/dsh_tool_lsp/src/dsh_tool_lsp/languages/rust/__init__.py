@@ -114,6 +114,7 @@ class Rust(Language):
     extensions = (".rs",)
     named_in = (".s", ".lalrpop", ".html")
     built_from = (".c", ".h", ".cc", ".cpp", ".hpp")
+    set_up_by = r"Cargo\.(toml|lock)|\.?rust-(project\.json|toolchain(\.toml)?)"
     syntax: Syntax = RustSyntax()
     names: Names = RustNames()
     visibility: Visibility = RustVisibility()

@@ -36,6 +36,7 @@ class Shell(Language):
     extensions = (".sh", ".bash", ".zsh", ".ksh")
     programs = ("sh", "bash", "zsh", "ksh", "dash", "bats")
     named_in = (".bats",)
+    set_up_by = r"\.?shellcheckrc"
     syntax: Syntax = ShellSyntax()
     names: Names = ShellNames()
     calling: Calling = ShellCalling()

@@ -143,6 +143,8 @@ class WithJsx(Language):
     extensions: Sequence[str] = (".tsx", ".js", ".jsx", ".mjs", ".cjs")
     named_in = (".vue", ".svelte", ".astro", ".mdx", ".html", ".htm", ".ejs", ".hbs", ".coffee")
     installed_by = r"(package|package-lock|npm-shrinkwrap)\.json|(yarn|bun|deno)\.lockb?|pnpm-lock\.yaml"
+    set_up_by = r"([tj]sconfig.*|package|angular|deno|\.oxlintrc)\.jsonc?|\.eslintignore|pnpm-workspace\.yaml"
+    takes_in = r".*\.(jsonc?|html)"
     syntax: Syntax = WithJsxSyntax()
     names: Names = WithJsxNames()
     visibility: Visibility = WithJsxVisibility()

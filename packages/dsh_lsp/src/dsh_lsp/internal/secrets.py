@@ -1,4 +1,4 @@
-"""The files whose lines are never shown, since they are made to hold secrets."""
+"""The files that are made to hold secrets. Their lines are never shown, and they are never copied."""
 
 import re
 
@@ -9,7 +9,7 @@ _SECRET_FILE = re.compile(
     r"\.flaskenv|env\.(local|dev|development|prod|production|staging)|"
     r"[._](netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|my\.cnf|s3cfg)|auth\.json|local\.(properties|settings\.json)|"
     rf"([^/\\]*[._-])?(secrets?|credentials?)([._-][^/\\]*{_DATA}|{_DATA})?|"
-    r"[^/\\]*\.(pem|key|tfvars(\.json)?|tfstate(\.backup)?)|id_(rsa|dsa|ecdsa|ed25519)"
+    r"[^/\\]*\.(pem|key|p12|pfx|jks|keystore|ppk|kdbx|tfvars(\.json)?|tfstate(\.backup)?)|id_(rsa|dsa|ecdsa|ed25519)"
     r")$",
     re.IGNORECASE,
 )

@@ -1,0 +1,161 @@
+"""What a session and an export copy into the cache: only what a checker reads, once, and within limits."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+import pytest
+
+from dsh_lsp.internal.cache import areas_of, cache_folder, life_of, remove_unless_open
+from dsh_lsp.model.sessions import Moment
+from dsh_tool_lsp.problems import comparisons, git, layout, room
+from dsh_tool_lsp.problems.texts import KeptTexts, keep_texts
+from tests.support import lacking
+from tests.support.checking import CHANGE, PYTHON, Checking
+from tests.support.fake import PATIENCE
+
+pytestmark = [lacking.GIT, lacking.SYMLINKS]
+
+SOURCES = {"old.py": "bad # source", "a.py": "", "pyproject.toml": "# settings"}
+SECRETS = dict.fromkeys([".env", "id_rsa", "deploy/prod.tfvars", "account.json", "deploy.sh", ".env.py"], "hunter2")
+DATA = {"report.pdf": "unread", "notes.ipynb": "unread"} | {f"data/{number}.csv": "unread" for number in range(100)}
+RUST = PYTHON | {"extensionToLanguage": {".rs": "rust"}}
+
+
+def holding(text):
+    files = (Path(folder, name) for folder, _, names in os.walk(cache_folder()) for name in names)
+    return [path for path in files if not path.is_symlink() and text.encode() in path.read_bytes()]
+
+
+def export():
+    [area] = areas_of("export")
+    return area / "tree" / "project"
+
+
+async def begin(ask, session="one"):
+    """With no record of its first check, so that the start must be exported."""
+    await ask.tool.follow(session, Moment.START, PATIENCE)
+    await ask.tool._watches._watches[session]._checking
+    for area in areas_of("problems"):
+        remove_unless_open(area)
+
+
+async def told(ask, session="one"):
+    return (await ask.tool.follow(session, Moment.EDIT, PATIENCE)).to_model
+
+
+@pytest.mark.parametrize("tracked", [None, {".gitignore": ""}, SOURCES | SECRETS | DATA], ids=["no git", "none", "all"])
+async def test_secrets_and_data_are_linked_and_never_copied(project, tracked):
+    if tracked:
+        project.write(tracked).commit()
+    async with project.write(SOURCES | SECRETS | DATA).mounted(PYTHON, [Checking()]) as ask:
+        await begin(ask)
+        project.write({"a.py": "bad # new"})
+        assert (await told(ask)).split("\n")[1:] == ["a.py:1:1: error: no"]
+    assert holding("hunter2") == holding("unread") == holding("# new") == []
+    assert {name: (export() / name).read_text() for name in SOURCES | SECRETS | DATA} == SOURCES | SECRETS | DATA
+    assert [(export() / name).is_symlink() for name in ("old.py", "pyproject.toml", "data")] == [False, False, True]
+
+
+async def test_the_old_text_of_a_tracked_secret_is_not_copied(project):
+    project.write(SOURCES | {".env": "hunter2", "key.pem": "hunter2"}).commit()
+    os.remove(project / "key.pem")
+    async with project.write({".env": "other"}).mounted(PYTHON, [Checking()]) as ask:
+        assert "1 older problem is left out" in (await ask.call(CHANGE)).text
+    assert (holding("hunter2"), (export() / "key.pem").read_text()) == ([], "")
+
+
+async def test_a_linked_file_that_changes_later_is_exported_as_it_was(project):
+    project.write(SOURCES | DATA).commit()
+    async with project.write({"a.py": "x"}).mounted(PYTHON, [Checking()]) as ask:
+        await ask.call(CHANGE)
+        project.write({"data/1.csv": "changed", "data/new.py": ""})
+        os.remove(project / "data/2.csv")
+        remove_unless_open(areas_of("problems")[0])
+        await ask.call(CHANGE)
+    found = {f"data/{path.name}": path.read_text() for path in (export() / "data").iterdir()}
+    assert found == {name: text for name, text in DATA.items() if name.startswith("data/")}
+
+
+@pytest.mark.parametrize(("entry", "name", "is_in_doubt"), [(RUST, "a.rs", True), (PYTHON, "a.py", False)])
+async def test_a_changed_file_that_was_not_kept_excuses_no_error_that_it_may_cause(project, entry, name, is_in_doubt):
+    async with project.write({name: "bad", "table.csv": "1"}).mounted(entry, [Checking()]) as ask:
+        await begin(ask)
+        project.write({"table.csv": "22"})
+        assert (await told(ask)).endswith("error: no (may be older)") == is_in_doubt
+
+
+async def test_a_text_is_kept_once_for_all_files_and_sessions(project):
+    async with project.write({"a.py": "# alike", "b.py": "# alike"}).mounted(PYTHON, [Checking()]) as ask:
+        for session in ("one", "two"):
+            await begin(ask, session)
+    assert len(holding("# alike")) == 1
+
+
+def test_the_texts_that_were_used_least_recently_make_room(project, monkeypatch):
+    monkeypatch.setattr(room, "MAX_COPIED_BYTES", 2 * 4096)
+    digests = {}
+    for age, name in enumerate("abac"):
+        [digests[name]] = keep_texts([str(project.write({name: name}) / name)], lambda: None).values()
+        if name == "b":
+            os.utime(cache_folder() / "texts" / digests[name], (age, age))
+    assert [KeptTexts().read(each) for each in digests.values()] == [b"a", None, b"c"]
+
+
+@pytest.mark.parametrize("limit", ["ours", "the disk's"])
+async def test_a_copy_that_does_not_fit_is_taken_back_and_the_cause_is_told(project, monkeypatch, limit):
+    if limit == "ours":
+        monkeypatch.setattr(room, "MAX_COPIED_BYTES", 1 << 20)
+    else:
+        usage = shutil.disk_usage(project.root)
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: usage._replace(free=2 << 20))
+    files = {f"{number}.py": f"bad # big {number}" + " " * 400_000 for number in range(3)}
+    cause = "more than the limit of 1 MB" if limit == "ours" else "more than half of the 2 MB of disk space"
+    async with project.write(files).mounted(PYTHON, [Checking()]) as ask:
+        await begin(ask)
+        project.write({"a.py": ""})
+        assert cause in await told(ask)
+        project.commit()
+        project.write({"a.py": "x"})
+        assert cause in (await ask.call(CHANGE)).text
+    assert holding("# big") == []
+
+
+async def test_a_text_that_is_gone_from_the_cache_excuses_nothing(project):
+    async with project.write({"a.py": "bad", "b.py": ""}).mounted(PYTHON, [Checking()]) as ask:
+        await begin(ask)
+        shutil.rmtree(cache_folder() / "texts")
+        project.write({"a.py": "bad\nbad"})
+        assert (await told(ask)).count("(may be older)") == 2
+
+
+async def test_links_are_limited_and_what_is_left_out_is_a_doubt(project, monkeypatch):
+    monkeypatch.setattr(layout, "MAX_LINKS", 2)
+    project.write({"a.rs": "bad", "b.rs": "", "1.csv": "", "2.csv": "", "3.csv": ""}).commit()
+    async with project.write({"b.rs": "x"}).mounted(RUST, [Checking()]) as ask:
+        assert "the earlier content of 3.csv is not kept" in (await ask.call(CHANGE)).text
+
+
+async def test_a_build_folder_is_not_linked_and_an_environment_is(project):
+    tagged = {f"{name}/CACHEDIR.TAG": "" for name in ("target", ".mypy_cache", ".venv", "build")}
+    ignored = tagged | {".venv/pyvenv.cfg": "", "build/compile_commands.json": "[]"}
+    project.write(SOURCES | ignored | {".gitignore": "target\n.mypy_cache\n.venv\nbuild\n"}).commit()
+    async with project.write({"a.py": "x"}).mounted(PYTHON, [Checking()]) as ask:
+        await ask.call(CHANGE)
+    assert {path.name for path in export().iterdir() if path.is_dir()} == {".venv", "build"}
+    assert life_of(areas_of("export")[0]).seconds == 2 * 24 * 3600
+
+
+async def test_a_touched_file_is_read_once_and_a_later_edit_is_seen(project, monkeypatch):
+    project.write({"a.py": "", "asset.bin": "one"}).commit()
+    os.utime(project / "asset.bin", (time.time() - 100,) * 2)
+    read, reads = git.read_bytes, []
+    monkeypatch.setattr(comparisons, "is_recent", lambda *_: False)
+    monkeypatch.setattr(git, "read_bytes", lambda path, limit: reads.append(Path(path).name) or read(path, limit))
+    for _ in range(3):
+        async with project.mounted(PYTHON, [Checking()]) as ask:
+            assert "no source or setting differs" in (await ask.call(CHANGE)).text
+    assert reads.count("asset.bin") == 1
+    async with project.write({"asset.bin": "two"}).mounted(PYTHON, [Checking()]) as ask:
+        assert "1 file changed" in (await ask.call(CHANGE)).text
