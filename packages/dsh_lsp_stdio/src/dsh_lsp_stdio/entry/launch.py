@@ -24,6 +24,12 @@ class Launch(NamedTuple):
     def label(self) -> str:
         return f'server "{self.server.name}"'
 
+    def with_options(self, options: Options) -> "Launch":
+        """A variable that they no longer set is not passed on at all."""
+        dropped = self.options.env.keys() - options.env.keys()
+        environment = {name: value for name, value in self.environment.items() if name not in dropped}
+        return self._replace(options=options, environment=environment)
+
 
 def read_options(server: Server) -> Options:
     warn_of_unknown_keys(server.options, keys_of(Options) + ENTRY_KEYS, place_of(server))

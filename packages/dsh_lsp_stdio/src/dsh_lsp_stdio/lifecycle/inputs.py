@@ -44,12 +44,10 @@ class Inputs:
 
     @property
     def _folders(self) -> set[str]:
+        """The links of an export lead into the working tree, whose changes are none of the earlier state's."""
         profile = self._profile
-        return {
-            *profile.input_folders,
-            *profile.client.registrations.outside_folders,
-            *profile.feed.linked_folders.values(),
-        }
+        linked = () if profile.guard.export else profile.feed.linked_folders.values()
+        return {*profile.input_folders, *profile.client.registrations.outside_folders, *linked}
 
     async def last_changes(self) -> dict[str, int]:
         """When a source last changed in each. A later change replaces the process, so each is looked at once."""

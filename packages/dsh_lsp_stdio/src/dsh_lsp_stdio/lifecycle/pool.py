@@ -28,14 +28,13 @@ class Pool:
         self.supervisors: dict[Path, Supervisor] = {}
 
     async def answer(self, request: Request[R], context: Context) -> R:
+        root = request.workspace
+        if root not in self.supervisors and export_of(root):
+            await self._stop_idle_exports()
+            self._exports.add(root)
         if self._closed:
             raise LspError(ErrorCode.DISPOSED, f"{self._launch.label} was shut down; mount it again")
-        root = request.workspace
         if root not in self.supervisors:
-            if export_of(root):  # a later commit has taken the place of those before
-                for other in self._exports.intersection(self._idle):
-                    self._stop(other)
-                self._exports.add(root)
             self.supervisors[root] = Supervisor(self._launch, partial(Session, self._launch, root, self._disk, {}))
         if timer := self._idle.pop(root, None):
             timer.cancel()
@@ -65,14 +64,22 @@ class Pool:
             *filter(None, (each.stopping for each in self.supervisors.values())), return_exceptions=True
         )
 
+    async def _stop_idle_exports(self) -> None:
+        """A later state has taken their place. Its process may take over their builds, once they have let go."""
+        idle = {root: self.supervisors[root] for root in self._exports.intersection(self._idle)}
+        for root in idle:
+            self._stop(root, politely=False)
+        if stopping := [each.stopping for each in idle.values() if each.stopping]:
+            await asyncio.wait(stopping)
+
     def _keep_to_cap(self) -> None:
         while self._idle and len(self._idle) + len(self._callers) > self._launch.options.max_processes:
             self._stop(next(iter(self._idle)))
 
-    def _stop(self, root: Path) -> None:
+    def _stop(self, root: Path, politely: bool = True) -> None:
         self._idle.pop(root).cancel()
         supervisor = self.supervisors[root]
-        supervisor.retire(politely=True)
+        supervisor.retire(politely=politely)
 
         def forget(_: object = None) -> None:
             in_use = root in self._idle or root in self._callers

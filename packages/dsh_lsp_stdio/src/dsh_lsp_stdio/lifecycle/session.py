@@ -13,6 +13,7 @@ from attrs import evolve
 
 from dsh_lsp import Context, Result
 from dsh_lsp.disk import Disk
+from dsh_lsp.internal.exports import export_of
 from dsh_lsp.model.checking import Check
 from dsh_lsp.model.requests import Diagnostics, R, Request
 from dsh_lsp_stdio.entry.launch import Launch
@@ -42,10 +43,13 @@ class Session:
     """
 
     def __init__(self, launch: Launch, root: Path, disk: Disk, lessons: dict[str, Any]) -> None:
+        self.record = record_for(launch.options)
+        if root != launch.server.workspace:
+            is_export = export_of(root) is not None
+            launch = launch.with_options(self.record.profile.without_build_folders(launch.options, is_export=is_export))
         self._launch = launch
         self._feed = disk.subscribe(root)
         self.state = State.NEW
-        self.record = record_for(launch.options)
         self.process = Process(self._receive, self._end, launch.options.max_stderr_bytes)
         self.client = Client(launch, root, self.process.write)
         if "keepOpen" not in launch.server.options:

@@ -1,6 +1,6 @@
 """The user's options laid over a profile's."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any
 
 _ABSENT: Any = object()
@@ -38,6 +38,24 @@ def with_flags(given: Sequence[str], defaults: Sequence[str]) -> list[str]:
         return f"{name}={value.partition(':')[0]}" if value.startswith("-") else name  # it passes on a flag
 
     return [*given, *(argument for argument in defaults if flag(argument) not in map(flag, given))]
+
+
+def without_flag(arguments: Sequence[str], name: str, *, takes_a_word: bool) -> list[str]:
+    """`takes_a_word` says that its value may follow as a word of its own, and not only after `=`."""
+    kept, words = [], iter(arguments)
+    for word in words:
+        if not word.startswith("-") or word.lstrip("-").partition("=")[0] != name:
+            kept.append(word)
+        elif takes_a_word and "=" not in word:
+            next(words, None)
+    return kept
+
+
+def without_keys(settings: Any, names: Collection[str]) -> Any:
+    """At any depth. A dotted key goes by its last part."""
+    if not isinstance(settings, Mapping):
+        return settings
+    return {key: without_keys(value, names) for key, value in settings.items() if key.rpartition(".")[2] not in names}
 
 
 def _look_up(settings: Any, name: str | None) -> Any:

@@ -7,15 +7,19 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.requests import Describe, Diagnostics, DocumentSymbols
+from dsh_lsp_stdio.entry.options import Options
 from dsh_lsp_stdio.protocol.contents import files_in, without_files
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
 from dsh_lsp_stdio.protocol.rounds import Round
+from dsh_lsp_stdio.protocol.settings import without_flag
 from dsh_lsp_stdio.servers.clangd_database import Database, Databases
 from dsh_lsp_stdio.servers.clangd_index import FRAGMENTS, HEADERS, SOURCES, Coverage
 from dsh_lsp_stdio.servers.generic import Profile
@@ -29,12 +33,25 @@ _PROSE = (".md", ".rst")
 
 
 class Clangd(Profile):
+    @classmethod
+    def without_build_folders(cls, options: Options, *, is_export: bool) -> Options:
+        """An export has no index. A database that the entry names is only read, and clangd is given our copy."""
+        options = super().without_build_folders(options, is_export=is_export)
+        if not is_export:
+            return options
+        arguments = without_flag(options.args, "background-index", takes_a_word=False)
+        rest = dict(options.initialization_options)
+        if named := rest.pop("compilationDatabasePath", None):
+            arguments = without_flag(arguments, "compile-commands-dir", takes_a_word=True)
+            arguments.append(f"--compile-commands-dir={named}")
+        return evolve(options, args=arguments, initialization_options=rest)
+
     async def survey(self) -> None:
         self._coverage = await asyncio.to_thread(Coverage, await self.feed.files(bool), super().is_source)
         self.input_files |= self._coverage.beyond(str(self.root))
         named = self.client.launch.options.initialization_options.get("compilationDatabasePath")
         arguments = [f"--compile-commands-dir={named}"] if named else self.client.launch.options.args
-        self._databases = Databases(arguments, str(self.root), self._folder, self.guard.export)
+        self._databases = Databases(arguments, str(self.root), self.cache, self.guard.export)
         listed = await self.feed.files(lambda path: os.path.basename(path) == "compile_commands.json")
         await asyncio.to_thread(self._databases.search, listed)
         self._has_copy = await asyncio.to_thread(self._databases.copy, await self.feed.files(super().is_source))
@@ -42,17 +59,13 @@ class Clangd(Profile):
         self._indexed: set[str] = set()
         self._followed: set[str] = set()
 
-    @property
-    def _folder(self) -> str:
-        """For the copy of the database, and the index. An export is only checked, and needs no index."""
-        return self.scratch if self.guard.export else self.cache
-
     def arguments(self) -> Sequence[str]:
+        """An export is only checked, and needs no index."""
         return [*super().arguments(), *(["--background-index=0"] if self.guard.export else [])]
 
     def initialization_options(self) -> dict[str, Any]:
         """It writes its index beside the database, so it is given a copy."""
-        return {"compilationDatabasePath": self._folder} if self._has_copy else {}
+        return {"compilationDatabasePath": self.cache} if self._has_copy else {}
 
     def facts(self) -> dict[str, str]:
         return {"database": self._databases.hidden[0]} if self._databases.hidden else {}

@@ -9,11 +9,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from dsh_lsp import Location, Position, Problems, Result, Source
 from dsh_lsp.disk import Change, Feed, Kind
 from dsh_lsp.internal.cache import Area
 from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.entry.guard import Guard
+from dsh_lsp_stdio.entry.options import Options
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of, with_later_pushes
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
@@ -26,6 +29,8 @@ from dsh_lsp_stdio.wire.scratch import Scratch
 
 # Beyond this many changed source files, a new process is quicker than catching up, and surer.
 MAX_CHANGES = 500
+# These name the folder of a tool that goes by relative paths and by times. A server that we do not know may run one.
+BUILD_VARIABLES = ("CARGO_TARGET_DIR", "CARGO_BUILD_BUILD_DIR", "MYPY_CACHE_DIR", "RUFF_CACHE_DIR")
 
 
 class Proof(NamedTuple):
@@ -69,22 +74,29 @@ class Profile:
         self.input_folders: set[str] = set()
         """What else the server reads and is not told of. A change there replaces the process."""
 
+    @classmethod
+    def without_build_folders(cls, options: Options, *, is_export: bool) -> Options:
+        """The entry for a process that is not in the entry's own workspace. No two states may build into one folder."""
+        return evolve(options, env={name: value for name, value in options.env.items() if name not in BUILD_VARIABLES})
+
     @property
     def variables(self) -> dict[str, str]:
         """The server's whole environment."""
-        return {**self.inherited, **self._temporary_folder, **self.traits.environment, **self.client.launch.options.env}
+        ours = {**self._temporary_folder, **self.traits.environment}
+        if self.guard.export:
+            ours |= {name: os.path.join(self.scratch, name.lower()) for name in BUILD_VARIABLES}
+        return {**self.inherited, **ours, **self.client.launch.options.env}
 
     @cached_property
     def cache(self) -> str:
-        """A folder outside the workspace for what this kind of server builds there. It outlasts the process.
+        """A folder outside the workspace for what this kind of server builds there.
 
-        All exports of a project share one, so that its dependencies are not built again for each commit.
+        It outlasts the process, unless that is an export's.
         """
-        purpose, workspace = type(self).__name__.lower(), str(self.root)
         if self.guard.export:
-            purpose, workspace = f"earlier-{purpose}", self.guard.export.in_origin(workspace)
+            return self.scratch
         try:
-            return str(self._owned.enter_context(closing(Area(purpose, workspace))).path)
+            return str(self._owned.enter_context(closing(Area(type(self).__name__.lower(), self.root))).path)
         except OSError:  # as in a sandbox
             return self.scratch
 

@@ -55,16 +55,18 @@ class Gopls(Profile):
             variables["GONOPROXY"] = "none"
         if "-mod=mod" in self._flags:  # with it, loading rewrites go.mod and go.sum
             variables["GOFLAGS"] = self._flags.replace("-mod=mod", "-mod=readonly")
+        variables |= self.client.launch.options.env
         if self._work_file:
             variables["GOWORK"] = self._work_file
-        return variables | self.client.launch.options.env
+        return variables
 
     async def prepare(self) -> None:
         said = await output_of(["go", "env", "-json", "GOFLAGS", "GOWORK"], self.root, self.variables)
         with suppress(ValueError, LookupError, OSError):  # with no `go`, gopls says so itself
             settings = json.loads(said)
             self._flags = settings["GOFLAGS"]
-            self._work_file = copy_of_work_file(settings["GOWORK"], self.scratch)
+            in_own_state = self.guard.export.in_copy if self.guard.export else str
+            self._work_file = copy_of_work_file(in_own_state(settings["GOWORK"]), self.scratch)
 
     async def find_inputs(self) -> None:
         await super().find_inputs()

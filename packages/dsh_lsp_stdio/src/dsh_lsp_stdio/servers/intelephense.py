@@ -3,15 +3,24 @@
 from collections.abc import Sequence
 from typing import Any
 
+from attrs import evolve
+
 from dsh_lsp import Result
 from dsh_lsp.disk import Change, Kind
+from dsh_lsp_stdio.entry.options import Options
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
+from dsh_lsp_stdio.protocol.settings import without_keys
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 
 
 class Intelephense(Profile):
+    @classmethod
+    def without_build_folders(cls, options: Options, *, is_export: bool) -> Options:
+        options = super().without_build_folders(options, is_export=is_export)
+        return evolve(options, initialization_options=without_keys(options.initialization_options, ["storagePath"]))
+
     async def survey(self) -> None:
         self._rounds, self._indexing = 0, False
         self.client.handlers |= {"indexingStarted": self._on_start, "indexingEnded": self._on_end}

@@ -9,15 +9,18 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from attrs import evolve
+
 from dsh_lsp import ErrorCode, LspError, Result, Source
 from dsh_lsp.disk import Change, Kind, stamp_of
 from dsh_lsp.internal.programs import installed_program
 from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
+from dsh_lsp_stdio.entry.options import Options
 from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
-from dsh_lsp_stdio.protocol.settings import merged, nested
+from dsh_lsp_stdio.protocol.settings import merged, nested, without_flag
 from dsh_lsp_stdio.servers import java_lombok as lombok
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.java_classes import Classes
@@ -49,6 +52,11 @@ class _Lesson(NamedTuple):
 
 
 class Jdtls(Profile):
+    @classmethod
+    def without_build_folders(cls, options: Options, *, is_export: bool) -> Options:
+        options = super().without_build_folders(options, is_export=is_export)
+        return evolve(options, args=without_flag(options.args, "data", takes_a_word=True))
+
     @property
     def variables(self) -> dict[str, str]:
         """conda's launcher needs its own prefix, and the JDK beside it, whichever environment is active."""

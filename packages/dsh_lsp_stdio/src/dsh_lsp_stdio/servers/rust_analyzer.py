@@ -7,28 +7,33 @@ import os
 import re
 import tomllib
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from attrs import evolve
+
 from dsh_lsp import Result, Source
 from dsh_lsp.disk import Change, Feed, Kind, stamp_of
+from dsh_lsp.internal.exports import Export
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
+from dsh_lsp_stdio.entry.options import Options
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import LINE_FEED_ONLY
 from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.protocol.rounds import Round
-from dsh_lsp_stdio.protocol.settings import merged, nested, section
-from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.protocol.settings import merged, nested, section, without_keys
+from dsh_lsp_stdio.servers.generic import BUILD_VARIABLES, Profile
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 from dsh_lsp_stdio.servers.rust_cargo import Cargo, OtherLock, lock_of
 from dsh_lsp_stdio.servers.rust_compiler import Compiler
 from dsh_lsp_stdio.servers.rust_conditions import inactive_lines
+from dsh_lsp_stdio.servers.rust_export import build_area, unlink_outputs
 from dsh_lsp_stdio.servers.rust_inputs import BuildInputs, build_inputs
 from dsh_lsp_stdio.servers.rust_library import Library
 from dsh_lsp_stdio.servers.rust_untrusted import Described, describe, neutral_folder
@@ -44,6 +49,7 @@ _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
 
 _A_CRATE = re.compile(r"[/\\](src[/\\](lib|main)|(bin|tests|examples|benches)[/\\][^/\\]+([/\\]main)?)\.rs$")
 _STATUS = "rust-analyzer/analyzerStatus"
+_FOR_AN_EXPORT = ("features", "noDefaultFeatures", "target", "sysroot", "sysrootSrc")
 
 
 class RustAnalyzer(Profile):
@@ -59,27 +65,49 @@ class RustAnalyzer(Profile):
         self._described: Described | None = None
         self._lock = OtherLock([], {})
         self._is_behind = False
+        self._builds_of_export: str | None = None
+
+    @classmethod
+    def without_build_folders(cls, options: Options, *, is_export: bool) -> Options:
+        """In an export only our own `cargo check` builds, so of the settings there stay those that it needs."""
+        options = super().without_build_folders(options, is_export=is_export)
+        configuration = section({}, options.configuration, "rust-analyzer") or {}
+        settings = without_keys(merged(configuration, options.initialization_options), ["targetDir", *BUILD_VARIABLES])
+        if is_export:
+            cargo = nested(settings).get("cargo", {})
+            settings = {"cargo": {key: cargo[key] for key in _FOR_AN_EXPORT if key in cargo}}
+        return evolve(options, initialization_options=settings, configuration={})
 
     @property
     def variables(self) -> dict[str, str]:
-        """Builds go to a folder of ours, unless the user has one outside the workspace."""
-        variables = super().variables | self._toolchain
-        target = os.path.join(self.root, variables.get("CARGO_TARGET_DIR", ""), "_")
-        if is_inside(os.path.normpath(target), str(self.root)):
-            variables["CARGO_TARGET_DIR"] = variables["CARGO_BUILD_BUILD_DIR"] = os.path.join(self.cache, "target")
-        return variables | self.client.launch.options.env
+        """Builds go to a folder of ours, unless the entry names one. An inherited one may serve other checkouts."""
+        variables, own = super().variables | self._toolchain, self.client.launch.options.env
+        if "CARGO_TARGET_DIR" not in own:
+            target = os.path.join(self._builds_of_export or self.cache, "target")
+            variables["CARGO_TARGET_DIR"] = variables["CARGO_BUILD_BUILD_DIR"] = target
+        return variables | own
 
     async def prepare(self) -> None:
         """An untrusted project does not choose the toolchain, since `rust-toolchain.toml` may name a folder of it."""
+        if self.guard.export and self.guard.trusted:
+            await self._prepare_to_build(self.guard.export)
         if not self.guard.trusted:
             sysroot = await output_of(["rustc", "--print", "sysroot"], neutral_folder(self.root), self.variables)
             self._toolchain = {"RUSTUP_TOOLCHAIN": sysroot} if sysroot else {}
+
+    async def _prepare_to_build(self, export: Export) -> None:
+        await self.feed.take()
+        manifests = await self.feed.files(_is_manifest)
+        await asyncio.to_thread(lambda: unlink_outputs(export, {path: _manifest(path) for path in manifests}))
+        with suppress(OSError):  # the scratch folder will do
+            area = await asyncio.to_thread(build_area, export, self.root)
+            self._builds_of_export = str(self._owned.enter_context(closing(area)).path)
 
     async def survey(self) -> None:
         self._status: dict[str, Any] = {}
         self._linked: set[str] = set()
         self.client.handlers["experimental/serverStatus"] = self._on_status
-        manifests = await self.feed.files(lambda path: os.path.basename(path) == "Cargo.toml")
+        manifests = await self.feed.files(_is_manifest)
         self._projects = _projects(str(self.root), manifests)
         self._macro_crates = [os.path.dirname(path) for path in manifests if _is_macro_crate(path)]
         if not {"sysroot", "sysrootSrc"} & set(self.settings()["rust-analyzer"].get("cargo") or ()):
@@ -103,8 +131,9 @@ class RustAnalyzer(Profile):
         options["cargo"] = {"extraEnv": self._lock.variables, "extraArgs": self._lock.arguments}
         if self._library.folder:
             options["cargo"]["sysrootSrc"] = self._library.folder
-        if self._described:
+        if self._described or self.guard.export:
             options["cargo"]["buildScripts"] = options["procMacro"] = {"enable": False}
+        if self._described:
             library = {"sysroot": self._toolchain.get("RUSTUP_TOOLCHAIN"), "sysroot_src": self._library.folder}
             projects = [*self._described.projects, *_written_projects(self.root)] or [{"crates": []}]
             options["linkedProjects"] = [project | library for project in projects]
@@ -129,7 +158,7 @@ class RustAnalyzer(Profile):
         await super().find_inputs()
         self.input_files.update(str(folder / ".cargo" / "config.toml") for folder in self.root.parents)
         watched = self.client.registrations.outside_folders
-        manifests = await self.feed.files(lambda path: os.path.basename(path) == "Cargo.toml")
+        manifests = await self.feed.files(_is_manifest)
         manifests += filter(os.path.isfile, (os.path.join(folder, "Cargo.toml") for folder in watched))
         roots = [*map(os.path.dirname, self._projects), *map(str, self.root.parents)]
         targets = [os.path.join(root, self.variables.get("CARGO_TARGET_DIR", "target")) for root in roots]
@@ -311,6 +340,10 @@ def _written_projects(root: Path) -> Iterator[dict[str, Any]]:
 
 def _holds(manifest: str, path: str) -> bool:
     return is_inside(path, os.path.dirname(manifest))
+
+
+def _is_manifest(path: str) -> bool:
+    return os.path.basename(path) == "Cargo.toml"
 
 
 def _manifest(path: str) -> dict[str, Any]:

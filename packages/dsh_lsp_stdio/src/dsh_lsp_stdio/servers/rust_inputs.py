@@ -26,13 +26,20 @@ class BuildInputs(NamedTuple):
         return not prose and any(is_inside(path, folder) for folder in self.packages)
 
 
+def script_of(path: str, manifest: dict[str, Any]) -> str | None:
+    """Where the build script of a package is, if it has one."""
+    package = manifest.get("package")
+    script = package.get("build", "build.rs") if isinstance(package, dict) else None
+    return os.path.join(os.path.dirname(path), script) if isinstance(script, str) else None
+
+
 def build_inputs(manifests: Mapping[str, dict[str, Any]], targets: Iterable[str], roots: Iterable[str]) -> BuildInputs:
     """`manifests` are parsed, by path. `targets` are Cargo's output folders, and `roots` its workspaces. It blocks."""
     named, packages, targets = set[str](), set[str](), list(targets)
     for path, manifest in manifests.items():
         folder, package = os.path.dirname(path), manifest.get("package")
-        script = package.get("build", "build.rs") if isinstance(package, dict) else None
-        text = peek(os.path.join(folder, script)) if isinstance(script, str) else None
+        script = script_of(path, manifest)
+        text = peek(script) if script else None
         if text is None or not isinstance(package, dict):
             continue
         pattern = os.path.join("**", "build", f"{glob.escape(str(package.get('name')))}-{'[0-9a-f]' * 16}")
