@@ -1,14 +1,17 @@
 """No secret reaches a server, a filter or an answer."""
 
-import os
-
 import pytest
 
+from dsh_lsp import Locations
 from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.internal.variables import is_withheld
+from dsh_lsp.model.sessions import Moment
 from tests.support import lacking
+from tests.support.checking import CHANGE, PYTHON, Checking
+from tests.support.fake import PATIENCE
 from tests.support.programs import write_program
 from tests.support.project import Project
+from tests.support.stub import Stub, at
 
 MENTIONS = {"mentions": True}
 
@@ -104,3 +107,35 @@ async def test_git_runs_no_filter_and_keeps_the_users_settings(project, fake, tm
     assert not (tmp_path / "ran").exists()
 
 
+@lacking.GIT
+@pytest.mark.parametrize("possible_uses", [True, False])
+async def test_a_use_in_an_ignored_file_is_shown_without_its_line(project, possible_uses):
+    files = {".gitignore": "local.py\n", "a.py": "def f(key): ...\n", "local.py": "f('hunter2')\n"}
+    project.write(files).commit()
+    stub = Stub(lambda _: Locations([at(project / "a.py", 1, 5), at(project / "local.py", 1, 1)]))
+    async with project.mounted(PYTHON, [stub], possibleUses=possible_uses) as ask:
+        unasked, asked = await ask.references("a.py:1:f"), await ask.references("local.py:1:f")
+    assert unasked.text.split("\n")[:2] == ["a.py:1:5: def f(key): ...", "local.py:1:1"]
+    assert "local.py:1:1: f('hunter2')" in asked.text
+
+
+@lacking.GIT
+@pytest.mark.parametrize(
+    ("message", "shown"),
+    [
+        ("""Type '"sk-live 123"' is not 'number'""", """Type '"…"' is not 'number'"""),
+        ('`Literal["sk-live 1..."]` has no `size`', '`Literal["…"]` has no `size`'),
+        ("'-----BEGIN\\nMIIabc' is wrong", "'…' is wrong"),
+        ('no variable "from-dotenv"', 'no variable "…"'),
+        ('"Pending" and "its-own" and "Other"', '"Pending" and "its-own" and "Other"'),
+    ],
+)
+async def test_a_message_does_not_quote_a_value_from_a_private_file(project, message, shown):
+    local = 'A = "sk-live 123"\nB = """-----BEGIN\nMIIabc"""\nC = "Pending", "its-own"\n'
+    files = {".gitignore": "local.py\n", "local.py": local, ".env": "A=from-dotenv\n", "b.py": "'Pending'", "a.py": ""}
+    project.write(files).commit()
+    async with project.mounted(PYTHON, [Checking(message=message)]) as ask:
+        await ask.tool.follow("one", Moment.START, PATIENCE)
+        project.write({"a.py": "bad('its-own')"})
+        told, reply = await ask.tool.follow("one", Moment.EDIT, PATIENCE), await ask.call(CHANGE)
+    assert told.to_model.split("\n")[-1] == reply.text.split("\n")[0] == f"a.py:1:1: error: {shown}"

@@ -28,6 +28,7 @@ from dsh_tool_lsp.project.memory import Memory
 from dsh_tool_lsp.project.moves import moved_files
 from dsh_tool_lsp.project.servers import Servers
 from dsh_tool_lsp.render.body import Body, Whole, remark_lines
+from dsh_tool_lsp.render.listing import Listing
 
 T = TypeVar("T")
 
@@ -86,6 +87,9 @@ class Service:
         if job.arguments.offset and (kept := await self._memory.pages.get(key)):
             return await self._rendered(job, kept)
         body = await _function(job.arguments.operation.run)(job)
+        if isinstance(body, Listing) and not job.arguments.operation.quotes_any_file:
+            unasked = {each.path for each in body.files() if each.path} - job.files.asked
+            body.unquoted = await job.files.ignored_among(unasked)
         for warning in job.warnings_of_gaps(found_any=bool(body.files())):
             job.remarks.warn(warning)
         whole = Whole(body, job.remarks.notes, job.remarks.warnings)

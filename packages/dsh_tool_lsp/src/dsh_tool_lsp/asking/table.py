@@ -28,6 +28,8 @@ class OperationRow(NamedTuple):
     """Whether its command takes several symbols."""
     knows_libraries: bool = False
     """Whether a name that the project does not declare is looked for in what it can import."""
+    quotes_any_file: bool = False
+    """Whether it gives the very line that was asked for, and so also one of a file that git ignores."""
 
 
 OPERATIONS = {
@@ -42,6 +44,7 @@ OPERATIONS = {
             "which declaration a name means, through imports and inheritance; also a library's",
             takes_several=True,
             knows_libraries=True,
+            quotes_any_file=True,
         ),
         OperationRow(
             "findReferences",
@@ -78,6 +81,7 @@ OPERATIONS = {
             POSITION + LIST,
             "locate:type_definition",
             "where a value's type is declared",
+            quotes_any_file=True,
         ),
         OperationRow(
             "documentSymbol",

@@ -119,6 +119,9 @@ def _only_the_patch(answer: Answer, asked: Asked) -> Printed:
         remarks.append(
             printable(f"warning: apply it in {answer.data['folder']}, as git skips what lies above its folder")
         )
+    if answer.data["needs_command"]:
+        spoilt = "a pipe into `git apply` would not keep the permissions or the exact bytes of each file"
+        remarks.append(printable(f"warning: {spoilt}; this does: {answer.data['command']}"))
     if asked.to_terminal:
         patch = "\n".join(printable(line.removesuffix("\r")) for line in patch.split("\n"))
     return Printed(patch, "".join(f"{line}\n" for line in remarks))

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from dsh_lsp import LspError, Server
 from dsh_lsp.kit.text import counted
-from dsh_lsp.kit.threads import are_many, in_thread, sized
+from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import Diagnostics
 from dsh_tool_lsp.asking.selection import is_glob, named_among
 from dsh_tool_lsp.job import Job
@@ -130,7 +130,7 @@ def _report_unserved(job: Job, changes: Changes) -> int:
 
 async def _listing(job: Job, outcomes: Sequence[Outcome], silence: Silence, possible: Sequence[Place] = ()) -> Listing:
     found = [(each.server, aged) for each in outcomes for aged in each.listed if job.selection.wants(aged.path)]
-    places = await sized(lambda: problem_places(job, found), large=are_many(found))
+    places = await problem_places(job, found)
     listing = job.listing(places, possible, silence)
     listing.more_fields["errors"] = sum(("severity", "error") in each.fields for each in places)
     return listing

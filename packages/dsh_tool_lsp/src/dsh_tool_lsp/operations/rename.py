@@ -3,13 +3,11 @@
 import os
 import re
 from collections.abc import Mapping
-from pathlib import Path
 
 from attrs import evolve
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.internal.paths import relative
-from dsh_lsp.internal.programs import command_line
 from dsh_lsp.internal.repositories import repository_of
 from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.text import counted
@@ -21,10 +19,11 @@ from dsh_tool_lsp.asking.selection import Selection
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.kinship.kinship import Kinship
 from dsh_tool_lsp.languages.values import Declaration, Sort
+from dsh_tool_lsp.renaming.applying import SavedPatch, save_patch
 from dsh_tool_lsp.renaming.conflicts import Conflicts, refuse_what_is_no_name
 from dsh_tool_lsp.renaming.edits import Places, new_text, renamed_places
 from dsh_tool_lsp.renaming.family import Family, family_of_symbol
-from dsh_tool_lsp.renaming.patch import FileChange, change_of, diff_of, save
+from dsh_tool_lsp.renaming.patch import FileChange, change_of, diff_of
 from dsh_tool_lsp.render.body import NO_RESULTS
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.source.document import Occurrence, by_document
@@ -167,31 +166,34 @@ async def _answer(
     moves: Mapping[str, str],
 ) -> Listing:
     top, by_file = repository_of(job.files.workspace) or job.files.workspace, by_document(edits)
+    ignored = await job.files.ignored_among(each.path for each in by_file)
 
-    def write(_: object) -> tuple[list[FileChange], Path]:
-        changes = [
-            change_of(document, {each: edits[each] for each in some}, moves.get(document.path, document.path), top)
-            for document, some in by_file.items()
-        ]
+    def write(_: object) -> tuple[list[FileChange], SavedPatch]:
+        changes = []
+        for document, some in by_file.items():
+            own_edits, new_path = {each: edits[each] for each in some}, moves.get(document.path, document.path)
+            changes.append(change_of(document, own_edits, new_path, top, is_quoted=document.path not in ignored))
         only_moved = moves.keys() - {each.path for each in by_file}
         changes += (FileChange(relative(path, top), relative(moves[path], top)) for path in only_moved)
-        return changes, save(diff_of(changes, is_exact=True))
+        return changes, save_patch(changes, top)
 
     try:
-        changes, path = await in_thread(write)
+        changes, saved = await in_thread(write)
     except OSError as error:
         raise LspError(ErrorCode.UNAVAILABLE, f"the patch could not be written: {error}") from None
     summary = f"{own.qualified} becomes {name} at {counted(len(edits), 'place')} in {counted(len(by_file), 'file')}"
     summary += f", and {counted(len(moves), 'file')} {'moves' if len(moves) == 1 else 'move'}." if moves else "."
-    command = f"{command_line(['cd', str(top)])} && {command_line(['git', 'apply', str(path)])}"
+    if ignored:
+        job.remarks.note(f"git ignores {job.files.some_of(ignored)}, so the patch changes that without quoting it")
     if left := len(places.mentions - edits.keys()):
         cure = "" if job.arguments.mentions else f"; {job.terms.argument('mentions')} takes in comments and documents"
         job.remarks.note(f"it is left {counted(left, 'time')} in strings, comments or documents{cure}")
     possible = {each: why for each, why in places.possible.items() if each not in edits}
     advice = f"that the patch leaves alone; {job.terms.argument('possible')} takes them in"
     listing = Listing([], await possible_places(whole, possible, advice=advice), NO_RESULTS, job.terms)
-    listing.more_fields |= {"total": len(edits), "files": len(by_file), "moved": len(moves), "patch_file": str(path)}
-    listing.more_fields |= {"patch": diff_of(changes), "folder": str(top)}
-    listing.head = [summary, f"Nothing has changed yet. To apply it: {command}"]
+    listing.more_fields |= {"total": len(edits), "files": len(by_file), "moved": len(moves), "folder": str(top)}
+    listing.more_fields |= {"patch": diff_of(changes), "patch_file": str(saved.path)}
+    listing.more_fields |= {"command": saved.command, "needs_command": not saved.is_plain}
+    listing.head = [summary, f"Nothing has changed yet. To apply it: {saved.command}"]
     listing.about = {job.files.namer.of_path(each.path) for each in by_file}
     return listing

@@ -5,9 +5,11 @@ from typing import NamedTuple
 
 from dsh_lsp import Server
 from dsh_lsp.kit.text import counted
+from dsh_lsp.kit.threads import are_many, sized
 from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.problems.news import Aged, Outcome
+from dsh_tool_lsp.problems.quotes import private_values, without_values
 from dsh_tool_lsp.render.places import Place
 
 _ORDER = ("error", "warning", "info")
@@ -67,17 +69,23 @@ def some_files(job: Job, paths: Collection[str]) -> str:
     return f"{counted(len(paths), 'file')} ({job.files.some_of(paths)})"
 
 
-def problem_places(job: Job, found: Sequence[tuple[Server, Aged]]) -> list[Place]:
+async def problem_places(job: Job, found: Sequence[tuple[Server, Aged]]) -> list[Place]:
     """The surely new first, and among those the errors."""
-    ranked = {
-        (bool(aged.doubt), _ORDER.index(aged.problem.severity), _place(job, server, aged)) for server, aged in found
-    }
-    return [place for *_, place in sorted(ranked)]
+    private = await private_values(job, [(aged.path, aged.problem.message) for _, aged in found]) if found else []
+
+    def in_order() -> list[Place]:
+        ranked = {
+            (bool(aged.doubt), _ORDER.index(aged.problem.severity), _place(job, server, aged, private))
+            for server, aged in found
+        }
+        return [place for *_, place in sorted(ranked)]
+
+    return await sized(in_order, large=are_many(found))
 
 
-def _place(job: Job, server: Server, aged: Aged) -> Place:
+def _place(job: Job, server: Server, aged: Aged, private: Sequence[str]) -> Place:
     problem = aged.problem
-    message = " ".join(problem.message.split())
+    message = " ".join(without_values(problem.message, private).split())
     if len(message) > _MAX_CHARACTERS:
         message = f"{message[:_MAX_CHARACTERS]}…"
     text = f"{problem.severity}: {message}"

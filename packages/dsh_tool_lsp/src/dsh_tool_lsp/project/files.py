@@ -196,6 +196,11 @@ class Files:
             return False
         return self.is_inside(path) and os.path.isfile(path)
 
+    async def ignored_among(self, paths: Iterable[str]) -> set[str]:
+        """Those of the user's own files that git ignores. An installed package has none."""
+        own = set(filter(self.is_own, paths))
+        return own - await self.all() if own else own
+
     async def feed(self) -> Feed:
         if self.workspace not in self.feeds:
             self.feeds[self.workspace] = self._lsp.disk.subscribe(self.workspace)

@@ -1,21 +1,16 @@
 """Edits as a patch for `git apply`. All of it blocks."""
 
-import hashlib
 import os
 import re
-import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_lsp.internal.cache import Area
 from dsh_lsp.internal.paths import relative
-from dsh_lsp.kit.files import replace_text
+from dsh_tool_lsp.renaming.delta import Piece, binary_patch
 from dsh_tool_lsp.source.document import Document, Occurrence
 
 _CONTEXT_LINES = 3
-_KEPT_SECONDS = 24 * 3600
 _BOM = "\ufeff"
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
 
@@ -27,17 +22,27 @@ class FileChange(NamedTuple):
     new_name: str
     old: Sequence[str] = ()
     new: Sequence[str] = ()
+    binary: str = ""
+    """In place of the lines, for a file that must not be quoted."""
 
 
-def change_of(document: Document, edits: Mapping[Occurrence, str], new_path: str, top: Path) -> FileChange:
-    pieces, done = [], 0
-    for place in sorted(edits, key=lambda each: each.start):
-        pieces += [document.text[done : place.start], edits[place]]
-        done = place.end
+def change_of(
+    document: Document, edits: Mapping[Occurrence, str], new_path: str, top: Path, *, is_quoted: bool
+) -> FileChange:
     with open(document.path, "rb") as file:
         mark = _BOM if file.read(3) == _BOM.encode() else ""
-    old, new = mark + document.text, "".join([mark, *pieces, document.text[done:]])
-    return FileChange(relative(document.path, top), relative(new_path, top), _LINE.findall(old), _LINE.findall(new))
+    old, new, done = [mark], [mark], 0
+    for place in sorted(edits, key=lambda each: each.start):
+        old += [document.text[done : place.start], document.text[place.start : place.end]]
+        new += [document.text[done : place.start], edits[place]]
+        done = place.end
+    old.append(document.text[done:])
+    new.append(document.text[done:])
+    names = relative(document.path, top), relative(new_path, top)
+    if is_quoted:
+        return FileChange(*names, _LINE.findall("".join(old)), _LINE.findall("".join(new)))
+    pieces = [Piece(before.encode(), after.encode()) for before, after in zip(old, new, strict=True)]
+    return FileChange(*names, binary=binary_patch(pieces))
 
 
 def diff_of(changes: Sequence[FileChange], *, is_exact: bool = False) -> str:
@@ -48,6 +53,7 @@ def diff_of(changes: Sequence[FileChange], *, is_exact: bool = False) -> str:
         lines.append(f"diff --git {old} {new}\n")
         if change.old_name != change.new_name:
             lines += [f"rename from {_quoted(change.old_name)}\n", f"rename to {_quoted(change.new_name)}\n"]
+        lines.append(change.binary)
         changed = [number for number, line in enumerate(change.old) if line != change.new[number]]
         if changed:
             lines += [f"--- {old}\n", f"+++ {new}\n"]
@@ -57,18 +63,6 @@ def diff_of(changes: Sequence[FileChange], *, is_exact: bool = False) -> str:
             else:
                 lines += (line for span in _spans(changed, last) for line in _hunk(change, span, set(changed)))
     return "".join(lines)
-
-
-def save(text: str) -> Path:
-    """It may raise `OSError`."""
-    with closing(Area("patches")) as area:
-        for old in area.path.glob("*.patch"):
-            with suppress(OSError):
-                if time.time() - old.stat().st_mtime > _KEPT_SECONDS:
-                    old.unlink()
-        path = area.path / f"{hashlib.sha256(text.encode()).hexdigest()[:12]}.patch"
-        replace_text(path, text)
-        return path
 
 
 def _spans(changed: Sequence[int], last: int) -> list[range]:

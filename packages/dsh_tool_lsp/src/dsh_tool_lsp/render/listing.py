@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -38,8 +38,8 @@ class Row(NamedTuple):
 class _Lines:
     """The source lines of one file at a time. Only the files of the page that is shown are ever read."""
 
-    def __init__(self, options: Options) -> None:
-        self._options = options
+    def __init__(self, options: Options, unquoted: Collection[str]) -> None:
+        self._options, self._unquoted = options, unquoted
         self._path: str | None = None
         self._lines: list[str] = []
 
@@ -48,7 +48,7 @@ class _Lines:
         if not (path and may_show and self._options.source_lines):
             return None
         if path != self._path:
-            text = None if holds_secrets(path) else peek(path)
+            text = None if path in self._unquoted or holds_secrets(path) else peek(path)
             self._path, self._lines = path, [] if text is None else split_lines(text)
         return excerpt(self._lines[place.line - 1], place.character - 1) if place.line <= len(self._lines) else None
 
@@ -65,6 +65,8 @@ class Listing(Body):
         """The files that those speak of."""
         self.share_of_a_page = 1.0
         """Less for a list of which only the first few matter."""
+        self.unquoted: Collection[str] = ()
+        """The files whose places are shown without their lines."""
         self._silence, self._terms = silence, terms
         self._all = [*places, *possible]
         self._total = len(places)
@@ -80,7 +82,7 @@ class Listing(Body):
 
     def shown(self, offset: int, options: Options, room: int) -> Shown:
         """As many whole locations as fit with their notes; at least one, so that paging ends."""
-        lines, rows, texts = _Lines(options), list[Row](), list(map(printable, self.head))
+        lines, rows, texts = _Lines(options, self.unquoted), list[Row](), list(map(printable, self.head))
         used = sum(len(each) + 1 for each in texts) - 1
         length = math.ceil(options.max_locations * self.share_of_a_page)
         for index, place in enumerate(self._all[offset : offset + length], offset):

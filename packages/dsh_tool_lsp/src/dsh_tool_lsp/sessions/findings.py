@@ -1,17 +1,18 @@
 """The errors that have come since a session began, as far as one round of checking gets."""
 
+import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack
 from typing import NamedTuple
 
-from dsh_lsp import ErrorCode, LspError
+from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.kit.text import line_of
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.job import Job
 from dsh_tool_lsp.problems.history import History
-from dsh_tool_lsp.problems.news import Outcome, news
+from dsh_tool_lsp.problems.news import Aged, Outcome, news
 from dsh_tool_lsp.problems.report import problem_places
 from dsh_tool_lsp.problems.snapshot import Snapshot
 from dsh_tool_lsp.render.places import Place
@@ -19,7 +20,7 @@ from dsh_tool_lsp.render.places import Place
 
 class Findings(NamedTuple):
     errors: dict[str, Place]
-    """By what an error keeps while lines shift around it."""
+    """By a digest of what an error keeps while lines shift around it. The keys are saved, and quote nothing."""
     failures: Sequence[str] = ()
     """Why errors may be missing, though the check be finished."""
     is_finished: bool = True
@@ -35,7 +36,8 @@ async def findings_since(snapshot: Snapshot, job: Job) -> Findings:
     for outcome in finished:
         failures += outcome.checked.warnings
         failures += (cause_of(each) for each in (outcome.failure, outcome.failure_of_the_past) if each)
-    errors = await in_thread(lambda _: _errors(job, outcomes))
+    places = await problem_places(job, _sure_errors(outcomes))
+    errors = await in_thread(lambda _: _by_key(job, places))
     checked = sum(len(each.checked.files) + len(each.older) for each in outcomes)
     return Findings(errors, failures, len(finished) == len(outcomes), checked)
 
@@ -50,19 +52,22 @@ def _is_finished(outcome: Outcome) -> bool:
     return not (outcome.unreached or outcome.checked.is_cut_short or is_timeout(outcome.failure_of_the_past))
 
 
-def _errors(job: Job, outcomes: Sequence[Outcome]) -> dict[str, Place]:
+def _sure_errors(outcomes: Sequence[Outcome]) -> list[tuple[Server, Aged]]:
     """What a server says while it loads may be wrong. An error of unknown age may be the user's own."""
-    found = [
+    return [
         (outcome.server, each)
         for outcome in outcomes
         if not (outcome.checked.is_cut_short and outcome.checked.warnings)
         for each in outcome.listed
         if each.problem.severity == "error" and not (each.doubt and outcome.failure_of_the_past)
     ]
+
+
+def _by_key(job: Job, places: Sequence[Place]) -> dict[str, Place]:
     errors, counts = {}, Counter[str]()
-    for place in problem_places(job, found):
+    for place in places:
         line = line_of(job.files.document(place.file.path or "").text, place.line - 1)
         key = "\n".join([place.file.name, str(dict(place.fields)["message"]), line.strip()[:200]])
         counts[key] += 1
-        errors[f"{key}\n{counts[key]}"] = place
+        errors[hashlib.sha256(f"{key}\n{counts[key]}".encode(errors="replace")).hexdigest()] = place
     return errors
