@@ -3,7 +3,7 @@
 from dsh_lsp.disk.listing import ProjectFiles
 from dsh_lsp.disk.moment import one_moment
 from dsh_lsp.disk.search import Hit, Matches, Miss
-from dsh_lsp.disk.tree import PACKAGE_FOLDERS, Change, Kind, is_recent, stamp_of
+from dsh_lsp.disk.tree import PACKAGE_FOLDERS, Change, Kind, is_recent, stamp_from, stamp_of
 from dsh_lsp.disk.watcher import Disk, Feed
 
 __all__ = [
@@ -18,5 +18,6 @@ __all__ = [
     "ProjectFiles",
     "is_recent",
     "one_moment",
+    "stamp_from",
     "stamp_of",
 ]

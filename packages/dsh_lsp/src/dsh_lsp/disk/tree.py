@@ -54,7 +54,7 @@ class _Folder(NamedTuple):
     stamps: dict[str, int]
 
 
-def _stamp(status: os.stat_result) -> int:
+def stamp_from(status: os.stat_result) -> int:
     """One small number for each file: the modification time above a hash of what else an edit moves."""
     inode = 0 if os.name == "nt" else status.st_ino  # there a folder's listing has none
     rest = hash((status.st_ctime_ns, status.st_size, inode))
@@ -63,7 +63,7 @@ def _stamp(status: os.stat_result) -> int:
 
 def stamp_of(path: str) -> int | None:
     try:
-        return _stamp(os.stat(path))
+        return stamp_from(os.stat(path))
     except OSError:
         return None
 
@@ -184,7 +184,7 @@ class Tree:
                         queue.append((entry.path, below, deep or scope is not before.scope))
                     edited = False
                 elif status := self._status(entry, packages):
-                    stamp = stamps[entry.name] = _stamp(status)
+                    stamp = stamps[entry.name] = stamp_from(status)
                     edited = self._edited_unseen(entry.path, status, now) or stamp != old
                 else:
                     continue
@@ -237,7 +237,7 @@ class Tree:
             self._unlink(entry.path)
         if not is_link_status(status):
             if status.st_nlink > 1 and not packages:
-                self.links[entry.path] = _stamp(status)
+                self.links[entry.path] = stamp_from(status)
             return status
         if os.path.isdir(entry.path):
             self.linked_folders[entry.path] = os.path.realpath(entry.path)

@@ -5,13 +5,13 @@ import io
 import os
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.disk import PACKAGE_FOLDERS
 from dsh_lsp.internal.git import GitFailed, rows_of, run_git, without_filters
-from dsh_lsp.internal.paths import as_on_disk, name_on_disk
+from dsh_lsp.internal.paths import as_on_disk
 from dsh_lsp.internal.repositories import git_folder, is_top
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.threads import Checkpoint
@@ -19,7 +19,7 @@ from dsh_lsp.kit.workspace import is_worktree
 from dsh_tool_lsp.problems.comparisons import Comparisons
 
 _SUBMODULE, _SYMLINK = "160000", "120000"
-_PLAIN, _SKIPPED = "H", "S"  # tags of `git ls-files -v`, in lower case if assumed unchanged
+_PLAIN, _SKIPPED, _UNTRACKED = "H", "S", "?"  # tags of `git ls-files -v`, in lower case if assumed unchanged
 _MAX_COMPARED_BYTES = 64 << 20
 _WITHOUT_PACKAGES = ["--exclude-standard", *(f"--exclude={name}/" for name in PACKAGE_FOLDERS)]
 # With an index of ours, git must write nothing beside it, and leave no file out.
@@ -120,21 +120,23 @@ def differences(commit: Commit, check: Checkpoint, pinned: Collection[Commit] = 
         tag, name = row[0], row[2:].rstrip("/")
         if tag.upper() == _SKIPPED and not os.path.lexists(commit.path_of(name)):
             found.left_out.add(commit.path_of(name))
+        elif tag == _UNTRACKED and name not in entries and name.isascii() and not row.endswith("/"):
+            found.blobs[commit.path_of(name)] = None  # git has just seen this file, and spells it as the disk does
         elif tag != _PLAIN or name not in entries:
             suspects.add(name)
     suspects.update(name for name, entry in entries.items() if entry.mode == _SUBMODULE)
-    inner, folder_on_disk = [], cache(as_on_disk)
+    inner = []
     with closing(Comparisons(f"{top} with a commit")) as comparisons:
         for name in sorted(suspects):
             check()
             path, entry = commit.path_of(name), entries.get(name)
             if entry and entry.mode == _SUBMODULE:
                 inner.append(Commit(Path(path), entry.id) if is_top(path) else None)
-            elif entry is None and os.path.isdir(path) and is_top(path):
+            elif entry is None and is_top(path):
                 earlier = next((each for each in pinned if each.top == Path(path)), None)
                 inner.append(None if is_worktree(path) else earlier or Commit.named(Path(path), "HEAD"))
             elif path not in found.left_out and _differs(path, entry, comparisons):
-                path = name_on_disk(folder_on_disk(os.path.dirname(path)), os.path.basename(path))
+                path = as_on_disk(path)
                 found.blobs[path] = entry.id if entry else found.blobs.get(path)
     yield found
     for each in filter(None, inner):

@@ -13,7 +13,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from dsh_lsp.disk import is_recent, stamp_of
+from dsh_lsp.disk import is_recent, stamp_from
 from dsh_lsp.internal.cache import draft_folder
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.threads import Checkpoint
@@ -111,9 +111,9 @@ def _digest_now(path: str) -> str:
 
 def _as_it_is(path: str) -> Kept:
     try:
-        mode = os.lstat(path).st_mode
-        if stat.S_ISLNK(mode):
+        status = os.lstat(path)
+        if stat.S_ISLNK(status.st_mode):
             return Kept(link=os.readlink(path))
     except OSError:
         return Kept()
-    return Kept(stamp_of(path)) if stat.S_ISREG(mode) else Kept()
+    return Kept(stamp_from(status)) if stat.S_ISREG(status.st_mode) else Kept()
