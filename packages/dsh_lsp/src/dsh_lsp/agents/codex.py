@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from dsh_lsp.agents.lines import is_blank, with_lines, without_lines
-from dsh_lsp.agents.parts import NAME, Dialect
+from dsh_lsp.agents.parts import NAME, Notation
 
 # Codex begins a turn without a server that is not required, and gives a server only a few variables.
 KEYS: dict[str, Any] = {
@@ -17,7 +17,7 @@ KEYS: dict[str, Any] = {
 }
 
 
-class Toml(Dialect):
+class Toml(Notation):
     """The entry is a table of its own at the end. Where the user's way of writing forbids that, tomlkit places it."""
 
     def parse(self, text: str) -> Any:

@@ -39,7 +39,7 @@ class Part(ABC):
         return []
 
 
-class Dialect:
+class Notation:
     """How a file holds the server's entry. As it stands, this is JSON with comments."""
 
     def parse(self, text: str) -> Any:
@@ -57,7 +57,7 @@ class Dialect:
         return jsonc.removed(text, [table, NAME])
 
 
-JSON = Dialect()
+JSON = Notation()
 
 
 def _is_as_we_write_it(words: Sequence[str], arguments: Sequence[str]) -> bool:
@@ -85,33 +85,33 @@ class Registration(Part):
     path: Path
     table: str
     entry: Mapping[str, Any]
-    dialect: Dialect = JSON
+    notation: Notation = JSON
 
     def adding(self) -> Sequence[FileEdit]:
         words, name = self._words(), f"{self.table}.{NAME}"
         if words is None:
-            edit = partial(self.dialect.added, table=self.table, entry=self.entry)
+            edit = partial(self.notation.added, table=self.table, entry=self.entry)
             return [FileEdit(self.path, f"add {name}: {json.dumps(self.entry)}", edit)]
         if not _NAMES_US.search(" ".join(words)):
             cause = f'{self.path} has another server named "{NAME}"; rename or remove that one first'
             raise LspError(ErrorCode.CONFLICT, cause)
         if _is_as_we_write_it(words, ["mcp"]) and not os.path.exists(words[0]):
             keys = {key: self.entry[key] for key in ("command", "args") if key in self.entry}
-            edit = partial(self.dialect.updated, table=self.table, keys=keys)
+            edit = partial(self.notation.updated, table=self.table, keys=keys)
             return [FileEdit(self.path, f"set {json.dumps(keys)} in {name}", edit)]
         return []
 
     def removing(self) -> Sequence[FileEdit]:
         if not _is_as_we_write_it(self._words() or (), ["mcp"]):
             return []
-        return [FileEdit(self.path, f"remove {self.table}.{NAME}", partial(self.dialect.removed, table=self.table))]
+        return [FileEdit(self.path, f"remove {self.table}.{NAME}", partial(self.notation.removed, table=self.table))]
 
     def by_the_user(self) -> Sequence[str]:
         is_theirs = _NAMES_US.search(" ".join(self._words() or ())) and not self.removing()
         return [f"{self.table}.{NAME} in {self.path}"] if is_theirs else []
 
     def _words(self) -> list[str] | None:
-        entry = read(self.path, lambda text: member(self.dialect.parse(text), self.table, NAME))
+        entry = read(self.path, lambda text: member(self.notation.parse(text), self.table, NAME))
         if not isinstance(entry, Mapping):
             return None if entry is None else []
         parts = (each if isinstance(each, list) else [each] for each in (entry.get("command"), entry.get("args")))

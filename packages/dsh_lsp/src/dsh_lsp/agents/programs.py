@@ -18,7 +18,9 @@ from dsh_lsp.kit.errors import LspError
 _HOOK_SECONDS = 15
 
 
-class Connection(NamedTuple):
+class Wiring(NamedTuple):
+    """What connects a program, and what may turn that off."""
+
     parts: Sequence[Part]
     switches: Sequence[Switch] = ()
 
@@ -29,7 +31,7 @@ class Connection(NamedTuple):
 class Program(NamedTuple):
     title: str
     command: str
-    connection_for: Callable[[Sequence[str], Path], Connection]
+    wiring_for: Callable[[Sequence[str], Path], Wiring]
     """From the words that run `dsh-lsp`, and the workspace, whose own settings may turn a part off."""
     remark: str = ""
     remark_on_hooks: str = ""
@@ -39,20 +41,20 @@ class Program(NamedTuple):
     def is_installed(self) -> bool:
         return installed_program(self.command, os.environ) is not None
 
-    def connection(self, workspace: Path) -> Connection:
-        return self.connection_for(own_command(), workspace)
+    def wiring(self, workspace: Path) -> Wiring:
+        return self.wiring_for(own_command(), workspace)
 
     def state(self, workspace: Path) -> str:
         """For `doctor`. Empty if it is neither installed nor connected."""
         try:
-            connection = self.connection(workspace)
-            there = [part for part in connection.parts if part.removing() or part.by_the_user()]
+            wiring = self.wiring(workspace)
+            there = [part for part in wiring.parts if part.removing() or part.by_the_user()]
             is_outdated = any(part.adding() for part in there)
         except LspError as error:
             return error.message
         if not there:
             return "not connected" if self.is_installed else ""
-        if complaints := connection.complaints():
+        if complaints := wiring.complaints():
             return " and ".join(complaints)
         if is_outdated:
             return "its connection is out of date"
@@ -81,7 +83,7 @@ def _server(own: Sequence[str]) -> dict[str, object]:
     return {"command": own[0], "args": [*own[1:], "mcp"]}
 
 
-def _claude(own: Sequence[str], workspace: Path) -> Connection:
+def _claude(own: Sequence[str], workspace: Path) -> Wiring:
     matchers = {
         "SessionStart": "",
         "PostToolUse": "Edit|MultiEdit|Write|NotebookEdit|Bash",
@@ -92,7 +94,7 @@ def _claude(own: Sequence[str], workspace: Path) -> Connection:
     settings = _folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json"
     managed = _system_folder("claude-code", "ClaudeCode", "C:/Program Files/ClaudeCode") / "managed-settings.json"
     of_project = [workspace / ".claude" / name for name in ("settings.local.json", "settings.json")]
-    return Connection(
+    return Wiring(
         [
             Registration(state, "mcpServers", {"type": "stdio", **_server(own)}),
             Hooks(settings, [*own, "hook", "claude"], matchers, _HOOK_SECONDS),
@@ -105,11 +107,11 @@ def _claude(own: Sequence[str], workspace: Path) -> Connection:
     )
 
 
-def _codex(own: Sequence[str], workspace: Path) -> Connection:
+def _codex(own: Sequence[str], workspace: Path) -> Wiring:
     home, toml = _folder("CODEX_HOME", "~/.codex"), codex.Toml()
     matchers = {"SessionStart": "", "PostToolUse": "apply_patch|Bash", "Stop": ""}
     files = [workspace / ".codex" / "config.toml", home / "config.toml"]
-    return Connection(
+    return Wiring(
         [
             Registration(home / "config.toml", "mcp_servers", _server(own) | codex.KEYS, toml),
             Hooks(home / "hooks.json", [*own, "hook", "codex"], matchers, _HOOK_SECONDS),
@@ -121,12 +123,12 @@ def _codex(own: Sequence[str], workspace: Path) -> Connection:
     )
 
 
-def _gemini(own: Sequence[str], workspace: Path) -> Connection:
+def _gemini(own: Sequence[str], workspace: Path) -> Wiring:
     home, hook = _folder("GEMINI_CLI_HOME", "~") / ".gemini", [*own, "hook", "gemini"]
     matchers = {"SessionStart": "", "AfterTool": "replace|write_file|run_shell_command", "AfterAgent": ""}
     system = _system_folder("gemini-cli", "GeminiCli", "C:/ProgramData/gemini-cli")
     files = [folder / "settings.json" for folder in (system, workspace / ".gemini", home)]
-    return Connection(
+    return Wiring(
         [
             Registration(home / "settings.json", "mcpServers", _server(own)),
             Hooks(home / "settings.json", hook, matchers, _HOOK_SECONDS * 1000),
@@ -141,13 +143,13 @@ def _gemini(own: Sequence[str], workspace: Path) -> Connection:
     )
 
 
-def _opencode(own: Sequence[str], workspace: Path) -> Connection:
+def _opencode(own: Sequence[str], workspace: Path) -> Wiring:
     folder, names = _folder("XDG_CONFIG_HOME", "~/.config") / "opencode", ("opencode.jsonc", "opencode.json")
     entry = {"type": "local", "command": [*own, "mcp"], "timeout": 60_000}
     files = [folder / name for name in names if (folder / name).exists()] or [folder / names[-1]]
     registrations = [Registration(path, "mcp", entry) for path in files]
     plugin = Path(__file__).with_name("opencode.js").read_text("utf-8")
-    return Connection(
+    return Wiring(
         [
             next((each for each in registrations if each.removing() or each.by_the_user()), registrations[0]),
             Script(
@@ -158,8 +160,8 @@ def _opencode(own: Sequence[str], workspace: Path) -> Connection:
     )
 
 
-def _deepseek(own: Sequence[str], workspace: Path) -> Connection:
-    return Connection([deepseek.Patch(_folder("DSH_HOME", "~/.dsh") / "cordis.patch.yml", [*own, "mcp"])])
+def _deepseek(own: Sequence[str], workspace: Path) -> Wiring:
+    return Wiring([deepseek.Patch(_folder("DSH_HOME", "~/.dsh") / "cordis.patch.yml", [*own, "mcp"])])
 
 
 PROGRAMS = {

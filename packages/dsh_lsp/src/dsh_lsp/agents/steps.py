@@ -4,6 +4,7 @@ No program's own command is used for that, since each writes the whole file anew
 variables in it.
 """
 
+import errno
 import os
 import sys
 from collections.abc import Callable
@@ -35,6 +36,9 @@ class FileEdit(NamedTuple):
         read(self.path, self._edited)
         try:
             refuse_if_read_only(self.path)
+            folder = next(filter(Path.exists, Path(os.path.realpath(self.path)).parents))
+            if not os.access(folder, os.W_OK):
+                raise OSError(errno.EACCES, f"{folder} is read-only")
         except OSError as error:
             raise self._unwritable(error.strerror) from None
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dsh_lsp.agents.parts import JSON, Dialect, member
+from dsh_lsp.agents.parts import JSON, Notation, member
 from dsh_lsp.agents.steps import read
 from dsh_lsp.kit.errors import LspError
 
@@ -18,13 +18,13 @@ class Switch(NamedTuple):
     """The first of them that has the setting decides."""
     keys: Sequence[str]
     is_off: Callable[[Any], bool]
-    dialect: Dialect = JSON
+    notation: Notation = JSON
 
     def complaint(self) -> str:
         """Empty unless it is off."""
         for path in self.files:
             with suppress(LspError):
-                value = read(path, lambda text: member(self.dialect.parse(text), *self.keys))
+                value = read(path, lambda text: member(self.notation.parse(text), *self.keys))
                 if value is not None:
                     return f"{self.effect}, by {'.'.join(self.keys)} in {path}" if self.is_off(value) else ""
         return ""

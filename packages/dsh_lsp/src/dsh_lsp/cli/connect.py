@@ -69,20 +69,20 @@ def _chosen(names: Sequence[str], workspace: Path, *, removes: bool) -> "list[Pr
 
 def _connect(program: "Program", workspace: Path, *, removes: bool, only_prints: bool) -> None:
     """No file is changed unless all of them can be."""
-    has_hooks, connection = os.name != "nt", program.connection(workspace)
+    has_hooks, wiring = os.name != "nt", program.wiring(workspace)
     if removes:
-        steps = [step for part in reversed(connection.parts) for step in part.removing()]
+        steps = [step for part in reversed(wiring.parts) for step in part.removing()]
     else:
-        steps = [step for part in connection.parts if has_hooks or not part.is_hook for step in part.adding()]
+        steps = [step for part in wiring.parts if has_hooks or not part.is_hook for step in part.adding()]
     for step in steps:
         step.rehearse()
     for step in steps:
         if not only_prints:
             step.take()
         _say(f"{program.title}: {'would ' if only_prints else ''}{step}")
-    if removes and (left := [each for part in connection.parts for each in part.by_the_user()]):
+    if removes and (left := [each for part in wiring.parts for each in part.by_the_user()]):
         _say(f"{program.title} still runs dsh-lsp through what you wrote yourself, which stays: {'; '.join(left)}.")
-    elif not removes and (complaints := connection.complaints()):
+    elif not removes and (complaints := wiring.complaints()):
         _say(f"{program.title}: warning: {' and '.join(complaints)}. That setting is left as it is.")
     elif not steps:
         _say(f"{program.title} is {'not' if removes else 'already'} connected.")
