@@ -4,10 +4,11 @@ import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
-from dsh_lsp.internal.cache import areas_of, remove_unless_open
+from dsh_lsp.internal.cache import areas_of, cache_folder, remove_unless_open
 from tests.support import servers
 from tests.support.project import Project
 
@@ -88,20 +89,23 @@ async def test_each_export_is_built_as_it_is_and_keeps_the_dependencies_of_the_l
     assert len(list(tmp_path.glob("built-*"))) == 2  # for the working tree, and for the first export
 
 
-async def test_an_export_s_build_script_does_not_write_into_the_project(project):
+async def test_an_export_s_build_script_neither_writes_into_the_project_nor_has_a_secret_kept(project):
     script = """fn main() {
+        std::fs::read("key.txt").unwrap();
         std::fs::create_dir_all("src/made").unwrap();
-        for path in ["src/made/mod.rs", "word.txt"] { std::fs::write(path, "// old").unwrap(); }
+        for path in ["src/made/mod.rs", "ignored.txt", "../tracked.json"] { std::fs::write(path, "// old").unwrap(); }
     }"""
-    files = {"build.rs": script, "src/main.rs": 'mod made;\nfn main() { include_bytes!("../.env"); }\nfn unused() {}\n'}
-    project.write(CRATE | files | {".gitignore": "made\nword.txt\n.env\nCargo.lock\n", ".env": "hunter2"}).commit()
-    project.write({"build.rs": script.replace("old", "new")})
+    code = 'mod made;\nfn main() { let _ = include_bytes!("../.env"); }\nfn unused() {}\n'
+    crate = {"Cargo.toml": MANIFEST, "build.rs": script, "src/main.rs": code, ".env": "", "key.txt": "hunter2"}
+    project.write({f"core/{name}": text for name, text in crate.items()} | {"tracked.json": "// old"})
+    project.write({".gitignore": "made\n*.txt\n.env\nCargo.lock\n"}).commit()
+    project.write({"core/build.rs": script.replace("old", "new")})
     async with project.mounted(servers.entry("rust-analyzer"), timeoutMs=PATIENCE) as ask:
         reply = await ask.call(CHANGE)
-    assert (project.read("src/made/mod.rs"), project.read("word.txt")) == ("// new", "// new")
-    [area] = areas_of("export")
-    assert ((area / "tree/project/word.txt").read_text(), "fails" in reply.text) == ("// old", False), reply.text
-    assert (area / "tree/project/.env").is_symlink()
+    assert {project.read(name) for name in ("core/src/made/mod.rs", "core/ignored.txt", "tracked.json")} == {"// new"}
+    assert "1 older problem is left out" in reply.text, reply.text
+    kept = (Path(folder, name) for folder, _, names in os.walk(cache_folder()) for name in names)
+    assert [path for path in kept if not path.is_symlink() and b"hunter2" in path.read_bytes()] == []
 
 
 async def test_what_a_crate_includes_is_found_in_the_export(project):

@@ -16,7 +16,6 @@ from attrs import evolve
 
 from dsh_lsp import Result, Source
 from dsh_lsp.disk import Change, Feed, Kind, stamp_of
-from dsh_lsp.internal.exports import Export
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
@@ -33,8 +32,8 @@ from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 from dsh_lsp_stdio.servers.rust_cargo import Cargo, OtherLock, lock_of
 from dsh_lsp_stdio.servers.rust_compiler import Compiler
 from dsh_lsp_stdio.servers.rust_conditions import inactive_lines
-from dsh_lsp_stdio.servers.rust_export import build_area, unlink_outputs
-from dsh_lsp_stdio.servers.rust_inputs import BuildInputs, build_inputs
+from dsh_lsp_stdio.servers.rust_export import build_area
+from dsh_lsp_stdio.servers.rust_inputs import BuildInputs, build_inputs, script_of
 from dsh_lsp_stdio.servers.rust_library import Library
 from dsh_lsp_stdio.servers.rust_untrusted import Described, describe, neutral_folder
 from dsh_lsp_stdio.servers.traits import Traits
@@ -90,18 +89,12 @@ class RustAnalyzer(Profile):
     async def prepare(self) -> None:
         """An untrusted project does not choose the toolchain, since `rust-toolchain.toml` may name a folder of it."""
         if self.guard.export and self.guard.trusted:
-            await self._prepare_to_build(self.guard.export)
+            with suppress(OSError):  # the scratch folder will do
+                area = await asyncio.to_thread(build_area, self.guard.export, self.root)
+                self._builds_of_export = str(self._owned.enter_context(closing(area)).path)
         if not self.guard.trusted:
             sysroot = await output_of(["rustc", "--print", "sysroot"], neutral_folder(self.root), self.variables)
             self._toolchain = {"RUSTUP_TOOLCHAIN": sysroot} if sysroot else {}
-
-    async def _prepare_to_build(self, export: Export) -> None:
-        await self.feed.take()
-        manifests = await self.feed.files(_is_manifest)
-        await asyncio.to_thread(lambda: unlink_outputs(export, {path: _manifest(path) for path in manifests}))
-        with suppress(OSError):  # the scratch folder will do
-            area = await asyncio.to_thread(build_area, export, self.root)
-            self._builds_of_export = str(self._owned.enter_context(closing(area)).path)
 
     async def survey(self) -> None:
         self._status: dict[str, Any] = {}
@@ -117,7 +110,9 @@ class RustAnalyzer(Profile):
         if not self.guard.trusted:
             self._described = await describe(self._projects, cargo, self.root)
             return
-        self._compiler = Compiler(cargo, self._projects, _cargo_options(self.settings()["rust-analyzer"]))
+        needs_a_shadow = bool(self.guard.export) and await asyncio.to_thread(_run_code, manifests)
+        shadowed = self.guard.export if needs_a_shadow else None
+        self._compiler = Compiler(cargo, self._projects, _cargo_options(self.settings()["rust-analyzer"]), shadowed)
         unlocked = [path for path in self._projects if lock_of(path) is None]
         # It copies a lock file that is there, with an argument that ours would clash with, and makes one that is not.
         if unlocked and (unlocked == self._projects or not cargo.other_lock(unlocked[0]).arguments):
@@ -351,6 +346,12 @@ def _manifest(path: str) -> dict[str, Any]:
         return tomllib.loads(peek(path) or "")
     except (ValueError, RecursionError):
         return {}
+
+
+def _run_code(manifests: Sequence[str]) -> bool:
+    """Whether a check of these packages runs code of theirs."""
+    scripts = (script_of(path, _manifest(path)) for path in manifests)
+    return any(map(_is_macro_crate, manifests)) or any(map(os.path.isfile, filter(None, scripts)))
 
 
 def _is_macro_crate(path: str) -> bool:

@@ -9,10 +9,12 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dsh_lsp.internal.exports import Export
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import utf16_length
 from dsh_lsp_stdio.servers.rust_cargo import Cargo
-from dsh_lsp_stdio.wire.toolchain import output_of
+from dsh_lsp_stdio.servers.rust_shadow import shadow_of
+from dsh_lsp_stdio.wire.toolchain import Ran, output_of
 
 _CHECK = ("check", "--workspace", "--all-targets", "--keep-going", "--message-format=json", "--quiet")
 _SEVERITIES = {"error": 1, "warning": 2}
@@ -33,7 +35,9 @@ class Compiled(NamedTuple):
 class Compiler:
     """`cargo check` runs once after each change. It goes on if a call gives up."""
 
-    def __init__(self, cargo: Cargo, manifests: Sequence[str], options: Sequence[str]) -> None:
+    def __init__(self, cargo: Cargo, manifests: Sequence[str], options: Sequence[str], shadowed: Export | None) -> None:
+        """`shadowed` is the export that the manifests lie in, if it must be built in a copy."""
+        self._shadowed = shadowed
         self._cargo, self._manifests, self._options = cargo, manifests, options
         self._task: asyncio.Task[Compiled] | None = None
         self._flags: list[str] | None = None
@@ -53,11 +57,24 @@ class Compiler:
             self._flags = (await output_of(command, Path(manifest).parent, self._cargo.variables)).split()
         return self._flags
 
+    async def _run(self, manifest: str) -> Ran:
+        words, export = [*_CHECK, *self._options], self._shadowed
+        if export is None:
+            return await self._cargo.run(words, manifest, Path(manifest).parent)
+        try:
+            async with shadow_of(export) as shadow:
+                own = shadow + manifest.removeprefix(export.copy)
+                status, out, err = await self._cargo.run(words, own, Path(own).parent)
+        except OSError as error:
+            return Ran(None, "", f"the earlier files could not be copied for it: {error.strerror}")
+        old, new = (json.dumps(path, ensure_ascii=False)[1:-1] for path in (shadow, export.copy))
+        return Ran(status, out.replace(old, new), err.replace(shadow, export.copy))
+
     async def _check(self) -> Compiled:
         problems: dict[str, list[dict[str, Any]]] = defaultdict(list)
         files, failure = dict[str, frozenset[str]](), None
         for manifest in self._manifests:
-            ran = await self._cargo.run([*_CHECK, *self._options], manifest, Path(manifest).parent)
+            ran = await self._run(manifest)
             found = list(_problems_in(ran.out, manifest))
             for path, problem in found:
                 if problem not in problems[path]:  # a library and its tests are compiled apart
