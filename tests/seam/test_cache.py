@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from dsh_lsp.internal.cache import DAY, MARK, Area, Life, cache_folder
+from dsh_lsp.internal.cache import DAY, MARK, Area, Life, area_name, cache_folder
 from dsh_lsp.internal.tidying import prune, tidy
 from tests.support import lacking
 from tests.support.project import Project
@@ -57,7 +57,7 @@ def test_what_an_earlier_release_copied_is_deleted_and_nothing_else():
 
 
 def test_an_area_of_an_earlier_release_is_not_used_again():
-    Project(cache_folder()).write({f"test/{MARK}": "", "test/old": ""})
+    Project(cache_folder()).write({f"{area_name('test')}/{name}": "" for name in (MARK, "old")})
     assert not (used(Area("test"), 0) / "old").exists()
 
 
@@ -76,8 +76,8 @@ def test_the_draft_of_a_killed_process_is_cleared_and_that_of_a_living_one_is_no
 @pytest.mark.parametrize("holds_more", [False, True])
 def test_all_of_ours_is_private_in_a_folder_that_was_there_before(holds_more):
     top = Project(cache_folder()).write({".gitignore": "mine\n"} | ({"notes": ""} if holds_more else {}))
-    (top / "test").mkdir()
-    for folder in (top.root, top / "test"):
+    (top / area_name("test")).mkdir()
+    for folder in (top.root, top / area_name("test")):
         folder.chmod(0o755)
     areas = [used(Area(purpose), 0) for purpose in ("test", "new")]
     tidy(top.root)
@@ -88,9 +88,9 @@ def test_all_of_ours_is_private_in_a_folder_that_was_there_before(holds_more):
 @lacking.OWNERS
 def test_nothing_is_kept_in_a_folder_of_another_user(another_user, tmp_path):
     top = cache_folder()
-    (top / "linked").symlink_to(tmp_path)
-    (top / "theirs").mkdir()
-    os.chown(top / "theirs", *another_user)
+    (top / area_name("linked")).symlink_to(tmp_path)
+    (top / area_name("theirs")).mkdir()
+    os.chown(top / area_name("theirs"), *another_user)
     for purpose in ("linked", "theirs"):
         with pytest.raises(OSError, match="not a folder of yours"):
             Area(purpose)

@@ -20,6 +20,7 @@ pytestmark = [lacking.GIT, lacking.SYMLINKS]
 SOURCES = {"old.py": "bad # source", "a.py": "", "pyproject.toml": "# settings"}
 SECRETS = dict.fromkeys([".env", "id_rsa", "deploy/prod.tfvars", "account.json", "deploy.sh", ".env.py"], "hunter2")
 DATA = {"report.pdf": "unread", "notes.ipynb": "unread"} | {f"data/{number}.csv": "unread" for number in range(100)}
+TYPESCRIPT = PYTHON | {"extensionToLanguage": {".ts": "typescript"}}
 RUST = PYTHON | {"extensionToLanguage": {".rs": "rust"}}
 
 
@@ -78,12 +79,48 @@ async def test_a_linked_file_that_changes_later_is_exported_as_it_was(project):
     assert found == {name: text for name, text in DATA.items() if name.startswith("data/")}
 
 
-@pytest.mark.parametrize(("entry", "name", "is_in_doubt"), [(RUST, "a.rs", True), (PYTHON, "a.py", False)])
-async def test_a_changed_file_that_was_not_kept_excuses_no_error_that_it_may_cause(project, entry, name, is_in_doubt):
-    async with project.write({name: "bad", "table.csv": "1"}).mounted(entry, [Checking()]) as ask:
+@pytest.mark.parametrize(
+    ("entry", "files", "is_in_doubt"),
+    [
+        (RUST, {"a.rs": 'bad; include_str!("../data/table.json")'}, True),
+        (RUST, {"a.rs": 'bad; include_dir!("data")'}, True),
+        (RUST, {"a.rs": 'bad; let data = "data/other.json";'}, False),
+        (PYTHON, {"a.py": 'bad; open("data/table.json")'}, False),
+        (TYPESCRIPT, {"a.ts": 'bad; readFileSync("data/table.json")'}, False),
+        (PYTHON | {"extensionToLanguage": {".odd": "odd"}}, {"a.odd": "bad"}, True),
+    ],
+)
+async def test_a_changed_file_that_was_not_kept_excuses_no_error_that_it_may_cause(project, entry, files, is_in_doubt):
+    async with project.write(files | {"data/table.json": "1"}).mounted(entry, [Checking()]) as ask:
         await begin(ask)
-        project.write({"table.csv": "22"})
-        assert (await told(ask)).endswith("error: no (may be older)") == is_in_doubt
+        project.write({"data/table.json": "22"})
+        assert (await told(ask)).rpartition("error: ")[2] == ("no (may be older)" if is_in_doubt else "")
+
+
+@pytest.mark.parametrize("during", ["the working tree's", "the export's"])
+async def test_a_linked_file_that_changes_during_a_check_does_not_pass_for_the_commit_s(project, during):
+    def change(request):
+        if (request.workspace == project.root) == (during == "the working tree's"):
+            project.write({"table.json": "new"})
+
+    project.write({"a.ts": 'import "./table.json"; bad', "b.ts": "", "table.json": "old"}).commit()
+    async with project.write({"b.ts": "x"}).mounted(TYPESCRIPT, [Checking(meanwhile=change)]) as ask:
+        reply = await ask.call(CHANGE)
+    if during == "the export's":
+        assert "the earlier content of table.json is not kept" in reply.text
+    else:
+        assert ((export() / "table.json").read_text(), reply.places) == ("old", [])
+
+
+async def test_data_that_a_source_imports_is_kept_and_data_that_it_only_opens_is_not(project):
+    code = 'import en from "./i18n/en.json";\nreadFileSync("account.json");\nbad'
+    project.write({"a.ts": code, "i18n/en.json": '"imported"', "account.json": '"hunter2"'})
+    project.write({"tsconfig.json": '{"extends": "./base.json"}', "base.json": "{}"})
+    async with project.mounted(TYPESCRIPT, [Checking()]) as ask:
+        await begin(ask)
+        project.write({"i18n/en.json": "{}", "base.json": "{ }"})
+        assert await told(ask) == ""
+    assert ((export() / "i18n/en.json").read_text(), holding("hunter2")) == ('"imported"', [])
 
 
 async def test_a_text_is_kept_once_for_all_files_and_sessions(project):
@@ -99,7 +136,7 @@ def test_the_texts_that_were_used_least_recently_make_room(project, monkeypatch)
     for age, name in enumerate("abac"):
         [digests[name]] = keep_texts([str(project.write({name: name}) / name)], lambda: None).values()
         if name == "b":
-            os.utime(cache_folder() / "texts" / digests[name], (age, age))
+            os.utime(areas_of("texts")[0] / digests[name], (age, age))
     assert [KeptTexts().read(each) for each in digests.values()] == [b"a", None, b"c"]
 
 
@@ -125,14 +162,14 @@ async def test_a_copy_that_does_not_fit_is_taken_back_and_the_cause_is_told(proj
 async def test_a_text_that_is_gone_from_the_cache_excuses_nothing(project):
     async with project.write({"a.py": "bad", "b.py": ""}).mounted(PYTHON, [Checking()]) as ask:
         await begin(ask)
-        shutil.rmtree(cache_folder() / "texts")
+        shutil.rmtree(areas_of("texts")[0])
         project.write({"a.py": "bad\nbad"})
         assert (await told(ask)).count("(may be older)") == 2
 
 
 async def test_links_are_limited_and_what_is_left_out_is_a_doubt(project, monkeypatch):
     monkeypatch.setattr(layout, "MAX_LINKS", 2)
-    project.write({"a.rs": "bad", "b.rs": "", "1.csv": "", "2.csv": "", "3.csv": ""}).commit()
+    project.write({"a.rs": 'bad("3.csv")', "b.rs": "", "1.csv": "", "2.csv": "", "3.csv": ""}).commit()
     async with project.write({"b.rs": "x"}).mounted(RUST, [Checking()]) as ask:
         assert "the earlier content of 3.csv is not kept" in (await ask.call(CHANGE)).text
 

@@ -126,12 +126,14 @@ async def test_a_use_in_an_ignored_file_is_shown_without_its_line(project, possi
         ("""Type '"sk-live 123"' is not 'number'""", """Type '"…"' is not 'number'"""),
         ('`Literal["sk-live 1..."]` has no `size`', '`Literal["…"]` has no `size`'),
         ("'-----BEGIN\\nMIIabc' is wrong", "'…' is wrong"),
+        ('is "first-piece-second"', 'is "…"'),
         ('no variable "from-dotenv"', 'no variable "…"'),
         ('"Pending" and "its-own" and "Other"', '"Pending" and "its-own" and "Other"'),
     ],
 )
 async def test_a_message_does_not_quote_a_value_from_a_private_file(project, message, shown):
     local = 'A = "sk-live 123"\nB = """-----BEGIN\nMIIabc"""\nC = "Pending", "its-own"\n'
+    local += 'D = ("first-piece" "-second")\n'
     files = {".gitignore": "local.py\n", "local.py": local, ".env": "A=from-dotenv\n", "b.py": "'Pending'", "a.py": ""}
     project.write(files).commit()
     async with project.mounted(PYTHON, [Checking(message=message)]) as ask:

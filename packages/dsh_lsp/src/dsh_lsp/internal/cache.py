@@ -64,7 +64,8 @@ def _own_part(folder: Path) -> Path:
 
 
 def area_name(purpose: str, key: str | PathLike[str] = "") -> str:
-    return f"{purpose}-{hashlib.sha256(os.fsencode(key)).hexdigest()[:16]}" if key else purpose
+    """No plain word, which may be the name of a folder of the user's."""
+    return f"{purpose}-{hashlib.sha256(os.fsencode(key)).hexdigest()[:16]}"
 
 
 class Area:

@@ -256,6 +256,18 @@ class Modules:
         return None
 
 
+class Intake(NamedTuple):
+    """What its checkers read beside its sources. The patterns are for the names of files."""
+
+    settings: str = ""
+    taken_in: str = ""
+    """Read where a source imports it, or where settings extend it."""
+    by_any_string: bool = False
+    """Whether any string may name such a file, and not only an import."""
+    read_unnamed: str = ""
+    """Read though nothing names it, and too large or too private to be copied."""
+
+
 class BlindSpots(NamedTuple):
     """What its servers do not see, or name in their own way."""
 

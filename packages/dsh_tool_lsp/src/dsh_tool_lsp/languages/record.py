@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from dsh_tool_lsp.languages.customs import Exposure, NewNames, Testing
-from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.languages.values import HERE, Probe
 
 
@@ -29,10 +29,7 @@ class Language:
     """Whether a checker reads such a file for the sake of the others of its family."""
     installed_by = ""
     """A pattern for the files that say which version of each package is installed beside a project."""
-    set_up_by = ""
-    """A pattern for the names of the files that its checkers read beside its sources, such as their settings."""
-    takes_in = ".*"
-    """A pattern for the names of further files whose content its code can take in, and so bring before a checker."""
+    intake: Intake = Intake(read_unnamed=".*")
     syntax: Syntax = Syntax()
     names: Names = Names()
     visibility: Visibility = Visibility()

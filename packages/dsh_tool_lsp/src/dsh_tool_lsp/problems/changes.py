@@ -9,6 +9,7 @@ from typing import NamedTuple, TypeVar
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.internal.git import GitFailed, run_git
 from dsh_lsp.internal.repositories import repository_of
+from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_lsp.kit.workspace import is_inside
@@ -24,6 +25,7 @@ from dsh_tool_lsp.source.document import Document
 T = TypeVar("T")
 
 _MAX_COMPARED = 200
+_IMPORTS_SECONDS = 1
 _READ_BY_NO_CHECKER = (".md", ".rst", ".adoc", ".png", ".jpg", ".svg", ".log", ".pyc")
 
 
@@ -107,17 +109,26 @@ async def take_snapshot(job: Job, saved_at: Path) -> Snapshot:
     head = await in_thread(lambda _: Commit.named(top, "HEAD") if top else None)
     present = listed if head else await present_files(job)
 
-    def work(check: Checkpoint) -> Snapshot:
+    def find(check: Checkpoint) -> tuple[list[Commit], list[str]]:
         repositories = list(differences(head, check)) if head else []
         blobs = {path: blob for each in repositories for path, blob in each.blobs.items()}
         paths = [path for path in (blobs if head else present) if _is_own(job, path, bool(blobs.get(path)), present)]
-        is_copied = CheckedFiles(job.files, *job.files.all_servers).is_copied
-        snapshot = Snapshot.take([each.commit for each in repositories], paths, is_copied, began, check)
+        return [each.commit for each in repositories], paths
+
+    commits, paths = await _with_git(find)
+    checked = CheckedFiles(job.files, *job.files.all_servers)
+    imported = await checked.imported_among(paths, job.index.aside(), job.budget.little(at_most=_IMPORTS_SECONDS))
+
+    def is_copied(path: str) -> bool:
+        return checked.is_copied(path) or (path in imported and not holds_secrets(path))
+
+    def take(check: Checkpoint) -> Snapshot:
+        snapshot = Snapshot.take(commits, paths, is_copied, began, check)
         snapshot.save(saved_at)
         return snapshot
 
     try:
-        return await _with_git(work)
+        return await in_thread(take)
     except OSError as error:
         cause = f"the sources could not be kept as they were at the session's start: {error.strerror}"
         raise LspError(ErrorCode.UNAVAILABLE, cause) from None

@@ -52,8 +52,8 @@ async def age_doubt(
 
     `lost` are the files that the export cannot show as they were.
     """
-    named, may_matter = job.files.some_of, CheckedFiles(job.files, server).may_matter
-    if unknown := await in_thread(lambda _: list(filter(may_matter, lost))):
+    named, checked = job.files.some_of, CheckedFiles(job.files, server)
+    if lost and (unknown := await checked.mattering_among(lost, job.index.aside(), job.budget.little())):
         return AgeDoubt(f"the earlier content of {named(unknown)} is not kept", None)
     patterns = {each.installed_by for each in languages_of(job.files, server)}
     locks = [path for path in changes.others if any(is_like(each, os.path.basename(path)) for each in patterns)]

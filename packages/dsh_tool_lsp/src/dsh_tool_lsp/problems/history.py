@@ -20,7 +20,7 @@ from dsh_tool_lsp.problems.changes import Changes, changes_since, present_files
 from dsh_tool_lsp.problems.checked_files import CheckedFiles
 from dsh_tool_lsp.problems.doubts import AgeDoubt, age_doubt, regenerated
 from dsh_tool_lsp.problems.export import area_for, export_to
-from dsh_tool_lsp.problems.layout import layout_of
+from dsh_tool_lsp.problems.layout import Layout, layout_of
 from dsh_tool_lsp.problems.records import Finding, Had, SavedProblems
 from dsh_tool_lsp.problems.snapshot import Snapshot
 
@@ -41,10 +41,11 @@ class History:
     def __init__(self, job: Job, changes: Changes, generated: Mapping[str, int], feed: Feed, held: ExitStack) -> None:
         self.changes = changes
         self._job, self._generated, self._feed, self._held = job, generated, feed, held
-        self._has_moved = False
+        self._moved: set[str] = set()
+        """The files that have changed since git was asked."""
         self._exporting = asyncio.Lock()
         self._export: Export | None = None
-        self._lost: list[str] = []
+        self._layout: Layout | None = None
 
     @classmethod
     async def begin(cls, job: Job, since: str | Snapshot, held: ExitStack) -> "History":
@@ -98,7 +99,7 @@ class History:
         doubt = AgeDoubt()
         if any(each.findings for each in found.values()):
             generated = self.generated_for(server)
-            doubt = await age_doubt(self._job, server, self.changes, generated, now.outside, self._lost)
+            doubt = await age_doubt(self._job, server, self.changes, generated, now.outside, await self._lost())
 
         def is_sure(path: str) -> bool:
             return not (then.warnings or then.files[path].warnings or (found[path].findings and doubt.about(path)))
@@ -116,12 +117,20 @@ class History:
 
     async def _is_unchanged(self) -> bool:
         """If a file has changed since git was asked, the check may have seen another state."""
-        files, changes = self._job.files, await self._feed.take(anew=True)
-        if changes and not self._has_moved:
-            listed = await files.all()
-            paths = (each.path for each in changes if not each.folder)
-            self._has_moved = any(path in listed or files.is_code(path) for path in paths)
-        return not self._has_moved
+        files, moved = self._job.files, await self._moved_files()
+        listed = await files.all() if moved else ()
+        return not any(path in listed or files.is_code(path) for path in moved)
+
+    async def _moved_files(self) -> set[str]:
+        changes = await self._feed.take(anew=True)
+        self._moved.update(each.path for each in changes if not each.folder)
+        return set(self._moved)
+
+    async def _lost(self) -> list[str]:
+        """The files that the export did not show as they were. A linked one may have changed while it was checked."""
+        if self._layout is None:
+            return []
+        return [*self._layout.lost, *self._layout.linked.intersection(await self._moved_files())]
 
     async def _check_export(self, server: Server, paths: Collection[str]) -> tuple[Checked, LspError]:
         """The error is the cause for each file that the result lacks."""
@@ -145,11 +154,12 @@ class History:
             if self._export is None:
                 state, environments = self.changes.since, await self._feed.environments()
                 present = () if state.repositories else await present_files(self._job)
-                is_copied = CheckedFiles(self._job.files, *self._job.files.all_servers).is_copied
-                layout = await in_thread(lambda _: layout_of(self.changes, is_copied))
+                checked = CheckedFiles(self._job.files, *self._job.files.all_servers)
+                changed = (await self._moved_files()).union(self.changes.paths)
+                layout = await in_thread(lambda _: layout_of(state, changed, checked))
                 area = self._held.enter_context(closing(area_for(state, layout)))
                 self._export = await in_thread(lambda _: export_to(area, state, layout, environments, present))
-                self._lost = layout.lost
+                self._layout = layout
         return self._export
 
 

@@ -6,12 +6,13 @@ What a checker reads is copied. Any other file that has not changed is linked, s
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
 from dsh_lsp.internal.secrets import holds_secrets
-from dsh_tool_lsp.problems.changes import Changes
+from dsh_tool_lsp.problems.changes import Earlier
+from dsh_tool_lsp.problems.checked_files import CheckedFiles
 from dsh_tool_lsp.problems.git import Commit
 from dsh_tool_lsp.problems.room import MAX_FILE_BYTES
 from dsh_tool_lsp.problems.snapshot import Kept
@@ -61,19 +62,20 @@ class Layout(NamedTuple):
     """The files that the export cannot show as they were."""
     identity: str
     """Two states that have the same one share an export."""
+    linked: frozenset[str]
+    """The files that it shows as the working tree has them, alone or with their folder."""
 
     @property
     def sizes(self) -> list[int]:
         return [each.size for each in self.contents.values() if isinstance(each, Committed | Stored)]
 
 
-def layout_of(changes: Changes, is_copied: Callable[[str], bool]) -> Layout:
-    """It may raise `GitFailed`."""
-    state, changed = changes.since, set(changes.paths)
+def layout_of(state: Earlier, changed: Collection[str], checked: CheckedFiles) -> Layout:
+    """`changed` are the files that the working tree may have otherwise. It may raise `GitFailed`."""
     kept = state.snapshot.files if state.snapshot else {}
     found: dict[str, Content | None] = {}
     for commit, _, left_out in state.repositories:
-        found.update(_of_commit(commit, left_out.union(kept), changed, is_copied))
+        found.update(_of_commit(commit, left_out.union(kept), changed, checked))
     texts = KeptTexts()
     found |= {path: _of_snapshot(each, path in changed, texts) for path, each in kept.items() if each.was_there}
     contents = {path: each or _stand_in_for(path) for path, each in found.items()}
@@ -83,7 +85,7 @@ def layout_of(changes: Changes, is_copied: Callable[[str], bool]) -> Layout:
         del contents[path]
     links, unlinked = _fewest_links(str(state.top), unchanged, [*contents, *changed])
     contents |= dict.fromkeys(links, StandIn.LINK)
-    return Layout(contents, lost + unlinked, _identity_of(contents))
+    return Layout(contents, lost + unlinked, _identity_of(contents), frozenset(unchanged))
 
 
 def _identity_of(contents: dict[str, Content]) -> str:
@@ -93,20 +95,19 @@ def _identity_of(contents: dict[str, Content]) -> str:
 
 
 def _of_commit(
-    commit: Commit, skipped: Collection[str], changed: Collection[str], is_copied: Callable[[str], bool]
+    commit: Commit, skipped: Collection[str], changed: Collection[str], checked: CheckedFiles
 ) -> Iterator[tuple[str, Content | None]]:
-    """None stands for a file that is lost. A small one that has changed is copied, since no link can show it."""
+    """None stands for a file that is lost. No link can show one that has changed, so that is copied if it may be."""
     entries = {commit.path_of(name): (name, entry) for name, entry in commit.files().items()}
     entries = {path: each for path, each in entries.items() if path not in skipped}
     old_sizes = commit.sizes([entry.id for path, (_, entry) in entries.items() if path in changed])
     for path, (name, entry) in entries.items():
-        is_needed = entry.is_symlink or is_copied(path)
         if path in changed:
             size = old_sizes[entry.id]
-            fits = size <= (MAX_FILE_BYTES if is_needed else _MAX_OTHER_BYTES)
+            fits = size <= (MAX_FILE_BYTES if checked.may_be_read(path) else _MAX_OTHER_BYTES)
             may_be_copied = fits and (entry.is_symlink or not holds_secrets(path))
             yield path, Committed(str(commit.top), name, entry.id, size) if may_be_copied else None
-        elif is_needed and (size := _size_now(path)) <= MAX_FILE_BYTES:
+        elif (entry.is_symlink or checked.is_copied(path)) and (size := _size_now(path)) <= MAX_FILE_BYTES:
             yield path, Committed(str(commit.top), name, entry.id, size)
         else:
             yield path, StandIn.LINK

@@ -15,6 +15,7 @@ from dsh_tool_lsp.job import Job
 
 _QUOTES = "\"'`"
 _QUOTED = re.compile(rf"(?<=[{_QUOTES}])[^\s{_QUOTES}][^{_QUOTES}]{{3,}}(?=[{_QUOTES}]|\Z)")
+_SHORTEST_PIECE, _LONGEST_PIECE = 10, 120
 _WORD = re.compile(r"\w+")
 # Secrets are written by hand, into small files near the top. Built output is neither.
 _MAX_FILES, _MAX_FILE_BYTES, _MAX_BYTES = 2000, 256 << 10, 8 << 20
@@ -61,8 +62,17 @@ def _strings_of(paths: Collection[str], values: Collection[str]) -> set[str]:
         if (size := size + len(texts[-1])) > _MAX_BYTES:
             break
     text = "\n".join(texts)
-    written = (each for each in values if _as_written(each) in text)
-    return {each for each in written if any(sign + _as_written(each) in text for sign in f"{_QUOTES}=")}
+    return {each for each in values if _as_written(each)[:_SHORTEST_PIECE] in text and _is_in(text, each)}
+
+
+def _is_in(text: str, value: str) -> bool:
+    """The source may have put a long one together from several strings."""
+    written = _as_written(value)
+    if any(sign + written in text for sign in f"{_QUOTES}="):
+        return True
+    beginnings = (written[:length] for length in range(_SHORTEST_PIECE, min(len(written), _LONGEST_PIECE)))
+    quotes = [quote for quote in _QUOTES if quote + written[:_SHORTEST_PIECE] in text]
+    return any(f"{quote}{each}{quote}" in text for each in beginnings for quote in quotes)
 
 
 async def _is_public(job: Job, value: str) -> bool:

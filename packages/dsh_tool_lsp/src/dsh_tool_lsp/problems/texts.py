@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable
 from contextlib import closing, suppress
 from pathlib import Path
 
-from dsh_lsp.internal.cache import DAY, Area, Life, cache_folder, draft_folder
+from dsh_lsp.internal.cache import DAY, Area, Life, area_name, cache_folder, draft_folder
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.problems.room import MAX_FILE_BYTES, Room, size_on_disk
@@ -56,7 +56,7 @@ class KeptTexts:
     """A text may be gone, as the cache may be deleted and the least used make room."""
 
     def __init__(self) -> None:
-        self._folder = os.path.join(cache_folder(), _PURPOSE)
+        self._folder = os.path.join(cache_folder(), area_name(_PURPOSE))
 
     def size_of(self, digest: str) -> int | None:
         try:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.cpp.customs import CppExposure, CppNewNames, CppTesting
-from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Modules, Names, Syntax
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Names, Syntax
 from dsh_tool_lsp.languages.record import Language, blank
 from dsh_tool_lsp.languages.values import Import, Sort, TextKind
 
@@ -107,8 +107,11 @@ class Cpp(Language):
     ids: Sequence[str] = ("cpp", "cuda", "cuda-cpp")
     extensions: Sequence[str] = (*_UNITS[1:], *_HEADERS)
     named_in = (".s", ".asm", ".m", ".mm", ".y", ".l", ".i", ".pyx", ".pxd", ".go", *_FOR_THE_LINKER)
-    set_up_by = r"compile_flags\.txt|\.clang(d|-tidy)|.*\.def"
-    takes_in = r"[^.]*|.*\.(json|h\w*|in|tbl|x)"
+    intake = Intake(
+        settings=r"compile_flags\.txt|\.clang(d|-tidy)|.*\.def",
+        taken_in=r"[^.]*|.*\.(h\w*|in|tbl|tab|x|txt)",
+        read_unnamed=r"compile_commands\.json",
+    )
     syntax: Syntax = CppSyntax()
     names: Names = CppNames()
     inheritance: Inheritance = CppInheritance()

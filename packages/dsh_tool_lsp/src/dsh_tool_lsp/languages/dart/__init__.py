@@ -1,7 +1,7 @@
 """Dart."""
 
 from dsh_tool_lsp.languages.dart.customs import DartExposure, DartNewNames, DartTesting
-from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Modules, Names, Syntax
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax
 from dsh_tool_lsp.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.languages.values import HERE, Probe
 
@@ -43,8 +43,7 @@ class Dart(Language):
     name = family = "dart"
     ids = ("dart",)
     extensions = (".dart",)
-    set_up_by = r"(pubspec|analysis_options.*)\.yaml"
-    takes_in = r".*\.yaml|package_config\.json"
+    intake = Intake(settings=r"(pubspec|analysis_options.*)\.yaml", read_unnamed=r"package_config\.json")
     syntax: Syntax = DartSyntax()
     names: Names = DartNames()
     calling: Calling = DartCalling()

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.languages.go.customs import GoExposure, GoNewNames, GoTesting
-from dsh_tool_lsp.languages.parts import Calling, Inheritance, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.parts import Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.languages.values import HERE, Declaration, Import, Passage, Probe, Sort
 
@@ -127,8 +127,7 @@ class Go(Language):
     extensions = (".go",)
     named_in = (".s", ".tmpl", ".gotmpl", ".gohtml", ".tpl", ".html", ".templ", ".y")
     built_from = (".c", ".h", ".cc", ".cpp", ".hpp")
-    set_up_by = r"go\.(mod|sum|work(\.sum)?)|modules\.txt|.*\.s"
-    takes_in = ""
+    intake = Intake(settings=r"go\.(mod|sum|work(\.sum)?)|modules\.txt|.*\.s")
     syntax: Syntax = GoSyntax()
     names: Names = GoNames()
     visibility: Visibility = GoVisibility()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.java.customs import JavaExposure, JavaNewNames, JavaTesting
-from dsh_tool_lsp.languages.parts import Calling, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.parts import Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.languages.record import Language, pointed
 from dsh_tool_lsp.languages.values import HERE, Declaration, Probe, Sort
 
@@ -80,8 +80,10 @@ class Java(Language):
     ids = ("java",)
     extensions = (".java",)
     named_in = (".kt", ".kts", ".scala", ".groovy", ".gradle", ".clj", ".jsp", ".ftl", ".xhtml", ".html")
-    set_up_by = r"pom\.xml|.*\.(gradle(\.kts)?|versions\.toml)|\.(classpath|project)|.*\.prefs|lombok\.config"
-    takes_in = r".*\.(jar|properties|kt|groovy)"
+    intake = Intake(
+        settings=r"pom\.xml|.*\.(gradle(\.kts)?|versions\.toml)|\.(classpath|project)|.*\.prefs|lombok\.config",
+        read_unnamed=r".*\.jar|gradle\.properties",
+    )
     syntax: Syntax = JavaSyntax()
     names: Names = JavaNames()
     visibility: Visibility = JavaVisibility()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from dsh_tool_lsp.languages.lua.customs import LuaExposure, LuaNewNames, LuaTesting
-from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Modules, Syntax
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Syntax
 from dsh_tool_lsp.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.languages.values import HERE, Annotated, Base, Passage, Probe, Sort
 
@@ -63,8 +63,7 @@ class Lua(Language):
     extensions = (".lua",)
     programs = ("lua",)
     named_in = (".vim", ".fnl", ".moon", ".tl", ".etlua")
-    set_up_by = r"\.luarc\.jsonc?"
-    takes_in = ""
+    intake = Intake(settings=r"\.luarc\.jsonc?")
     syntax: Syntax = LuaSyntax()
     inheritance: Inheritance = LuaInheritance()
     calling: Calling = LuaCalling()

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dsh_tool_lsp.languages.parts import Syntax
+from dsh_tool_lsp.languages.parts import Intake, Syntax
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Region
 
@@ -34,8 +34,7 @@ class Markup(Language):
         *(".tpl", ".twig", ".erb", ".ejs", ".hbs", ".jsp", ".ftl", ".cshtml", ".razor"),
     )
     built_from = (".ts",)
-    set_up_by = r"(tsconfig.*|package|angular)\.json"
-    takes_in = r".*\.json"
+    intake = Intake(settings=r"(tsconfig.*|package|angular)\.json", taken_in=r".*\.json")
     syntax: Syntax = MarkupSyntax()
 
 

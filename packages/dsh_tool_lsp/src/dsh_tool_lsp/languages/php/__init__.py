@@ -3,7 +3,7 @@
 import re
 from typing import ClassVar
 
-from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.languages.php.customs import PhpExposure, PhpNewNames, PhpTesting
 from dsh_tool_lsp.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.languages.values import HERE, Passage, Probe, Sort
@@ -66,8 +66,7 @@ class Php(Language):
     programs = ("php",)
     named_in = (".twig", ".tpl", ".module", ".inc")
     installed_by = r"composer\.lock"
-    set_up_by = r"(composer|intelephense\.config)\.json"
-    takes_in = r".*\.(inc|module|phar)"
+    intake = Intake(settings=r"(composer|intelephense\.config)\.json", read_unnamed=r".*\.(inc|module|phar)")
     syntax: Syntax = PhpSyntax()
     names: Names = PhpNames()
     visibility: Visibility = PhpVisibility()

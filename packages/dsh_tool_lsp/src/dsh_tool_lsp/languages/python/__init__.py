@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Iterator, Sequence
 from typing import ClassVar
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.languages.python.customs import PythonExposure, PythonNewNames, PythonTesting
 from dsh_tool_lsp.languages.python.modules import imported_modules, module_names
 from dsh_tool_lsp.languages.python.notebook import Notebook
@@ -146,8 +146,10 @@ class Python(Language):
     installed_by = (
         r"(uv|poetry|pdm|pixi|Pipfile)\.lock|py(lock.*|project)\.toml|.*requirements.*\.txt|environment\.ya?ml"
     )
-    set_up_by = r"(pyproject|ty|\.?ruff|\.?pyrefly)\.toml|pyrightconfig.*\.json|setup\.cfg|(tox|\.?mypy)\.ini|py\.typed"
-    takes_in = r".*\.(toml|cfg|ini)"
+    intake = Intake(
+        settings=r"(pyproject|ty|\.?ruff|\.?pyrefly)\.toml|pyrightconfig.*\.json|setup\.cfg|(tox|\.?mypy)\.ini|py\.typed",
+        taken_in=r".*\.(toml|json)",
+    )
     syntax: Syntax = PythonSyntax()
     names: Names = PythonNames()
     visibility: Visibility = PythonVisibility()

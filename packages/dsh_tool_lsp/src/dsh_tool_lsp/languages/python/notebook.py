@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from dsh_tool_lsp.languages.parts import Names, Syntax
+from dsh_tool_lsp.languages.parts import Intake, Names, Syntax
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.values import Region, Span
 
@@ -50,5 +50,6 @@ class Notebook(Language):
     family = "python"
     extensions = (".ipynb",)
     is_imported = False
+    intake = Intake()
     syntax: Syntax = NotebookSyntax()
     names: Names = NotebookNames()

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
-from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.languages.record import Language, pointed
 from dsh_tool_lsp.languages.rust.customs import RustExposure, RustNewNames, RustTesting
 from dsh_tool_lsp.languages.values import Declaration, Passage, Probe, Span
@@ -114,7 +114,12 @@ class Rust(Language):
     extensions = (".rs",)
     named_in = (".s", ".lalrpop", ".html")
     built_from = (".c", ".h", ".cc", ".cpp", ".hpp")
-    set_up_by = r"Cargo\.(toml|lock)|\.?rust-(project\.json|toolchain(\.toml)?)"
+    intake = Intake(
+        settings=r"Cargo\.(toml|lock)|\.?rust-(project\.json|toolchain(\.toml)?)",
+        taken_in=".*",
+        by_any_string=True,
+        read_unnamed=r"\.env|config(\.toml)?",
+    )
     syntax: Syntax = RustSyntax()
     names: Names = RustNames()
     visibility: Visibility = RustVisibility()

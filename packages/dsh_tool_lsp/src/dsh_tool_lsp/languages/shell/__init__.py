@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from dsh_tool_lsp.languages.parts import Calling, Modules, Names, Syntax
+from dsh_tool_lsp.languages.parts import Calling, Intake, Modules, Names, Syntax
 from dsh_tool_lsp.languages.record import Language
 from dsh_tool_lsp.languages.shell.customs import ShellExposure, ShellNewNames, ShellTesting
 from dsh_tool_lsp.languages.values import Sort
@@ -36,7 +36,7 @@ class Shell(Language):
     extensions = (".sh", ".bash", ".zsh", ".ksh")
     programs = ("sh", "bash", "zsh", "ksh", "dash", "bats")
     named_in = (".bats",)
-    set_up_by = r"\.?shellcheckrc"
+    intake = Intake(settings=r"\.?shellcheckrc", taken_in=".*", by_any_string=True)
     syntax: Syntax = ShellSyntax()
     names: Names = ShellNames()
     calling: Calling = ShellCalling()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Collection, Hashable, Sequence
 from typing import ClassVar
 
-from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.languages.record import Language, stem_of
 from dsh_tool_lsp.languages.typescript.customs import ScriptExposure, ScriptNewNames, ScriptTesting
 from dsh_tool_lsp.languages.typescript.modules import module_key, script_names, uses_of_library
@@ -143,8 +143,10 @@ class WithJsx(Language):
     extensions: Sequence[str] = (".tsx", ".js", ".jsx", ".mjs", ".cjs")
     named_in = (".vue", ".svelte", ".astro", ".mdx", ".html", ".htm", ".ejs", ".hbs", ".coffee")
     installed_by = r"(package|package-lock|npm-shrinkwrap)\.json|(yarn|bun|deno)\.lockb?|pnpm-lock\.yaml"
-    set_up_by = r"([tj]sconfig.*|package|angular|deno|\.oxlintrc)\.jsonc?|\.eslintignore|pnpm-workspace\.yaml"
-    takes_in = r".*\.(jsonc?|html)"
+    intake = Intake(
+        settings=r"([tj]sconfig.*|package|angular|deno|\.oxlintrc)\.jsonc?|\.eslintignore|pnpm-workspace\.yaml",
+        taken_in=r".*\.jsonc?",
+    )
     syntax: Syntax = WithJsxSyntax()
     names: Names = WithJsxNames()
     visibility: Visibility = WithJsxVisibility()
