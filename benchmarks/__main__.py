@@ -5,6 +5,7 @@ from argparse import ArgumentParser
 from benchmarks import (
     churn,
     cold,
+    copies,
     daemon,
     every_use,
     first_answer,
@@ -34,6 +35,7 @@ OTHERS = {
     "every-use": every_use.run,
     "what-broke": what_broke.run,
     "hook": hook.run,
+    "copies": copies.run,
     "rename": jobs.run_renames,
     "unused": jobs.run_unused,
     "sweeps": sweeps.run,
