@@ -92,18 +92,22 @@ async def test_each_export_is_built_as_it_is_and_keeps_the_dependencies_of_the_l
 async def test_an_export_s_build_script_neither_writes_into_the_project_nor_has_a_secret_kept(project):
     script = """fn main() {
         std::fs::read("key.txt").unwrap();
+        assert_eq!(std::fs::read(".env").unwrap().len(), 7);
+        std::fs::write("cert.pem", "// old").unwrap();
         std::fs::create_dir_all("src/made").unwrap();
         for path in ["src/made/mod.rs", "ignored.txt", "../tracked.json"] { std::fs::write(path, "// old").unwrap(); }
     }"""
-    code = 'mod made;\nfn main() { let _ = include_bytes!("../.env"); }\nfn unused() {}\n'
-    crate = {"Cargo.toml": MANIFEST, "build.rs": script, "src/main.rs": code, ".env": "", "key.txt": "hunter2"}
+    code = 'mod made;\nfn main() { let _ = include_bytes!("../cert.pem"); }\nfn unused() {}\n'
+    crate = {"Cargo.toml": MANIFEST, "build.rs": script, "src/main.rs": code, ".env": "hunter2", "key.txt": "hunter2"}
     project.write({f"core/{name}": text for name, text in crate.items()} | {"tracked.json": "// old"})
+    project.write({"core/cert.pem": "// old"})
     project.write({".gitignore": "made\n*.txt\n.env\nCargo.lock\n"}).commit()
     project.write({"core/build.rs": script.replace("old", "new")})
     async with project.mounted(servers.entry("rust-analyzer"), timeoutMs=PATIENCE) as ask:
         reply = await ask.call(CHANGE)
-    assert {project.read(name) for name in ("core/src/made/mod.rs", "core/ignored.txt", "tracked.json")} == {"// new"}
-    assert "1 older problem is left out" in reply.text, reply.text
+    written = "core/src/made/mod.rs", "core/ignored.txt", "core/cert.pem", "tracked.json"
+    assert set(map(project.read, written)) == {"// new"}
+    assert "the earlier content of core/cert.pem is not kept" in reply.text, reply.text  # so the export was built
     kept = (Path(folder, name) for folder, _, names in os.walk(cache_folder()) for name in names)
     assert [path for path in kept if not path.is_symlink() and b"hunter2" in path.read_bytes()] == []
 

@@ -1,12 +1,13 @@
 """A throw-away copy of an export, in which Cargo runs the project's build scripts and macros.
 
 They may write beside the sources, and through a link of the export that would reach the user's own file. So in the
-shadow, what the links lead to is copied too. It is deleted when Cargo ends.
+shadow, what the links lead to is copied too. It is deleted when Cargo ends. A file of secrets never reaches the disk.
 """
 
 import asyncio
 import os
 import shutil
+import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, suppress
 from itertools import islice
@@ -21,6 +22,7 @@ from dsh_lsp.kit.workspace import is_inside
 
 _MAX_FILES, _MAX_BYTES = 2000, 64 << 20
 """Of a linked folder, and of all that links lead to. What is past them stays a link: the largest first."""
+_MAX_SECRETS, _MAX_SECRET_BYTES = 64, 1 << 20
 
 
 @asynccontextmanager
@@ -29,14 +31,18 @@ async def shadow_of(export: Export) -> AsyncIterator[str]:
     held = ExitStack()
     try:
         tree = held.enter_context(draft_folder()) / "tree"
-        await asyncio.to_thread(_write, export, tree)
+        links = await asyncio.to_thread(_write, export, tree)
+        secrets = [(path, copy) for path, copy in links if _is_a_small_secret(path, export)]
+        for path, copy in secrets[:_MAX_SECRETS]:
+            with suppress(OSError):
+                _lead_into_memory(path, copy, held)
         yield str(tree / os.path.basename(export.copy))
     finally:
         await asyncio.to_thread(held.close)
 
 
-def _write(export: Export, tree: Path) -> None:
-    """The files keep their times, so that Cargo goes on where an earlier run was cut off."""
+def _write(export: Export, tree: Path) -> list[tuple[str, str]]:
+    """Return what is still a link. The files keep their times, so that Cargo goes on where a run was cut off."""
     links: list[tuple[str, str]] = []
     _copy(os.path.dirname(export.copy), str(tree), links)
     sizes = {path: _size_behind(path, export) for path, _ in links}
@@ -51,6 +57,26 @@ def _write(export: Export, tree: Path) -> None:
     for path, copy in kept:
         with suppress(FileExistsError):
             link(_way_from(path, export), copy)
+    return kept
+
+
+def _is_a_small_secret(path: str, export: Export) -> bool:
+    if not holds_secrets(path) or not is_inside(os.path.realpath(path), export.origin):
+        return False
+    return os.path.isfile(path) and os.path.getsize(path) <= _MAX_SECRET_BYTES
+
+
+def _lead_into_memory(path: str, copy: str, held: ExitStack) -> None:
+    """Linux has files that lie in memory alone, and end with their process. Elsewhere the link stays as it is."""
+    if sys.platform != "linux" or not hasattr(os, "memfd_create"):
+        return
+    descriptor = os.memfd_create("secret")
+    held.callback(os.close, descriptor)
+    name, status = f"/proc/{os.getpid()}/fd/{descriptor}", os.stat(path)
+    shutil.copyfile(path, name)
+    os.utime(descriptor, ns=(status.st_atime_ns, status.st_mtime_ns))
+    os.unlink(copy)
+    os.symlink(name, copy)
 
 
 def _copy(path: str, copy: str, links: list[tuple[str, str]]) -> None:
