@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from dsh_lsp.disk import watcher
+from dsh_lsp.disk.sweep import Sweep
 from dsh_lsp.internal.cache import areas_of, cache_folder, life_of, remove_unless_open
 from dsh_lsp.model.sessions import Moment
 from dsh_tool_lsp.problems import comparisons, git, layout, room
@@ -98,7 +100,11 @@ async def test_a_changed_file_that_was_not_kept_excuses_no_error_that_it_may_cau
 
 
 @pytest.mark.parametrize("during", ["the working tree's", "the export's"])
-async def test_a_linked_file_that_changes_during_a_check_does_not_pass_for_the_commit_s(project, during):
+@pytest.mark.parametrize("has_events", [True, False])
+async def test_a_linked_file_that_changes_during_a_check_is_not_the_commit_s(project, monkeypatch, during, has_events):
+    if not has_events:
+        monkeypatch.setattr(watcher, "_detector", Sweep)
+
     def change(request):
         if (request.workspace == project.root) == (during == "the working tree's"):
             project.write({"table.json": "new"})

@@ -4,7 +4,7 @@ import asyncio
 import math
 import os
 import sys
-from collections.abc import Callable, Collection, Hashable, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 from typing import TypeVar
@@ -132,7 +132,7 @@ class Feed:
                 change = change._replace(kind=kind, same_time=earlier.same_time or change.same_time)
             self._unseen[change.path, change.folder] = change
 
-    async def look_at(self, paths: Collection[str]) -> None:
+    async def look_at(self, paths: Iterable[str]) -> None:
         """Have the next `take` report a change to one of these files, also within one moment."""
         if not self._watcher.detector.has_events:
             await self._watcher.run(lambda: list(map(self.differs, paths)))

@@ -46,6 +46,7 @@ class History:
         self._exporting = asyncio.Lock()
         self._export: Export | None = None
         self._layout: Layout | None = None
+        self._checked = CheckedFiles(job.files, *job.files.all_servers)
 
     @classmethod
     async def begin(cls, job: Job, since: str | Snapshot, held: ExitStack) -> "History":
@@ -117,12 +118,12 @@ class History:
 
     async def _is_unchanged(self) -> bool:
         """If a file has changed since git was asked, the check may have seen another state."""
-        files, moved = self._job.files, await self._moved_files()
+        files, moved = self._job.files, await self._moved_files(anew=True)
         listed = await files.all() if moved else ()
         return not any(path in listed or files.is_code(path) for path in moved)
 
-    async def _moved_files(self) -> set[str]:
-        changes = await self._feed.take(anew=True)
+    async def _moved_files(self, *, anew: bool = False) -> set[str]:
+        changes = await self._feed.take(anew=anew)
         self._moved.update(each.path for each in changes if not each.folder)
         return set(self._moved)
 
@@ -130,7 +131,12 @@ class History:
         """The files that the export did not show as they were. A linked one may have changed while it was checked."""
         if self._layout is None:
             return []
-        return [*self._layout.lost, *self._layout.linked.intersection(await self._moved_files())]
+        return [*self._layout.lost, *await self._moved_behind_links(self._layout)]
+
+    async def _moved_behind_links(self, layout: Layout) -> frozenset[str]:
+        """Where no file events come, only those that a checker may read are looked at again."""
+        await self._feed.look_at(filter(self._checked.may_be_read, layout.linked))
+        return layout.linked.intersection(await self._moved_files())
 
     async def _check_export(self, server: Server, paths: Collection[str]) -> tuple[Checked, LspError]:
         """The error is the cause for each file that the result lacks."""
@@ -149,14 +155,17 @@ class History:
         late = LspError(ErrorCode.TIMEOUT, f"the earlier files were not checked in time; {job.terms.again}")
         return _in_origin(checked, export), late
 
+    async def _layout_with(self, changed: Collection[str]) -> Layout:
+        return await in_thread(lambda _: layout_of(self.changes.since, set(changed), self._checked))
+
     async def _exported(self) -> Export:
         async with self._exporting:
             if self._export is None:
                 state, environments = self.changes.since, await self._feed.environments()
                 present = () if state.repositories else await present_files(self._job)
-                checked = CheckedFiles(self._job.files, *self._job.files.all_servers)
-                changed = (await self._moved_files()).union(self.changes.paths)
-                layout = await in_thread(lambda _: layout_of(state, changed, checked))
+                layout = await self._layout_with(self.changes.paths)
+                if moved := await self._moved_behind_links(layout):  # as by a build script, in the check just made
+                    layout = await self._layout_with([*self.changes.paths, *moved])
                 area = self._held.enter_context(closing(area_for(state, layout)))
                 self._export = await in_thread(lambda _: export_to(area, state, layout, environments, present))
                 self._layout = layout
