@@ -117,7 +117,7 @@ def answered(project, monkeypatch, tmp_path):
 @pytest.mark.parametrize(("arguments", "line"), CALLS)
 async def test_any_file_is_unreadable(answered, make_unreadable, arguments, line):
     whole = await answered(arguments)
-    assert line in whole.lines
+    assert line in whole.lines, whole.text
     for name in FILES:
         make_unreadable(name)
         assert_nothing_vanished(await answered(arguments), whole)
@@ -129,7 +129,7 @@ async def test_any_file_is_unreadable(answered, make_unreadable, arguments, line
 async def test_any_request_fails(answered, arguments, line, code, kind):
     requests = itertools.count()
     whole = await answered(arguments, failing=lambda: None if next(requests) >= 0 else code, kind=kind)
-    assert line in whole.lines
+    assert line in whole.lines, whole.text
     for number in range(next(requests)):
         codes = itertools.chain([None] * number, [code], itertools.repeat(None))
         assert_nothing_vanished(await answered(arguments, failing=codes.__next__, kind=kind), whole)
@@ -140,7 +140,7 @@ async def test_the_time_runs_out_at_any_step(answered, monkeypatch, arguments, l
     looks = itertools.count()
     monkeypatch.setattr(Budget, "is_spent", property(lambda _: next(looks) < 0))
     whole = await answered(arguments)
-    assert line in whole.lines
+    assert line in whole.lines, whole.text
     for number in range(next(looks)):
         spent = itertools.chain([False] * number, itertools.repeat(True))
         monkeypatch.setattr(Budget, "is_spent", property(lambda _, spent=spent: next(spent)))
