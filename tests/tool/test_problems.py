@@ -5,7 +5,7 @@ import os
 
 import pytest
 
-from dsh_lsp_stdio.servers.rust_conditions import inactive_lines
+from dsh_lsp_stdio.servers.rust.conditions import inactive_lines
 from dsh_tool_lsp.problems.ages import FileState, older_ones
 from dsh_tool_lsp.problems.records import Finding
 from tests.support import lacking

@@ -1,1 +1,4 @@
-"""One file for each kind of server. Its `RECORDS` are found by `catalogue`; docs/servers.md gives the reasons."""
+"""A folder for each family of servers, and beside them the files that all families share.
+
+A server's file lists its `RECORDS`, which `catalogue` finds. docs/profiles.md gives the reasons for each habit.
+"""

@@ -1,4 +1,4 @@
-"""The records of this folder's files, and looking one up."""
+"""The records of every family of servers, and looking one up."""
 
 import pkgutil
 import re
@@ -27,7 +27,7 @@ _SUFFIX = re.compile(r"[-_@.](\d.*|latest|x86_64.*|aarch64.*|exe|cmd|bat|[cm]?js
 
 @cache
 def records() -> tuple[Record, ...]:
-    modules = (import_module(f"{servers.__name__}.{each.name}") for each in pkgutil.iter_modules(servers.__path__))
+    modules = (import_module(each.name) for each in pkgutil.walk_packages(servers.__path__, f"{servers.__name__}."))
     found = (record for module in modules for record in getattr(module, "RECORDS", ()))
     return (*sorted(found, key=lambda record: record.rank), GENERIC)
 

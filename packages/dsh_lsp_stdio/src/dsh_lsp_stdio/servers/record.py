@@ -8,6 +8,9 @@ from attrs import frozen
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.traits import Traits
 
+ONLY_DIAGNOSTICS = {"operations": ["diagnostics"]}
+"""The options of a linter's entry."""
+
 
 class FileTypes(NamedTuple):
     """`name` is that of the entry that `init` writes."""

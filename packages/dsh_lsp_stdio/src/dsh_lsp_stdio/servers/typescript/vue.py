@@ -4,10 +4,10 @@ from typing import Any
 
 from attrs import evolve
 
-from dsh_lsp_stdio.servers import typescript
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import FileTypes, Record
-from dsh_lsp_stdio.servers.typescript_layout import TYPESCRIPT
+from dsh_lsp_stdio.servers.typescript import tsserver
+from dsh_lsp_stdio.servers.typescript.layout import TYPESCRIPT
 from dsh_lsp_stdio.wire.connection import ConnectionLost
 
 _INSTALL = "npm install -g typescript-language-server typescript@6 @vue/typescript-plugin"
@@ -29,7 +29,7 @@ class VueAlone(Profile):
 
 RECORDS = [
     evolve(
-        typescript.RECORDS[0],
+        tsserver.RECORDS[0],
         name="vue",
         rank=25,
         language=FileTypes("vue", {**TYPESCRIPT.extensions, ".vue": "vue"}),

@@ -10,8 +10,8 @@ from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.record import Record
-from dsh_lsp_stdio.servers.typescript_checks import WHY_UNCHECKED, TypeScriptChecks
-from dsh_lsp_stdio.servers.typescript_layout import (
+from dsh_lsp_stdio.servers.typescript.checks import WHY_UNCHECKED, TypeScriptChecks
+from dsh_lsp_stdio.servers.typescript.layout import (
     PROJECT_FILES,
     SOURCES,
     TYPESCRIPT,
@@ -19,7 +19,7 @@ from dsh_lsp_stdio.servers.typescript_layout import (
     no_config,
     script_language,
 )
-from dsh_lsp_stdio.servers.typescript_packages import Packages
+from dsh_lsp_stdio.servers.typescript.packages import Packages
 from dsh_lsp_stdio.servers.unsearched import naming
 
 _PUSH_SECONDS = 2

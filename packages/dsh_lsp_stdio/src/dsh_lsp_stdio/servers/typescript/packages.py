@@ -18,7 +18,7 @@ from dsh_lsp_stdio.protocol.decode import decode, locations
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
-from dsh_lsp_stdio.servers.typescript_layout import SOURCES, Layout, script_language
+from dsh_lsp_stdio.servers.typescript.layout import SOURCES, Layout, script_language
 from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ResponseError
 

@@ -20,8 +20,8 @@ from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.protocol.settings import without_flag
-from dsh_lsp_stdio.servers.clangd_database import Database, Databases
-from dsh_lsp_stdio.servers.clangd_index import FRAGMENTS, HEADERS, SOURCES, Coverage
+from dsh_lsp_stdio.servers.c.database import Database, Databases
+from dsh_lsp_stdio.servers.c.index import FRAGMENTS, HEADERS, SOURCES, Coverage
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import naming

@@ -22,8 +22,8 @@ from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.chains import above
 from dsh_lsp_stdio.servers.record import Record
-from dsh_lsp_stdio.servers.typescript_checks import WHY_UNCHECKED, TypeScriptChecks
-from dsh_lsp_stdio.servers.typescript_layout import (
+from dsh_lsp_stdio.servers.typescript.checks import WHY_UNCHECKED, TypeScriptChecks
+from dsh_lsp_stdio.servers.typescript.layout import (
     PROJECT_FILES,
     SOURCES,
     TYPESCRIPT,
@@ -31,8 +31,8 @@ from dsh_lsp_stdio.servers.typescript_layout import (
     no_config,
     script_language,
 )
-from dsh_lsp_stdio.servers.typescript_packages import Packages
-from dsh_lsp_stdio.servers.typescript_plugins import (
+from dsh_lsp_stdio.servers.typescript.packages import Packages
+from dsh_lsp_stdio.servers.typescript.plugins import (
     PLUGINS_BY_EXTENSION,
     SVELTE_PLUGIN,
     VUE_PLUGIN,
@@ -40,7 +40,7 @@ from dsh_lsp_stdio.servers.typescript_plugins import (
     find_plugin,
     harmless_typescript,
 )
-from dsh_lsp_stdio.servers.typescript_projects import Projects, ask_tsserver
+from dsh_lsp_stdio.servers.typescript.projects import Projects, ask_tsserver
 from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ConnectionLost, ResponseError
 

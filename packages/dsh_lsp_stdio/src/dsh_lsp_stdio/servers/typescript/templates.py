@@ -8,8 +8,8 @@ from pathlib import Path
 from dsh_lsp.disk import Change, Kind
 from dsh_lsp_stdio.servers.chains import above
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES
-from dsh_lsp_stdio.servers.typescript_plugins import configs_with_plugins
+from dsh_lsp_stdio.servers.typescript.layout import PROJECT_FILES
+from dsh_lsp_stdio.servers.typescript.plugins import configs_with_plugins
 
 
 class OnTypeScript(Profile):

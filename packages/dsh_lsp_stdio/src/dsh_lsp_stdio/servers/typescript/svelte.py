@@ -8,7 +8,7 @@ from dsh_lsp import Result
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
-from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES
+from dsh_lsp_stdio.servers.typescript.layout import PROJECT_FILES, SOURCES
 
 _SINCE_VERSION_5 = re.compile(r"\{(#snippet|@render|@attach)\b")
 

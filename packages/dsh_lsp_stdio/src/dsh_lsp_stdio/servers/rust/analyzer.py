@@ -5,7 +5,6 @@ import glob
 import json
 import os
 import re
-import tomllib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import partial
@@ -29,23 +28,28 @@ from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.protocol.settings import merged, nested, section, without_keys
 from dsh_lsp_stdio.servers.generic import BUILD_VARIABLES, Profile
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
-from dsh_lsp_stdio.servers.rust_cargo import Cargo, OtherLock, lock_of
-from dsh_lsp_stdio.servers.rust_compiler import Compiler
-from dsh_lsp_stdio.servers.rust_conditions import inactive_lines
-from dsh_lsp_stdio.servers.rust_export import build_area
-from dsh_lsp_stdio.servers.rust_inputs import BuildInputs, build_inputs, script_of
-from dsh_lsp_stdio.servers.rust_library import Library
-from dsh_lsp_stdio.servers.rust_untrusted import Described, describe, neutral_folder
+from dsh_lsp_stdio.servers.rust.cargo import Cargo, OtherLock, lock_of
+from dsh_lsp_stdio.servers.rust.compiler import Compiler
+from dsh_lsp_stdio.servers.rust.conditions import inactive_lines
+from dsh_lsp_stdio.servers.rust.export import build_area
+from dsh_lsp_stdio.servers.rust.inputs import BuildInputs, build_inputs
+from dsh_lsp_stdio.servers.rust.library import Library
+from dsh_lsp_stdio.servers.rust.manifests import (
+    holds,
+    is_macro_crate,
+    is_manifest,
+    projects_among,
+    read_manifest,
+    run_code,
+)
+from dsh_lsp_stdio.servers.rust.untrusted import Described, describe, neutral_folder
 from dsh_lsp_stdio.servers.traits import Traits
 from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
 from dsh_lsp_stdio.wire.toolchain import output_of
 
-_NOT_A_PROJECT = re.compile(r"[/\\](tests?|test_?data|fixtures?|vendor|target|\.[^/\\]*)[/\\]")
 # "warning" also comes with complete answers. These words do not.
 _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
-
-
 _A_CRATE = re.compile(r"[/\\](src[/\\](lib|main)|(bin|tests|examples|benches)[/\\][^/\\]+([/\\]main)?)\.rs$")
 _STATUS = "rust-analyzer/analyzerStatus"
 _FOR_AN_EXPORT = ("features", "noDefaultFeatures", "target", "sysroot", "sysrootSrc")
@@ -100,9 +104,9 @@ class RustAnalyzer(Profile):
         self._status: dict[str, Any] = {}
         self._linked: set[str] = set()
         self.client.handlers["experimental/serverStatus"] = self._on_status
-        manifests = await self.feed.files(_is_manifest)
-        self._projects = _projects(str(self.root), manifests)
-        self._macro_crates = [os.path.dirname(path) for path in manifests if _is_macro_crate(path)]
+        manifests = await self.feed.files(is_manifest)
+        self._projects = projects_among(str(self.root), manifests)
+        self._macro_crates = [os.path.dirname(path) for path in manifests if is_macro_crate(path)]
         if not {"sysroot", "sysrootSrc"} & set(self.settings()["rust-analyzer"].get("cargo") or ()):
             await self._library.find(self.root, self.variables)
         self._downloads = self._stamp_downloads()
@@ -110,7 +114,7 @@ class RustAnalyzer(Profile):
         if not self.guard.trusted:
             self._described = await describe(self._projects, cargo, self.root)
             return
-        needs_a_shadow = bool(self.guard.export) and await asyncio.to_thread(_run_code, manifests)
+        needs_a_shadow = bool(self.guard.export) and await asyncio.to_thread(run_code, manifests)
         shadowed = self.guard.export if needs_a_shadow else None
         self._compiler = Compiler(cargo, self._projects, _cargo_options(self.settings()["rust-analyzer"]), shadowed)
         unlocked = [path for path in self._projects if lock_of(path) is None]
@@ -153,7 +157,7 @@ class RustAnalyzer(Profile):
         await super().find_inputs()
         self.input_files.update(str(folder / ".cargo" / "config.toml") for folder in self.root.parents)
         watched = self.client.registrations.outside_folders
-        manifests = await self.feed.files(_is_manifest)
+        manifests = await self.feed.files(is_manifest)
         manifests += filter(os.path.isfile, (os.path.join(folder, "Cargo.toml") for folder in watched))
         roots = [*map(os.path.dirname, self._projects), *map(str, self.root.parents)]
         targets = [os.path.join(root, self.variables.get("CARGO_TARGET_DIR", "target")) for root in roots]
@@ -161,7 +165,7 @@ class RustAnalyzer(Profile):
             str(Path(folder).parents[3]) for folder in watched if re.search(r"build[/\\][^/\\]+[/\\]out$", folder)
         )
         self._build = await asyncio.to_thread(
-            lambda: build_inputs({path: _manifest(path) for path in manifests}, targets, roots)
+            lambda: build_inputs({path: read_manifest(path) for path in manifests}, targets, roots)
         )
         outside = {path for path in self._build.named if not is_inside(path, str(self.root))}
         self.input_files |= outside
@@ -288,13 +292,13 @@ class RustAnalyzer(Profile):
         message = str(self._status.get("message"))
         if self._status.get("health") == "error":
             return message
-        own = max((path for path in self._projects if _holds(path, exchange.path)), key=len, default=None)
+        own = max((path for path in self._projects if holds(path, exchange.path)), key=len, default=None)
         for problem in filter(_PARTIAL.match, re.split(r"\n\n(?=Failed)", message)):
             other = next((path for path in self._projects if path != own and f"`{path}`" in problem), None)
             if other is None:
                 return problem
             if exchange.searches:
-                files = await self.feed.files(partial(_holds, other))
+                files = await self.feed.files(partial(holds, other))
                 if await unanswered(self.feed, exchange, answer, list(filter(self.is_source, files))):
                     return problem
         return None
@@ -331,52 +335,6 @@ def _written_projects(root: Path) -> Iterator[dict[str, Any]]:
     for name in ("rust-project.json", ".rust-project.json"):
         with suppress(ValueError, LookupError, TypeError, RecursionError):
             yield {"crates": json.loads(peek(root / name) or "")["crates"]}
-
-
-def _holds(manifest: str, path: str) -> bool:
-    return is_inside(path, os.path.dirname(manifest))
-
-
-def _is_manifest(path: str) -> bool:
-    return os.path.basename(path) == "Cargo.toml"
-
-
-def _manifest(path: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(peek(path) or "")
-    except (ValueError, RecursionError):
-        return {}
-
-
-def _run_code(manifests: Sequence[str]) -> bool:
-    """Whether a check of these packages runs code of theirs."""
-    scripts = (script_of(path, _manifest(path)) for path in manifests)
-    return any(map(_is_macro_crate, manifests)) or any(map(os.path.isfile, filter(None, scripts)))
-
-
-def _is_macro_crate(path: str) -> bool:
-    return bool(re.search(r"^\s*proc[-_]macro\s*=\s*true", peek(path) or "", re.MULTILINE))
-
-
-def _projects(root: str, manifests: list[str]) -> list[str]:
-    """The manifests that no other's workspace takes in. rust-analyzer itself looks only one level down."""
-    projects: dict[str, Any] = {}
-    for path in sorted(manifests, key=len):
-        above = [other for other in projects if _holds(other, path)]
-        if above and _NOT_A_PROJECT.search(path, len(root)):
-            continue
-        workspace = _manifest(path).get("workspace")
-        if workspace is not None or not any(_takes_in(other, projects[other], path) for other in above):
-            projects[path] = workspace
-    return list(projects)
-
-
-def _takes_in(manifest: str, workspace: Any, path: str) -> bool:
-    if not isinstance(workspace, dict):
-        return False
-    excluded = workspace.get("exclude") if isinstance(workspace.get("exclude"), list) else ()
-    folder = os.path.dirname(manifest)
-    return not any(is_inside(path, os.path.normpath(os.path.join(folder, str(name)))) for name in excluded or ())
 
 
 RECORDS = [

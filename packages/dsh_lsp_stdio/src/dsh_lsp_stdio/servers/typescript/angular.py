@@ -13,9 +13,9 @@ from dsh_lsp.disk import Change, Matches
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
-from dsh_lsp_stdio.servers.on_typescript import OnTypeScript
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
-from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES
+from dsh_lsp_stdio.servers.typescript.layout import PROJECT_FILES, SOURCES
+from dsh_lsp_stdio.servers.typescript.templates import OnTypeScript
 
 _TEMPLATE = re.compile(r"""\btemplateUrl["']?\s*:\s*["'`]([^"'`]+)|\btemplate["']?\s*:""")
 _AT_ONCE = 50

@@ -11,8 +11,8 @@ from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.servers.chains import extended
-from dsh_lsp_stdio.servers.pyright_scope import Scope
-from dsh_lsp_stdio.servers.python import PYTHON, PythonServer
+from dsh_lsp_stdio.servers.python.profile import PYTHON, PythonServer
+from dsh_lsp_stdio.servers.python.pyright_scope import Scope
 from dsh_lsp_stdio.servers.record import Record
 from dsh_lsp_stdio.wire.connection import METHOD_NOT_FOUND, ResponseError
 

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 from dsh_lsp.internal.exports import Export
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import utf16_length
-from dsh_lsp_stdio.servers.rust_cargo import Cargo
-from dsh_lsp_stdio.servers.rust_shadow import shadow_of
+from dsh_lsp_stdio.servers.rust.cargo import Cargo
+from dsh_lsp_stdio.servers.rust.shadow import shadow_of
 from dsh_lsp_stdio.wire.toolchain import Ran, output_of
 
 _CHECK = ("check", "--workspace", "--all-targets", "--keep-going", "--message-format=json", "--quiet")

@@ -11,7 +11,7 @@ from dsh_lsp.disk import Change, Kind
 from dsh_lsp.internal.paths import changed_at
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
-from dsh_lsp_stdio.servers.clangd_database import Database
+from dsh_lsp_stdio.servers.c.database import Database
 
 HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh")
 FRAGMENTS = (".inl", ".inc", ".def", ".ipp", ".tpp", ".tcc")

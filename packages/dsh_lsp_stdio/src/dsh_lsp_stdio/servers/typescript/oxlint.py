@@ -1,4 +1,4 @@
-"""Linters, which give only diagnostics and stand beside a language's server."""
+"""oxlint, a linter. It gives only diagnostics, and stands beside the language's server."""
 
 import asyncio
 import os
@@ -9,9 +9,8 @@ from typing import Any
 from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.servers.chains import above, extended
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
+from dsh_lsp_stdio.servers.record import ONLY_DIAGNOSTICS, FileTypes, Record, extensions
 
-_ONLY_DIAGNOSTICS = {"operations": ["diagnostics"]}
 _OXLINT_FILES = r"\.oxlintrc\.jsonc?|oxlint\.config\.\w+"
 _LOADING_SECONDS = 5
 _SCRIPTS = extensions(
@@ -52,22 +51,11 @@ class Oxlint(Profile):
 
 RECORDS = [
     Record(
-        "ruff",
-        rank=200,
-        language=FileTypes("ruff", extensions(python=".py .pyi")),
-        commands={"ruff server": "pip install ruff"},
-        options=_ONLY_DIAGNOSTICS,
-        configured_by={r"\.?ruff\.toml": "", r"pyproject\.toml": r"\[tool\.ruff"},
-        project_files=r"\.?ruff\.toml|pyproject\.toml",
-        why_unchecked='See "exclude" in its settings',
-        looks_across_files=False,
-    ),
-    Record(
         "oxlint",
         rank=210,
         language=FileTypes("oxlint", _SCRIPTS),
         commands={"oxlint --lsp": "npm install -g oxlint"},
-        options=_ONLY_DIAGNOSTICS,
+        options=ONLY_DIAGNOSTICS,
         configured_by={_OXLINT_FILES: ""},
         runs_on_node=True,
         project_files=rf"{_OXLINT_FILES}|\.(git|eslint)ignore",

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dsh_lsp_stdio.servers.rust_cargo import Cargo
+from dsh_lsp_stdio.servers.rust.cargo import Cargo
 
 _SECONDS = 120
 _LIBRARIES = {"lib", "rlib", "dylib", "cdylib", "staticlib", "proc-macro"}

@@ -22,10 +22,10 @@ from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, Opening
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.go_downloads import MODULE, not_downloaded
-from dsh_lsp_stdio.servers.go_embeds import any_may_be_embedded
-from dsh_lsp_stdio.servers.go_packages import GoPackages, cycle_problems, packages_in
-from dsh_lsp_stdio.servers.go_work import copy_of_work_file
+from dsh_lsp_stdio.servers.go.downloads import MODULE, not_downloaded
+from dsh_lsp_stdio.servers.go.embeds import any_may_be_embedded
+from dsh_lsp_stdio.servers.go.packages import GoPackages, cycle_problems, packages_in
+from dsh_lsp_stdio.servers.go.work import copy_of_work_file
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError

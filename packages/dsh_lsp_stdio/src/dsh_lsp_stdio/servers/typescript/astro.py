@@ -5,9 +5,9 @@ from typing import Any
 from dsh_lsp import Source
 from dsh_lsp_stdio.protocol.diagnostics import pulled
 from dsh_lsp_stdio.protocol.exchange import Exchange
-from dsh_lsp_stdio.servers.on_typescript import OnTypeScript
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
-from dsh_lsp_stdio.servers.typescript_layout import PROJECT_FILES, SOURCES
+from dsh_lsp_stdio.servers.typescript.layout import PROJECT_FILES, SOURCES
+from dsh_lsp_stdio.servers.typescript.templates import OnTypeScript
 
 
 class Astro(OnTypeScript):

@@ -12,7 +12,7 @@ from dsh_lsp.internal.paths import link, native_path
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
-from dsh_lsp_stdio.servers.typescript_layout import CONFIGS, Layout
+from dsh_lsp_stdio.servers.typescript.layout import CONFIGS, Layout
 
 _REFERENCE = re.compile(r'"path"\s*:\s*"([^"]+)"')
 

@@ -21,10 +21,10 @@ from dsh_lsp_stdio.protocol.diagnostics import diagnostics_of
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.settings import merged, nested, without_flag
-from dsh_lsp_stdio.servers import java_lombok as lombok
 from dsh_lsp_stdio.servers.generic import Profile
-from dsh_lsp_stdio.servers.java_classes import Classes
-from dsh_lsp_stdio.servers.java_layout import (
+from dsh_lsp_stdio.servers.java import lombok
+from dsh_lsp_stdio.servers.java.classes import Classes
+from dsh_lsp_stdio.servers.java.layout import (
     BUILD_FILES,
     gradle_arguments,
     gradle_properties,

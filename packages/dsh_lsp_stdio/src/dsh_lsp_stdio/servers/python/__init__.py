@@ -1,0 +1,1 @@
+"""The servers for Python, and its linter."""

@@ -1,0 +1,1 @@
+"""The server for Rust, and what it needs of Cargo."""
