@@ -26,9 +26,8 @@ class Dart(Profile):
             self._arguments = ["--no-plugins"]
             return
         await self.feed.take()
-        for path in await self.feed.files(lambda path: path.endswith(".yaml")):
-            if re.search(r"(?m)^\s*plugins\s*:", peek(path) or ""):
-                raise self.guard.refusal(path, "names plugins")
+        if with_plugins := await self.feed.files(_names_plugins):
+            raise self.guard.refusal(with_plugins[0], "names plugins")
 
     def arguments(self) -> Sequence[str]:
         return self._arguments
@@ -51,6 +50,10 @@ class Dart(Profile):
         if not await exchange.wait(self.client.until_idle(), "analysing"):
             return None
         return self.client.published.standing.get(exchange.path, [])
+
+
+def _names_plugins(path: str) -> bool:
+    return path.endswith(".yaml") and bool(re.search(r"(?m)^\s*plugins\s*:", peek(path) or ""))
 
 
 RECORDS = [

@@ -86,7 +86,7 @@ class Gopls(Profile):
 
     async def survey(self) -> None:
         manifests = await self.feed.files(lambda path: os.path.basename(path) == "go.mod" and self._counts(path))
-        self._modules = {os.path.dirname(path): peek(path) or "" for path in manifests}
+        self._modules = await asyncio.to_thread(lambda: {os.path.dirname(path): peek(path) or "" for path in manifests})
         self._has_work_file = _found_upward(self.root, "go.work")
         self._lacking = await not_downloaded(self._modules, self.root, self.variables)
         self._failures: dict[str, str] = {}

@@ -1,5 +1,6 @@
 """pyrefly."""
 
+import asyncio
 import json
 import os
 import re
@@ -39,7 +40,7 @@ class Pyrefly(PythonServer):
         names = ("pyrefly.toml", ".pyrefly.toml", "pyproject.toml", "mypy.ini", "pyrightconfig.json")
         files = [] if self.guard.trusted else await self.feed.files(lambda path: os.path.basename(path) in names)
         files += [] if self.guard.trusted else above(self.root, "|".join(map(re.escape, names)))
-        self._names_a_program = next(filter(_names_a_program, files), None)
+        self._names_a_program = await asyncio.to_thread(lambda: next(filter(_names_a_program, files), None))
 
     def _own_configuration(self) -> str:
         """It takes the place of all of the project's."""

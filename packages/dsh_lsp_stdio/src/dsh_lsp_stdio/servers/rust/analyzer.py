@@ -36,8 +36,8 @@ from dsh_lsp_stdio.servers.rust.inputs import BuildInputs, build_inputs
 from dsh_lsp_stdio.servers.rust.library import Library
 from dsh_lsp_stdio.servers.rust.manifests import (
     holds,
-    is_macro_crate,
     is_manifest,
+    macro_crates_among,
     projects_among,
     read_manifest,
     run_code,
@@ -105,8 +105,8 @@ class RustAnalyzer(Profile):
         self._linked: set[str] = set()
         self.client.handlers["experimental/serverStatus"] = self._on_status
         manifests = await self.feed.files(is_manifest)
-        self._projects = projects_among(str(self.root), manifests)
-        self._macro_crates = [os.path.dirname(path) for path in manifests if is_macro_crate(path)]
+        self._projects = await asyncio.to_thread(projects_among, str(self.root), manifests)
+        self._macro_crates = await asyncio.to_thread(macro_crates_among, manifests)
         if not {"sysroot", "sysrootSrc"} & set(self.settings()["rust-analyzer"].get("cargo") or ()):
             await self._library.find(self.root, self.variables)
         self._downloads = self._stamp_downloads()

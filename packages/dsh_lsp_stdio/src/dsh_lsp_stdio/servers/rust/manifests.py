@@ -31,10 +31,15 @@ def read_manifest(path: str) -> dict[str, Any]:
 def run_code(manifests: Sequence[str]) -> bool:
     """Whether a check of these packages runs code of theirs."""
     scripts = (script_of(path, read_manifest(path)) for path in manifests)
-    return any(map(is_macro_crate, manifests)) or any(map(os.path.isfile, filter(None, scripts)))
+    return bool(macro_crates_among(manifests)) or any(map(os.path.isfile, filter(None, scripts)))
 
 
-def is_macro_crate(path: str) -> bool:
+def macro_crates_among(manifests: Sequence[str]) -> list[str]:
+    """The folders of those that are procedural macros."""
+    return [os.path.dirname(path) for path in manifests if _is_macro_crate(path)]
+
+
+def _is_macro_crate(path: str) -> bool:
     return bool(re.search(r"^\s*proc[-_]macro\s*=\s*true", peek(path) or "", re.MULTILINE))
 
 

@@ -9,6 +9,7 @@ import os
 import shutil
 import sys
 from collections.abc import AsyncIterator, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, asynccontextmanager, suppress
 from itertools import islice
 from pathlib import Path
@@ -28,17 +29,23 @@ _MAX_SECRETS, _MAX_SECRET_BYTES = 64, 1 << 20
 @asynccontextmanager
 async def shadow_of(export: Export) -> AsyncIterator[str]:
     """The folder that stands for `export.copy`. It may raise `OSError`."""
-    held = ExitStack()
+    held, loop = ExitStack(), asyncio.get_running_loop()
+    thread = ThreadPoolExecutor(1)  # making goes on after a cancellation, and clearing must come after it
     try:
-        tree = held.enter_context(draft_folder()) / "tree"
-        links = await asyncio.to_thread(_write, export, tree)
-        secrets = [(path, copy) for path, copy in links if _is_a_small_secret(path, export)]
-        for path, copy in secrets[:_MAX_SECRETS]:
-            with suppress(OSError):
-                _lead_into_memory(path, copy, held)
-        yield str(tree / os.path.basename(export.copy))
+        yield await loop.run_in_executor(thread, _make, export, held)
     finally:
-        await asyncio.to_thread(held.close)
+        cleared = loop.run_in_executor(thread, held.close)
+        thread.shutdown(wait=False)
+        await asyncio.shield(cleared)
+
+
+def _make(export: Export, held: ExitStack) -> str:
+    tree = held.enter_context(draft_folder()) / "tree"
+    secrets = [(path, copy) for path, copy in _write(export, tree) if _is_a_small_secret(path, export)]
+    for path, copy in secrets[:_MAX_SECRETS]:
+        with suppress(OSError):
+            _lead_into_memory(path, copy, held)
+    return str(tree / os.path.basename(export.copy))
 
 
 def _write(export: Export, tree: Path) -> list[tuple[str, str]]:

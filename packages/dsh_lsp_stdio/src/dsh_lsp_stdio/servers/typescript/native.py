@@ -29,7 +29,7 @@ class NativeTypeScript(TypeScriptChecks):
     async def survey(self) -> None:
         self.client.published.keeps = True  # the faults of a tsconfig.json are pushed
         self._layout = await Layout.of(self.root, self.feed)
-        self._packages = Packages(self.client, self.feed, self._layout)
+        self._packages = await Packages.of(self.client, self.feed, self._layout)
 
     def settings(self) -> dict[str, Any]:
         return {"typescript": {"disableAutomaticTypeAcquisition": True}}

@@ -11,6 +11,7 @@ from dsh_lsp import Result
 from dsh_lsp.disk import Feed
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import split_lines, utf16_length
+from dsh_lsp.kit.threads import are_many, sized
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.contents import files_in
@@ -41,6 +42,10 @@ class Packages:
         self._imports: dict[str, dict[str, int]] = {}
         """For each file, the other packages that it imports, with the index of a specifier."""
         self._linked: dict[tuple[str | None, str], bool] = {}
+
+    @classmethod
+    async def of(cls, client: Client, feed: Feed, layout: Layout) -> "Packages":
+        return await sized(lambda: cls(client, feed, layout), large=are_many(layout.manifests, layout.written))
 
     def forget(self, edited: Iterable[str]) -> None:
         self._unread |= self._imports.keys() & edited

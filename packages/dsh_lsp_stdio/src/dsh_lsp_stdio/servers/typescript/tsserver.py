@@ -172,7 +172,7 @@ class TypeScript(TypeScriptChecks):
     async def _surveyed(self) -> tuple[Layout, Packages]:
         if self._survey is None:
             layout = await Layout.of(self.root, self.feed)
-            self._survey = layout, Packages(self.client, self.feed, layout)
+            self._survey = layout, await Packages.of(self.client, self.feed, layout)
         return self._survey
 
     async def _search(self, exchange: Exchange) -> Result:
