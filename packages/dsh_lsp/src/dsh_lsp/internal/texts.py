@@ -17,6 +17,8 @@ class Searchable(NamedTuple):
     fault: str = ""
     binary: bool = False
     readable: bool = True
+    is_too_large: bool = False
+    """Whether a higher limit would mend the fault."""
 
     def may_hide(self, word: str) -> bool:
         return bool(self.fault) and (not self.readable or word in self.text)
@@ -29,7 +31,8 @@ def read_searchable(path: str, limit: int) -> Searchable:
     except OSError as error:
         if error.errno in _NO_FILE:
             return Searchable()
-        return Searchable(fault=str(error.strerror), binary=_is_binary(path), readable=False)
+        is_too_large = error.errno == errno.EFBIG
+        return Searchable(fault=str(error.strerror), binary=_is_binary(path), readable=False, is_too_large=is_too_large)
     if b"\0" in data[:_HEAD_BYTES]:
         return Searchable(data.replace(b"\0", b"").decode("utf-8", "replace"), False, "it is not UTF-8 text", True)
     text = data.decode("utf-8-sig", "replace")
