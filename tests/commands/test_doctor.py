@@ -25,6 +25,12 @@ async def test_a_healthy_server_is_described_and_asked_about_a_real_file(project
         assert line in run.out
 
 
+async def test_a_version_is_taken_out_of_what_a_known_server_sends(project, fake):
+    build = '{"Deps": [{"Version": "v0.1"}], "Version": "v0.20.0"}'
+    fake.scripts = [{"hello": {"serverInfo": {"name": "gopls", "version": build}}}]
+    assert "version: gopls v0.20.0\n" in (await project.configure(fake.entry()).run("doctor")).out
+
+
 async def test_every_problem_is_reported_in_one_run_with_its_cure(project, home, tmp_path):
     (home / "lsp.json").write_text("{,}")
     commands = {"rs": "rust-analyzer", "go": "gopls", "ts": "typescript-language-server", "x": "not-a-server"}

@@ -97,8 +97,10 @@ def test_nothing_changed_is_no_change(project, way):
 def test_ignored_sources_and_installs_count_and_caches_do_not(project, way):
     project.write({".venv/pyvenv.cfg": "", ".venv/CACHEDIR.TAG": "", ".venv/lib/python3.11/site-packages/old.py": ""})
     project.write({".gitignore": "*", "target/CACHEDIR.TAG": "", "node_modules/old/a.js": "", ".git/HEAD": ""})
+    project.write({".cache/editor/index/a.idx": ""})
     with started(way, project.root) as detector:
         project.write(dict.fromkeys(["target/x.rs", ".git/index", "node_modules/old/b/c.js", ".venv/bin/tool"], ""))
+        project.write({".cache/editor/index/b.idx": ""})
         assert seen(detector).keys() <= {"node_modules/old"}
         project.write({"generated/a.py": "", "node_modules/@scope/new/a.js": ""})
         project.write({".venv/lib/python3.11/site-packages/new/__init__.py": ""})

@@ -17,7 +17,8 @@ from dsh_lsp.kit.workspace import is_worktree
 
 PACKAGE_FOLDERS = ("node_modules", "site-packages", "dist-packages")
 _SKIPPED = frozenset({".git", ".hg", ".svn", ".jj", "__pycache__"})
-_CLANGD_INDEX = os.path.join(os.sep, ".cache", "clangd")
+# A program that is run in a project, as by an editor, may keep its index there and not tag it as a cache.
+_INDEX_OF_A_PROGRAM = re.compile(r"[/\\]\.cache[/\\][^/\\]+[/\\]index$")
 _TOWARD_PACKAGES = re.compile(r"[Ll]ib(64)?|(python|pypy)[\d.]*t?|site-packages|pyvenv\.cfg")
 _FOLDER = -1
 _MAX_HASHED_BYTES = 16 << 20
@@ -219,7 +220,7 @@ class Tree:
             elif ".git" in entries and is_worktree(path):
                 self.worktrees |= {path}
                 return _Scope.NOTHING, []
-            elif "CACHEDIR.TAG" in entries or path.endswith(_CLANGD_INDEX):
+            elif "CACHEDIR.TAG" in entries or _INDEX_OF_A_PROGRAM.search(path, len(self.root)):
                 return _Scope.NOTHING, []
         if scope is _Scope.ENVIRONMENT:
             return scope, [entry for name, entry in entries.items() if _TOWARD_PACKAGES.fullmatch(name)]

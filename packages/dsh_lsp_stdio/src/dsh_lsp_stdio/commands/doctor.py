@@ -24,8 +24,11 @@ from dsh_lsp_stdio.commands.survey import handshake, project_files, without_serv
 from dsh_lsp_stdio.entry.launch import Launch, find_program
 from dsh_lsp_stdio.lifecycle.answering import offered_by
 from dsh_lsp_stdio.lifecycle.session import Session
+from dsh_lsp_stdio.lifecycle.supervisor import SEE_DOCTOR
 from dsh_lsp_stdio.plugin import StdioProvider
+from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.servers.catalogue import GENERIC, cure_for, install_command, record_for, records
+from dsh_lsp_stdio.servers.record import Record
 from dsh_lsp_stdio.wire.toolchain import output_of
 
 _MAX_QUESTIONS = 12
@@ -58,7 +61,7 @@ class _Report(logging.Handler):
             self.fact("cure", cure)
 
     def fail(self, error: LspError, cure: str | None = None) -> None:
-        message = error.message.replace("; `dsh-lsp doctor` checks its set-up", "")
+        message = error.message.replace(f"; {SEE_DOCTOR}", "")
         if error.code in (ErrorCode.SERVER_FAILED, ErrorCode.MALFORMED_RESPONSE):
             cure = cure or 'check "command" and "args": it must speak LSP on standard input and output'
         self.problem(f"{error.code}: {message}", cure_for(message) or cure)
@@ -144,25 +147,26 @@ async def _describe(session: Session, launch: Launch, report: _Report) -> None:
     if fault := session.profile.fault():
         report.problem(fault)
     report.fact("operations", ", ".join(offered_by(client)) or "none")
-    introduction = f"{client.server_info.get('name', '')}\n{client.greeting}"
-    known = next(
-        (each.name for each in records() if each.introduction and re.search(each.introduction, introduction)), None
-    )
+    known = _introduced(client)
     if known and session.record is GENERIC and launch.options.profile is None:
-        cause = f"this is {known} behind a wrapper, and with the generic profile its answers may be early or stale"
-        report.problem(cause, f'add "profile": "{known}" to its entry')
+        cause = f"this is {known.name} behind a wrapper, and with the generic profile its answers may be early or stale"
+        report.problem(cause, f'add "profile": "{known.name}" to its entry')
+
+
+def _introduced(client: Client) -> Record | None:
+    """The server that it says it is."""
+    words = f"{client.server_info.get('name', '')}\n{client.greeting}"
+    return next((each for each in records() if each.introduction and re.search(each.introduction, words)), None)
 
 
 async def _version(session: Session, launch: Launch) -> str:
-    info = session.client.server_info
-    version = str(info.get("version") or "")
-    if version.startswith("{"):  # gopls sends its whole build record
-        version = "".join(re.findall(r'"Version":\s*"([^"]*)"', version)[-1:])
+    client = session.client
+    name, version = str(client.server_info.get("name", "")), str(client.server_info.get("version") or "")
+    pattern = (_introduced(client) or session.record).version_within
+    if pattern and (found := re.search(pattern, version or client.greeting)):
+        version = found[1]
     if version:
-        name = str(info.get("name", ""))
-        return (version if name in version else f"{name} {version}")[:120]
-    if logged := re.search(r"(?i)(\w*pyright language server|intelephense) [\d.]+", session.client.greeting):
-        return logged[0]
+        return (version if name.lower() in version.lower() else f"{name} {version}")[:120]
     if session.record.runs_on_node:
         return await _version_of(launch.program, launch) or "unknown"
     return "unknown"

@@ -13,6 +13,7 @@ from dsh_lsp.kit.text import counted
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.servers.catalogue import languages
+from dsh_lsp_stdio.servers.untested import UNTESTED
 from dsh_lsp_stdio.wire.connection import ConnectionLost, Refused
 
 _NOT_OWN = re.compile(r"[/\\](vendor|third_party|dist|build|target|\.[^/\\]+)[/\\]")
@@ -21,12 +22,6 @@ _OTHER_SOURCES = (
     *(".clj", ".cs", ".cu", ".elm", ".erl", ".ex", ".fs", ".groovy", ".hs", ".ipynb", ".jl", ".kt", ".m"),
     *(".mdx", ".ml", ".mm", ".nim", ".pl", ".pyx", ".r", ".rb", ".scala", ".swift", ".vb", ".zig"),
 )
-# The tool knows the syntax of these languages, and no test has run a server for them.
-_UNTESTED = {
-    ".cs": (["csharp-ls"], "csharp", "dotnet tool install --global csharp-ls"),
-    ".kt": (["kotlin-lsp", "--stdio"], "kotlin", "brew install JetBrains/utils/kotlin-lsp"),
-    ".rb": (["ruby-lsp"], "ruby", "gem install ruby-lsp"),
-}
 
 
 async def project_files(workspace: Path) -> list[str]:
@@ -52,12 +47,9 @@ def without_server(files: Sequence[str], is_served: Callable[[str], object]) -> 
         cure = (
             "`dsh-lsp init` adds one that is installed" if extension in known else "an entry in lsp.json can name one"
         )
-        if extension in _UNTESTED:
-            (command, *arguments), language, install = _UNTESTED[extension]
-            entry = {"command": command, "args": arguments, "extensionToLanguage": {extension: language}}
-            cure = (
-                f'untested here, but its users run `{install}` and add to "servers": "{language}": {json.dumps(entry)}'
-            )
+        if untested := UNTESTED.get(extension):
+            entry = f'"{untested.language}": {json.dumps(untested.entry(extension))}'
+            cure = f'untested here, but its users run `{untested.install}` and add to "servers": {entry}'
         yield f"no server has {counted(len(some), f'{extension} file')}, such as {os.path.basename(some[0])}; {cure}"
 
 

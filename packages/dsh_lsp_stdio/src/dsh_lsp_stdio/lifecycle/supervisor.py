@@ -12,6 +12,7 @@ from dsh_lsp_stdio.lifecycle.freshness import Outdated
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.wire.connection import ConnectionLost, Refused
 
+SEE_DOCTOR = "`dsh-lsp doctor` checks its set-up"
 _FREE_FAILURES = 2
 _MAX_PAUSE_SECONDS = 30
 _MIN_SILENCE_SECONDS = 10
@@ -44,7 +45,7 @@ class Supervisor:
         except TimeoutError:
             if self.session and self.session.complaint:
                 what = (
-                    "has not finished loading. Call again if it is only slow; `dsh-lsp doctor` checks its set-up. "
+                    f"has not finished loading. Call again if it is only slow; {SEE_DOCTOR}. "
                     f"It says:\n{self.session.complaint}"
                 )
             elif self.session and self.session.loading:
@@ -112,7 +113,7 @@ class Supervisor:
             self.retire(politely=False)
 
     def _failure(self, lost: ConnectionLost, stderr: str) -> LspError:
-        message = f"{self._launch.label} {lost.cause}; `dsh-lsp doctor` checks its set-up"
+        message = f"{self._launch.label} {lost.cause}; {SEE_DOCTOR}"
         if stderr:
             message += f". The end of its standard error:\n{stderr}"
         error = LspError(ErrorCode.MALFORMED_RESPONSE if lost.malformed else ErrorCode.SERVER_FAILED, message)

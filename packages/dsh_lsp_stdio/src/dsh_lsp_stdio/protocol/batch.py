@@ -15,7 +15,7 @@ from dsh_lsp_stdio.protocol.exchange import Exchange, Opening, position_params
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 # Enough in flight to keep a server busy, and few enough that it is soon free again after a cancellation.
-# gopls checks a package once for all the requests that overlap.
+# Some servers check a package once for all the requests that overlap.
 _OPEN_AT_ONCE, _UNOPENED_AT_ONCE, _POSITIONS_AT_ONCE = min(os.cpu_count() or 1, 8), 16, 8
 _MAX_REMEMBERED = 100_000
 
@@ -52,7 +52,7 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
             found[start : start + len(positions)] = (resolved.get((source.path, at)) for at in positions)
             if None not in found[start : start + len(positions)]:
                 continue
-            # gopls checks an unopened file's package again for each round of requests.
+            # Such a server checks an unopened file's package again for each round of requests.
             if opening is Opening.FOR_MANY and len(positions) > _POSITIONS_AT_ONCE:
                 async with one_open:
                     with exchange.habits.opened(source):

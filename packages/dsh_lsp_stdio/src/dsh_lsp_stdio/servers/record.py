@@ -48,6 +48,8 @@ class Record(Traits):
     """Of several that a project configures, `init` takes this one."""
     introduction: str | None = None
     """A pattern for the words in which it names itself, by which `doctor` knows it behind a wrapper."""
+    version_within: str | None = None
+    """A pattern whose group is its version, within what it gives as one or, if it gives none, its first log lines."""
     cures: Mapping[str, str] = {}
     """For a pattern in the words of a failed start, what mends it."""
     runs_on_node: bool = False

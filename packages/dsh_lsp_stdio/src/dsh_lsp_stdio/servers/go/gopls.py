@@ -265,6 +265,7 @@ RECORDS = [
         language=FileTypes("go", extensions(go=".go")),
         commands={"gopls": "go install golang.org/x/tools/gopls@latest"},
         introduction=r"^gopls\b",
+        version_within=r'(?s).*"Version":\s*"([^"]*)"',  # it sends its whole build record
         cures={r"go command required|\"go\": executable file not found": "gopls needs the go command on its PATH"},
         environment={"GOPROXY": "off"},
         dialect=LINE_FEED_ONLY,

@@ -91,6 +91,7 @@ RECORDS = [
         language=FileTypes("php", extensions(php=".php .phtml")),
         commands={"intelephense --stdio": "npm install -g intelephense"},
         introduction=r"Initialising intelephense",
+        version_within=r"(?i)(intelephense [\d.]+)",
         pulls_settings=True,
         pushes=True,
         pushes_in_order=True,

@@ -80,6 +80,7 @@ RECORDS = [
         configured_by={r"pyrightconfig\.json": "", r"pyproject\.toml": r"\[tool\.(based)?pyright"},
         aliases=("pyright", "basedpyright"),
         introduction=r"(?i)pyright",
+        version_within=r"(?i)(\w*pyright language server [\d.]+)",
         sources=(".py", ".pyi"),
         project_files=r"pyrightconfig.*\.json|pyproject\.toml|pyvenv\.cfg",
         package_folders=("site-packages", "dist-packages"),
