@@ -17,10 +17,10 @@ from dsh_lsp.config import merge as config
 from dsh_lsp.kit.options import keys_of
 from dsh_lsp_stdio.entry import options as host_options
 from dsh_lsp_stdio.servers.catalogue import records
-from dsh_tool_lsp.account.verdicts import Reason
 from dsh_tool_lsp.asking import options as tool_options
 from dsh_tool_lsp.asking.table import OPERATIONS
 from dsh_tool_lsp.frontends import schema
+from dsh_tool_lsp.meaning.account.verdicts import Reason
 from tests.support.project import CHECKOUT, PROGRAM, Project
 
 PAGES = ["README.md", *sorted(f"docs/{path.name}" for path in (CHECKOUT / "docs").glob("*.md"))]

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dsh_tool_lsp.renaming.delta import Piece, binary_patch
+from dsh_tool_lsp.states.delta import Piece, binary_patch
 from tests.support import servers
 
 FILES = {

@@ -11,8 +11,8 @@ from dsh_lsp.disk import watcher
 from dsh_lsp.disk.sweep import Sweep
 from dsh_lsp.internal.cache import areas_of, cache_folder, life_of, remove_unless_open
 from dsh_lsp.model.sessions import Moment
-from dsh_tool_lsp.problems import comparisons, git, layout, room
-from dsh_tool_lsp.problems.texts import KeptTexts, keep_texts
+from dsh_tool_lsp.states import comparisons, git, layout, room
+from dsh_tool_lsp.states.texts import KeptTexts, keep_texts
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
 from tests.support.fake import PATIENCE

@@ -9,7 +9,7 @@ import pytest
 
 from dsh_lsp import ErrorCode, Locations, LspError, Operation
 from dsh_tool_lsp.asking.budget import Budget
-from dsh_tool_lsp.index.index import Index
+from dsh_tool_lsp.code.index.index import Index
 from tests.support import lacking
 from tests.support.stub import ENTRY, CapableStub, Stub, at
 

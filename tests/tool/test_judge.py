@@ -8,14 +8,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsh_lsp import ErrorCode, Locations, LspError, Operation
-from dsh_tool_lsp.account.judge import judge
-from dsh_tool_lsp.account.known import At, PlaceFacts, Reach, Relation, Subject, Unasked
-from dsh_tool_lsp.account.verdicts import Linked, Possible
-from dsh_tool_lsp.languages.catalogue import language_for
-from dsh_tool_lsp.languages.values import Role
-from dsh_tool_lsp.project.servers import Failed
-from dsh_tool_lsp.source.document import Document
-from dsh_tool_lsp.source.trees import Trees
+from dsh_tool_lsp.code.languages.catalogue import language_for
+from dsh_tool_lsp.code.languages.values import Role
+from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.source.trees import Trees
+from dsh_tool_lsp.meaning.account.judge import judge
+from dsh_tool_lsp.meaning.account.known import At, PlaceFacts, Reach, Relation, Subject, Unasked
+from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible
+from dsh_tool_lsp.meaning.servers import Failed
 from tests.support.marked import CASES
 from tests.support.project import Project
 from tests.support.stub import Stub, at

@@ -14,12 +14,12 @@ import pytest
 from dsh_lsp.internal.cache import Area
 from dsh_lsp.internal.texts import Searchable
 from dsh_lsp.kit.threads import sized
-from dsh_tool_lsp.index.saved import saved_facts
-from dsh_tool_lsp.languages.catalogue import language_for
-from dsh_tool_lsp.project.memory import WhileUnchanged
-from dsh_tool_lsp.source.document import Document
-from dsh_tool_lsp.source.store import Store
-from dsh_tool_lsp.source.trees import Trees
+from dsh_tool_lsp.code.index.saved import saved_facts
+from dsh_tool_lsp.code.languages.catalogue import language_for
+from dsh_tool_lsp.code.project.memory import WhileUnchanged
+from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.source.store import Store
+from dsh_tool_lsp.code.source.trees import Trees
 from tests.support.marked import CASES
 
 
@@ -45,7 +45,7 @@ def store_path():
 
 def test_saved_facts_are_the_parsed_ones_and_spare_the_parse(monkeypatch):
     parsed = saved_and_read()
-    monkeypatch.setattr("dsh_tool_lsp.source.document.facts_of", None)
+    monkeypatch.setattr("dsh_tool_lsp.code.source.document.facts_of", None)
     assert saved_and_read() == parsed
 
 
@@ -73,7 +73,7 @@ def test_a_damaged_store_changes_no_fact_and_is_made_anew(monkeypatch, damage):
     parsed = saved_and_read()
     damage(store_path())
     assert saved_and_read() == saved_and_read() == parsed
-    monkeypatch.setattr("dsh_tool_lsp.source.document.facts_of", None)
+    monkeypatch.setattr("dsh_tool_lsp.code.source.document.facts_of", None)
     assert saved_and_read() == parsed
 
 
@@ -109,7 +109,7 @@ def test_one_text_has_other_facts_in_another_language():
 
 
 def test_the_store_keeps_only_the_latest_files(monkeypatch):
-    monkeypatch.setattr("dsh_tool_lsp.index.saved.MAX_FILES", 3)
+    monkeypatch.setattr("dsh_tool_lsp.code.index.saved.MAX_FILES", 3)
     assert len(saved_and_read()) > 3
     with closing(sqlite3.connect(store_path())) as connection:
         assert connection.execute("SELECT count(*) FROM facts").fetchone() == (3,)

@@ -7,11 +7,11 @@ import re
 import pytest
 
 from dsh_lsp import Locations, Operation
-from dsh_tool_lsp.account.rules import RULES
-from dsh_tool_lsp.languages.catalogue import all_languages, language_for
-from dsh_tool_lsp.source import tree
-from dsh_tool_lsp.source.document import Document
-from dsh_tool_lsp.source.trees import Trees
+from dsh_tool_lsp.code.languages.catalogue import all_languages, language_for
+from dsh_tool_lsp.code.source import tree
+from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.source.trees import Trees
+from dsh_tool_lsp.meaning.account.rules import RULES
 from tests.support.marked import CASES, FOLDER
 from tests.support.project import CHECKOUT
 from tests.support.stub import Stub, at
@@ -45,7 +45,9 @@ async def test_without_its_grammar_a_language_rules_nothing_out(project, caplog,
 
 
 def test_every_language_and_every_rule_has_marked_lines():
-    assert {path.parent.name for path in TOOL.glob("languages/*/uses.scm")} == {path.stem for path in FOLDER.iterdir()}
+    assert {path.parent.name for path in TOOL.glob("code/languages/*/uses.scm")} == {
+        path.stem for path in FOLDER.iterdir()
+    }
     marks = {mark for case in CASES for mark in case.marks.values()}
     assert {rule.__name__ for rule in RULES} - marks == {"a_key_names_data"}  # what it rules out counts as text
 
@@ -57,11 +59,11 @@ def test_no_file_outside_its_folder_names_a_language_or_a_node():
             kind for number in range(grammar.node_kind_count) if "_" in (kind := grammar.node_kind_for_id(number))
         }
     words -= {"_", "__all__", "file_path", ".html", ".htm"}  # the last two are prose, where they hold no code
-    for path in set(TOOL.rglob("*.py")) - set(TOOL.glob("languages/*/*.py")):
+    for path in set(TOOL.rglob("*.py")) - set(TOOL.glob("code/languages/*/*.py")):
         nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
         assert not words & {node.value for node in nodes if isinstance(node, ast.Constant)}, path
         modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
-        own = {name.split(".")[2] for name in modules if name.startswith("dsh_tool_lsp.languages.")}
+        own = {name.split(".")[3] for name in modules if name.startswith("dsh_tool_lsp.code.languages.")}
         assert own <= {"catalogue", "customs", "parts", "record", "values"}, path
 
 

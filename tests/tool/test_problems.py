@@ -6,8 +6,8 @@ import os
 import pytest
 
 from dsh_lsp_stdio.servers.rust.conditions import inactive_lines
-from dsh_tool_lsp.problems.ages import FileState, older_ones
-from dsh_tool_lsp.problems.records import Finding
+from dsh_tool_lsp.meaning.problems.ages import FileState, older_ones
+from dsh_tool_lsp.meaning.problems.records import Finding
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
 

@@ -21,12 +21,12 @@ from dsh_tool_lsp.asking.options import Options
 from dsh_tool_lsp.asking.remarks import Remarks, some_of
 from dsh_tool_lsp.asking.selection import Selection
 from dsh_tool_lsp.asking.terms import Terms
-from dsh_tool_lsp.index.index import Index
-from dsh_tool_lsp.job import Job
-from dsh_tool_lsp.project.files import Files
-from dsh_tool_lsp.project.memory import Memory
-from dsh_tool_lsp.project.moves import moved_files
-from dsh_tool_lsp.project.servers import Servers
+from dsh_tool_lsp.code.index.index import Index
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.project.memory import Memory
+from dsh_tool_lsp.code.project.moves import moved_files
+from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.render.body import Body, Whole, remark_lines
 from dsh_tool_lsp.render.listing import Listing
 
@@ -39,7 +39,7 @@ _GRACE_SECONDS = 0.3  # a step's own timeout says more than ours, so it gets a m
 
 @cache
 def _function(name: str) -> Callable[[Job], Awaitable[Body]]:
-    return cast(Callable[[Job], Awaitable[Body]], resolve_name(f"dsh_tool_lsp.operations.{name}"))
+    return cast(Callable[[Job], Awaitable[Body]], resolve_name(f"dsh_tool_lsp.jobs.{name}"))
 
 
 class Service:

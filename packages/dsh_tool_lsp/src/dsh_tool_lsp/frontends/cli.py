@@ -15,8 +15,8 @@ from dsh_tool_lsp.asking.arguments import AT_LINE
 from dsh_tool_lsp.asking.call import Answer, ToolCall
 from dsh_tool_lsp.asking.options import Options
 from dsh_tool_lsp.asking.table import MAX_DEPTH, OPERATIONS, OperationRow
+from dsh_tool_lsp.code.languages.catalogue import language_for
 from dsh_tool_lsp.frontends.tool import LspTool
-from dsh_tool_lsp.languages.catalogue import language_for
 from dsh_tool_lsp.service import Service
 
 _BY_NAME = re.compile(r"(?:(?P<file_path>.*[^:]):)?(?P<symbol>[^0-9:/](?:[^:/]|::)*)", re.DOTALL)

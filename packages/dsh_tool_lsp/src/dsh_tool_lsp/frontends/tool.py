@@ -12,8 +12,8 @@ from dsh_tool_lsp.asking.options import Options
 from dsh_tool_lsp.frontends import schema
 
 if TYPE_CHECKING:
+    from dsh_tool_lsp.frontends.hooks.watch import Watches
     from dsh_tool_lsp.service import Service
-    from dsh_tool_lsp.sessions.watch import Watches
 
 
 class LspTool:
@@ -40,7 +40,7 @@ class LspTool:
 
     @cached_property
     def _watches(self) -> "Watches":
-        from dsh_tool_lsp.sessions.watch import Watches
+        from dsh_tool_lsp.frontends.hooks.watch import Watches
 
         return Watches(self._lsp, self.service)
 

@@ -1,0 +1,137 @@
+"""C and C++. One grammar reads both, since a header may be either."""
+
+import os
+import re
+from collections.abc import Collection, Hashable, Sequence
+from typing import ClassVar
+
+from dsh_tool_lsp.code.languages.cpp.customs import CppExposure, CppNewNames, CppTesting
+from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Names, Syntax
+from dsh_tool_lsp.code.languages.record import Language, blank
+from dsh_tool_lsp.code.languages.values import Import, Sort, TextKind
+
+_UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu")
+_HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", ".tpp", ".tcc", ".inc", ".cppm")
+_FOR_THE_LINKER = (".def", ".map", ".ld", ".lds", ".sym")
+_MISLEADING_MACRO = re.compile(
+    r"(?:(?<=class )|(?<=struct ))[A-Z][A-Z\d_]+(?= +(?!final\b)\w+(?: final)?\s*[:{])"  # class API Cart {
+    r"|\b(?:[A-Z_]*GUARDED_BY|[A-Z_]*LOCKS?_(?:REQUIRED|EXCLUDED|FUNCTION)|ABSL_[A-Z_]*LOCK[A-Z_]*)\([^()]*\)(?=\s*[;{=])"
+)
+_TOKEN = re.compile(r""""(?:[^"\\]|\\.)*("?)|'(?:[^'\\]|\\.)'|/\*.*?(\*/|\Z)|//[^\n]*(\n?)""", re.DOTALL)
+_RENAMING = re.compile(r"(#\s*define\s+\w+|typedef)\s[\w\s:]*\Z")
+
+
+class CppSyntax(Syntax):
+    grammar = "tree_sitter_cpp:language"
+    name_nodes = (
+        "identifier",
+        "type_identifier",
+        "field_identifier",
+        "namespace_identifier",
+        "destructor_name",
+        "operator_name",
+    )
+    inner_names: ClassVar = {
+        "pointer_declarator": "declarator",
+        "array_declarator": "declarator",
+        "init_declarator": "declarator",
+        "function_declarator": "declarator",
+        "attributed_declarator": "first",
+        "reference_declarator": "last",
+        "parenthesized_declarator": "last",
+        "structured_binding_declarator": "all",
+        "qualified_identifier": "name",
+        "template_type": "name",
+        "template_function": "name",
+        "template_method": "name",
+        "dependent_name": "first",
+        "field_expression": "field",
+        "type_descriptor": "type",
+        "nested_namespace_specifier": "last",
+    }
+    qualifier_fields: ClassVar = {"qualified_identifier": "scope", "nested_namespace_specifier": "first"}
+    errors_are_local = True
+    member_signs = (".", "->")
+
+    def readable(self, text: str) -> str:
+        return _MISLEADING_MACRO.sub(blank, text)
+
+    def text_in_macro(self, before: str) -> TextKind:
+        tokens = list(_TOKEN.finditer(before))
+        if not tokens or tokens[-1].end() < len(before) or "" not in tokens[-1].groups():
+            return ""
+        return "a string" if tokens[-1][0].startswith('"') else "a comment"
+
+    def may_rename(self, text: str, start: int, end: int) -> bool:
+        return super().may_rename(text, start, end) or bool(_RENAMING.search(text, max(start - 100, 0), start))
+
+
+class CppNames(Names):
+    overloads = True
+
+    def parameter_type(self, parameter: str) -> str:
+        return "" if parameter == "void" else super().parameter_type(parameter)
+
+    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
+        """A name is the whole program's, unless only one unit can see it."""
+        stays = "private" in marks or sort is Sort.TYPE
+        return path if stays and path.endswith(_UNITS) else None
+
+
+class CppCalling(Calling):
+    constructors_bear_class_name = True
+    plain_decorators = ".*"
+    implicit_methods = r"begin|end|~\w+|operator\b.*"
+
+
+class CppModules(Modules):
+    loading = r"#\s*(include_next|import|embed)\b"
+
+    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
+        return [re.split(r"[/\\]", written.module.strip("<>"))[-1]]
+
+    def keys_of_its_interface(self, stem: str) -> Collection[str]:
+        return [os.path.basename(stem) + each for each in _HEADERS]
+
+    def keys_of_file(self, path: str) -> Collection[str]:
+        return [os.path.basename(path)]
+
+
+class CppInheritance(Inheritance):
+    overriding_is_marked = True
+
+
+class Cpp(Language):
+    name = "cpp"
+    family = "c"
+    ids: Sequence[str] = ("cpp", "cuda", "cuda-cpp")
+    extensions: Sequence[str] = (*_UNITS[1:], *_HEADERS)
+    named_in = (".s", ".asm", ".m", ".mm", ".y", ".l", ".i", ".pyx", ".pxd", ".go", *_FOR_THE_LINKER)
+    intake = Intake(
+        settings=r"compile_flags\.txt|\.clang(d|-tidy)|.*\.def",
+        taken_in=r"[^.]*|.*\.(h\w*|in|tbl|tab|x|txt)",
+        read_unnamed=r"compile_commands\.json",
+    )
+    syntax: Syntax = CppSyntax()
+    names: Names = CppNames()
+    inheritance: Inheritance = CppInheritance()
+    calling: Calling = CppCalling()
+    modules: Modules = CppModules()
+    blind_spots = BlindSpots(macros_declare=True, conditions_hide_code=True, templates_unchecked_in=_HEADERS)
+    new_names = CppNewNames()
+    exposure = CppExposure()
+    testing = CppTesting()
+
+
+class CNames(CppNames):
+    overloads = False
+
+
+class C(Cpp):
+    name = "c"
+    ids = ("c",)
+    extensions = (".c",)
+    names: Names = CNames()
+
+
+LANGUAGES = [Cpp(), C()]

@@ -1,0 +1,29 @@
+"""C#: its names, its entry points and its tests."""
+
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+
+
+class CSharpNewNames(NewNames):
+    reserved = (
+        "abstract as base bool break byte case catch char checked class const continue decimal default delegate do "
+        "double else enum event explicit extern false finally fixed float for foreach goto if implicit in int "
+        "interface internal is lock long namespace new null object operator out override params private protected "
+        "public readonly ref return sbyte sealed short sizeof stackalloc static string struct switch this throw "
+        "true try typeof uint ulong unchecked unsafe ushort using virtual void volatile while "
+    )
+
+
+class CSharpExposure(Exposure):
+    exporting = r"\b(public|protected)\s"
+    callbacks = r"Configure\w*|Invoke(Async)?|On[A-Z]\w*|Add|Select\w*|Where"
+
+    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
+        """A class of extension methods is never named."""
+        is_static_class = declaration.sort is Sort.TYPE and "static" in head_of(declaration, text)
+        return declaration.name in ("Main", "Program", "Startup") or is_static_class
+
+
+class CSharpTesting(Testing):
+    files = r"Tests?\.cs$"
+    marks = r"\[(Fact|Theory|Test\w*)\b"

@@ -1,0 +1,34 @@
+"""Dart: its names, its entry points and its tests."""
+
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from dsh_lsp.kit.files import peek
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.values import Declaration
+
+
+class DartNewNames(NewNames):
+    pattern = r"[A-Za-z_$][A-Za-z_$0-9]*"
+    reserved = (
+        "assert break case catch class const continue default do else enum extends false final finally for if in "
+        "is new null rethrow return super switch this throw true try var void while with "
+    )
+
+    def hides(self, name: str, declaration: Declaration, path: str, offset: int) -> bool:
+        return name.startswith("_") and not declaration.name.startswith("_") and path != declaration.path
+
+
+class DartExposure(Exposure):
+    plain_bases = r"Object|\w*(Exception|Error)"
+
+    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
+        return Path(declaration.path).parent.name == "lib" and not declaration.name.startswith("_")
+
+
+class DartTesting(Testing):
+    files = r"_test\.dart$"
+    calls = r"(?m)^[ \t]*(test\w*)\("
+
+    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
+        return ["flutter" if "flutter_test" in (peek(root / "pubspec.yaml") or "") else "dart", "test", *names]

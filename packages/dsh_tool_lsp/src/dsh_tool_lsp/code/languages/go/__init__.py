@@ -1,0 +1,142 @@
+"""Go."""
+
+import os
+import re
+from collections.abc import Collection, Hashable
+from typing import ClassVar
+
+from dsh_lsp.kit.files import peek
+from dsh_tool_lsp.code.languages.go.customs import GoExposure, GoNewNames, GoTesting
+from dsh_tool_lsp.code.languages.parts import Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
+from dsh_tool_lsp.code.languages.values import HERE, Declaration, Import, Passage, Probe, Sort
+
+_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
+_DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
+_BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
+_IN_COMMENT_LINE = re.compile(r"\n[ \t]*//[^\n*`]*\Z")  # "*/" or "`" could end what the slashes stand in
+_FOR_A_PLATFORM = re.compile(
+    r"^[._]|_(aix|android|darwin|dragonfly|\w+bsd|hurd|illumos|ios|js|linux|nacl|plan9|solaris|wasi\w*|windows|zos"
+    r"|386|(amd64|arm|loong|mips|ppc|riscv|s390|sparc|wasm)[a-z\d]*)(_test)?\."
+)
+_STANDARD_FOLDERS = str.split(
+    "archive compress container crypto database encoding go hash image io log math mime net net/http os path runtime "
+    "sync testing text unicode"
+)
+_CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
+
+
+class GoSyntax(Syntax):
+    grammar = "tree_sitter_go:language"
+    name_nodes = ("identifier", "type_identifier", "field_identifier")
+    inner_names: ClassVar = {
+        "expression_list": "all",
+        "selector_expression": "field",
+        "qualified_type": "name",
+        "generic_type": "type",
+        "pointer_type": "first",
+        "parenthesized_type": "first",
+        "type_instantiation_expression": "type",
+        "index_expression": "operand",
+    }
+
+    def is_code(self, passage: Passage) -> bool:
+        """A directive, or the C that stands before `import "C"`."""
+        if passage.kind != "a comment":
+            return bool(re.search(r"\{\{[^}]*\.\Z", passage.line_before))  # a template in a string
+        return bool(_DIRECTIVE.match(passage.text, passage.start) or _BEFORE_CGO.match(passage.text, passage.end))
+
+    def may_declare(self, text: str, start: int, end: int) -> bool:
+        return not (text.endswith(".", 0, start) or _IN_COMMENT_LINE.search(text, max(0, start - 200), start))
+
+
+class GoNames(Names):
+    homes_tell_apart = True
+
+    def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
+        return os.path.dirname(path), package  # tests may have a package of their own
+
+
+class GoVisibility(Visibility):
+    bare_members = False
+    keys_name_methods = False
+
+    def is_hidden(self, declaration: Declaration, path: str) -> bool:
+        elsewhere = os.path.dirname(path) != os.path.dirname(declaration.path)
+        return elsewhere and not declaration.name[:1].isupper()
+
+    def may_name_foreign(self, text: str, start: int) -> bool:
+        return text.endswith("C.", 0, start)
+
+
+class GoInheritance(Inheritance):
+    implicit_interfaces = True
+
+    def may_be_left_out(self, path: str, text: str) -> bool:
+        return bool(_FOR_A_PLATFORM.search(os.path.basename(path)) or _CONSTRAINT.search(text, 0, 8192))
+
+
+class GoCalling(Calling):
+    implicit_methods = r"Len|Less|Swap|Push|Pop|(Go)?String|Error|Unwrap|Format|ServeHTTP|Scan|Value|(Unm|M)arshal\w+"
+    only_members_are_implicit = True
+    calls_convert = True
+
+    def may_serve_a_library(self, declaration: Declaration) -> bool:
+        return declaration.name[:1].isupper()
+
+
+class GoModules(Modules):
+    loading = r"//go:embed "
+    used_without_import = "the other files of its package, which is what is imported,"
+
+    def probe(self, name: str, path: str, text: str) -> Probe | None:
+        """A package may be named by the last part of its path, if that is a standard one or the file imports it."""
+        folder, slash, last = name.rpartition("/")
+        package, *members = re.split(r"\.(?!v\d)", last)
+        modules = [folder + slash + package]
+        if not folder:
+            modules[:0] = re.findall(rf'"([\w./-]+/{re.escape(package)}(?:/v\d+|\.v\d+)?)"', text)
+            modules += (f"{parent}/{package}" for parent in _STANDARD_FOLDERS)
+        imports = [f'import p{index} "{"" if members else HERE}{each}"' for index, each in enumerate(modules)]
+        uses = [f"var _ = {pointed([f'p{index}', *members])}" for index in range(len(modules) if members else 0)]
+        if len(members) == 2:
+            uses = [f"var _ = new(p{index}.{members[0]}).{HERE}{members[1]}" for index in range(len(modules))] + uses
+        if not folder and not members:
+            uses.append(f"var _ = {HERE}{package}")
+        own_folder = os.path.join(os.path.dirname(path), "dshlspprobe", "a.go")
+        return probe_beside(own_folder, "\n".join(["package dshlspprobe", *imports, *uses, ""]))
+
+    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
+        """The last part of its path."""
+        return [written.module.rpartition("/")[2]]
+
+    def may_be_named(self, key: str, path: str, written: Import) -> bool:
+        """The standard library's packages are none of the project's."""
+        return "/" in written.module and written.module.partition("/")[0] not in _STANDARD_FOLDERS
+
+    def keys_of_file(self, path: str) -> Collection[str]:
+        folder = os.path.dirname(path)
+        modules = _MODULE.findall(peek(os.path.join(folder, "go.mod")) or "")
+        imported = () if path.endswith("_test.go") else (os.path.basename(folder), *modules)
+        return {each.rpartition("/")[2] for each in imported}
+
+
+class Go(Language):
+    name = family = "go"
+    ids = ("go",)
+    extensions = (".go",)
+    named_in = (".s", ".tmpl", ".gotmpl", ".gohtml", ".tpl", ".html", ".templ", ".y")
+    built_from = (".c", ".h", ".cc", ".cpp", ".hpp")
+    intake = Intake(settings=r"go\.(mod|sum|work(\.sum)?)|modules\.txt|.*\.s")
+    syntax: Syntax = GoSyntax()
+    names: Names = GoNames()
+    visibility: Visibility = GoVisibility()
+    inheritance: Inheritance = GoInheritance()
+    calling: Calling = GoCalling()
+    modules: Modules = GoModules()
+    new_names = GoNewNames()
+    exposure = GoExposure()
+    testing = GoTesting()
+
+
+LANGUAGES = [Go()]

@@ -1,0 +1,47 @@
+"""Java: its names, its entry points and its tests."""
+
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+
+
+class JavaNewNames(NewNames):
+    pattern = r"(?:[^\W\d]|\$)[\w$]*"
+    reserved = (
+        "_ abstract assert boolean break byte case catch char class const continue default do double else enum "
+        "extends false final finally float for goto if implements import instanceof int interface long native new "
+        "null package private protected public return short static strictfp super switch synchronized this throw "
+        "throws transient true try void volatile while "
+    )
+    functions_stand_apart = True
+
+    def moves(self, declaration: Declaration, name: str, text: str, files: Collection[str]) -> Mapping[str, str]:
+        path = Path(declaration.path)
+        names_its_file = declaration.sort is Sort.TYPE and not declaration.containers and path.stem == declaration.name
+        return {declaration.path: str(path.with_stem(name))} if names_its_file else {}
+
+
+class JavaExposure(Exposure):
+    exporting = r"\b(public|protected)\s"
+    callbacks = r"(get|set|is)[A-Z]\w*|(read|write)(Object\w*|Resolve|Replace)|valueOf|fromString|finalize|clone"
+    interfaces_need_a_method = True
+    plain_bases = r"Object|Serializable|Cloneable|\w*(Exception|Error)"
+    dispatch_in_class = r"get(Declared)?Methods\(|get(Declared)?Method\(\s*[^\"\s]"
+
+    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
+        return declaration.name in ("main", "premain", "agentmain") or " native " in head_of(declaration, text)
+
+
+class JavaTesting(Testing):
+    files = r"(^|/)(Test\w*|\w*(Tests?|IT|TestCase))\.java$"
+    functions = r"test\w*|setUp|tearDown"
+    marks = r"@(\w*Test|TestFactory)\b"
+
+    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
+        classes = [Path(each).stem for each in names]
+        if (root / "pom.xml").exists():
+            return ["mvn", "test", f"-Dtest={','.join(classes)}", "-Dsurefire.failIfNoSpecifiedTests=false"]
+        gradle = "./gradlew" if (root / "gradlew").exists() else "gradle"
+        return [gradle, "test", *(f"--tests={each}" for each in classes)] if any(root.glob("build.gradle*")) else ()

@@ -1,0 +1,66 @@
+"""Kotlin."""
+
+import re
+from typing import ClassVar
+
+from dsh_tool_lsp.code.languages.kotlin.customs import KotlinExposure, KotlinNewNames, KotlinTesting
+from dsh_tool_lsp.code.languages.parts import Calling, Modules, Names, Syntax
+from dsh_tool_lsp.code.languages.record import Language
+from dsh_tool_lsp.code.languages.values import Passage
+from dsh_tool_lsp.code.languages.values import Sort as Sort
+
+
+class KotlinSyntax(Syntax):
+    grammar = "tree_sitter_kotlin:language"
+    inner_names: ClassVar = {
+        "navigation_expression": "last",
+        "qualified_identifier": "last",
+        "variable_declaration": "first",
+        "multi_variable_declaration": "all",
+    }
+
+    def is_code(self, passage: Passage) -> bool:
+        """The grammar leaves `"$total"` as text."""
+        return passage.kind == "a string" and passage.text.endswith("$", 0, passage.name_start)
+
+
+class KotlinNames(Names):
+    sigils = "$"
+    own_receivers = ("this", "super")
+    overloads = True
+
+    def parameter_type(self, parameter: str) -> str:
+        """A default value is a node of its own in the list, and has no type."""
+        typed = re.fullmatch(r"\w+\s*:(?!:)(.*)", parameter, re.DOTALL)
+        if typed is None and not parameter[:1].isupper():
+            return ""
+        return " ".join(re.findall(r"\w+|\S", typed[1] if typed else parameter))
+
+
+class KotlinCalling(Calling):
+    plain_decorators = r"Deprecated|Suppress|Jvm\w+|Throws|OptIn"
+    implicit_methods = (
+        r"toString|equals|hashCode|compareTo|invoke|iterator|contains|[gs]et(Value)?|component\d+|inc|dec|not|"
+        r"(plus|minus|times|div|rem)(Assign)?|unary(Plus|Minus)|range(To|Until)"
+    )
+
+
+class KotlinModules(Modules):
+    used_without_import = "its own package, a full name and an import with `*`"
+
+
+class Kotlin(Language):
+    name = family = "kotlin"
+    ids = ("kotlin",)
+    extensions = (".kt", ".kts")
+    named_in = (".java", ".scala", ".groovy", ".gradle")
+    syntax: Syntax = KotlinSyntax()
+    names: Names = KotlinNames()
+    calling: Calling = KotlinCalling()
+    modules: Modules = KotlinModules()
+    new_names = KotlinNewNames()
+    exposure = KotlinExposure()
+    testing = KotlinTesting()
+
+
+LANGUAGES = [Kotlin()]

@@ -1,0 +1,37 @@
+"""Lua: its names, its entry points and its tests."""
+
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.values import Declaration
+
+
+class LuaNewNames(NewNames):
+    pattern = r"[A-Za-z_][A-Za-z_0-9]*"
+    reserved = (
+        "and break do else elseif end false for function goto if in local nil not or repeat return then true until "
+        "while "
+    )
+
+
+class LuaExposure(Exposure):
+    callbacks = "setup|init|load|update|draw|new"
+    dispatch_in_file = r"\b(_G|_ENV|self|M)\[\s*+(?![\"']\w|\d)"
+
+    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
+        """The program that embeds Lua calls globals, and the fields of its own tables."""
+        table = declaration.containers[0] if declaration.containers else declaration.name
+        return not re.search(rf"\blocal\s+(function\s+|[\w\s,]*,\s*)?{re.escape(table)}\b", text)
+
+    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
+        return declaration.is_member
+
+
+class LuaTesting(Testing):
+    files = r"(_spec|_test|(^|/)test[-_][^/]*)\.lua$"
+    calls = r"(?m)^[ \t]*(it)\s*\("
+
+    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
+        return ["busted", *names] if (root / ".busted").exists() else ()

@@ -1,0 +1,49 @@
+"""PHP: its names, its entry points and its tests."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+
+
+class PhpNewNames(NewNames):
+    reserved = (
+        "abstract and array as break callable case catch class clone const continue declare default do echo else "
+        "elseif empty enum eval exit extends final finally fn for foreach function global goto if implements "
+        "include instanceof insteadof interface isset list match namespace new or print private protected public "
+        "readonly require return static switch throw trait try unset use var while xor yield "
+    )
+    members_may_be_reserved = True
+    functions_stand_apart = True
+
+    def moves(self, declaration: Declaration, name: str, text: str, files: Collection[str]) -> Mapping[str, str]:
+        """An autoloader finds a class of a namespace by its file's name."""
+        path = Path(declaration.path)
+        is_loaded = (
+            declaration.sort is Sort.TYPE and path.stem == declaration.name and re.search(r"\bnamespace\s", text)
+        )
+        return {declaration.path: str(path.with_stem(name))} if is_loaded else {}
+
+
+class PhpExposure(Exposure):
+    callbacks = r"(get|set|is|has|scope)[A-Z]\w*|\w+Action|handle|boot|register|up|down|run|rules|authorize"
+    plain_bases = r"\w*(Exception|Error)"
+    dispatch_in_class = r"(->|::)\{?\$\w+\}?\(|\[\s*\$this\s*,\s*\$"
+    dispatch_in_file = r"(?<![>:\w])\$\w+\(|call_user_func\w*\(\s*\$"
+
+    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
+        """A file that includes this one sees its variables, and so may a template."""
+        return "const" in head_of(declaration, text)
+
+
+class PhpTesting(Testing):
+    files = r"Test\.php$"
+    functions = r"test\w*|setUp\w*|tearDown\w*"
+    marks = r"@test\b|#\[Test\b"
+    calls = r"(?m)^((?:it|test))\("
+
+    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
+        runner = next((each for each in ("vendor/bin/pest", "vendor/bin/phpunit") if (root / each).exists()), None)
+        return [runner, *names] if runner else ()

@@ -1,0 +1,76 @@
+"""Python: its names, its entry points and its tests."""
+
+import keyword
+import os
+import re
+from collections.abc import Collection, Sequence
+from pathlib import Path
+
+from dsh_lsp.kit.files import peek
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.values import Declaration
+
+_IN_ALL = re.compile(r"__all__[^=\n]*=[^=]*?[\[(][^\])]*\Z")
+_DOC_STRING = re.compile(r'''(?ms)^[ \t]*[ru]?("""|\'\'\').*?\1''')
+
+
+class PythonNewNames(NewNames):
+    reserved = " ".join(keyword.kwlist)
+
+    def hides(self, name: str, declaration: Declaration, path: str, offset: int) -> bool:
+        """Inside a class, two underscores in front make a name that class's alone."""
+        is_mangled = name.startswith("__") and not name.endswith("__")
+        return is_mangled and bool(declaration.owner and not declaration.owner.holds(path, offset))
+
+    def is_documentation(self, text: str, offset: int) -> bool:
+        return any(each.start() < offset < each.end() for each in _DOC_STRING.finditer(text))
+
+
+class PythonExposure(Exposure):
+    entry_points = (
+        r"__\w+__|main|setup|app|application|(create|make)_app|(lambda_)?handler|(up|down)grade|load_tests|"
+        r"pytest_\w+|pytestmark|(setUp|tearDown)Module|(un)?load_\w+_extension|Command|Migration"
+    )
+    callbacks = (
+        r"read(line|lines|into|able)?|write(lines)?|writable|flush|close|seek(able)?|tell|fileno|isatty|keys|items|"
+        r"send|throw|aclose|find_spec|(create|exec)_module|process_\w+|pytest_\w+|_repr_\w+_|_missing_|Meta|Config"
+    )
+    before_a_checked_type = r"runtime_checkable\s+class\s+\Z"
+    plain_bases = r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Error|Exception|Warning)"
+    dispatch_in_class = r"(getattr|getmembers|dir|vars)\(\s*(self|cls)\s*(\)|,\s*+(?!f?[\"']\w))"
+    dispatch_in_file = r"\b(globals|locals|vars)\(\)|sys\.modules\[__name__\]|\b(eval|exec|Fire)\("
+    registering = r"__init_subclass__|__subclasses__|metaclass\s*=(?!\s*(abc\.)?ABCMeta)"
+
+    def is_private(self, declaration: Declaration, text: str) -> bool:
+        return declaration.name.startswith("_")
+
+    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
+        is_offered = any(os.path.basename(path) == "__init__.py" for path in (declaration.path, *importers))
+        return is_offered and not self.is_private(declaration, text)
+
+    def goes_with_its_class(self, member: Declaration, text: str) -> bool:
+        return not self.is_private(member, text)
+
+    def only_exports(self, text: str, offset: int) -> bool:
+        start = text.rfind("__all__", 0, offset)
+        return start >= 0 and bool(_IN_ALL.match(text[start:offset]))
+
+
+class PythonTesting(Testing):
+    files = r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$"
+    functions = r"test\w*|Test\w*|(setup|teardown)(_\w+)?|(setUp|tearDown)\w*"
+    shared_files = ("conftest.py",)
+
+    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
+        settings = "".join(peek(root / each) or "" for each in ("pyproject.toml", "setup.cfg", "tox.ini"))
+        own_files = [
+            root / "pytest.ini",
+            root / "conftest.py",
+            *((root / each).with_name("conftest.py") for each in names),
+        ]
+        texts = [peek(root / each) or "" for each in names]
+        if "pytest" in settings + "".join(texts) or any(map(os.path.exists, own_files)):
+            return ["pytest", *names]
+        if (root / "manage.py").exists():
+            return ["python", "manage.py", "test", *(each.removesuffix(".py").replace("/", ".") for each in names)]
+        return ["python", "-m", "unittest", *names] if all("unittest" in each for each in texts) else ()

@@ -1,0 +1,58 @@
+"""Rust: its names, its entry points and its tests."""
+
+import os
+import re
+from collections.abc import Collection, Mapping, Sequence
+from pathlib import Path
+
+from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+
+
+class RustNewNames(NewNames):
+    reserved = (
+        "_ Self abstract as async await become box break const continue crate do dyn else enum extern false final "
+        "fn for if impl in let loop macro match mod move mut override priv pub ref return self static struct super "
+        "trait true try type typeof unsafe unsized use virtual where while yield "
+    )
+
+    def can_coexist(self, one: Declaration, other: Declaration) -> bool:
+        if one.is_member and other.is_member:
+            return {one.sort, other.sort} == {Sort.FUNCTION, Sort.VARIABLE}
+        return [one.sort, other.sort].count(Sort.NAMESPACE) == 1 and Sort.TYPE not in (one.sort, other.sort)
+
+    def moves(self, declaration: Declaration, name: str, text: str, files: Collection[str]) -> Mapping[str, str]:
+        """A module's file and its folder. They lie beside a crate's root or a `mod.rs`, else in that file's folder."""
+        if declaration.sort is not Sort.NAMESPACE or re.search(
+            r"#\[path\b[^\n]*\s*[^\n]*\Z", text[: declaration.offset]
+        ):
+            return {}
+        for parent in (declaration.path.removesuffix(".rs"), os.path.dirname(declaration.path)):
+            old, new = (os.path.join(parent, *declaration.containers, each) for each in (declaration.name, name))
+            if own := [path for path in files if path == f"{old}.rs" or is_inside(path, old)]:
+                is_inline = text[declaration.extent[1] - 1] == "}"
+                return {path: new + path[len(old) :] for path in own if not (is_inline and path == f"{old}.rs")}
+        return {}
+
+
+class RustExposure(Exposure):
+    exporting = r"\bpub\s"
+    entry_points = "main|_"
+
+    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
+        return "extern" in head_of(declaration, text) or super().is_entry_point(declaration, text)
+
+    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
+        return "assert" not in text[declaration.offset : declaration.extent[1]]
+
+
+class RustTesting(Testing):
+    files = r"(^|/)tests/[^/]+\.rs$"
+    marks = r"#\[(\w+::)?(test|rstest|bench|test_case)\b"
+
+    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
+        targets = [f"--test={Path(each).stem}" if self.is_test_file(each) else "--lib" for each in names]
+        if "--lib" in targets and not any(root.glob("**/src/lib.rs")):
+            targets = ["--bins" if each == "--lib" else each for each in targets]
+        return ["cargo", "test", "--workspace", *dict.fromkeys(targets)]

@@ -1,0 +1,49 @@
+"""The shell. None of its strings is text, since `trap`, `eval` and `sh -c` run theirs."""
+
+from typing import ClassVar
+
+from dsh_tool_lsp.code.languages.parts import Calling, Intake, Modules, Names, Syntax
+from dsh_tool_lsp.code.languages.record import Language
+from dsh_tool_lsp.code.languages.shell.customs import ShellExposure, ShellNewNames, ShellTesting
+from dsh_tool_lsp.code.languages.values import Sort
+
+
+class ShellSyntax(Syntax):
+    grammar = "tree_sitter_bash:language"
+    name_nodes = ("word", "variable_name")
+    inner_names: ClassVar = {"command_name": "first"}
+
+    def is_local(self, sort: Sort, marks: frozenset[str]) -> bool:
+        """Even a `local` variable is seen by the functions that are called."""
+        return False
+
+
+class ShellNames(Names):
+    sigils = "$"
+
+
+class ShellCalling(Calling):
+    library_has_no_source = True
+
+
+class ShellModules(Modules):
+    loading = r"(^|[;&|{(]|\bthen)\s*(source|\.|load)\s"
+
+
+class Shell(Language):
+    name = family = "shell"
+    ids = ("shellscript", "sh", "bash")
+    extensions = (".sh", ".bash", ".zsh", ".ksh")
+    programs = ("sh", "bash", "zsh", "ksh", "dash", "bats")
+    named_in = (".bats",)
+    intake = Intake(settings=r"\.?shellcheckrc", taken_in=".*", by_any_string=True)
+    syntax: Syntax = ShellSyntax()
+    names: Names = ShellNames()
+    calling: Calling = ShellCalling()
+    modules: Modules = ShellModules()
+    new_names = ShellNewNames()
+    exposure = ShellExposure()
+    testing = ShellTesting()
+
+
+LANGUAGES = [Shell()]

@@ -1,0 +1,31 @@
+"""The shell: its names, its entry points and its tests."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.values import Declaration
+
+
+class ShellNewNames(NewNames):
+    pattern = r"[A-Za-z_][A-Za-z_0-9]*"
+    reserved = "case coproc do done elif else esac fi for function if in select then time until while"
+    functions_stand_apart = True
+
+
+class ShellExposure(Exposure):
+    entry_points = r"main|command_not_found_handler?|setup|teardown"
+    dispatch_in_file = r"(?m)\beval\s|(^|[;&|]|\bthen|\bdo)[ \t]*\"?\$\{?[@\w]"
+
+    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
+        """The shell and any program may read a variable."""
+        return False
+
+
+class ShellTesting(Testing):
+    files = r"\.bats$|(_test|(^|/)test[-_][^/]*)\.(ba)?sh$"
+    functions = r"test\w*"
+    calls = r"(?m)^@(test) "
+
+    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
+        return ["bats", *names] if all(each.endswith(".bats") for each in names) else ()

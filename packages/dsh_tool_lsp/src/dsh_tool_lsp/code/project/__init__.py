@@ -1,0 +1,1 @@
+"""The files as one call sees them, and what lasts between calls."""

@@ -1,0 +1,143 @@
+"""A file as tree-sitter parses it, and its language's queries."""
+
+import logging
+import re
+from functools import cache, cached_property
+from importlib.resources import files
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from tree_sitter import Language as Grammar
+from tree_sitter import Node, Parser, Query, QueryCursor
+
+from dsh_tool_lsp.code.languages.record import Language
+from dsh_tool_lsp.code.languages.values import Span
+
+log = logging.getLogger(__name__)
+
+Captures = dict[str, list[Node]]
+
+_NOT_PLAIN = re.compile(r"[^\x00-\x7f]|\r(?!\n)")
+_PIECE_BYTES = 1 << 14
+
+
+class Name(NamedTuple):
+    """`qualifiers` are the names that are written before it, as in `Cart::total`."""
+
+    text: str
+    offset: int
+    qualifiers: tuple[str, ...] = ()
+
+
+@cache
+def grammar_of(loader: str) -> Grammar | None:
+    """None if it is not installed. Less is then ruled out."""
+    try:
+        return Grammar(resolve_name(loader)()) if loader else None
+    except (ImportError, AttributeError, ValueError):
+        log.debug("the grammar %s cannot be loaded", loader, exc_info=True)
+        return None
+
+
+@cache
+def _query(loader: str, module: str, *names: str) -> Query | None:
+    grammar = grammar_of(loader)
+    assert grammar
+    folder = files(".".join(module.split(".")[:4]))
+    present = [folder / name for name in names if name and (folder / name).is_file()]
+    return Query(grammar, "\n".join(each.read_text("utf-8") for each in present)) if present else None
+
+
+def _stand_in(match: re.Match[str]) -> str:
+    if match[0] == "\r":
+        return "\n"
+    return " " if match[0].isspace() else "x"
+
+
+class ParseTree:
+    """Other characters are parsed as an ASCII letter, so that a node's byte offsets index the text."""
+
+    def __init__(self, text: str, language: Language) -> None:
+        self.text, self.language = text, language
+        plain = text if text.isascii() and "\r" not in text else _NOT_PLAIN.sub(_stand_in, text)
+        data = language.syntax.readable(plain).encode()
+        # The parser holds the interpreter's lock. Reading piece by piece lets the event loop run in between.
+        parsed = Parser(grammar_of(language.syntax.grammar)).parse(lambda at, _: data[at : at + _PIECE_BYTES])
+        assert parsed
+        self.root = parsed.root_node
+
+    def of(self, node: Node) -> str:
+        return self.text[node.start_byte : node.end_byte]
+
+    def declaring(self, span: Span) -> list[Captures]:
+        """The matches of `declarations.scm` that touch a span."""
+        start, end = span
+        node = self.root.descendant_for_byte_range(start, start) if self.language.syntax.detached_bodies else None
+        while node:
+            if node.type in self.language.syntax.detached_bodies and node.prev_named_sibling:
+                start = node.prev_named_sibling.start_byte
+            node = node.parent
+        return self._matches((start, end), "declarations.scm")
+
+    def using(self, span: Span) -> list[Captures]:
+        """The same for `uses.scm`."""
+        return self._matches(span, "uses.scm", self.language.syntax.more_uses)
+
+    def importing(self) -> list[Captures]:
+        """All matches of `modules.scm`, which a language may lack."""
+        return self._matches((0, len(self.text)), "modules.scm")
+
+    @cached_property
+    def package(self) -> tuple[str, ...]:
+        """What the file says that all its names lie in."""
+        matches = self._matches((0, len(self.text)), "modules.scm", depth=1)
+        written = next((self.of(each["package"][0]) for each in matches if "package" in each), "")
+        return tuple(re.findall(r"\w+", written))
+
+    def _matches(self, span: Span, *names: str, depth: int | None = None) -> list[Captures]:
+        query = _query(self.language.syntax.grammar, type(self.language).__module__, *names)
+        if query is None:
+            return []
+        cursor = QueryCursor(query)
+        if depth is not None:
+            cursor.set_max_start_depth(depth)
+        cursor.set_byte_range(*span)
+        return [captures for _, captures in cursor.matches(self.root)]
+
+    def names_in(self, top: Node) -> list[Name]:
+        """The names that a node stands for: itself, or those that the language's record finds inside it."""
+        language, found = self.language, list[Name]()
+        waiting: list[tuple[Node, tuple[str, ...]]] = [(top, ())]
+        while waiting:
+            node, qualifiers = waiting.pop()
+            if node.type in language.syntax.name_nodes:
+                written = self.of(node)
+                if name := language.names.bare(written):
+                    found.append(Name(name, node.start_byte + written.index(name), qualifiers))
+            elif where := language.syntax.inner_names.get(node.type):
+                if qualifying := language.syntax.qualifier_fields.get(node.type):
+                    written = "".join(map(self.of, _children(node, qualifying)))
+                    qualifiers += tuple(re.findall(r"[\w$]+", without_brackets(written)))
+                waiting += ((child, qualifiers) for child in reversed(_children(node, where)))
+        return found
+
+
+def _children(node: Node, where: str) -> list[Node]:
+    if where not in ("all", "first", "last"):
+        return node.children_by_field_name(where)
+    children = [child for child in node.named_children if not child.is_extra]
+    if where == "all":
+        return children
+    return children[:1] if where == "first" else children[-1:]
+
+
+def without_brackets(text: str) -> str:
+    """`Box<T>` and `Queue[T]` without their arguments."""
+    removed = 1
+    while removed:
+        text, removed = re.subn(r"<[^<>]*>|\[[^][]*\]", "", text)
+    return text
+
+
+def span_of(node: Node) -> Span:
+    return node.start_byte, node.end_byte

@@ -1,0 +1,1 @@
+"""Callers, callees, and the chains between two functions."""

@@ -1,0 +1,1 @@
+"""What an edit broke, and where the check is blind."""

@@ -1,0 +1,73 @@
+"""The errors that have come since a session began, as far as one round of checking gets."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import NamedTuple
+
+from dsh_lsp import ErrorCode, LspError, Server
+from dsh_lsp.kit.text import line_of
+from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.jobs.checking.report import problem_places
+from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.problems.history import History
+from dsh_tool_lsp.meaning.problems.news import Aged, Outcome, news
+from dsh_tool_lsp.render.places import Place
+from dsh_tool_lsp.states.snapshot import Snapshot
+
+
+class Findings(NamedTuple):
+    errors: dict[str, Place]
+    """By a digest of what an error keeps while lines shift around it. The keys are saved, and quote nothing."""
+    failures: Sequence[str] = ()
+    """Why errors may be missing, though the check be finished."""
+    is_finished: bool = True
+    checked: int = 0
+
+
+async def findings_since(snapshot: Snapshot, job: Job) -> Findings:
+    waiting = job.remarks.warnings  # so far, those of the servers that wait for trust
+    with ExitStack() as held:
+        _, outcomes = await news(job, await History.begin(job, snapshot, held))
+    finished = [each for each in outcomes if _is_finished(each)]
+    failures = waiting
+    for outcome in finished:
+        failures += outcome.checked.warnings
+        failures += (cause_of(each) for each in (outcome.failure, outcome.failure_of_the_past) if each)
+    places = await problem_places(job, _sure_errors(outcomes))
+    errors = await in_thread(lambda _: _by_key(job, places))
+    checked = sum(len(each.checked.files) + len(each.older) for each in outcomes)
+    return Findings(errors, failures, len(finished) == len(outcomes), checked)
+
+
+def is_timeout(error: LspError | None) -> bool:
+    return error is not None and error.code is ErrorCode.TIMEOUT
+
+
+def _is_finished(outcome: Outcome) -> bool:
+    if outcome.failure:
+        return not is_timeout(outcome.failure)
+    return not (outcome.unreached or outcome.checked.is_cut_short or is_timeout(outcome.failure_of_the_past))
+
+
+def _sure_errors(outcomes: Sequence[Outcome]) -> list[tuple[Server, Aged]]:
+    """What a server says while it loads may be wrong. An error of unknown age may be the user's own."""
+    return [
+        (outcome.server, each)
+        for outcome in outcomes
+        if not (outcome.checked.is_cut_short and outcome.checked.warnings)
+        for each in outcome.listed
+        if each.problem.severity == "error" and not (each.doubt and outcome.failure_of_the_past)
+    ]
+
+
+def _by_key(job: Job, places: Sequence[Place]) -> dict[str, Place]:
+    errors, counts = {}, Counter[str]()
+    for place in places:
+        line = line_of(job.files.document(place.file.path or "").text, place.line - 1)
+        key = "\n".join([place.file.name, str(dict(place.fields)["message"]), line.strip()[:200]])
+        counts[key] += 1
+        errors[hashlib.sha256(f"{key}\n{counts[key]}".encode(errors="replace")).hexdigest()] = place
+    return errors

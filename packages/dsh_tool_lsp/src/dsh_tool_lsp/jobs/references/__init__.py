@@ -1,0 +1,1 @@
+"""What refers to a symbol or a file: uses, imports, implementations and subtypes."""

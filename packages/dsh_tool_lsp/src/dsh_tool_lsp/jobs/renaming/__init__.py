@@ -1,0 +1,1 @@
+"""Planning a rename: what goes with a symbol, and what forbids a name."""

@@ -1,0 +1,68 @@
+"""The declarations that must keep one name: twins, overloads, and all that overrides or implements one of them."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dsh_tool_lsp.code.languages.record import Language
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.kinship.kin import Kin, Tie
+from dsh_tool_lsp.meaning.kinship.kinship import Kinship
+
+
+class Family(NamedTuple):
+    members: list[Declaration]
+    """The one that was asked about comes first."""
+    heads: list[Declaration]
+    """The uses of these take in the uses of all."""
+    of_libraries: list[Declaration]
+    """What one of them overrides or implements outside the project."""
+
+
+async def family_of_symbol(job: Job, own: Declaration, kinship: Kinship, linked: Sequence[Declaration] = ()) -> Family:
+    """`linked` are further members that a server takes for the same, as a literal's key is its interface's."""
+    language, files = job.files.language_of(own), job.files
+    namesakes = [] if own.scope else [each for each in await kinship.classes.named(own.name) if each != own]
+    family = Family([own], [own], [])
+
+    def take(member: Declaration, *, is_head: bool) -> None:
+        """With its twins and overloads."""
+        for each in (member, *(other for other in namesakes if other.identity == member.identity)):
+            if each not in family.members:
+                family.members.append(each)
+                is_other_overload = language.names.overloads and each.parameters != member.parameters
+                family.heads.extend([each] if (is_head and each == member) or is_other_overload else [])
+
+    take(own, is_head=False)
+    for each in linked:
+        take(each, is_head=True)
+    if not own.is_member or own.sort is Sort.TYPE:
+        return family
+    known = 0
+    while known < len(family.members):
+        newest, known = family.members[known:], len(family.members)
+        others = [each for each in namesakes if each.is_member and each not in family.members]
+        found = await kinship.among_members(newest, others) if others else []
+        for member in newest:
+            found += await _above(kinship, member, language, is_first=member == own)
+        for kin in found:
+            if not files.is_own(kin.declaration.path):
+                family.of_libraries.extend([kin.declaration] if kin.sure else [])
+            elif _goes_along(kin, language):
+                take(kin.declaration, is_head=kin.tie is not Tie.BELOW or language.inheritance.implicit_interfaces)
+    return family
+
+
+async def _above(kinship: Kinship, member: Declaration, language: Language, *, is_first: bool) -> list[Kin]:
+    """Also in libraries, which no search of the project finds."""
+    if language.inheritance.implicit_interfaces:
+        return await kinship.family(member) if is_first and member.sort is Sort.FUNCTION else []
+    inherited = await kinship.above(member)
+    return await kinship.among_members([member], inherited) if inherited else []
+
+
+def _goes_along(kin: Kin, language: Language) -> bool:
+    """A method that fits an interface which its class need not name implements it all the same."""
+    if kin.tie is Tie.MIXED_IN:
+        return not language.inheritance.overriding_is_marked
+    return kin.sure or (kin.tie is Tie.SHAPE and kin.declaration.sort is Sort.FUNCTION)

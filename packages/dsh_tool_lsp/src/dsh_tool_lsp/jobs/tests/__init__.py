@@ -1,0 +1,1 @@
+"""The tests that reach some code, in the order in which to run them."""

@@ -1,0 +1,66 @@
+"""The symbols that are in question, and the one that any place lies in."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+
+from dsh_lsp.kit.threads import Checkpoint
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.source.declarations import ancestors
+from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.jobs.unused.graph import Candidate
+from dsh_tool_lsp.meaning.kinship.signatures import signature
+
+_WORD = re.compile(r"\w+")
+
+
+def _is_in_question(declaration: Declaration) -> bool:
+    """Not a local, a key of a value, or anything inside one. Those live and die with what holds them."""
+    if not declaration.name or declaration.sort in (Sort.BLOCK, Sort.NAMESPACE) or "doubtful" in declaration.marks:
+        return False
+    around = ancestors(declaration.parent)
+    is_in_a_value = any(not each.name or each.sort in (Sort.FUNCTION, Sort.VARIABLE) for each in around)
+    return declaration.scope is None and not is_in_a_value
+
+
+class Candidates:
+    def __init__(self) -> None:
+        self.all: list[Candidate] = []
+        self.declared_at: dict[tuple[str, int], Candidate] = {}
+        self._by_key: dict[object, Candidate] = {}
+        self._in_file: dict[str, list[Declaration]] = {}
+
+    def add(self, document: Document) -> None:
+        """Twins, and a prototype with its body, are one candidate. It blocks."""
+        own = list(filter(_is_in_question, document.facts.declarations))
+        self._in_file[document.path] = sorted(own, key=lambda each: (each.extent[0], -each.extent[1]))
+        for each in own:
+            key = each.identity, signature(each, document.language)
+            if key not in self._by_key:
+                self._by_key[key] = Candidate([])
+                self.all.append(self._by_key[key])
+            candidate = self.declared_at[each.path, each.offset] = self._by_key[key]
+            candidate.declarations.append(each)
+            if each.owner and each.owner.sort is Sort.TYPE:
+                candidate.holder = self.of(each.owner)
+
+    def of(self, declaration: Declaration) -> Candidate | None:
+        return self.declared_at.get((declaration.path, declaration.offset))
+
+    def around(self, place: Occurrence) -> Candidate | None:
+        declarations = self._in_file.get(place.path, [])
+        index = bisect_right(declarations, place.start, key=lambda each: each.extent[0])
+        for each in ancestors(declarations[index - 1] if index else None):
+            if each.holds(each.path, place.start) and (candidate := self.of(each)):
+                return candidate
+        return None
+
+
+def writers_by_name(names: Iterable[str], documents: Sequence[Document], check: Checkpoint) -> Mapping[str, list[str]]:
+    """The files that write each name as a word of its own, in one pass over the texts."""
+    found: dict[str, list[str]] = {name: [] for name in names}
+    for document in documents:
+        check()
+        for word in found.keys() & _WORD.findall(document.text):
+            found[word].append(document.path)
+    return found

@@ -1,0 +1,105 @@
+"""`findUnused`: the declarations that can be deleted."""
+
+import os
+from collections import Counter
+
+from attrs import evolve
+
+from dsh_lsp.kit.text import counted
+from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.asking.selection import Selection, named_among
+from dsh_tool_lsp.code.source.declarations import ancestors
+from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.jobs.unused.graph import Candidate, Doubt, alive_among, dead_among, doubt_of
+from dsh_tool_lsp.jobs.unused.survey import Survey
+from dsh_tool_lsp.meaning.symbols.outline import declaration_places
+from dsh_tool_lsp.render.body import Silence
+from dsh_tool_lsp.render.listing import Listing
+from dsh_tool_lsp.render.places import Place, in_order
+
+_NONE = Silence("No unused declarations.", "No unused declaration was found in what could be seen.")
+_NONE_SURE = Silence("No declaration is surely unused.", _NONE.unproved)
+_MAX_WARNINGS = 3
+
+
+async def unused(job: Job) -> Listing:
+    arguments = job.arguments
+    job.files.enter(arguments.file_paths)
+    key = "unused", job.files.workspace, job.files.base, arguments.file_paths, arguments.within, arguments.exclude
+    survey = await job.memory.unfinished.get(key)
+    if not isinstance(survey, Survey):
+        feed = job.files.subscribe()
+        await feed.take()
+        survey = Survey(await _paths(job))
+        job.memory.unfinished.keep(key, survey, [feed])
+    everywhere = Selection((), arguments.exclude, job.files.base)
+    inner = evolve(job, selection=everywhere, options=evolve(job.options, possible_uses=True))
+    async with survey.turn:
+        await survey.go_on(inner, job.budget.most())
+        return await in_thread(lambda _: _listing(job, survey))
+
+
+async def _paths(job: Job) -> list[str]:
+    paths = [each for each in (await job.index.paths(job.index.served)).items if job.files.is_own(each)]
+    chosen = [each for name in job.arguments.file_paths for each in named_among(paths, name, job.files.base)] or paths
+    return [each for each in dict.fromkeys(chosen) if job.selection.wants(each) and not os.path.islink(each)]
+
+
+def _listing(job: Job, survey: Survey) -> Listing:
+    candidates = survey.candidates
+    alive = alive_among(candidates.all)
+    dead = dead_among(candidates.all, alive)
+    places = in_order(place for each in dead for place in _dead_places(job, survey, each, dead))
+    doubts = {each: doubt for each in alive if (doubt := doubt_of(each, alive)) and not each.first.is_constructor}
+    if job.arguments.possible:
+        places += in_order(_doubtful_place(job, *each) for each in doubts.items())
+    elif doubts:
+        counts = ", ".join(f"{count} {doubt.value}" for doubt, count in Counter(doubts.values()).most_common())
+        job.remarks.note(f"with no sure use, and not listed: {counts}; {job.terms.argument('possible')} lists them")
+    if imported := sum(bool(each.importers or each.is_in_list_of_exports) for each in dead):
+        job.remarks.note(f"{imported} of them {'is' if imported == 1 else 'are'} still imported or exported by name")
+    if not survey.is_finished:
+        left = counted(len(candidates.all) - len(alive) - len(dead), "declaration") if candidates.all else "the files"
+        job.remarks.warn(f"not settled in time: {left}; {job.terms.again}")
+    for warning in list(survey.warnings)[:_MAX_WARNINGS]:
+        job.remarks.warn(warning)
+    job.remarks.gaps |= survey.gaps
+    listing = Listing(places, (), _NONE_SURE if doubts else _NONE, job.terms)
+    listing.more_fields["withheld"] = dict(Counter(each.name.lower() for each in doubts.values()))
+    return listing
+
+
+def _dead_places(job: Job, survey: Survey, candidate: Candidate, dead: set[Candidate]) -> list[Place]:
+    """A member goes with its dead class."""
+    outermost = [
+        each for each in candidate.declarations if dead.isdisjoint(map(survey.candidates.of, ancestors(each.parent)))
+    ]
+    users = (candidate.users | candidate.possible_users) - {candidate}
+    has_users = any(user and not _lies_in(user, candidate) for user in users)
+    is_exported = _is_exported(job, survey, candidate)
+    labels = [*(["exported"] if is_exported else []), *(["used only by dead code"] if has_users else [])]
+    label = f"({', '.join(labels)})" if labels else ""
+    fields = ("exported", is_exported), ("used_by_dead_code", has_users)
+    return [each._replace(label=label, fields=(*each.fields, *fields)) for each in declaration_places(job, outermost)]
+
+
+def _lies_in(candidate: Candidate, other: Candidate) -> bool:
+    return candidate.holder is not None and (candidate.holder is other or _lies_in(candidate.holder, other))
+
+
+def _is_exported(job: Job, survey: Survey, candidate: Candidate) -> bool:
+    for each in candidate.declarations:
+        document = job.files.document(each.path)
+        exposure, text, owner = document.language.exposure, document.text, each.owner
+        if exposure.is_exported(each, text, candidate.importers):
+            return True
+        is_public = owner and exposure.goes_with_its_class(each, text)
+        if owner and is_public and exposure.is_exported(owner, text, survey.writers.get(owner.name, ())):
+            return True
+    return candidate.is_in_list_of_exports
+
+
+def _doubtful_place(job: Job, candidate: Candidate, doubt: Doubt) -> Place:
+    [place] = declaration_places(job, [candidate.first])
+    reason = doubt.name.lower()
+    return place._replace(label=f"(not sure: {reason.replace('_', ' ')})", fields=(*place.fields, ("reason", reason)))

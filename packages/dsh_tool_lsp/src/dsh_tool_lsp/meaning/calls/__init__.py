@@ -1,0 +1,1 @@
+"""The call graph, and the search for chains in it."""

@@ -1,0 +1,67 @@
+"""Kinship that only a server knows: of interfaces that no class names, and in a language whose syntax is not known."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from dsh_lsp import ErrorCode, LspError
+from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.model.requests import Implementation
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.kinship.kin import Tie
+
+
+class Implementations(NamedTuple):
+    """A server answers in both directions: with the types of an interface, and the interfaces of a type."""
+
+    places: set[Occurrence]
+    is_whole: bool
+
+
+async def implementations_of(job: Job, place: Occurrence, budget: Budget) -> Implementations:
+    source = job.files.source(place.document)
+    if source is None:
+        return Implementations(set(), True)
+    try:
+        result = await job.servers.ask_aside(Implementation(source, place.position), budget)
+    except LspError as error:
+        if error.code is ErrorCode.DISPOSED:
+            raise
+        return Implementations(set(), error.code is ErrorCode.UNSUPPORTED_OPERATION)
+    found = (job.files.occurrence_at(at, place.name) or job.files.name_at(at) for at in result.locations)
+    return Implementations(await in_thread(lambda _: set(filter(None, found))), not result.warnings)
+
+
+async def ties_by_server(
+    job: Job, own: Collection[Occurrence], others: Collection[Occurrence], budget: Budget
+) -> dict[Occurrence, Tie]:
+    """A server looks into another platform's code only when it is asked there."""
+    family, is_whole = set[Occurrence](), True
+    for each in own:
+        found = await implementations_of(job, each, budget)
+        family |= found.places
+        is_whole &= found.is_whole
+    is_abstract = any(map(is_interface, own))
+    ties = {}
+    for other in others:
+        is_kin, is_known = other in family, is_whole
+        if not is_kin and (is_abstract or is_interface(other)) and _may_be_unseen(other):
+            found = await implementations_of(job, other, budget)
+            is_kin, is_known = not found.places.isdisjoint(own), is_whole and found.is_whole
+        if is_kin:
+            ties[other] = Tie.ABOVE if is_interface(other) and not is_abstract else Tie.BELOW
+        else:
+            ties[other] = Tie.STRANGER if is_known else Tie.UNKNOWN
+    return ties
+
+
+def is_interface(place: Occurrence) -> bool:
+    """Or a method of one."""
+    declaration = place.role.declaration
+    return bool(declaration and ("abstract" in declaration.marks or declaration.kind == "interface"))
+
+
+def _may_be_unseen(place: Occurrence) -> bool:
+    document, inheritance = place.document, place.document.language.inheritance
+    return inheritance.implicit_interfaces and inheritance.may_be_left_out(document.path, document.text)

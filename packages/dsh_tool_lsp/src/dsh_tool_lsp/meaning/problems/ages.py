@@ -1,0 +1,68 @@
+"""Which of a file's problems it had before."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Sequence
+from typing import NamedTuple
+
+from dsh_lsp.kit.text import split_lines
+from dsh_tool_lsp.meaning.problems.records import Finding
+
+_PLACE_IN_A_MESSAGE = re.compile(r"(?:(?<=\w:)|(?<=\bline )|(?<=\bLine ))\d+")
+_WORD = re.compile(r"\w+")
+
+
+class FileState(NamedTuple):
+    """A file before the change or after it. `own_names` are declared in this state alone."""
+
+    text: str
+    findings: Sequence[Finding]
+    own_names: Collection[str] = ()
+
+
+def older_ones(now: FileState, before: FileState) -> set[int]:
+    """Their indexes in `now`. Each problem of `before` excuses one at most. Its time is linear in the texts.
+
+    The two must say the same, and be on a line that stayed, on one that moved, or in one piece that was rewritten.
+    """
+    lines, old_lines = ([line.strip() for line in split_lines(each.text)] for each in (now, before))
+    counts, old_counts = Counter(lines), Counter(old_lines)
+    landmarks = {line for line, count in counts.items() if count == old_counts[line] == 1}
+    keys = _keys(now, lines, landmarks, old_counts)
+    old_keys = _keys(before, old_lines, landmarks, counts)
+    older, used = set[int](), set[int]()
+    for closeness in range(len(keys[0]) if keys else 0):
+        waiting: dict[Hashable, list[int]] = defaultdict(list)
+        for index, key in enumerate(old_keys):
+            if index not in used and key[closeness]:
+                waiting[key[closeness]].append(index)
+        for index, key in enumerate(keys):
+            if index not in older and (alike := waiting.get(key[closeness])):
+                used.add(alike.pop())
+                older.add(index)
+    return older
+
+
+def _keys(state: FileState, lines: list[str], landmarks: set[str], others: Collection[str]) -> list[Sequence[Hashable]]:
+    """For each problem, what it may share with one of the other state, the closest likeness first.
+
+    A landmark is a line that each text has once, and a piece runs from one to the next.
+    """
+    pieces, piece = [], ""
+    for line in (*lines, ""):
+        pieces.append(piece)
+        piece = line if line in landmarks else piece
+    keys: list[Sequence[Hashable]] = []
+    for finding in state.findings:
+        at = min(finding.line, len(lines))
+        line, own = "".join(lines[at : at + 1]), list[Hashable]()
+        for says in (_says(finding, ()), _says(finding, state.own_names)):  # such a name may be a library's too
+            own += [(says, line, pieces[at]), (says, line), (says, pieces[at]) if line not in others else None]
+        keys.append(own)
+    return keys
+
+
+def _says(finding: Finding, own_names: Collection[str]) -> Hashable:
+    """A type may have been renamed, and a checker lists members in no fixed order."""
+    words = _WORD.findall(_PLACE_IN_A_MESSAGE.sub("", finding.message))
+    return finding.severity, finding.code, tuple(sorted("" if word in own_names else word for word in words))

@@ -1,0 +1,93 @@
+"""Whether a commit's files, beside what git does not track, make a state that there really was.
+
+Packages, generated code and neighbouring projects exist only as they are now. If one of them has changed too, a problem
+that it causes is found with the commit's files as well, and would pass for an older one.
+"""
+
+import os
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from dsh_lsp import Server
+from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.code.languages.customs import is_like
+from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.states.changes import Changes
+from dsh_tool_lsp.states.checked_files import CheckedFiles, languages_of
+
+_MADE_BY_BUILDS = ("compile_commands.json",)
+
+
+class AgeDoubt(NamedTuple):
+    why: str = ""
+    paths: frozenset[str] | None = frozenset()
+    """The files that it is about. None stands for all."""
+
+    def about(self, path: str) -> str:
+        return self.why if self.paths is None or path in self.paths else ""
+
+
+async def regenerated(job: Job, changes: Changes) -> dict[str, int]:
+    """The ignored sources that were written since the commit, each with its time."""
+    files, listed = job.files, await job.files.all()
+
+    def is_input(path: str) -> bool:
+        return path not in listed and bool(files.checkers_of(path) or os.path.basename(path) in _MADE_BY_BUILDS)
+
+    ignored = await (await files.feed()).files(is_input)
+    times = await in_thread(lambda _: {path: _modified(path) for path in ignored if not os.path.islink(path)})
+    return {path: time for path, time in times.items() if time > changes.since.began}
+
+
+async def age_doubt(
+    job: Job,
+    server: Server,
+    changes: Changes,
+    generated: Mapping[str, int],
+    outside: Mapping[str, int],
+    lost: Sequence[str],
+) -> AgeDoubt:
+    """`generated` are the server's part of `regenerated`, and `outside` what it reads beyond the workspace.
+
+    `lost` are the files that the export cannot show as they were.
+    """
+    named, checked = job.files.some_of, CheckedFiles(job.files, server)
+    if lost and (unknown := await checked.mattering_among(lost, job.index.aside(), job.budget.little())):
+        return AgeDoubt(f"the earlier content of {named(unknown)} is not kept", None)
+    patterns = {each.installed_by for each in languages_of(job.files, server)}
+    locks = [path for path in changes.others if any(is_like(each, os.path.basename(path)) for each in patterns)]
+    if locks:
+        return AgeDoubt(f"{named(locks)} changed, and the packages that were installed before are not at hand", None)
+    top = str(changes.since.top)
+    if beyond := [path for path, time in outside.items() if time > changes.since.began and not is_inside(path, top)]:
+        return AgeDoubt(f"{named(beyond)}, outside the repository, has changed meanwhile", None)
+    if not generated:
+        return AgeDoubt()
+    why = f"{named(generated)}, which git ignores, may have been made anew"
+    first_change = min(map(_modified, changes.paths), default=max(generated.values()) + 1)
+    if changes.others or max(generated.values()) >= first_change:
+        return AgeDoubt(why, None)
+    return AgeDoubt(why, await _dependents(job, list(filter(job.files.checkers_of, generated))))
+
+
+async def _dependents(job: Job, paths: list[str]) -> frozenset[str] | None:
+    """It was made before any change, as by a first build. So only what imports it is in doubt."""
+    index, budget, found = job.index.aside(), job.budget.little(), set[str]()
+    while paths:
+        importers = await index.importers(paths, budget)
+        if not importers.is_whole or not job.files.language(paths[0]).modules.keys_of_file(paths[0]):
+            return None
+        paths = sorted({each.path for each in importers.items} - found)
+        found.update(paths)
+    return frozenset(found)
+
+
+def _modified(path: str) -> int:
+    """For a file that is gone, the time of the nearest folder."""
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    try:
+        return os.lstat(path).st_mtime_ns
+    except OSError:
+        return 0

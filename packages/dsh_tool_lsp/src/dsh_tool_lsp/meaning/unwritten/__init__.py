@@ -1,0 +1,1 @@
+"""Why a symbol may be needed though no code writes its name."""

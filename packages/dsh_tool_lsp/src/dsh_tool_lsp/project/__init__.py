@@ -1,1 +1,0 @@
-"""What a call works with: the files as they are now, and the servers."""

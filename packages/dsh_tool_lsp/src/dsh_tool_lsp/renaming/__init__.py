@@ -1,1 +1,0 @@
-"""Planning a rename: what goes with a symbol, what forbids a name, and the patch."""

@@ -1,1 +1,0 @@
-"""What references and calls are both made from, and how possible uses are shown."""

@@ -1,1 +1,0 @@
-"""Ways through a project: chains of calls, imports, and the tests that reach some code."""
