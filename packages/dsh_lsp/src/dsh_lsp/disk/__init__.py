@@ -3,13 +3,13 @@
 from dsh_lsp.disk.listing import ProjectFiles
 from dsh_lsp.disk.moment import one_moment
 from dsh_lsp.disk.search import Hit, Matches, Miss
-from dsh_lsp.disk.tree import PACKAGE_FOLDERS, Change, Kind, is_recent, stamp_from, stamp_of
+from dsh_lsp.disk.tree import PACKAGE_FOLDERS, DiskChange, Kind, is_recent, stamp_from, stamp_of
 from dsh_lsp.disk.watcher import Disk, Feed
 
 __all__ = [
     "PACKAGE_FOLDERS",
-    "Change",
     "Disk",
+    "DiskChange",
     "Feed",
     "Hit",
     "Kind",

@@ -15,7 +15,7 @@ from contextlib import suppress
 from inotify_simple import INotify, flags
 
 from dsh_lsp.disk.sweep import Sweep
-from dsh_lsp.disk.tree import Change, Tree
+from dsh_lsp.disk.tree import DiskChange, Tree
 from dsh_lsp.kit.files import peek
 
 assert sys.platform == "linux"
@@ -75,7 +75,7 @@ class Inotify(Sweep):
             and not self.tree.root_moved()
         )
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self) -> Iterator[DiskChange]:
         shallow, deep = self._drain()
         shallow |= self.take_suspects()
         if self.tree.root in deep or self.tree.root not in self._watches or self.tree.root_moved():

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from dsh_lsp.disk.tree import Change, Tree
+from dsh_lsp.disk.tree import DiskChange, Tree
 
 
 class Sweep:
@@ -22,14 +22,14 @@ class Sweep:
         """Whether it is told of changes, so that a look costs little."""
         return False
 
-    def suspected_changes(self) -> Iterator[Change]:
+    def suspected_changes(self) -> Iterator[DiskChange]:
         for folder in sorted(self.take_suspects()):
             yield from self.tree.revisit(folder, deep=False)
 
     def is_quiet(self) -> bool:
         return False
 
-    def changes(self) -> Iterator[Change]:
+    def changes(self) -> Iterator[DiskChange]:
         self.take_suspects()
         return self.tree.sweep()
 

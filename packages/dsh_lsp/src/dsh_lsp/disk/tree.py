@@ -32,7 +32,7 @@ class Kind(IntEnum):
     DELETED = 3
 
 
-class Change(NamedTuple):
+class DiskChange(NamedTuple):
     """`package` marks an entry of `node_modules` or `site-packages`; `same_time`, an edit that hid its time."""
 
     path: str
@@ -155,19 +155,19 @@ class Tree:
             return None
         return folder.stamps.get(os.path.basename(path)) != stamp_of(path)
 
-    def sweep(self) -> Iterator[Change]:
+    def sweep(self) -> Iterator[DiskChange]:
         if self.root_moved():
             self._identity = _identity(self.root)
             if self._folders:
-                yield Change(self.root, Kind.CREATED, folder=True)
+                yield DiskChange(self.root, Kind.CREATED, folder=True)
         yield from self._look(self.root, _Scope.SOURCE, deep=True)
 
-    def revisit(self, path: str, *, deep: bool) -> Iterator[Change]:
+    def revisit(self, path: str, *, deep: bool) -> Iterator[DiskChange]:
         """Look again at a known folder, and at the new folders in it; if `deep`, at all below it."""
         if path in self._folders and not is_link(path):
             yield from self._look(path, self._folders[path].inherited, deep)
 
-    def _look(self, top: str, inherited: _Scope, deep: bool) -> Iterator[Change]:
+    def _look(self, top: str, inherited: _Scope, deep: bool) -> Iterator[DiskChange]:
         """The first look only records."""
         queue, is_first = [(top, inherited, deep)], not self._folders
         while queue and not self.abandoned:
@@ -195,9 +195,9 @@ class Tree:
                     yield from self._remove(entry.path, old, packages, replaced=True)
                     old = None
                 if old is None:
-                    yield Change(entry.path, Kind.CREATED, bool(below), packages)
+                    yield DiskChange(entry.path, Kind.CREATED, bool(below), packages)
                 elif edited:
-                    yield Change(entry.path, Kind.CHANGED, False, packages, old >> 64 == stamps[entry.name] >> 64)
+                    yield DiskChange(entry.path, Kind.CHANGED, False, packages, old >> 64 == stamps[entry.name] >> 64)
             for name in before.stamps.keys() - stamps.keys():
                 yield from self._remove(os.path.join(path, name), before.stamps[name], before.scope is _Scope.PACKAGES)
             self._folders[path] = _Folder(inherited, scope, stamps)
@@ -266,11 +266,11 @@ class Tree:
             self._recent[path] = digest
         return edited
 
-    def _remove(self, top: str, stamp: int, package: bool, replaced: bool = False) -> Iterator[Change]:
+    def _remove(self, top: str, stamp: int, package: bool, replaced: bool = False) -> Iterator[DiskChange]:
         queue = [(top, stamp, package)]
         while queue:
             path, stamp, package = queue.pop()
-            yield Change(path, Kind.DELETED, stamp == _FOLDER, package)
+            yield DiskChange(path, Kind.DELETED, stamp == _FOLDER, package)
             if not (replaced and path == top and stamp == _FOLDER):  # else these are of the file now there
                 self._recent.pop(path, None)
                 self._unlink(path)

@@ -13,7 +13,7 @@ from dsh_lsp.disk.listing import ProjectFiles, list_project
 from dsh_lsp.disk.moment import swept_in_this_moment
 from dsh_lsp.disk.search import Matches, Search
 from dsh_lsp.disk.sweep import Sweep
-from dsh_lsp.disk.tree import Change, Kind
+from dsh_lsp.disk.tree import DiskChange, Kind
 from dsh_lsp.internal.exports import export_of
 from dsh_lsp.kit.threads import in_thread
 
@@ -81,12 +81,12 @@ class Watcher:
             if not self._job:
                 self.detector.close()
 
-    def _look(self) -> list[Change]:
+    def _look(self) -> list[DiskChange]:
         changes = list(self.detector.changes())
         self._scanned = True
         return changes
 
-    def _publish(self, changes: list[Change]) -> None:
+    def _publish(self, changes: list[DiskChange]) -> None:
         if self.search.used:
             self.search.changed(change.path for change in changes)
         if any(change.kind is not Kind.CHANGED or change.path.endswith(".gitignore") for change in changes):
@@ -98,7 +98,7 @@ class Watcher:
 class Feed:
     def __init__(self, watcher: Watcher) -> None:
         self._watcher = watcher
-        self._unseen: dict[tuple[str, bool], Change] = {}
+        self._unseen: dict[tuple[str, bool], DiskChange] = {}
         watcher.feeds.add(self)
 
     @property
@@ -123,7 +123,7 @@ class Feed:
             self._watcher.detector.suspects.add(os.path.dirname(path))
         return differs
 
-    def add(self, changes: list[Change]) -> None:
+    def add(self, changes: list[DiskChange]) -> None:
         for change in changes:
             earlier = self._unseen.pop((change.path, change.folder), None)
             if earlier and change.kind is not Kind.DELETED:
@@ -137,7 +137,7 @@ class Feed:
         if not self._watcher.detector.has_events:
             await self._watcher.run(lambda: list(map(self.differs, paths)))
 
-    async def take(self, *, anew: bool = False) -> list[Change]:
+    async def take(self, *, anew: bool = False) -> list[DiskChange]:
         """Every change that finished after the last call and before this one, or before the moment that it is in."""
         await self._watcher.refresh(anew=anew)
         changes = list(self._unseen.values())

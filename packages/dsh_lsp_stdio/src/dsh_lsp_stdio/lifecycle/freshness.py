@@ -1,7 +1,7 @@
 """Whether a process knows the files as they are: asked before a request, and checked against its answer."""
 
 from dsh_lsp import Result
-from dsh_lsp.disk import Change, Disk
+from dsh_lsp.disk import Disk, DiskChange
 from dsh_lsp.kit.files import are_large
 from dsh_lsp.kit.threads import sized
 from dsh_lsp.kit.workspace import is_inside
@@ -25,7 +25,7 @@ class Freshness:
         self._edited: set[str] = set()
         """The sources that have changed since the process began."""
 
-    async def changes(self) -> list[Change]:
+    async def changes(self) -> list[DiskChange]:
         """What the server must be told, or `Outdated`."""
         if self._profile.guard.is_outdated or await self.inputs.changed():
             raise Outdated
@@ -48,7 +48,7 @@ class Freshness:
     def close(self) -> None:
         self.inputs.close()
 
-    def _under_every_name(self, changes: list[Change]) -> list[Change]:
+    def _under_every_name(self, changes: list[DiskChange]) -> list[DiskChange]:
         """A server may know a file by its path through a symlinked folder."""
         links = self._profile.feed.linked_folders if changes else {}
         if any(change.path in links and not change.package for change in changes):

@@ -13,7 +13,7 @@ from contextlib import ExitStack, closing
 from itertools import chain, islice
 from pathlib import Path
 
-from dsh_lsp.disk import PACKAGE_FOLDERS, Change, Disk, Feed, Kind, stamp_of
+from dsh_lsp.disk import PACKAGE_FOLDERS, Disk, DiskChange, Feed, Kind, stamp_of
 from dsh_lsp.internal.paths import changed_at
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.servers.generic import Profile
@@ -64,7 +64,7 @@ class Inputs:
         for folder, folders, names in islice(os.walk(path), _MAX_FOLDERS):
             folders[:] = [name for name in folders if not name.startswith(".") and name not in PACKAGE_FOLDERS]
             paths += (os.path.join(folder, name) for name in names)
-        return max((_changed_at(each) for each in paths if self._matter([Change(each, Kind.CHANGED)])), default=0)
+        return max((_changed_at(each) for each in paths if self._matter([DiskChange(each, Kind.CHANGED)])), default=0)
 
     def _is_apart(self, path: str) -> bool:
         """Whether it is neither the workspace's, nor around it, nor installed."""
@@ -114,7 +114,7 @@ class Inputs:
             self._stamps[path] = stamp_of(path)
         return since is not None and _touched_since(path, since)
 
-    def _matter(self, changes: Sequence[Change]) -> bool:
+    def _matter(self, changes: Sequence[DiskChange]) -> bool:
         return bool(self._profile.edits(changes)) or any(map(self._profile.alters_project, changes))
 
     async def _follow(self, folder: str) -> bool:
@@ -131,7 +131,7 @@ class Inputs:
             if not feed.whole:
                 self.unfollowed.add(folder)
                 return False
-            files = await feed.files(lambda path: self._matter([Change(path, Kind.CHANGED)]))
+            files = await feed.files(lambda path: self._matter([DiskChange(path, Kind.CHANGED)]))
             paths = {folder, *files, *map(os.path.dirname, files)}  # a folder's time shows a deletion
             touched = await asyncio.to_thread(lambda: any(_touched_since(path, self._started) for path in paths))
             unfinished.pop_all()

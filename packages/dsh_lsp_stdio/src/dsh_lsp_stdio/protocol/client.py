@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import Any
 
-from dsh_lsp.disk import Change
+from dsh_lsp.disk import DiskChange
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.routing import language_of
 from dsh_lsp_stdio.entry.launch import Launch
@@ -125,7 +125,7 @@ class Client:
         with self.opened(path, language):
             pass
 
-    def send_events(self, changes: Iterable[Change]) -> None:
+    def send_events(self, changes: Iterable[DiskChange]) -> None:
         if events := [{"uri": Path(change.path).as_uri(), "type": change.kind} for change in changes]:
             self.connection.notify(WATCHED_FILES, {"changes": events})
 

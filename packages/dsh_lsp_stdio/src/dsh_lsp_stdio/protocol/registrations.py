@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from dsh_lsp.disk import PACKAGE_FOLDERS, Change
+from dsh_lsp.disk import PACKAGE_FOLDERS, DiskChange
 from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
 
@@ -41,7 +41,7 @@ class Registrations:
         for item in params.get("unregisterations") or params["unregistrations"]:  # LSP misspells the key
             self._methods.pop(item["id"], None)
 
-    def matcher(self) -> Callable[[Change], bool]:
+    def matcher(self) -> Callable[[DiskChange], bool]:
         """Whether the server asked to hear of a change."""
         watches = [watch for _, watches in self._methods.values() for watch in watches]
         if not watches:
@@ -51,7 +51,7 @@ class Registrations:
         flags = glob.GLOBSTAR | glob.BRACE | glob.DOTGLOB
         compiled = [(watch, glob.compile(watch.pattern, flags=flags, limit=0)) for watch in watches]
 
-        def matches(change: Change) -> bool:
+        def matches(change: DiskChange) -> bool:
             for watch, pattern in compiled:
                 base = os.path.join(watch.base or self._root, "")
                 if watch.kinds & (1 << (change.kind - 1)) and (

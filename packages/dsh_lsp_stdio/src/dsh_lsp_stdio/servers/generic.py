@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from dsh_lsp import Location, Position, Problems, Result, Source
-from dsh_lsp.disk import Change, Feed, Kind
+from dsh_lsp.disk import DiskChange, Feed, Kind
 from dsh_lsp.internal.cache import Area
 from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.entry.guard import Guard
@@ -179,15 +179,15 @@ class Profile:
     def is_source(self, path: str) -> bool:
         return path.endswith(self.traits.sources) or self.client.language_of(path) is not None
 
-    def edits(self, changes: Sequence[Change]) -> list[Change]:
+    def edits(self, changes: Sequence[DiskChange]) -> list[DiskChange]:
         """The changes to source files."""
         return [change for change in changes if not change.folder and self.is_source(change.path)]
 
-    def is_outdated(self, changes: Sequence[Change]) -> bool:
+    def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         """Whether to replace the process. Also asked with no changes, for what lies outside the workspace."""
         return self.spoiled or len(self.edits(changes)) > MAX_CHANGES or any(map(self.alters_project, changes))
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         if change.path == str(self.root):  # the process still stands in the folder that was there
             return True
         if change.package:
@@ -195,7 +195,7 @@ class Profile:
         pattern = self.traits.project_files
         return bool(pattern and re.fullmatch(pattern, os.path.basename(change.path)))
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         """Tell the server of changes, and wait until it has taken them in."""
         watches = self.client.registrations.matcher()
         heard = dict.fromkeys(filter(watches, changes))
@@ -244,10 +244,10 @@ class Profile:
         changed = round_.request.changed
         if self.traits.looks_across_files or changed is None:
             return
-        if not any(self.alters_project(Change(path, Kind.CHANGED)) or path in self.input_files for path in changed):
+        if not any(self.alters_project(DiskChange(path, Kind.CHANGED)) or path in self.input_files for path in changed):
             round_.pass_over_all_but(changed)
 
-    def forget_problems(self, changes: Sequence[Change]) -> None:
+    def forget_problems(self, changes: Sequence[DiskChange]) -> None:
         """Of what it has `checked`, all that the changes may bear on."""
         if not self.traits.looks_across_files:
             for change in changes:

@@ -10,7 +10,7 @@ from typing import Any
 from attrs import evolve
 
 from dsh_lsp import Position, Result, Source
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.requests import Describe, Diagnostics, DocumentSymbols
@@ -78,7 +78,7 @@ class Clangd(Profile):
             or (not is_inside(path, str(self.root)) and path.endswith(FRAGMENTS))
         )
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         """A fragment means nothing outside the file that includes it, so only the background index can read it."""
         fragment = not change.folder and self.is_source(change.path) and not change.path.lower().endswith(SOURCES)
         return super().alters_project(change) or (fragment and self._coverage.is_included(change.path))
@@ -87,10 +87,10 @@ class Clangd(Profile):
         """Its lexer takes a lone CR for a line break, and its LSP layer does not."""
         return re.sub(r"\r(?!\n)", "\n", text) if "\r" in text else text
 
-    def is_outdated(self, changes: Sequence[Change]) -> bool:
+    def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         return super().is_outdated(changes) or self._databases.changed()
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         edits = self.edits(changes)
         await asyncio.to_thread(self._coverage.update, edits)
         if len(edits) <= _FEW:  # a file may use a name through a macro, and never write it
@@ -149,7 +149,7 @@ class Clangd(Profile):
         if round_.request.changed is not None and (affected := self._affected(round_.request.changed)) is not None:
             round_.pass_over_all_but(affected)
 
-    def forget_problems(self, changes: Sequence[Change]) -> None:
+    def forget_problems(self, changes: Sequence[DiskChange]) -> None:
         paths = [change.path for change in changes]
         for path in self._coverage.reached_by(paths) if self._is_led_by_includes(paths) else list(self.checked):
             self.checked.pop(path, None)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.internal.paths import changed_at
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
@@ -79,7 +79,7 @@ class Coverage:
         starts = {*real, *self._computing, *(link for link, target in self._links.items() if target in real)}
         return starts | self.includers(starts)
 
-    def update(self, edits: Sequence[Change]) -> None:
+    def update(self, edits: Sequence[DiskChange]) -> None:
         for change in edits:
             for name in self._includes.pop(change.path, ()):
                 self._includers[name].discard(change.path)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
@@ -36,7 +36,7 @@ class Dart(Profile):
         self.client.published.keeps = True  # it pushes only what has changed
         self.client.progress.begins_within = 15
 
-    def is_outdated(self, changes: Sequence[Change]) -> bool:
+    def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         """git removes a file and makes it anew, and the server's watcher may be between the two.
 
         `dart/reanalyze` would mend that, but it answers before the files are analyzed again.

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from dsh_lsp import ErrorCode, LspError, Problems, Result
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.requests import Diagnostics, OutgoingCalls
@@ -74,7 +74,7 @@ class Gopls(Profile):
         for folder, text in (*self._modules.items(), *works.items()):
             self.input_folders.update(os.path.normpath(os.path.join(folder, name)) for name in _LOCAL.findall(text))
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         """What cgo made of the C files is kept until the package is loaded again."""
         if change.path.endswith(_C_FILES) and not change.package:
             return any('"C"' in (peek(path) or "") for path in self._go_files_near(change.path))
@@ -105,7 +105,7 @@ class Gopls(Profile):
             return [self.root]
         return [Path(folder) for folder in self._modules]
 
-    def is_outdated(self, changes: Sequence[Change]) -> bool:
+    def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         came_or_went = (each.path for each in changes if each.kind is not Kind.CHANGED and not each.package)
         return (
             super().is_outdated(changes)
@@ -115,7 +115,7 @@ class Gopls(Profile):
             or any(map(os.path.isdir, self._lacking))
         )
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         edits = self.edits(changes)
         self._packages.clear()
         self.client.send_events(edits)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from attrs import evolve
 
 from dsh_lsp import ErrorCode, LspError, Result, Source
-from dsh_lsp.disk import Change, Kind, stamp_of
+from dsh_lsp.disk import DiskChange, Kind, stamp_of
 from dsh_lsp.internal.programs import installed_program
 from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
@@ -182,7 +182,7 @@ class Jdtls(Profile):
         conventional = {root for root in self._roots if root.endswith(os.path.join("main", "java"))}
         return conventional <= known and not known.isdisjoint(self._roots)
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         if not self.edits([change]) or change.kind is Kind.DELETED:
             return super().alters_project(change)
         text = peek(change.path) or ""
@@ -190,7 +190,7 @@ class Jdtls(Profile):
         is_new_root = change.kind is Kind.CREATED and root is not None and root not in self._roots
         return is_new_root or (not self._lombok_user and "import lombok." in text)
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         edits = self.edits(changes)
         self.client.send_events([*(change for change in changes if change.folder), *edits])
         for change in edits:
@@ -198,7 +198,7 @@ class Jdtls(Profile):
                 with self.client.opened(change.path, "java"):
                     await self.client.barrier("textDocument/documentSymbol", {"textDocument": identifier(change.path)})
 
-    def is_outdated(self, changes: Sequence[Change]) -> bool:
+    def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         """Eclipse goes by the modification time."""
         may_build_now = bool(self._lesson.failure) and self._lesson.stamps != self._stamps()
         return super().is_outdated(changes) or may_build_now or any(each.same_time for each in self.edits(changes))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dsh_lsp import Position, Result
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.model.requests import Describe
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange, position_params
@@ -31,11 +31,11 @@ class Lua(Profile):
             "textDocument/definition", position_params(str(self.root / "dsh_lsp_probe.lua"), Position(0, 0))
         )
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         """It takes no file events, and forgets a new file when that is closed."""
         return super().alters_project(change) or (change.kind is not Kind.CHANGED and bool(self.edits([change])))
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         """Its own watcher may have read a file half written, and that text replaces ours unless the file is open."""
         for change in self.edits(changes):
             # Opening an ignored file would add it to the workspace. Only for such a file is this answer null.

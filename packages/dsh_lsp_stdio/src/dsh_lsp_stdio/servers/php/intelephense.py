@@ -6,7 +6,7 @@ from typing import Any
 from attrs import evolve
 
 from dsh_lsp import Result
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp_stdio.entry.options import Options
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
@@ -47,7 +47,7 @@ class Intelephense(Profile):
     async def load(self) -> None:
         await self.client.connection.until(lambda: self._rounds and not self._indexing)
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         """It indexes for an event half a second later, or never. A file that is opened it reads at once."""
         edits = self.edits(changes)
         self.client.send_events(change for change in edits if change.kind is Kind.DELETED)

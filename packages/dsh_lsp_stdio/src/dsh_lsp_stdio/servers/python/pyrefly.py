@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from dsh_lsp import Result
-from dsh_lsp.disk import Change
+from dsh_lsp.disk import DiskChange
 from dsh_lsp.kit.files import peek
 from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
@@ -55,7 +55,7 @@ class Pyrefly(PythonServer):
         )
         return str(path)
 
-    def is_outdated(self, changes: Sequence[Change]) -> bool:
+    def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         return super().is_outdated(changes) or bool(self.edits(changes))
 
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:

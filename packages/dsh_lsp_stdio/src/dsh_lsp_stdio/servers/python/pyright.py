@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from dsh_lsp import Result
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.kit.files import peek
 from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.protocol.diagnostics import pulled
@@ -39,12 +39,12 @@ class Pyright(PythonServer):
         """pyright checks no file until it has listed the project, and gives no other sign of having done so."""
         await self.probe(".py", "python")
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         """It drops the events for a file that it was not told to check, though it follows imports into that."""
         appears = change.kind is not Kind.CHANGED and not change.package and self.is_source(change.path)
         return super().alters_project(change) or (appears and not self._scope.holds(change.path))
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         edits = self.edits(changes)
         self.client.send_events(edits)
         for change in edits:

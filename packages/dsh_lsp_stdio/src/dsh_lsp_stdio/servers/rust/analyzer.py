@@ -14,7 +14,7 @@ from typing import Any
 from attrs import evolve
 
 from dsh_lsp import Result, Source
-from dsh_lsp.disk import Change, Feed, Kind, stamp_of
+from dsh_lsp.disk import DiskChange, Feed, Kind, stamp_of
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
@@ -171,12 +171,12 @@ class RustAnalyzer(Profile):
         self.input_files |= outside
         self.input_folders.update(filter(os.path.isdir, outside))
 
-    def is_outdated(self, changes: Sequence[Change]) -> bool:
+    def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         failed = self._library.missing or self._status.get("health", "ok") != "ok"
         failed = failed or bool(self._described and self._described.failure)
         return super().is_outdated(changes) or (failed and self._downloads != self._stamp_downloads())
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         if self._described and change.kind is not Kind.CHANGED and _A_CRATE.search(change.path):
             return True
         if change.path.endswith((os.path.join(".cargo", "config.toml"), os.path.join(".cargo", "config"))):
@@ -185,7 +185,7 @@ class RustAnalyzer(Profile):
         in_macro = change.path.endswith(".rs") and any(is_inside(change.path, c) for c in self._macro_crates)
         return in_macro or self._build.hold(change.path) or super().alters_project(change)
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         """It reads a file for an event on another thread, and for a touch at once."""
         if self._compiler:  # any file may be one that a macro includes
             self._compiler.forget()

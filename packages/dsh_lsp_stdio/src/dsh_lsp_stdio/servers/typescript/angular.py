@@ -9,7 +9,7 @@ from typing import Any
 from attrs import evolve
 
 from dsh_lsp import Result, Source
-from dsh_lsp.disk import Change, Matches
+from dsh_lsp.disk import DiskChange, Matches
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
@@ -36,7 +36,7 @@ class Angular(OnTypeScript):
         scripts = await self.feed.files(lambda path: path.endswith(".ts"))
         self._components = await self.feed.search("Component", scripts, _templates_in)
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         """It asks for no events, and takes them."""
         self.client.send_events(changes)
         if self.edits(changes):

@@ -6,7 +6,7 @@ from contextlib import ExitStack, suppress
 from typing import Any
 
 from dsh_lsp import Result
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.record import Record
@@ -34,7 +34,7 @@ class NativeTypeScript(TypeScriptChecks):
     def settings(self) -> dict[str, Any]:
         return {"typescript": {"disableAutomaticTypeAcquisition": True}}
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         await super().update(changes)
         edits = self.edits(changes)
         self._packages.forget(change.path for change in edits)

@@ -5,7 +5,7 @@ import os
 import re
 from pathlib import Path
 
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp_stdio.servers.chains import above
 from dsh_lsp_stdio.servers.generic import Profile
 from dsh_lsp_stdio.servers.typescript.layout import PROJECT_FILES
@@ -34,6 +34,6 @@ class OnTypeScript(Profile):
         homes = (*self._homes, *program.resolve().parents, program.parent)
         return next((each for each in homes if (each / "node_modules" / file).is_file()), None)
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         """It takes in a new or a deleted file only some time after it is told."""
         return super().alters_project(change) or (change.kind is not Kind.CHANGED and bool(self.edits([change])))

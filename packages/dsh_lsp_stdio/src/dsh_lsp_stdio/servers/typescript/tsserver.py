@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from dsh_lsp import ErrorCode, LspError, Result, Source
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.files import peek
 from dsh_lsp_stdio.entry.guard import NEEDS_TRUST
@@ -130,7 +130,7 @@ class TypeScript(TypeScriptChecks):
         options = {"disableAutomaticTypingAcquisition": True, "tsserver": tsserver}
         return options | {"plugins": plugins} if plugins else options
 
-    async def update(self, changes: Sequence[Change]) -> None:
+    async def update(self, changes: Sequence[DiskChange]) -> None:
         edits = self.edits(changes)
         if WATCHED_FILES in self.client.registrations:
             # A file that was just closed is watched again only once tsserver has said so.
@@ -310,7 +310,7 @@ class Vtsls(TypeScript):
     def settings(self) -> dict[str, Any]:
         return {"typescript": {"tsserver": {"useSyntaxServer": "never"}, "disableAutomaticTypeAcquisition": True}}
 
-    def alters_project(self, change: Change) -> bool:
+    def alters_project(self, change: DiskChange) -> bool:
         """tsserver's own watcher finds a new or a deleted file only some time later."""
         return super().alters_project(change) or (change.kind is not Kind.CHANGED and bool(self.edits([change])))
 

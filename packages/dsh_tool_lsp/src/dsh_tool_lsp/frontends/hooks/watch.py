@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from dsh_lsp import ErrorCode, Lsp, LspError
-from dsh_lsp.disk import Change, Kind
+from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.internal.cache import Area, Life
 from dsh_lsp.model.sessions import Moment, Told
 from dsh_tool_lsp.frontends.hooks.telling import Telling
@@ -69,7 +69,7 @@ class _Watch:
         self._version = 1 if self._snapshot or self._has_missed_edits else 0
         self._version_at_last_event = 0
         self._noticing = asyncio.Lock()
-        self._unweighed: list[Change] = []
+        self._unweighed: list[DiskChange] = []
         self._findings: tuple[int, Findings] | None = None
         """The latest, with the version that they are of."""
         self._delivered: Findings | None = None
@@ -131,7 +131,7 @@ class _Watch:
                 self._version += 1
             self._unweighed.clear()
 
-    def _matters(self, change: Change, listed: frozenset[str]) -> bool:
+    def _matters(self, change: DiskChange, listed: frozenset[str]) -> bool:
         if change.package or self._lsp.server_for(change.path):
             return True
         is_known = change.path in listed or change.kind is Kind.DELETED or change.path in self._feed.linked_folders
