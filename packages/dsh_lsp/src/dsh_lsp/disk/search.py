@@ -17,6 +17,7 @@ _GENERATIONS = itertools.count()
 _MAX_UNREAD_CHANGES = 100_000
 # Making the index costs as much as many plain scans, and a command often needs only one or two.
 _SCANS, _FEW_WORDS = 2, 4
+_FEW_FILES = 1000  # looking up so many takes less than a millisecond
 
 
 class Hit(NamedTuple):
@@ -42,7 +43,7 @@ class Matches(NamedTuple):
 
 
 class Search:
-    """For one workspace. `changed` may be called at any time; the other methods block, one at a time."""
+    """For one workspace. `changed` may be called at any time; a search blocks, and runs alone."""
 
     def __init__(self, limit: int) -> None:
         self.used = False
@@ -66,9 +67,20 @@ class Search:
                 return dict.fromkeys(self._scan(words, paths, check))
             self._scans_left = 0
             self._read(paths, unwatched, check)
-            found = {path for word in words for path in self._index.holding(word) if path in paths}
-            versions = {path: (self._generation, self._index.versions[path]) for path in found}
-            return {**versions, **{path: object() for path in self._unindexed if path in paths}}
+            return self._looked_up(words, paths)
+
+    def candidates_at_once(self, words: Collection[str], paths: Collection[str]) -> dict[str, object] | None:
+        """The same for watched files, without blocking. None if a file must be read first, or many hold the words."""
+        if not self._lock.acquire(blocking=False):
+            return None
+        try:
+            if self._changed or not self._has_all_of(paths) or len(words) > _FEW_WORDS:
+                return None
+            if len(self._unindexed) + sum(map(self._index.at_most, words)) > _FEW_FILES:
+                return None
+            return self._looked_up(words, paths)
+        finally:
+            self._lock.release()
 
     def find(self, word: str, paths: Collection[str], unwatched: Collection[str], check: Checkpoint) -> Matches:
         found = Matches([], [])
@@ -80,6 +92,14 @@ class Search:
             elif offsets := list(find_word(read.text, word)):
                 found.hits.append(Hit(path, read.text, offsets, read.utf8))
         return found
+
+    def _looked_up(self, words: Collection[str], paths: Collection[str]) -> dict[str, object]:
+        found = {path for word in words for path in self._index.holding(word) if path in paths}
+        versions = {path: (self._generation, self._index.versions[path]) for path in found}
+        return {**versions, **{path: object() for path in self._unindexed if path in paths}}
+
+    def _has_all_of(self, paths: Collection[str]) -> bool:
+        return any(paths is known for known in self._whole)
 
     def _scan(self, words: Collection[str], paths: Iterable[str], check: Checkpoint) -> Iterator[str]:
         holds = scanner(words)
@@ -114,7 +134,7 @@ class Search:
             self._whole.clear()
         if self._index.is_mostly_stale:
             self._begin()
-        if any(paths is known for known in self._whole):
+        if self._has_all_of(paths):
             return
         for path in set(paths).difference(self._index.versions, self._unindexed):
             check()

@@ -169,8 +169,9 @@ class Feed:
                 watcher.parts[key] = frozenset(filter(wanted, watcher.listing.files))
             return watcher.parts[key]
 
-        current = watcher.listing and watcher.listing.is_current and watcher.parts.get(key)
-        return current or await watcher.run(select)
+        if watcher.listing and watcher.listing.is_current and (part := watcher.parts.get(key)) is not None:
+            return part
+        return await watcher.run(select)
 
     @property
     def listing(self) -> ProjectFiles | None:
@@ -185,6 +186,8 @@ class Feed:
     async def candidates(self, words: Collection[str], paths: Collection[str]) -> dict[str, object]:
         """Those files that may hold one of the words, each with a version that changes when the file does."""
         search, unwatched = self._searching()
+        if not unwatched and (found := search.candidates_at_once(words, paths)) is not None:
+            return found
         return await in_thread(lambda check: search.candidates(words, paths, unwatched, check))
 
     def _searching(self) -> tuple[Search, Collection[str]]:

@@ -2,7 +2,7 @@
 
 import string
 from array import array
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 
 _WORD_BYTES = (string.ascii_letters + string.digits + "_").encode()
 _SPACED = bytes(byte if byte in _WORD_BYTES else 32 for byte in range(256))
@@ -63,8 +63,15 @@ class WordIndex:
         self.versions.pop(path, None)
 
     def holding(self, word: str) -> set[str]:
+        numbers = self._readings_with(word)
+        return {self._paths[number] for number in numbers if self.versions.get(self._paths[number]) == number}
+
+    def at_most(self, word: str) -> int:
+        """How many files `holding` may give."""
+        return len(self._readings_with(word))
+
+    def _readings_with(self, word: str) -> Collection[int]:
         runs = _runs(word.encode("utf-8", "replace"))
         if not runs or not self._buckets:
-            return set(self.versions)
-        numbers = self._buckets[hash(max(runs, key=len)) % _BUCKETS] or ()
-        return {self._paths[number] for number in numbers if self.versions.get(self._paths[number]) == number}
+            return self.versions.values()
+        return self._buckets[hash(max(runs, key=len)) % _BUCKETS] or ()

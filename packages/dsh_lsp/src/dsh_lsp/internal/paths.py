@@ -54,15 +54,15 @@ def native_path(path: str) -> str:
     return os.path.join(native_path(folder), name) if name else path
 
 
-def real_path(path: str | os.PathLike[str], *, strict: bool = False) -> str:
-    """A file's one name: with no symlink in it, and spelt as the disk spells it."""
-    return as_on_disk(os.path.realpath(path, strict=strict))
+def real_path(path: str | os.PathLike[str], *, strict: bool = False, known: str = "") -> str:
+    """A file's one name: with no symlink in it, and spelt as the disk spells it. The folder `known` is spelt so."""
+    return as_on_disk(os.path.realpath(path, strict=strict), known)
 
 
-def as_on_disk(path: str) -> str:
+def as_on_disk(path: str, known: str = "") -> str:
     """For an absolute path. A Mac finds a name in any case and Unicode form, and `realpath` keeps what was written."""
     folder, name = os.path.split(path)
-    return name_on_disk(as_on_disk(folder), name) if name else path
+    return name_on_disk(as_on_disk(folder, known), name) if name and path != known else path
 
 
 def name_on_disk(folder: str, name: str, names_in: Callable[[str], Collection[str]] = os.listdir) -> str:

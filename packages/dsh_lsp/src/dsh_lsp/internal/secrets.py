@@ -4,7 +4,7 @@ import re
 
 _DATA = r"(\.(json|ya?ml|toml|ini|cfg|conf|txt|xml|csv|properties))"
 _SECRET_FILE = re.compile(
-    r"(^|[/\\])("
+    r"("
     r"\.env(rc)?([._-][^/\\]*)?|[^/\\]*\.env(\.(local|dev|development|prod|production|staging|test|bak))?|\.dev\.vars|"
     r"\.flaskenv|env\.(local|dev|development|prod|production|staging)|"
     r"[._](netrc|npmrc|pypirc|pgpass|htpasswd|git-credentials|my\.cnf|s3cfg)|auth\.json|local\.(properties|settings\.json)|"
@@ -17,4 +17,5 @@ _SECRET_FILE = re.compile(
 
 def holds_secrets(path: str) -> bool:
     """By its name. Source code, such as `secrets.py`, does not."""
-    return bool(_SECRET_FILE.search(path))
+    name = path.replace("\\", "/").rpartition("/")[2]
+    return bool(_SECRET_FILE.match(name))

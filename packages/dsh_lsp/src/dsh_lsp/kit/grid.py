@@ -4,6 +4,7 @@ import re
 from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from itertools import accumulate
 
 from dsh_lsp.kit.text import LINE_BREAK, utf16_length
 from dsh_lsp.model.values import Position
@@ -17,7 +18,7 @@ class Grid:
 
     def __init__(self, text: str, line_break: re.Pattern[str] = LINE_BREAK, code_points: bool = False) -> None:
         self.text = text
-        self._starts = array("I", [0, *(match.end() for match in line_break.finditer(text)), len(text) + 1])
+        self._starts = _line_starts(text, line_break)
         self._wide = [] if code_points or text.isascii() else [match.start() for match in ASTRAL.finditer(text)]
         self._wide_units = [offset + earlier for earlier, offset in enumerate(self._wide)]
 
@@ -40,6 +41,13 @@ class Grid:
 
     def _units(self, offset: int) -> int:
         return offset + bisect_left(self._wide, offset)
+
+
+def _line_starts(text: str, line_break: re.Pattern[str]) -> "array[int]":
+    """The last is that of a line after the end."""
+    if line_break is LINE_BREAK and "\r" not in text:  # the usual case, for which a pattern is slow
+        return array("I", accumulate([len(line) + 1 for line in text.split("\n")], initial=0))
+    return array("I", [0, *(match.end() for match in line_break.finditer(text)), len(text) + 1])
 
 
 def positions_of(text: str, offsets: Iterable[int]) -> list[Position]:

@@ -31,6 +31,8 @@ async def in_thread(work: Callable[[Checkpoint], T]) -> T:
 
 async def each_in_thread(work: Callable[[T], U], items: Iterable[T]) -> dict[T, U]:
     """The result for each item, in their order. It stops between two once the caller was cancelled."""
+    if isinstance(items, Sized) and not len(items):
+        return {}
 
     def each(check: Checkpoint) -> dict[T, U]:
         results = {}

@@ -19,7 +19,7 @@ def read_source(workspace: Path, name: str, language_id: str, limit: int, *, out
         return LspError(ErrorCode.SOURCE_REJECTED, f"cannot read {name}: {cause}")
 
     try:
-        path = real_path(os.path.join(workspace, name))
+        path = real_path(os.path.join(workspace, name), known=str(workspace))
         inside = is_inside(path, str(workspace))
         if not inside and not outside:
             raise rejected(f"it resolves to {path}, outside the workspace {workspace}")
