@@ -4,8 +4,9 @@ import asyncio
 import itertools
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from contextlib import suppress
+from typing import Any
 
 from dsh_lsp import Location, Position, Resolutions, Source
 from dsh_lsp.kit.files import peek
@@ -39,11 +40,11 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
             found[index], failures[index] = (), " ".join(str(error).split())[:200]
 
     async def resolve_file(source: Source, positions: Sequence[Position], start: int) -> None:
-        to_server, lines = exchange.columns.to_server(source.text), dict(enumerate(split_lines(source.text)))
+        to_server, lines = exchange.columns.to_server(source.text), split_lines(source.text)
         wanted = [(index, at) for index, at in enumerate(positions, start) if (source.path, at) not in resolved]
         for first in range(0, len(wanted), _POSITIONS_AT_ONCE):
             some = wanted[first : first + _POSITIONS_AT_ONCE]
-            await asyncio.gather(*(resolve(source, lines.get(at.line, ""), to_server(at), index) for index, at in some))
+            await _together([resolve(source, _line(lines, at), to_server(at), index) for index, at in some])
 
     async def work() -> None:
         for (source, positions), start in waiting:
@@ -69,12 +70,24 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
                     resolved[source.path, at] = found[index] or ()
 
     at_once = _OPEN_AT_ONCE if opening is Opening.ALWAYS else _UNOPENED_AT_ONCE
-    workers = [asyncio.create_task(work()) for _ in range(min(len(files), at_once))]
-    try:
-        with suppress(TimeoutError):
-            async with asyncio.timeout(min(exchange.request.seconds, exchange.patience - time.monotonic())):
-                await asyncio.gather(*workers)
-    finally:
-        for worker in workers:
-            worker.cancel()
+    with suppress(TimeoutError):
+        async with asyncio.timeout(min(exchange.request.seconds, exchange.patience - time.monotonic())):
+            await _together([work() for _ in range(min(len(files), at_once))])
     return Resolutions(found, failures=failures)
+
+
+def _line(lines: Sequence[str], position: Position) -> str:
+    return lines[position.line] if position.line < len(lines) else ""
+
+
+async def _together(works: Sequence[Coroutine[Any, Any, None]]) -> None:
+    """None outlasts this. Most batches are of one position, for which a task would cost as much as the answer."""
+    if len(works) == 1:
+        await works[0]
+        return
+    tasks = [asyncio.create_task(work) for work in works]
+    try:
+        await asyncio.gather(*tasks)
+    finally:
+        for task in tasks:
+            task.cancel()

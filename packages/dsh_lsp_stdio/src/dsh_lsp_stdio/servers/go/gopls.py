@@ -140,7 +140,7 @@ class Gopls(Profile):
             cause = self._failure(exchange) or "build constraints leave it out, or it has no package clause"
             exchange.warnings.append(f"gopls could not load the package of {exchange.listed([exchange.path])}: {cause}")
             return Problems(None) if isinstance(exchange.request, Diagnostics) else exchange.nothing()
-        if not _found_upward(Path(exchange.path).parent, "go.mod"):
+        if not self._module_of(exchange.path) and not _found_upward(Path(exchange.path).parent, "go.mod"):
             exchange.warnings.append(
                 f"no go.mod covers {exchange.listed([exchange.path])}, so other packages are not seen; "
                 "run `go mod init`"

@@ -14,6 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from dsh_lsp import Location, Result
+from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.contents import locations_in, relocated
 from dsh_lsp_stdio.wire.scratch import Scratch
 from dsh_lsp_stdio.wire.toolchain import output_of
@@ -26,6 +27,8 @@ class Library:
         self.missing = False
         self._real: Path | None = None
         self._links: Scratch | None = None
+        self._uris: tuple[str, str] | None = None
+        """What a URI begins with below the links, and below the library itself."""
 
     async def find(self, root: Path, environment: Mapping[str, str]) -> None:
         sysroot, version = await asyncio.gather(
@@ -45,15 +48,15 @@ class Library:
 
     def unlinked(self, answer: Result) -> Result:
         """The answer with the library's own paths, which outlast the links."""
-        if self._links is None or self._real is None:
+        if self._uris is None:
             return answer
-        links, real = f"{Path(self._links.path).as_uri()}/", f"{self._real.as_uri()}/"
+        links, real = self._uris
         if not any(item.uri.startswith(links) for item in locations_in(answer)):
             return answer
         return relocated(answer, lambda item: Location(item.uri.replace(links, real, 1), item.range))
 
     def linked(self, path: Path) -> Path:
-        if self._real and self.folder and path.is_relative_to(self._real):
+        if self._real and self.folder and is_inside(str(path), str(self._real)):
             return Path(self.folder, path.relative_to(self._real))
         return path
 
@@ -68,6 +71,7 @@ class Library:
             for crate in filter(Path.is_dir, library.iterdir()):
                 Path(self._links.path, crate.name).symlink_to(crate, target_is_directory=True)
             self.folder, self._real = self._links.path, library.resolve()
+            self._uris = f"{Path(self.folder).as_uri()}/", f"{self._real.as_uri()}/"
 
 
 def _is_library(folder: str) -> bool:

@@ -12,7 +12,7 @@ from dsh_lsp.internal.paths import link, native_path
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
-from dsh_lsp_stdio.servers.typescript.layout import CONFIGS, Layout
+from dsh_lsp_stdio.servers.typescript.layout import CONFIGS, JAVASCRIPT, Layout
 
 _REFERENCE = re.compile(r'"path"\s*:\s*"([^"]+)"')
 
@@ -33,6 +33,7 @@ class Projects:
         self._is_listed = False
         self._infos: dict[str, Any] = {}
         self._holders: dict[str, list[str]] = {}
+        self._strays: dict[tuple[Layout, bool], set[str]] = {}
 
     def forget(self) -> None:
         """An edit may bring files into a project."""
@@ -58,7 +59,15 @@ class Projects:
     def checks(self, config: str) -> bool:
         return not self._infos[config].get("options", {}).get("noCheck")
 
-    def unloaded(self, layout: Layout) -> set[str]:
+    def strays(self, layout: Layout, queried: str) -> set[str]:
+        """The files in no loaded project that may use what a file declares, until the projects are listed again."""
+        beside_javascript = queried.endswith(JAVASCRIPT)
+        if (layout, beside_javascript) not in self._strays:
+            found = layout.strays(self._unloaded(layout), beside_javascript=beside_javascript)
+            self._strays[layout, beside_javascript] = found
+        return self._strays[layout, beside_javascript] - {queried}
+
+    def _unloaded(self, layout: Layout) -> set[str]:
         """None are known of a server that does not list its projects."""
         return set(layout.sources) - self._holders.keys() if self._infos or not layout.configs else set()
 
@@ -99,7 +108,7 @@ class Projects:
     async def _list(self) -> None:
         wish = {"knownProjects": [], "includeProjectReferenceRedirectInfo": True}
         reply = await self._tsserver("synchronizeProjectList", wish)
-        self._infos, self._holders = {}, {}
+        self._infos, self._holders, self._strays = {}, {}, {}
         for project in (reply or {}).get("body") or ():
             if project["info"]["isInferred"]:
                 continue

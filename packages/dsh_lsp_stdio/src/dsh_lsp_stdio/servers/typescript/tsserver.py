@@ -182,8 +182,7 @@ class TypeScript(TypeScriptChecks):
             await exchange.wait(self._load_projects(layout, exchange.word), _LOADING)
         except ResponseError as error:
             exchange.doubt(_LOADING, error)
-        strays = layout.strays(self._projects.unloaded(layout), exchange.path)
-        reachable = await naming(self.feed, exchange.word, [path for path in strays if not layout.is_left_out(path)])
+        reachable = await naming(self.feed, exchange.word, self._projects.strays(layout, exchange.path))
         with ExitStack() as stack:
             for path in reachable[:_MAX_OPENED]:
                 stack.enter_context(self.client.opened(path, script_language(path)))
