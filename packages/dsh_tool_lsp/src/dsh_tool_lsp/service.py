@@ -107,9 +107,9 @@ class Service:
     def _job(self, call: ToolCall, arguments: Arguments, budget: Budget, report: Report | None) -> Job:
         lsp, options = self._lsp, self._options
         root = lsp.workspace if call.workspace is None else find_workspace(call.workspace, ErrorCode.INVALID_ARGUMENT)
-        base = Path(real_path(call.base)) if call.base else root
-        if not base.is_relative_to(root):
-            base = root
+        base = root
+        if call.base and (named := Path(real_path(call.base))).is_relative_to(root):
+            base = named
         selection, remarks = Selection(arguments.within, arguments.exclude, base), Remarks()
         for waiting in lsp.waiting:
             if waiting.is_server:

@@ -5,18 +5,20 @@ import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
-from typing import Any
+from typing import Any, Self
 
 import mcp_types as types
 from mcp import MCPError
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
 from dsh_lsp import ErrorCode, LspError, Tool, ToolResult
 from dsh_lsp.kit.progress import Report, paced
 from dsh_lsp.kit.text import printable
 from dsh_tool_lsp.asking.arguments import foreign_names
 from dsh_tool_lsp.asking.remarks import some_of
+from dsh_tool_lsp.frontends.mcp_messages import Messages
 from dsh_tool_lsp.frontends.mcp_projects import Projects
 from dsh_tool_lsp.frontends.tool import LspTool
 
@@ -25,6 +27,25 @@ _LOADED_AT_ONCE = {"anthropic/alwaysLoad": True}
 _READ_ONLY = types.ToolAnnotations(
     read_only_hint=True, destructive_hint=False, idempotent_hint=True, open_world_hint=False
 )
+
+
+class _Replies:
+    """The stream that the SDK sends on. Its own hands each message to another task, which takes longer than writing."""
+
+    def __init__(self, messages: Messages) -> None:
+        self._messages = messages
+
+    async def send(self, item: SessionMessage, /) -> None:
+        await self._messages.write(item.message.model_dump_json(by_alias=True, exclude_unset=True) + "\n")
+
+    async def aclose(self) -> None:
+        """The output is closed by whoever opened it."""
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.aclose()
 
 
 def _text_of(result: ToolResult) -> str:
@@ -118,5 +139,6 @@ async def serve(projects: Projects, messages: Any) -> None:
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
-    async with stdio_server(messages, messages) as (incoming, outgoing):
-        await server.run(incoming, outgoing, server.create_initialization_options())
+    server.middleware = []  # the SDK's own makes a span of telemetry for each message, which nothing here exports
+    async with stdio_server(messages, messages) as (incoming, outgoing), outgoing:
+        await server.run(incoming, _Replies(messages), server.create_initialization_options())

@@ -23,7 +23,7 @@ class File(NamedTuple):
     @property
     def shown(self) -> str:
         """Its name in a line of text, where no part of it may read as a line and a column. That may be passed back."""
-        return re.sub(r":(?=\d)", r"\\x3a", self.name) if self.path else self.name
+        return re.sub(r":(?=\d)", r"\\x3a", self.name) if self.path and ":" in self.name else self.name
 
 
 class Place(NamedTuple):
