@@ -31,13 +31,15 @@ class Projects:
         """Configurations of ours, each with the project's that it extends."""
         self._pinned: set[str] = set()
         self._is_listed = False
+        self._loaded_whole: Layout | None = None
+        """The layout of which every project has been loaded since the last edit."""
         self._infos: dict[str, Any] = {}
         self._holders: dict[str, list[str]] = {}
         self._strays: dict[tuple[Layout, bool], set[str]] = {}
 
     def forget(self) -> None:
         """An edit may bring files into a project."""
-        self._is_listed = False
+        self._is_listed, self._loaded_whole = False, None
 
     def config_of(self, path: str) -> str | None:
         """Of several that hold a file: the nearest above it, and there the plain `tsconfig.json`."""
@@ -70,6 +72,13 @@ class Projects:
     def _unloaded(self, layout: Layout) -> set[str]:
         """None are known of a server that does not list its projects."""
         return set(layout.sources) - self._holders.keys() if self._infos or not layout.configs else set()
+
+    async def load_all(self, layout: Layout) -> None:
+        if self._loaded_whole is layout and self._is_listed:
+            return
+        await self.load(layout.configs.values())
+        await self.load_those_of(layout.written, layout)
+        self._loaded_whole = layout
 
     async def load_those_of(self, paths: Collection[str], layout: Layout) -> None:
         """The nearest project of each file, and then the other projects above a file which that one leaves out."""

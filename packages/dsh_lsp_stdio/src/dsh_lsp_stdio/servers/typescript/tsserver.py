@@ -200,8 +200,7 @@ class TypeScript(TypeScriptChecks):
         if len(layout.configs) > _PROJECTS_ALWAYS_LOADED:
             await self._projects.load_those_of(await naming(self.feed, word, layout.sources), layout)
         else:
-            await self._projects.load(layout.configs.values())
-            await self._projects.load_those_of(layout.written, layout)
+            await self._projects.load_all(layout)
 
     async def _load_second_project(self, path: str) -> None:
         """tsserver looks only for `tsconfig.json`, and not for such as `tsconfig.spec.json`."""
