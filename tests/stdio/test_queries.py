@@ -236,6 +236,15 @@ async def test_many_definitions_take_one_open_for_each_file(project, fake):
     assert names(fake.lives[0], OPEN) == ["a.fake", "b.fake"]
 
 
+async def test_an_answer_about_a_kept_file_does_not_show_that_the_server_knows_it_closed(project, fake):
+    fake.scripts = [{"on": {OPEN: [["usual"], ["push", []]]}}]
+    async with project.mounted(fake.entry(profile="pyright", keepOpen=1)) as ask:
+        for hovered, line in (("b.fake", 0), ("a.fake", 1)):  # nothing is found on the second line
+            await ask.hover(f"{hovered}:1:1")
+            await ask.lsp.ask(Definitions("main", project.root, [(ask.lsp.read("b.fake"), [Position(line, 0)])], 60))
+    assert names(fake.lives[0], OPEN)[1:] == ["b.fake", "a.fake", "b.fake"]
+
+
 def pushed(project, message=None, **version):
     span = {end: {"line": 0, "character": 0} for end in ("start", "end")}
     items = [{"range": span, "severity": 2, "message": message}, {"range": span, "message": "worse"}] if message else []

@@ -46,6 +46,25 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
             some = wanted[first : first + _POSITIONS_AT_ONCE]
             await _together([resolve(source, _line(lines, at), to_server(at), index) for index, at in some])
 
+    async def resolve_opened(source: Source, positions: Sequence[Position], start: int) -> None:
+        with exchange.habits.opened(source):
+            await resolve_file(source, positions, start)
+
+    async def ask_about(source: Source, positions: Sequence[Position], start: int) -> None:
+        """What is found in a file that is open already does not show that the server would know it closed."""
+        path = str(source.path)
+        if opening is Opening.ALWAYS or exchange.client.documents.is_open(path):
+            await resolve_opened(source, positions, start)
+        elif opening is Opening.FOR_MANY and len(positions) > _POSITIONS_AT_ONCE:
+            async with one_open:  # such a server checks an unopened file's package again for each round of requests
+                await resolve_opened(source, positions, start)
+        else:
+            await resolve_file(source, positions, start)
+            if any(found[start : start + len(positions)]):
+                known.add(path)
+            elif opening is Opening.IF_NOTHING_FOUND and path not in known:
+                await resolve_opened(source, positions, start)
+
     async def work() -> None:
         for (source, positions), start in waiting:
             if peek(source.path) != source.text:  # edited since it was read, so the positions mean nothing
@@ -53,18 +72,7 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
             found[start : start + len(positions)] = (resolved.get((source.path, at)) for at in positions)
             if None not in found[start : start + len(positions)]:
                 continue
-            # Such a server checks an unopened file's package again for each round of requests.
-            if opening is Opening.FOR_MANY and len(positions) > _POSITIONS_AT_ONCE:
-                async with one_open:
-                    with exchange.habits.opened(source):
-                        await resolve_file(source, positions, start)
-            elif opening is not Opening.ALWAYS:
-                await resolve_file(source, positions, start)
-                if any(found[start : start + len(positions)]):
-                    known.add(str(source.path))
-            if opening is not Opening.FOR_MANY and str(source.path) not in known:
-                with exchange.habits.opened(source):
-                    await resolve_file(source, positions, start)
+            await ask_about(source, positions, start)
             for index, at in enumerate(positions, start):
                 if index not in failures and not exchange.late and len(resolved) < _MAX_REMEMBERED:
                     resolved[source.path, at] = found[index] or ()

@@ -66,6 +66,9 @@ class Documents:
                 self._open_anew(path, held.text, held.language)
                 self._users[path] = users
 
+    def is_open(self, path: str) -> bool:
+        return path in self._open
+
     def next_version(self) -> int:
         return next(self._versions)
 
