@@ -10,6 +10,7 @@ from typing import Any
 
 from dsh_lsp.internal.paths import link, native_path
 from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.threads import are_many, sized
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.servers.typescript.layout import CONFIGS, JAVASCRIPT, Layout
@@ -82,9 +83,10 @@ class Projects:
 
     async def load_those_of(self, paths: Collection[str], layout: Layout) -> None:
         """The nearest project of each file, and then the other projects above a file which that one leaves out."""
-        await self.load(set(filter(None, map(layout.config_of, paths))))
+        await self.load(await sized(lambda: set(filter(None, map(layout.config_of, paths))), large=are_many(paths)))
         left_out = [path for path in paths if not self._holders.get(path)]
-        await self.load({config for path in left_out for config in layout.second_configs_of(path)})
+        others = (config for path in left_out for config in layout.second_configs_of(path))
+        await self.load(await sized(lambda: set(others), large=are_many(left_out)))
 
     async def load(self, configs: Iterable[str]) -> None:
         for config in sorted(set(configs) - self._pinned):
