@@ -11,7 +11,7 @@ from contextlib import suppress
 from enum import Enum, IntEnum, auto
 from typing import NamedTuple
 
-from dsh_lsp.internal.paths import is_link, is_link_status, is_plain_folder
+from dsh_lsp.internal.paths import is_link, is_link_status, is_plain_folder, real_path
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.workspace import is_worktree
 
@@ -241,7 +241,7 @@ class Tree:
                 self.links[entry.path] = stamp_from(status)
             return status
         if os.path.isdir(entry.path):
-            self.linked_folders[entry.path] = os.path.realpath(entry.path)
+            self.linked_folders[entry.path] = real_path(entry.path)
         if packages:
             return status
         self.symlinks.add(entry.path)

@@ -14,7 +14,7 @@ from itertools import chain, islice
 from pathlib import Path
 
 from dsh_lsp.disk import PACKAGE_FOLDERS, Disk, DiskChange, Feed, Kind, stamp_of
-from dsh_lsp.internal.paths import changed_at
+from dsh_lsp.internal.paths import changed_at, real_path
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.servers.generic import Profile
 
@@ -54,10 +54,10 @@ class Inputs:
         files = {*self._profile.input_files, *self._profile.client.registrations.outside_files}
         if new := (self._folders | files) - self._last_changes.keys():
             self._last_changes |= await asyncio.to_thread(lambda: {path: self._last_change(path) for path in new})
-        return {os.path.realpath(path): at for path, at in self._last_changes.items() if at}
+        return {real_path(path): at for path, at in self._last_changes.items() if at}
 
     def _last_change(self, path: str) -> int:
-        path = os.path.realpath(path)
+        path = real_path(path)
         if not self._is_apart(path):
             return 0
         paths = [path]
@@ -82,7 +82,7 @@ class Inputs:
         if any(stamp_of(path) != stamp for path, stamp in chain(self._stamps.items(), latest)):
             return True
         for folder in sorted(self._folders - self._seen, key=len):
-            if await self._follow(os.path.realpath(folder)):
+            if await self._follow(real_path(folder)):
                 return True
             self._seen.add(folder)  # only now: after a cancellation, the next request must look at it again
         for feed in self._feeds.values():

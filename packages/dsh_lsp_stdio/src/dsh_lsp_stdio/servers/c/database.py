@@ -7,11 +7,13 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from dsh_lsp.disk import stamp_of
 from dsh_lsp.internal.exports import Export
+from dsh_lsp.internal.paths import real_path
 from dsh_lsp.kit.files import peek, replace_text
 from dsh_lsp.kit.workspace import is_inside
 
@@ -30,13 +32,19 @@ class Database(NamedTuple):
 def _read_database(path: str, index: str = "") -> Database:
     try:
         entries = json.loads(peek(path, _MAX_DATABASE_BYTES) or "")
-        files = frozenset(os.path.realpath(os.path.join(entry["directory"], entry["file"])) for entry in entries)
+        files = frozenset(_real_paths(os.path.join(entry["directory"], entry["file"]) for entry in entries))
         folders = frozenset(folder for entry in entries for folder in _include_folders(entry))
     except (ValueError, AttributeError, LookupError, TypeError, RecursionError):
         return Database(path, frozenset(), index, "cannot be read, so references may be missing")
     if not any(map(os.path.exists, files)):
         return Database(path, files, index, "lists no file that exists, so references may be missing")
     return Database(path, files, index, None, folders | {os.path.dirname(file) for file in files})
+
+
+def _real_paths(paths: Iterable[str]) -> Iterator[str]:
+    """The spelling of each folder is looked up once."""
+    real_folder = lru_cache(None)(real_path)
+    return (real_path(path, known=real_folder(os.path.dirname(path))) for path in paths)
 
 
 def _entries(path: str) -> list[dict[str, Any]]:

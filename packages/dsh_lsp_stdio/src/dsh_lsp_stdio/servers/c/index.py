@@ -8,7 +8,7 @@ from contextlib import suppress
 from functools import partial
 
 from dsh_lsp.disk import DiskChange, Kind
-from dsh_lsp.internal.paths import changed_at
+from dsh_lsp.internal.paths import changed_at, real_path
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.servers.c.database import Database
@@ -104,7 +104,7 @@ class Coverage:
         if _COMPUTED.search(text):
             self._computing.add(path)
         if os.path.islink(path):
-            self._links[path] = os.path.realpath(path)
+            self._links[path] = real_path(path)
         self._includes[path] = frozenset(name for _, name in written)
         relative = (folder + name for folder, name in written if folder.startswith("../"))
         self._upward.update(os.path.normpath(os.path.join(path, "..", name)) for name in relative)
