@@ -64,7 +64,7 @@ def test_no_file_outside_its_folder_names_a_language_or_a_node():
         assert not words & {node.value for node in nodes if isinstance(node, ast.Constant)}, path
         modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
         own = {name.split(".")[3] for name in modules if name.startswith("dsh_tool_lsp.code.languages.")}
-        assert own <= {"catalogue", "customs", "parts", "record", "values"}, path
+        assert own <= {each.stem for each in TOOL.glob("code/languages/*.py")}, path
 
 
 def test_the_test_by_text_passes_over_no_declaration():

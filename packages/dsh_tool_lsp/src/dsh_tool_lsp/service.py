@@ -26,6 +26,7 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.project.memory import Memory
 from dsh_tool_lsp.code.project.moves import moved_files
 from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.kinship.classes import Pedigree
 from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.render.body import Body, Whole, remark_lines
 from dsh_tool_lsp.render.listing import Listing
@@ -85,7 +86,7 @@ class Service:
         budget, had = job.budget, job.budget.seconds_left
         key = job.arguments._replace(offset=0), job.files.root, job.files.base, job.terms, job.wants_data
         if job.arguments.offset and (kept := await self._memory.pages.get(key)):
-            return await self._rendered(job, kept)
+            return await self._rendered(job.arguments, kept)
         body = await _function(job.arguments.operation.run)(job)
         if isinstance(body, Listing) and not job.arguments.operation.quotes_any_file:
             unasked = {each.path for each in body.files() if each.path} - job.files.asked
@@ -93,12 +94,12 @@ class Service:
         for warning in job.warnings_of_gaps(found_any=bool(body.files())):
             job.remarks.warn(warning)
         whole = Whole(body, job.remarks.notes, job.remarks.warnings)
-        answer = await self._rendered(job, whole)
+        answer = await self._rendered(job.arguments, whole)
         if moved := await moved_files(job.files, body.files()):
             if not is_last and budget.seconds_left > had - budget.seconds_left:
                 return None
             job.remarks.warn(f"{some_of(moved)} changed during this call, so places may be wrong; call again")
-            return await self._rendered(job, whole._replace(warnings=job.remarks.warnings))
+            return await self._rendered(job.arguments, whole._replace(warnings=job.remarks.warnings))
         if job.arguments.operation.keeps_pages and job.files.feeds and answer.data.get("next_offset"):
             self._memory.pages.keep(key, whole, list(job.files.feeds.values()), whole.outside())
             job.files.feeds.clear()
@@ -120,22 +121,33 @@ class Service:
         servers, terms = Servers(lsp, files, budget, remarks, report), Terms(call.of_command_line, call.keeps_servers)
         index = Index(files, remarks.gaps)
         return Job(
-            arguments, options, selection, terms, budget, remarks, files, index, servers, self._memory, call.wants_data
+            files=files,
+            index=index,
+            servers=servers,
+            budget=budget,
+            remarks=remarks,
+            selection=selection,
+            options=options,
+            terms=terms,
+            pedigree=Pedigree(),
+            arguments=arguments,
+            memory=self._memory,
+            wants_data=call.wants_data,
         )
 
-    async def _rendered(self, job: Job, whole: Whole) -> Answer:
+    async def _rendered(self, arguments: Arguments, whole: Whole) -> Answer:
         if self._options.follow_dependencies:
             self._memory.dependencies |= whole.outside()
-        is_large = whole.body.is_large(job.arguments.offset, self._options)
-        return await sized(lambda: self._render(job, whole), large=is_large)
+        is_large = whole.body.is_large(arguments.offset, self._options)
+        return await sized(lambda: self._render(arguments, whole), large=is_large)
 
-    def _render(self, job: Job, whole: Whole) -> Answer:
+    def _render(self, arguments: Arguments, whole: Whole) -> Answer:
         """Notes and warnings are never cut. "None" is said only where there is no warning, and so no gap."""
         body, notes, warnings = whole
         room = self._options.max_result_chars - sum(len(line) + 1 for line in remark_lines(notes, warnings))
-        shown = body.shown(job.arguments.offset, self._options, room)
+        shown = body.shown(arguments.offset, self._options, room)
         notes = [*shown.notes, *notes]
-        data = {"operation": job.arguments.operation.name, **shown.fields, "notes": notes, "warnings": list(warnings)}
+        data = {"operation": arguments.operation.name, **shown.fields, "notes": notes, "warnings": list(warnings)}
         lines = shown.lines
         if shown.silence:
             lines = [shown.silence.unproved if warnings else shown.silence.proved]

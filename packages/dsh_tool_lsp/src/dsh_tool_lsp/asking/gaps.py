@@ -23,6 +23,8 @@ class Gap(NamedTuple):
     cause: Cause
     path: str = ""
     detail: str = ""
+    is_too_large: bool = False
+    """Whether a higher limit on the size of a file would close it."""
 
 
 class Found(NamedTuple, Generic[T]):

@@ -19,7 +19,7 @@ def warnings_of(gaps: Collection[Gap], namer: Namer, terms: Terms, *, found_any:
         return some_of([namer.of_path(gap.path).name + (f" ({gap.detail})" if gap.detail else "") for gap in some])
 
     if unread := [*of(Cause.UNREAD), *([] if found_any else of(Cause.BUNDLE))]:
-        is_over_the_limit = any("over the limit" in gap.detail for gap in unread)
+        is_over_the_limit = any(gap.is_too_large for gap in unread)
         cure = "; maxDocumentBytes in lsp.json sets the limit on size" if is_over_the_limit else ""
         yield f"not searched, so something may be missing: {names(unread)}{cure}"
     if left_out := of(Cause.LEFT_OUT):

@@ -16,7 +16,7 @@ from typing import NamedTuple
 from dsh_lsp.internal.cache import DAY, Area, Life, draft_folder
 from dsh_lsp.internal.git import GitFailed, rows_of, run_git
 from dsh_lsp.internal.programs import command_line
-from dsh_tool_lsp.states.patch import FileChange, diff_of
+from dsh_tool_lsp.states.patch import FilePatch, diff_of
 
 _LIFE = Life(DAY)
 _EXACTLY = ("--whitespace=nowarn", "--no-ignore-whitespace")
@@ -38,22 +38,22 @@ class _Restoring(NamedTuple):
     value: str
 
 
-def save_patch(changes: Sequence[FileChange], top: Path) -> SavedPatch:
+def save_patch(patches: Sequence[FilePatch], top: Path) -> SavedPatch:
     """It may raise `OSError`. No name of a file goes into the command."""
-    text, restored = diff_of(changes, is_exact=True).encode(), defaultdict[_Restoring, list[str]](list)
+    text, restored = diff_of(patches, is_exact=True).encode(), defaultdict[_Restoring, list[str]](list)
     with draft_folder() as draft:
         (draft / "probe").touch()
         usual_mode = stat.S_IMODE((draft / "probe").stat().st_mode)
-        for change in sorted(changes):
-            for each in _restorings(top / change.old_name, usual_mode):
-                restored[each].append(f"./{change.new_name}\0")
+        for patch in (each for each in patches if not (each.is_created or each.deleted_mode)):
+            for each in _restorings(top / patch.old_name, usual_mode):
+                restored[each].append(f"./{patch.new_name}\0")
         lists = {f"{each.program}-{each.value}": os.fsencode("".join(names)) for each, names in restored.items()}
         with closing(Area("patch", hashlib.sha256(text + repr(lists).encode()).hexdigest(), _LIFE)) as area:
             for name, content in {"a.patch": text, **lists}.items():
                 (draft / name).touch(0o600)
                 (draft / name).write_bytes(content)
                 os.replace(draft / name, area.path / name)
-    is_converted = _would_git_convert(changes, top)
+    is_converted = _would_git_convert(patches, top)
     # Given a folder that is no repository, git knows no attributes and none of the repository's settings.
     apart = [f"--git-dir={area.path}", "-c", "core.autocrlf=false"] if is_converted else []
     steps = [
@@ -68,7 +68,7 @@ def save_patch(changes: Sequence[FileChange], top: Path) -> SavedPatch:
 
 def _restorings(path: Path, usual_mode: int) -> Iterator[_Restoring]:
     """The umask is the user's own word on whether the group may write, so that alone is left to it."""
-    if sys.platform == "win32":
+    if sys.platform == "win32" or path.is_symlink():
         return
     status, is_root = path.stat(), os.geteuid() == 0
     owner = str(status.st_uid) if is_root and status.st_uid != 0 else ""
@@ -83,33 +83,37 @@ def _restorings(path: Path, usual_mode: int) -> Iterator[_Restoring]:
         yield _Restoring("chmod", f"{mode:o}")
 
 
-def _would_git_convert(changes: Sequence[FileChange], top: Path) -> bool:
+def _would_git_convert(patches: Sequence[FilePatch], top: Path) -> bool:
     """Whether git would take a file for another than it is, or write another."""
     settings, attributes = {}, defaultdict[str, dict[str, str]](dict)
     with suppress(GitFailed):  # with no repository, there are settings and no attributes
         rows = (row.partition("\n") for row in rows_of(run_git(top, ["config", "--list", "-z"])))
         settings = {key: value.lower() for key, _, value in rows}
-        names = os.fsencode("".join(f"{each.old_name}\0{each.new_name}\0" for each in changes))
+        names = os.fsencode("".join(f"{each.old_name}\0{each.new_name}\0" for each in patches))
         found = rows_of(run_git(top, ["check-attr", "-z", "--stdin", "--all"], given=names))
         for name, attribute, value in zip(found[::3], found[1::3], found[2::3], strict=True):
             attributes[name][attribute] = value
     return any(
-        _is_converted(each, top, settings, attributes[each.old_name] | attributes[each.new_name]) for each in changes
+        _is_converted(each, top, settings, attributes[each.old_name] | attributes[each.new_name]) for each in patches
     )
 
 
-def _is_converted(change: FileChange, top: Path, settings: Mapping[str, str], attributes: Mapping[str, str]) -> bool:
+def _is_converted(patch: FilePatch, top: Path, settings: Mapping[str, str], attributes: Mapping[str, str]) -> bool:
     if any(attributes.get(name, "unset") != "unset" for name in _CONVERSIONS):
         return True
-    path = top / change.old_name
-    if os.name != "nt" and settings.get("core.filemode", "true") not in _TRUE and path.stat().st_mode & stat.S_IXUSR:
+    path = top / patch.old_name
+    if patch.is_created or path.is_symlink():
+        content, is_executable = b"", False
+    else:
+        content, is_executable = path.read_bytes(), bool(path.stat().st_mode & stat.S_IXUSR)
+    if os.name != "nt" and settings.get("core.filemode", "true") not in _TRUE and is_executable:
         return True
-    content = path.read_bytes()
-    if change.binary and (b"\r" in content or settings.get("extensions.objectformat", "sha1") != "sha1"):
+    if patch.binary and (b"\r" in content or settings.get("extensions.objectformat", "sha1") != "sha1"):
         return True
     by_default = "crlf" if os.name == "nt" else "lf"
     if settings.get("core.autocrlf", "false") in _TRUE:
         ending = "crlf"
     else:
         ending = settings.get("core.eol", by_default) if "text" in attributes else "lf"
+    content += "".join(each.text for each in patch.lines if each.sign == "+").encode()
     return attributes.get("eol", ending) == "crlf" and b"\n" in content.replace(b"\r\n", b"")

@@ -12,11 +12,11 @@ from dsh_tool_lsp.code.index.index import Index, Scope
 from dsh_tool_lsp.code.languages.catalogue import language_for, last_extension
 from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.record import Language
+from dsh_tool_lsp.code.languages.strings import file_names_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
 
 _IGNORE_FILES = (".gitignore", ".ignore")
-_MAX_ENDINGS = 20
 
 
 def languages_of(files: Files, server: Server) -> list[Language]:
@@ -55,14 +55,8 @@ class CheckedFiles:
         return self.is_read(path) or is_like(self._taken_in, name) or is_like(self._unnamed, name)
 
     async def imported_among(self, paths: Collection[str], index: Index, budget: Budget) -> set[str]:
-        """The other files that a source imports, as TypeScript does JSON, or that some settings extend. By name."""
-        others = await self._others(paths)
-        names = await self._extended(others, index)
-        for language in self._languages:
-            own = [path for path in others if is_like(language.intake.taken_in, os.path.basename(path))]
-            if own and not language.intake.by_any_string:
-                names |= await _imported_names(own, language, index, budget)
-        return {path for path in others if os.path.basename(path) in names}
+        """The other files that a source imports, as TypeScript does JSON, or that some settings extend."""
+        return await self._imported(await self._others(paths), index, budget)
 
     async def mattering_among(self, paths: Collection[str], index: Index, budget: Budget) -> set[str]:
         """Those whose content may change what the servers find."""
@@ -70,12 +64,20 @@ class CheckedFiles:
         def is_read_anyway(path: str) -> bool:
             return self.is_read(path) or is_like(self._unnamed, os.path.basename(path))
 
-        found = await in_thread(lambda _: set(filter(is_read_anyway, paths)))
-        found |= await self.imported_among(paths, index, budget)
-        others = await self._others(paths)
+        found, others = await in_thread(lambda _: set(filter(is_read_anyway, paths))), await self._others(paths)
+        found |= await self._imported(others, index, budget)
         for language in (each for each in self._languages if others and each.intake.by_any_string):
             found |= await self._named_in_strings(others, language, index)
         return found.union(others) if budget.is_spent else found
+
+    async def _imported(self, others: Collection[str], index: Index, budget: Budget) -> set[str]:
+        names = await self._extended(others, index)
+        found = {path for path in others if os.path.basename(path) in names}
+        for language in self._languages:
+            own = [path for path in others if is_like(language.intake.taken_in, os.path.basename(path))]
+            if own and not language.intake.by_any_string:
+                found.update(each.target for each in (await index.importers_of_data(own, language, budget)).items)
+        return found
 
     async def _named_in_strings(self, paths: Collection[str], language: Language, index: Index) -> set[str]:
         """Code may also take in a whole folder."""
@@ -115,20 +117,5 @@ def _any_of(patterns: Iterable[str]) -> str:
     return "|".join(sorted(set(patterns) - {""}))
 
 
-async def _imported_names(paths: Collection[str], language: Language, index: Index, budget: Budget) -> set[str]:
-    """Only a file that writes the ending of one of the paths is parsed."""
-    endings = sorted({last_extension(path) or os.path.basename(path) for path in paths})[:_MAX_ENDINGS]
-
-    def may_name_one(document: Document) -> bool:
-        return any(f"{ending}{quote}" in document.text for ending in endings for quote in "\"'>")
-
-    documents = (await index.writers([each.lstrip(".") for each in endings], language)).items
-    imports = (await index.select(documents, lambda each: each.facts.imports, budget, may_name_one)).items
-    return {each.module.rpartition("/")[2] for each in imports}
-
-
 def _names_in(documents: Iterable[Document]) -> set[str]:
-    """The file or the folder in which each path ends that stands between quotes."""
-    lines = (line for each in documents for line in each.text.split("\n"))
-    quoted = (text for line in lines for quote in "\"'" if quote in line for text in line.split(quote)[1::2])
-    return {text.partition("*")[0].rstrip("/").rpartition("/")[2] for text in quoted}
+    return {name for each in documents for name in file_names_in(each.text)}

@@ -4,11 +4,12 @@ The instructions are those of gitformat-pack(5), under "Deltified representation
 """
 
 import base64
-import hashlib
 import string
 import zlib
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
+
+from dsh_tool_lsp.states.git import blob_id
 
 _COPY = b"\xff"  # with all four bytes of the offset, and all three of the size
 _MAX_COPIED, _MAX_INSERTED, _MAX_ON_A_LINE = 0xFFFFFF, 127, 52
@@ -25,11 +26,12 @@ def binary_patch(pieces: Sequence[Piece]) -> str:
     """What follows a file's head in a patch. It fits only the file as it was, and `git apply -R` undoes it."""
     old, new = b"".join(each.old for each in pieces), b"".join(each.new for each in pieces)
     forth, back = _delta(pieces), _delta([Piece(each.new, each.old) for each in pieces])
-    return f"index {_blob_id(old)}..{_blob_id(new)}\nGIT binary patch\n{_hunk(forth)}{_hunk(back)}"
+    return f"index {blob_id(old)}..{blob_id(new)}\nGIT binary patch\n{_hunk(forth)}{_hunk(back)}"
 
 
-def _blob_id(content: bytes) -> str:
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content)).hexdigest()
+def binary_deletion(content: bytes) -> str:
+    """The same for a file that goes. It cannot be undone, as that would take the content."""
+    return f"index {blob_id(content)}..{'0' * 40}\nGIT binary patch\n{_hunk(b'', 'literal')}"
 
 
 def _delta(pieces: Sequence[Piece]) -> bytes:
@@ -55,12 +57,12 @@ def _size(number: int) -> Iterator[int]:
     yield number
 
 
-def _hunk(delta: bytes) -> str:
+def _hunk(data: bytes, kind: str = "delta") -> str:
     """Each line begins with a letter for the number of its bytes."""
     letters = string.ascii_uppercase + string.ascii_lowercase
-    parts = _parts(zlib.compress(delta), _MAX_ON_A_LINE)
+    parts = _parts(zlib.compress(data), _MAX_ON_A_LINE)
     lines = (f"{letters[len(part) - 1]}{base64.b85encode(part, pad=True).decode()}\n" for part in parts)
-    return f"delta {len(delta)}\n{''.join(lines)}\n"
+    return f"{kind} {len(data)}\n{''.join(lines)}\n"
 
 
 def _parts(data: bytes, size: int) -> list[bytes]:

@@ -16,7 +16,7 @@ from dsh_lsp.internal.exports import PURPOSE, Export, recorded_in
 from dsh_lsp.internal.paths import is_link, link
 from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.states.changes import Earlier
+from dsh_tool_lsp.states.earlier import Earlier
 from dsh_tool_lsp.states.layout import Committed, Layout, StandIn, Stored, Symlink
 from dsh_tool_lsp.states.room import Room
 from dsh_tool_lsp.states.texts import KeptTexts

@@ -172,4 +172,8 @@ def _holds_blob(path: str, blob: str) -> bool:
         return False
     algorithm = "sha1" if len(blob) == 40 else "sha256"
     forms = {content, content.replace(b"\r\n", b"\n")}
-    return any(hashlib.new(algorithm, b"blob %d\0%b" % (len(each), each)).hexdigest() == blob for each in forms)
+    return any(blob_id(each, algorithm) == blob for each in forms)
+
+
+def blob_id(content: bytes, algorithm: str = "sha1") -> str:
+    return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest()

@@ -11,8 +11,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from dsh_lsp.internal.secrets import holds_secrets
-from dsh_tool_lsp.states.changes import Earlier
 from dsh_tool_lsp.states.checked_files import CheckedFiles
+from dsh_tool_lsp.states.earlier import Earlier
 from dsh_tool_lsp.states.git import Commit
 from dsh_tool_lsp.states.room import MAX_FILE_BYTES
 from dsh_tool_lsp.states.snapshot import Kept

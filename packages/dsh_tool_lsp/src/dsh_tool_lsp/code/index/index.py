@@ -1,7 +1,6 @@
 """The queries over a project's files. A file is parsed only when a query needs it."""
 
 import os
-import re
 from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cache, partial
 from typing import NamedTuple, TypeVar
@@ -10,16 +9,20 @@ from dsh_lsp.kit.threads import Checkpoint, in_thread, joined_in_thread
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.gaps import Cause, Found, Gap
+from dsh_tool_lsp.code.index.resolver import Link, Resolver
 from dsh_tool_lsp.code.index.saved import saved_facts
-from dsh_tool_lsp.code.languages.catalogue import all_languages
+from dsh_tool_lsp.code.languages.catalogue import all_languages, last_extension
 from dsh_tool_lsp.code.languages.record import Language
-from dsh_tool_lsp.code.languages.values import Declaration, Import, Role, Sort
+from dsh_tool_lsp.code.languages.strings import file_names_in
+from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.languages.words import words_holding
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
 from dsh_tool_lsp.code.source.facts import Unread
 
 T = TypeVar("T")
 _FEW_FILES, _QUICK_CHARACTERS = 20, 1 << 19
+_MAX_ENDINGS = 20
 _UNKNOWN = Role()
 
 
@@ -28,27 +31,6 @@ class Roles(dict[Occurrence, Role]):
 
     def __missing__(self, place: Occurrence) -> Role:
         return _UNKNOWN
-
-
-class Importer(NamedTuple):
-    document: Document
-    written: Import
-
-    @property
-    def path(self) -> str:
-        return self.document.path
-
-    @property
-    def given(self) -> Occurrence:
-        """The name that it gives to the default export."""
-        return self.document.written(self.written.default_name, self.written.default_offset)
-
-    @property
-    def place(self) -> Occurrence:
-        """The last name in the module, where a server can be asked about it."""
-        module = self.written.module.rstrip("/")
-        start = module.rfind("/") + 1
-        return self.document.written(re.split(r"(?<=\w)[.?]", module[start:])[0], self.written.offset + start)
 
 
 class Scope(NamedTuple):
@@ -108,7 +90,7 @@ class Index:
                 if isinstance(read, Document):
                     documents.append(read)
                 elif any(map(read.may_hide, words)) and (files.is_code(path) or (text_matters and not read.binary)):
-                    gaps.add(Gap(Cause.UNREAD, path, read.fault))
+                    gaps.add(Gap(Cause.UNREAD, path, read.fault, read.is_too_large))
             return Found(documents, frozenset(gaps))
 
         is_quick = len(versions) <= _FEW_FILES and all(files.is_kept(*each) for each in versions.items())
@@ -205,8 +187,7 @@ class Index:
             text, syntax = document.text, document.language.syntax
             if not any(map(text.lower().__contains__, lowered)):
                 return False
-            holding = re.compile(rf"(?<!\w)(?=\w*?(?:{'|'.join(map(re.escape, lowered))}))\w+", re.IGNORECASE)
-            return any(syntax.may_declare(text, *match.span()) for match in holding.finditer(text))
+            return any(syntax.may_declare(text, *span) for span in words_holding(lowered, text))
 
         return await self.select(documents, pick, budget, may_have)
 
@@ -226,23 +207,37 @@ class Index:
             known |= newest
         return Found(list(heirs), gaps)
 
-    async def importers(self, paths: Sequence[str], budget: Budget) -> Found[Importer]:
+    async def importers(self, paths: Sequence[str], budget: Budget) -> Found[Link]:
         """The imports that may mean one of some files of a language. A new alias or link counts at once."""
         files, language = self._files, self._files.language(paths[0])
-        keys = await in_thread(lambda _: {key for path in paths for key in language.modules.keys_of_file(path)})
-        words = {max(re.findall(r"\w+", os.path.basename(key)), key=len, default="") for key in keys}
-        documents, gaps = await self._in_family(words, language)
-        for folder in keys.intersection(map(os.path.dirname, paths)):  # `import ".."` writes no word of it
-            below = _family(files, language, folder)
-            documents = sorted({*documents, *(await self.writing([""], below)).items}, key=lambda each: each.path)
-
-        def pick(document: Document) -> Iterable[Importer]:
-            for written in document.facts.imports:
-                if not keys.isdisjoint(document.language.modules.keys_of_import(document.path, written)):
-                    yield Importer(document, written)
-
-        found = await self.select(documents, pick, budget)
+        resolver = await in_thread(lambda _: Resolver(files, paths))
+        documents, gaps = await self._in_family(resolver.words, language)
+        for folder in resolver.folders:
+            below = await self.writing([""], _family(files, language, folder))
+            documents = sorted({*documents, *below.items}, key=lambda each: each.path)
+        found = await self.select(documents, resolver.links_of, budget)
         return Found(found.items, gaps | found.gaps)
+
+    async def importers_of_data(self, paths: Collection[str], language: Language, budget: Budget) -> Found[Link]:
+        """The same for files that are no code, and may be very many. Only what writes the name of one is parsed."""
+        endings = sorted({(last_extension(path) or os.path.basename(path)).lstrip(".") for path in paths})
+        documents, gaps = await self._in_family(endings[:_MAX_ENDINGS], language)
+
+        def narrowed(_: object) -> tuple[list[Document], Resolver]:
+            names = set(map(os.path.basename, paths))
+            written = {each: names.intersection(file_names_in(each.text)) for each in documents}
+            names = {name for some in written.values() for name in some}
+            named = (path for path in paths if os.path.basename(path) in names)
+            return [each for each in documents if written[each]], Resolver(self._files, named, language)
+
+        naming, resolver = await in_thread(narrowed)
+        found = await self.select(naming, resolver.links_of, budget)
+        return Found(found.items, gaps | found.gaps)
+
+    async def links(self, documents: Sequence[Document], paths: Collection[str], budget: Budget) -> Found[Link]:
+        """The imports of some documents that may mean one of some files."""
+        resolver = await in_thread(lambda _: Resolver(self._files, paths))
+        return await self.select(documents, resolver.links_of, budget)
 
     async def roles(self, places: Iterable[Occurrence], budget: Budget) -> Roles:
         """The files are parsed in the order given. An unknown role rules nothing out, so this leaves no gap."""

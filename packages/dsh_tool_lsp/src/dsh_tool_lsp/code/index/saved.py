@@ -183,7 +183,9 @@ def _decoded(data: list[Any], document: Document) -> Parsed:
     return Parsed(
         declarations=_Saved(declarations, build),
         annotated=_Saved(annotated, build) if annotated else [],
-        imports=[Import(module, offset, tuple(names), *rest) for module, offset, names, *rest in imports],
+        imports=[
+            Import(module, at, tuple(names), tuple(offsets), *rest) for module, at, names, offsets, *rest in imports
+        ],
         renamings=[Renaming(*each) for each in renamings],
         package=tuple(package),
         exported=exported,

@@ -1,23 +1,40 @@
 """The parts of a language that whole jobs need: what a name may be, what runs unnamed, and what a test is."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_lsp.internal.paths import relative
+from dsh_tool_lsp.code.languages.values import Declaration, Head, Sort, Span
+
+_QUALIFIERS, _NEAR = re.compile(r"(?:\w+\.)+\Z"), 40
 
 
-def head_of(declaration: Declaration, text: str, longest: int = 1000) -> str:
-    """What stands before its name: its modifiers, and the rest of its first line."""
-    start = min(declaration.extent[0], text.rfind("\n", 0, declaration.offset) + 1)
-    return text[max(start, declaration.offset - longest) : declaration.offset]
+class Sight(NamedTuple):
+    """A declaration, with what its own file shows of it."""
+
+    declaration: Declaration
+    head: Head
+    text: str
+    package: tuple[str, ...]
+    workspace: Path
+
+    @property
+    def folders(self) -> list[str]:
+        """Those of the workspace that its file lies in. What the workspace itself is called must not matter."""
+        return relative(self.declaration.path, self.workspace).split("/")[:-1]
+
+    @property
+    def after_its_name(self) -> str:
+        return self.text[self.declaration.offset : self.declaration.extent[1]]
 
 
 def is_like(pattern: str, text: str) -> bool:
     return bool(pattern and re.fullmatch(pattern, text))
 
 
-def holds(pattern: str, text: str) -> bool:
+def _holds(pattern: str, text: str) -> bool:
     return bool(pattern and re.search(pattern, text))
 
 
@@ -39,13 +56,9 @@ class NewNames:
         """Whether, under this name, the declaration could no longer be named at a place."""
         return False
 
-    def moves(self, declaration: Declaration, name: str, text: str, files: Collection[str]) -> Mapping[str, str]:
+    def moves(self, sight: Sight, name: str, files: Collection[str]) -> Mapping[str, str]:
         """The files whose names go with the declaration's, each with its new path."""
         return {}
-
-    def is_documentation(self, text: str, offset: int) -> bool:
-        """Whether a string stands for a comment."""
-        return False
 
 
 class Exposure:
@@ -56,8 +69,6 @@ class Exposure:
     """The methods that libraries call on whatever they are given."""
     interfaces_need_a_method = False
     """Whether an interface changes its meaning with its last abstract method: no lambda fits it, or every type does."""
-    before_a_checked_type = ""
-    """Searched for before a type's name: what has the running program test objects for its members."""
     plain_bases = ""
     """The bases from a library that neither call their heirs' own methods nor keep a list of their heirs."""
     dispatch_in_class = ""
@@ -65,33 +76,43 @@ class Exposure:
     """Searched for in the text: code that picks a member, or a name of its file, by a name that it has computed."""
     marks_exports = False
     """Whether a module says what it offers, so that an import of it need name nothing for that to be read."""
-    exporting = ""
-    """Searched for before a declaration's name: what offers it to other projects."""
     registering = ""
     """Searched for in a base's text: code that learns of each heir."""
 
-    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
-        return not declaration.is_member and is_like(self.entry_points, declaration.name)
+    def is_entry_point(self, sight: Sight) -> bool:
+        own = sight.declaration
+        return "entry" in sight.head.modifiers or (not own.is_member and is_like(self.entry_points, own.name))
 
-    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
+    def is_plain_value(self, sight: Sight) -> bool:
         """Whether only code that names a variable can tell that it is there."""
-        return "(" not in text[declaration.offset : declaration.extent[1]]
+        return "active" not in sight.head.modifiers and "(" not in sight.after_its_name
 
-    def is_private(self, declaration: Declaration, text: str) -> bool:
+    def is_private(self, sight: Sight) -> bool:
         """Whether a framework that loads its file would pass it over."""
         return True
 
-    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
+    def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
         """Whether it is offered to other projects. `importers` are the files that import it by name."""
-        return holds(self.exporting, head_of(declaration, text))
+        return "exported" in sight.head.modifiers
 
-    def goes_with_its_class(self, member: Declaration, text: str) -> bool:
+    def goes_with_its_class(self, member: Sight) -> bool:
         """Whether a member is offered to other projects if its class is, with no mark of its own."""
         return False
 
-    def only_exports(self, text: str, offset: int) -> bool:
-        """Whether a name stands in a list of what its module offers."""
-        return False
+    def picks_members(self, code: str) -> bool:
+        return _holds(self.dispatch_in_class, code)
+
+    def picks_names(self, text: str) -> bool:
+        return _holds(self.dispatch_in_file, text)
+
+    def registers_heirs(self, text: str) -> bool:
+        return _holds(self.registering, text)
+
+    def picks_from(self, text: str, variable: Span, receivers: Iterable[str]) -> bool:
+        """Whether code picks a member of a variable as a class would of itself, with one of `receivers`."""
+        start, end = variable
+        before, after = _QUALIFIERS.sub("", text[max(start - _NEAR, 0) : start]), text[end : end + _NEAR]
+        return any(self.picks_members(before + each + after) for each in receivers)
 
 
 class Testing:
@@ -108,7 +129,14 @@ class Testing:
     """Those that the runner loads for every test in their folder and below."""
 
     def is_test_file(self, path: str) -> bool:
-        return holds(self.files, path)
+        return _holds(self.files, path)
+
+    def is_marked(self, above: str) -> bool:
+        return _holds(self.marks, above)
+
+    def beginnings(self, text: str) -> list[Span]:
+        """Of the tests that are only calls."""
+        return [match.span(1) for match in re.finditer(self.calls, text)] if self.calls else []
 
     def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
         """The words that run some test files, which are named from the root. None if the runner is not known."""

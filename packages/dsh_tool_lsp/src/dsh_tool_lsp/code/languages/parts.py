@@ -1,15 +1,16 @@
 """The parts of a language, one for each job. A folder supplies those that it has. Every default rules nothing out."""
 
+import os
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import ClassVar, NamedTuple
 
 from dsh_lsp.kit.text import find_word, is_word
 from dsh_tool_lsp.code.languages.customs import is_like
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.values import (
     Annotated,
     Declaration,
-    Import,
     Passage,
     Probe,
     Region,
@@ -17,9 +18,15 @@ from dsh_tool_lsp.code.languages.values import (
     Span,
     TextKind,
 )
+from dsh_tool_lsp.code.languages.words import words_in
 
 _RENAMED = re.compile(r"\s+as\s|\s*:\s*[\w$]+\s*[,}=]")
 _ASSIGNED = re.compile(r"[=:]\s*[\w$.:]*\Z")
+_ARGUMENTS = re.compile(r"\s*(\(|::|\$)")
+_DECORATING = re.compile(r"(?m)(?:^[ \t]*#?\[|(?:^|[\s(])@)")
+_IMPORTING = re.compile(r"(?m)(?:\b(?:import|require)\b|^[ \t]*(?:from|use)\b)[^;=:]*\Z")
+_LOADING = re.compile(r"\b(import|require|include|use)\w*\b")
+_LONGEST_LEAD = _LONGEST_IMPORT = 2000
 
 
 class Syntax:
@@ -36,6 +43,8 @@ class Syntax:
     """For a node that is a qualified name, the field that holds the qualifier."""
     detached_bodies: Sequence[str] = ()
     """The nodes that are the body of the declaration before them."""
+    modifier_nodes: Sequence[str] = ()
+    """The nodes at the start of a parameter that are no part of its type."""
     errors_are_local = False
     """Whether valid code often fails to parse, so that an error casts doubt only on what it covers."""
     member_signs: tuple[str, ...] = ()
@@ -64,6 +73,14 @@ class Syntax:
     def text_in_macro(self, before: str) -> TextKind:
         """For a macro whose body the grammar leaves whole: what is open at the end of this start of the body."""
         return ""
+
+    def is_only_a_name(self, token: str) -> bool:
+        """For a macro's body that the grammar leaves whole."""
+        return False
+
+    def opens_arguments(self, text: str, end: int) -> bool:
+        """Whether a name that ends here may be called. That shows in a macro too."""
+        return bool(_ARGUMENTS.match(text, end))
 
     def is_bundle(self, path: str, text: str) -> bool:
         """Whether a program made this file out of others, or minified it."""
@@ -98,6 +115,8 @@ class Names:
     """The words that stand where a new name does, and are none."""
     own_receivers: Sequence[str] = ("self", "this")
     """The receivers that mean another thing in each class."""
+    base_receivers: Sequence[str] = ("super",)
+    """Those that mean a base of the class."""
     overloads = False
     """Whether functions of one name with other parameters are other functions."""
     homes_tell_apart = False
@@ -192,6 +211,11 @@ class Inheritance:
         """Whether a whole file may be for another build, so that the server's silence about it proves nothing."""
         return True
 
+    def takes_keys_of(self, text: str, types: Iterable[str]) -> bool:
+        """With `keys_of_type`: whether a file may take the keys of one of some types."""
+        names = "|".join(map(re.escape, types))
+        return bool(re.search(rf"\b{self.keys_of_type}\s+(?:typeof\s+)?(?:\w+\.)*(?:{names})\b", text))
+
     def annotated_classes(self, text: str) -> Iterable[Annotated]:
         """With `classes_are_annotated`: those of a file. Their names are the same in all files."""
         return ()
@@ -220,6 +244,13 @@ class Calling:
             return False
         return is_like(self.implicit_methods, declaration.name)
 
+    def may_be_decorated(self, declaration: Declaration, text: str) -> bool:
+        """By the text alone. It saves parsing."""
+        return bool(_DECORATING.search(text[max(declaration.extent[0] - _LONGEST_LEAD, 0) : declaration.offset]))
+
+    def is_plain_decorator(self, name: str) -> bool:
+        return any(is_like(self.plain_decorators, word) for word in words_in(name)[-1:])
+
     def generated_names(self, declaration: Declaration, text: str) -> Sequence[str]:
         """The methods that a tool of the build may make for a field, which no file declares."""
         return ()
@@ -232,8 +263,10 @@ class Calling:
 class Modules:
     """How its files import each other, and libraries."""
 
-    loading = r"\b(import|require|include|use)\w*\b"
-    """Searched for in a line: what loads a file, where the grammar sees no import."""
+    needs_import = False
+    """Whether a file of another package must import a module, to use one of its names."""
+    package_files: Sequence[str] = ()
+    """Without their extensions: those that stand for their folder."""
     used_without_import = ""
     """The users of a file that need no import of it, in words."""
 
@@ -241,25 +274,43 @@ class Modules:
         """For a file that is itself a symbol: its name in lower case, without separators."""
         return ""
 
+    def may_import(self, text: str, end: int) -> bool:
+        """By the text alone, whether an import may be open at an offset. It saves parsing."""
+        return bool(_IMPORTING.search(text, max(end - _LONGEST_IMPORT, 0), end))
+
+    def may_load(self, line: str) -> bool:
+        """For a file whose syntax is not known: whether a line may load another."""
+        return bool(_LOADING.search(line))
+
     def may_export_as_default(self, text: str, start: int, end: int) -> bool:
         """By the text alone, whether a name may be made its module's value here. It saves parsing."""
         return False
 
-    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
-        """What an import may mean: paths, and names where the search path is not known."""
+    def word_of(self, path: str, premises: Premises) -> str:
+        """By which another file would name this one."""
+        folder, file = os.path.split(path)
+        stem = file.partition(".")[0]
+        return os.path.basename(folder) if stem in self.package_files and folder != premises.top else stem
+
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        """What a module may mean: paths, and names where the search path is not known. Only the resolver asks."""
         return ()
 
-    def keys_of_file(self, path: str) -> Collection[str]:
+    def keys_of_taken(self, importer: str, module: str, name: str) -> Collection[str]:
+        """The same for a name that is taken from it, where that may be a module too."""
+        return ()
+
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
         """Those that mean this file."""
         return ()
 
-    def keys_of_its_interface(self, stem: str) -> Collection[str]:
-        """For a file that nothing imports, given without its extension: those of the file that declares its names."""
-        return ()
-
-    def may_be_named(self, key: str, path: str, written: Import) -> bool:
-        """Whether an import that is not relative is likely to mean a file that has one of its keys."""
+    def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
+        """For a key that is a name: whether it means this file, rather than a library's or another of that name."""
         return True
+
+    def interfaces_of(self, path: str) -> Collection[str]:
+        """For a file that nothing imports: the names of those that may declare what it defines."""
+        return ()
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
         """Code that uses a library's name, in each way that it may be meant. It is given a file of the project."""

@@ -1,7 +1,6 @@
 """What a language's folder says of it."""
 
 import os
-import re
 from collections.abc import Sequence
 from functools import lru_cache
 
@@ -58,18 +57,6 @@ class Language:
 @lru_cache(maxsize=256)
 def stem_of(path: str) -> str:
     return os.path.splitext(path)[0]
-
-
-def blank(match: re.Match[str]) -> str:
-    """Spaces in place of a match, on the same lines."""
-    return re.sub(r"[^\r\n]", " ", match[0])
-
-
-def module_word(path: str) -> str:
-    """By which another file would name this one."""
-    folder, file = os.path.split(path)
-    stem = file.partition(".")[0]
-    return os.path.basename(folder) if stem in ("__init__", "index", "mod", "init") else stem
 
 
 def probe_beside(path: str, text: str) -> Probe:

@@ -83,6 +83,16 @@ class Declaration:
         return path == self.path and self.extent[0] <= offset < self.extent[1]
 
 
+class Head(NamedTuple):
+    """All of a declaration but its bodies: what other code can rest on."""
+
+    text: str = ""
+    """Without comments and white space."""
+    modifiers: frozenset[str] = frozenset()
+    """What the language's query says of it with `@modifier.NAME`."""
+    has_body: bool = False
+
+
 class Alias(NamedTuple):
     """A further name that is given to a symbol: by an import for one file or for all, or by an assignment."""
 
@@ -108,6 +118,10 @@ class Role(NamedTuple):
     """For a string: whether it is the name, or holds it in an expression or a path, and is no sentence."""
     in_lookup: bool = False
     """Whether it is a part of a longer word that is taken apart, as `surname` of `reader__surname=`."""
+    in_documentation: bool = False
+    """For a string: whether it stands for a comment."""
+    in_exports: bool = False
+    """Whether it lies in a list of what its module offers."""
     guest: str = ""
     """In a file that mixes languages, the family of the language at this place, if that is known."""
     reserved: bool = False
@@ -154,7 +168,12 @@ class Import(NamedTuple):
     module: str
     offset: int
     names: tuple[str, ...] = ()
-    """Those that it takes from the module, where they may be modules themselves."""
+    """Those that it takes from the module. They may be modules themselves."""
+    name_offsets: tuple[int, ...] = ()
+    alias: str = ""
+    """The name that it gives to the module as a whole."""
+    takes_all: bool = False
+    """Whether the file may then write any name of the module with nothing before it."""
     takes_default: bool = False
     default_name: str = ""
     """The name that it gives to the module's default export, if any."""

@@ -16,11 +16,13 @@ from dsh_lsp.kit.workspace import is_inside, owner
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.code.languages.catalogue import language_for
+from dsh_tool_lsp.code.languages.customs import Sight
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.memory import Memory
 from dsh_tool_lsp.code.source.document import Document, FileLine, Occurrence
-from dsh_tool_lsp.render.places import File, Namer
+from dsh_tool_lsp.render.places import File, Namer, Place
 
 _ESCAPE = re.compile(r"\\(?:[nr]|x[0-9a-f]{2}|u[0-9a-f]{4})")
 _FEW_FILES = 20
@@ -36,6 +38,7 @@ class Files:
         """Each was taken before a file was read through it."""
         self.documents: dict[str, Document] = {}
         self.asked: set[str] = set()
+        self._premises = Premises(root)
         self._lsp, self._memory, self._follows_dependencies = lsp, memory, follows_dependencies
 
     def read(self, name: str, *, for_diagnostics: bool = False) -> Source:
@@ -92,6 +95,17 @@ class Files:
         """As an answer shows it."""
         return self.namer.of_path(path).name
 
+    def place(self, at: Occurrence | Declaration | Location) -> Place:
+        if isinstance(at, Location):
+            file, position = self.namer.of_uri(at.uri), at.range.start
+        else:
+            file, position = self.namer.of_path(at.path), at.position
+        return Place(file, position.line + 1, position.character + 1)
+
+    def some_lines(self, places: Iterable[Occurrence]) -> str:
+        """For a remark: the first few, each as FILE:LINE."""
+        return some_of(list(dict.fromkeys(f"{each.file.name}:{each.line}" for each in sorted(map(self.place, places)))))
+
     def some_of(self, paths: Iterable[str]) -> str:
         """For a remark: the names of the first few."""
         return some_of(list(map(self.name_of, sorted(paths))))
@@ -132,6 +146,21 @@ class Files:
         linters = (each for each in self.all_servers if each.only_diagnostics and language_of(each, path))
         return list(filter(None, [self._lsp.server_for(path), *linters]))
 
+    @property
+    def premises(self) -> Premises:
+        if self._premises.top != str(self.workspace):
+            self._premises = Premises(self.workspace)
+        return self._premises
+
+    def module_word(self, path: str) -> str:
+        """By which another file would name one."""
+        return self.language(path).modules.word_of(path, self.premises)
+
+    def sight_of(self, declaration: Declaration) -> Sight:
+        """It blocks."""
+        home = self.document(declaration.path)
+        return Sight(declaration, home.head_of(declaration), home.text, home.facts.package, self.workspace)
+
     def language_id(self, path: str) -> str | None:
         server = self._lsp.server_for(path)
         return language_of(server, path) if server else None
@@ -164,8 +193,8 @@ class Files:
         """Whether they are few, and their documents at hand."""
         return not are_many(locations) and all(self.path_of(each) in self.documents for each in locations)
 
-    def as_it_was(self, path: str, text: str) -> Document:
-        """A text that the file no longer has."""
+    def with_text(self, path: str, text: str) -> Document:
+        """A text that the file has in another state."""
         return Document(path, text, language_for(path, self.language_id(path), text), self._memory.store.trees)
 
     def occurrence_at(self, location: Location, name: str) -> Occurrence | None:

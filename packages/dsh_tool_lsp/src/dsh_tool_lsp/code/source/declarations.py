@@ -129,6 +129,17 @@ def is_listed(declaration: Declaration) -> bool:
     return declaration.sort not in (Sort.PARAMETER, Sort.SCOPE)
 
 
+def is_prominent(declaration: Declaration) -> bool:
+    """Whether it has a name, and is more than a key of some value."""
+    if not declaration.name or declaration.sort is Sort.BLOCK:
+        return False
+    owner = declaration.owner
+    if declaration.sort is Sort.VARIABLE and owner and not owner.name:
+        holder = owner.parent
+        return bool(holder and "holder" in holder.marks and holder.scope is None)
+    return True
+
+
 def _can_hold(parent: Declaration, draft: Draft) -> bool:
     """A variable, or a name for a type, holds only what has no name of its own."""
     if parent.sort is Sort.VARIABLE:

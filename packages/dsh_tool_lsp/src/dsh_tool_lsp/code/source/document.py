@@ -1,6 +1,5 @@
 """One file as it was read. What is learnt of it lasts as long as it does."""
 
-import re
 import sys
 from bisect import bisect_left, bisect_right
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -10,10 +9,12 @@ from typing import NamedTuple
 from dsh_lsp import Position
 from dsh_lsp.kit.grid import Grid
 from dsh_lsp.kit.text import is_word, words
-from dsh_tool_lsp.code.languages.record import Language, blank
-from dsh_tool_lsp.code.languages.values import Declaration, Region, Role, Sort, Span
+from dsh_tool_lsp.code.languages.record import Language
+from dsh_tool_lsp.code.languages.values import Declaration, Head, Region, Role, Sort, Span
+from dsh_tool_lsp.code.languages.words import blanked, receiver_before
 from dsh_tool_lsp.code.source.declarations import Declarations
-from dsh_tool_lsp.code.source.facts import LONGEST_NAME, Parsed, Unread, facts_of, windows
+from dsh_tool_lsp.code.source.facts import LONGEST_NAME, Parsed, Unread, facts_of
+from dsh_tool_lsp.code.source.heads import heads_of
 from dsh_tool_lsp.code.source.roles import RoleFinder
 from dsh_tool_lsp.code.source.tree import ParseTree, grammar_of
 from dsh_tool_lsp.code.source.trees import Trees
@@ -23,7 +24,7 @@ _NEIGHBOURS, _GAP = 96, 300
 _KEPT_NAMES = 16
 # Bytes, as tracemalloc counted them on Django.
 _OWN_BYTES, _DECLARATION_BYTES, _IMPORT_BYTES, _ROLE_BYTES, _SPAN_BYTES = 1500, 900, 300, 1100, 130
-_DECORATOR = re.compile(r"(?:@|#?\[)\s*\\?([\w$.:\\]+)")
+_HEAD_BYTES = 450
 FileLine = tuple[str | None, int]
 """A file's path, and a line of it from zero."""
 
@@ -36,6 +37,7 @@ class Document:
         self._trees = trees
         self._key = object()
         self._facts: Parsed | None = None
+        self._heads: dict[int, Head] | None = None
         self._roles: dict[int, Role] = {}
         self._spans_of: dict[str, Sequence[Span]] = {}
 
@@ -44,7 +46,7 @@ class Document:
         """What it holds by now, in bytes."""
         facts, spans = self._facts or Parsed(), sum(map(len, list(self._spans_of.values())))
         learnt = _DECLARATION_BYTES * len(facts.declarations) + _IMPORT_BYTES * len(facts.imports)
-        learnt += _ROLE_BYTES * len(self._roles) + _SPAN_BYTES * spans
+        learnt += _ROLE_BYTES * len(self._roles) + _HEAD_BYTES * len(self._heads or ()) + _SPAN_BYTES * spans
         lines = len(self.text) // 8 if "grid" in vars(self) else 0
         return _OWN_BYTES + sys.getsizeof(self.text) + lines + learnt
 
@@ -74,7 +76,7 @@ class Document:
     def facts(self) -> Parsed:
         """Empty if it is `unread`."""
         if self._facts is None:
-            self._facts = Parsed() if self.unread else facts_of(self._tree(), self.path, self.text, self.grid)
+            self._facts = Parsed() if self.unread else facts_of(self.tree(), self.path, self.text, self.grid)
         return self._facts
 
     @property
@@ -144,7 +146,7 @@ class Document:
             else:
                 parsed.append((start, end))
         for neighbours in _neighbourhoods(parsed):
-            roles = self._roles_in((neighbours[0][0], neighbours[-1][1]))
+            roles = self.roles_in((neighbours[0][0], neighbours[-1][1]))
             self._roles |= {start: roles.at(start, end) for start, end in neighbours}
 
     def may_declare(self, name: str) -> bool:
@@ -159,54 +161,31 @@ class Document:
         named = (each for each in self.facts.declarations if each.offset in offsets and len(each.name) == len(name))
         return [each for each in named if each.sort is not Sort.BLOCK]
 
-    def calls_in(self, start: int, end: int) -> list["Occurrence"]:
-        """The names that are called or constructed between two offsets."""
-        if not self.has_syntax:
-            offsets = {start + match.start() for match in re.finditer(r"[^\W\d][\w$]*(?=\()", self.text[start:end])}
-        else:
-            offsets = set()
-            for window in windows(start, end):
-                roles = self._roles_in(window)
-                offsets |= roles.names("called") | roles.names("constructed")
-                for first, last in roles.spans("macro"):
-                    offsets |= {first + each.start() for each in re.finditer(r"\b\w+\(", self.text[first:last])}
-        found = [name for offset in sorted(offsets) if start <= offset < end and (name := self.name_at(offset))]
-        self._find_roles(each.span for each in found)
-        return [each for each in found if not each.role.text and not each.role.reserved]
+    def head_of(self, declaration: Declaration) -> Head:
+        """Empty for one that is not among its facts."""
+        if self._heads is None:
+            self._heads = heads_of(self.tree(), self.facts.declarations) if self.has_syntax else {}
+        return self._heads.get(declaration.offset) or Head()
 
-    def decorators_of(self, declaration: Declaration) -> list[str]:
-        """Their names, as they are written."""
-        start = self.lead_of(declaration)
-        spans = self._roles_in((start, declaration.offset + 1)).spans("decoration") if self.has_syntax else ()
-        starts = (first for first, last in spans if start <= first and last <= declaration.offset)
-        return [match[1] for first in starts if (match := _DECORATOR.match(self.text, first))]
-
-    def statement_around(self, offset: int) -> str:
+    def import_around(self, offset: int) -> str:
         """The text of the import that a name stands in."""
-        spans = self._roles_in((offset, offset + 1)).spans("import")
+        return self._captured_around("import", offset)
+
+    def string_around(self, offset: int) -> str:
+        """The same for a string."""
+        return self._captured_around("string", offset).strip("'\"")
+
+    def _captured_around(self, capture: str, offset: int) -> str:
+        spans = self.roles_in((offset, offset + 1)).spans(capture) if self.has_syntax else ()
         return next((self.text[start:end] for start, end in spans if start <= offset < end), "")
 
-    def lead_of(self, declaration: Declaration) -> int:
-        """Where the comments and decorators that stand directly above a declaration begin."""
-        start = declaration.extent[0]
-        if not self.has_syntax:
-            return start
-        start, end = self.grid.span(declaration.lines[0])[0], start
-        while (earlier := self._lead_before(start, end)) < start:
-            start, end = earlier, earlier
-        return start
-
-    def _lead_before(self, start: int, end: int) -> int:
-        """As far as a short piece of the file shows it."""
-        roles = self._roles_in((max(start - _GAP, 0), max(end, start + 1)))
-        for first, last in sorted([*roles.spans("comment"), *roles.spans("decoration")], reverse=True):
-            line_start = self.grid.span(self.grid.position(first).line)[0]
-            between = self.text[last - 1 : start]
-            if first < start and not between[1:].strip() and between.count("\n") <= 1:
-                if self.text[line_start:first].strip() and (first, last) in roles.spans("comment"):
-                    break  # it is about the code on its own line
-                start = line_start
-        return start
+    def at_any_size(self) -> "Document":
+        """The same text, to be parsed though it be too large for a search."""
+        if self.unread is not Unread.TOO_LARGE:
+            return self
+        whole = Document(self.path, self.text, self.language, self._trees, utf8=self.utf8)
+        whole.unread = None
+        return whole
 
     @property
     def is_all_code(self) -> bool:
@@ -228,7 +207,7 @@ class Document:
                 return Role(guest=region.guest, called=is_called, as_type=self.text.endswith("</", 0, start))
         return None if self.has_syntax else Role()
 
-    def _tree(self) -> ParseTree:
+    def tree(self) -> ParseTree:
         return self._trees.of(self._key, lambda: ParseTree(self._parsed_text(), self.language))
 
     def _parsed_text(self) -> str:
@@ -237,13 +216,13 @@ class Document:
         pieces, done = [], 0
         for region in self._regions:
             if region.parsed and region.start >= done:
-                between = re.sub(r"(?s).+", blank, self.text[done : region.start])
-                pieces += [between, self.text[region.start : region.end]]
+                pieces += [blanked(self.text[done : region.start]), self.text[region.start : region.end]]
                 done = region.end
         return "".join(pieces)
 
-    def _roles_in(self, span: Span) -> RoleFinder:
-        tree = self._tree()
+    def roles_in(self, span: Span) -> RoleFinder:
+        """Only for one that `has_syntax`."""
+        tree = self.tree()
         return RoleFinder(tree, span, Declarations(tree, span, self.path, self.grid))
 
 
@@ -283,6 +262,11 @@ class Occurrence(NamedTuple):
     def asked_at(self) -> Position:
         """Where a server can tell what it means."""
         return self.document.grid.position(self.document.language.names.spokesman(self.document.text, *self.span))
+
+    @property
+    def receiver(self) -> str:
+        """The word before its `.`, `->` or `::`, by the text alone."""
+        return receiver_before(self.document.text, self.start)
 
     def before(self, characters: int) -> str:
         return self.document.text[max(self.start - characters, 0) : self.start]

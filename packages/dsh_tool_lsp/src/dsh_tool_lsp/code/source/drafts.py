@@ -1,6 +1,5 @@
 """The matches of `declarations.scm`, gathered by the name that they are about. docs/languages.md lists the captures."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -77,12 +76,18 @@ class Drafts:
                 for name in self._names(captures["taker"]):
                     self.takers[span_of(nodes[0])] = name.text
             elif capture == "parameters":
-                written = tuple(self._tree.of(each) for each in nodes[0].named_children if not each.is_extra)
+                written = tuple(self._parameter(each) for each in nodes[0].named_children if not each.is_extra)
                 for name in self._names(captures.get("name") or captures["is.function"]):
                     self.parameters[name.offset] = written
 
     def _names(self, nodes: Iterable[Node]) -> list[Name]:
         return [name for node in nodes for name in self._tree.names_in(node)]
+
+    def _parameter(self, node: Node) -> str:
+        modifiers = self._tree.language.syntax.modifier_nodes
+        if modifiers and node.child_count > 1 and node.children[0].type in modifiers:
+            return self._tree.text[node.children[1].start_byte : node.end_byte]
+        return self._tree.of(node)
 
     def _declare(self, kind: str, node: Node, captures: Captures) -> None:
         extent = node.start_byte, captures.get("body", [node])[0].end_byte
@@ -98,7 +103,7 @@ class Drafts:
 
     def _rename(self, original: Node, given: list[Name], how: str) -> None:
         offsets = [name.offset for name in self._tree.names_in(original)]
-        if not offsets and re.fullmatch(r"\w+\s*(/[/*].*)?", self._tree.of(original)):  # a macro's body is one token
+        if not offsets and self._tree.language.syntax.is_only_a_name(self._tree.of(original)):
             offsets = [original.start_byte]
         for offset in offsets:
             for name in given:

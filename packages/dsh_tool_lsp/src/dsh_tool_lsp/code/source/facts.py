@@ -8,7 +8,8 @@ from dsh_lsp.kit.grid import Grid
 from dsh_lsp.kit.text import words
 from dsh_tool_lsp.code.languages.values import Declaration, Import, Renaming, Sort, Span
 from dsh_tool_lsp.code.source.declarations import Declarations, identified, is_listed
-from dsh_tool_lsp.code.source.tree import Captures, ParseTree, span_of
+from dsh_tool_lsp.code.source.imports import imports_in
+from dsh_tool_lsp.code.source.tree import ParseTree
 
 WINDOW = 1 << 14
 LONGEST_NAME = 200
@@ -53,7 +54,7 @@ def facts_of(tree: ParseTree, path: str, text: str, grid: Grid) -> Parsed:
     return Parsed(
         declarations=sorted(found, key=lambda each: each.offset),
         annotated=list(_annotated(tree, path, text, grid)),
-        imports=_imports(tree, matches),
+        imports=imports_in(tree, matches),
         renamings=sorted(renamings),
         package=tree.package,
         exported=[node.start_byte for captures in matches for node in captures.get("exported", ())],
@@ -66,27 +67,3 @@ def _annotated(tree: ParseTree, path: str, text: str, grid: Grid) -> Iterator[De
         extent, lines = (offset, offset + len(name)), (at.line, at.line)
         declaration = Declaration(path, offset, name, at, Sort.TYPE, "class", extent, lines, bases=bases, table=table)
         yield identified(declaration, tree.language, ())
-
-
-def _imports(tree: ParseTree, matches: Sequence[Captures]) -> list[Import]:
-    """Several patterns may speak of one import. It is known by its module's place, or by the call that loads it."""
-    module_of = {span_of(each["load"][0]): each["module"][0] for each in matches if "load" in each and "module" in each}
-    found: dict[int, Import] = {}
-    only_others = set()
-    for captures in matches:
-        module = captures["module"][0] if "module" in captures else None
-        if module is None and "load" in captures:
-            module = module_of.get(span_of(captures["load"][0]))
-        if module is None:
-            continue
-        at = module.start_byte
-        written = found.get(at) or Import(tree.of(module), at)
-        if "taken" in captures:
-            written = written._replace(names=(*written.names, *map(tree.of, captures["taken"])))
-        for name in captures.get("default.name", ()):
-            written = written._replace(default_name=tree.of(name), default_offset=name.start_byte)
-        if "others" in captures:
-            only_others.add(at)
-        takes_default = written.takes_default or "default" in captures or "default.name" in captures
-        found[at] = written._replace(takes_default=takes_default and at not in only_others)
-    return [found[at] for at in sorted(found)]

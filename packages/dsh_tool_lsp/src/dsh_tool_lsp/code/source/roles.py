@@ -1,17 +1,16 @@
 """The role of a name, from the matches of `uses.scm`. docs/languages.md lists the captures."""
 
-import re
 from collections import defaultdict
 from typing import Literal
 
+from dsh_tool_lsp.code.languages.strings import is_expression
 from dsh_tool_lsp.code.languages.values import Declaration, Passage, Role, Sort, Span, TextKind
+from dsh_tool_lsp.code.languages.words import sign_before
 from dsh_tool_lsp.code.source.declarations import Declarations
-from dsh_tool_lsp.code.source.strings import is_expression
 from dsh_tool_lsp.code.source.tree import ParseTree, span_of
 
 ON_NAMES = ("member", "called", "constructed", "keyword", "shorthand", "assigned")
 _KINDS_OF_TEXT: dict[str, TextKind] = {"comment": "a comment", "string": "a string", "prose": "a string", "code": ""}
-_SIGN = re.compile(r"(?<!\.)(\.|->)(\s*)\Z")
 _QUOTES = "'\"`"
 
 
@@ -35,7 +34,8 @@ class RoleFinder:
 
     def at(self, start: int, end: int) -> Role:
         inside, in_macro = self._inside(start), self._lies_in("macro", start)
-        around = Role(inside=inside, in_macro=in_macro, conditional=self._declarations.is_conditional(start))
+        conditional, in_exports = self._declarations.is_conditional(start), self._lies_in("exports", start)
+        around = Role(inside=inside, in_macro=in_macro, conditional=conditional, in_exports=in_exports)
         if passage := self._passage(start, end, in_macro):
             return self._in_text(around, passage)
         leaf = self._tree.root.descendant_for_byte_range(start, end)
@@ -107,6 +107,7 @@ class RoleFinder:
             embedded=quoted or self._language.syntax.is_code(passage),
             key=self._key(passage),
             in_expression=self._may_be_evaluated(passage) and is_expression(passage),
+            in_documentation=self._lies_in("documentation", start),
             as_type=quoted,
             called=passage.text.startswith("(", end),
             dotted=passage.text.endswith(self._language.syntax.member_signs, 0, start),
@@ -127,10 +128,10 @@ class RoleFinder:
         return "index" if self._lies_in("key.index", start) else ""
 
     def _follows_sign(self, start: int) -> bool:
-        sign = _SIGN.search(self._tree.text, max(start - 200, 0), start)
-        if not sign or sign[1] not in self._language.syntax.member_signs:
+        text, sign = self._tree.text, sign_before(self._tree.text, start)
+        if not sign or text[slice(*sign)] not in self._language.syntax.member_signs:
             return False
-        if not sign[2]:
+        if sign[1] == start:
             return True
-        token = self._tree.root.descendant_for_byte_range(*sign.span(1))  # it may be the full stop of a comment
-        return bool(token and span_of(token) == sign.span(1) and sign[1] == ".")
+        token = self._tree.root.descendant_for_byte_range(*sign)  # it may be the full stop of a comment
+        return bool(token and span_of(token) == sign and text[slice(*sign)] == ".")

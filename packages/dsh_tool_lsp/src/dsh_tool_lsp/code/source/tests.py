@@ -1,12 +1,12 @@
 """The tests of a file, by what its language calls one. All of it blocks."""
 
-import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.customs import holds, is_like
+from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.code.source.leads import lead_of
 
 _ABOVE_CHARACTERS = 400
 
@@ -24,9 +24,9 @@ def is_test(declaration: Declaration, document: Document, name: str) -> bool:
     if declaration.sort is not Sort.FUNCTION or not testing.marks:
         return False
     above = text[max(declaration.offset - _ABOVE_CHARACTERS, 0) : declaration.offset]
-    if not holds(testing.marks, above):  # the exact place of its lead takes longer to find
+    if not testing.is_marked(above):  # the exact place of its lead takes longer to find
         return False
-    return holds(testing.marks, text[document.lead_of(declaration) : declaration.offset])
+    return testing.is_marked(text[lead_of(declaration, document) : declaration.offset])
 
 
 def tests_in(document: Document, name: str) -> list[Test]:
@@ -44,6 +44,7 @@ def _written_tests(document: Document, name: str) -> Iterator[Test]:
     for each in document.facts.declarations:
         if each.sort is Sort.FUNCTION and is_test(each, document, name):
             yield Test(document.written(each.name, each.offset), each.extent[1])
-    calls = list(re.finditer(testing.calls, document.text)) if testing.calls and testing.is_test_file(name) else []
-    for call, following in zip(calls, [*calls[1:], None], strict=False):
-        yield Test(Occurrence(document, *call.span(1)), following.start() if following else len(document.text))
+    calls = testing.beginnings(document.text) if testing.is_test_file(name) else []
+    ends = [start for start, _ in calls[1:]] + [len(document.text)]
+    for span, end in zip(calls, ends, strict=False):
+        yield Test(Occurrence(document, *span), end)

@@ -1,7 +1,6 @@
 """A file as tree-sitter parses it, and its language's queries."""
 
 import logging
-import re
 from functools import cache, cached_property
 from importlib.resources import files
 from pkgutil import resolve_name
@@ -12,12 +11,12 @@ from tree_sitter import Node, Parser, Query, QueryCursor
 
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Span
+from dsh_tool_lsp.code.languages.words import as_ascii, words_in
 
 log = logging.getLogger(__name__)
 
 Captures = dict[str, list[Node]]
 
-_NOT_PLAIN = re.compile(r"[^\x00-\x7f]|\r(?!\n)")
 _PIECE_BYTES = 1 << 14
 
 
@@ -48,19 +47,12 @@ def _query(loader: str, module: str, *names: str) -> Query | None:
     return Query(grammar, "\n".join(each.read_text("utf-8") for each in present)) if present else None
 
 
-def _stand_in(match: re.Match[str]) -> str:
-    if match[0] == "\r":
-        return "\n"
-    return " " if match[0].isspace() else "x"
-
-
 class ParseTree:
     """Other characters are parsed as an ASCII letter, so that a node's byte offsets index the text."""
 
     def __init__(self, text: str, language: Language) -> None:
         self.text, self.language = text, language
-        plain = text if text.isascii() and "\r" not in text else _NOT_PLAIN.sub(_stand_in, text)
-        data = language.syntax.readable(plain).encode()
+        data = language.syntax.readable(as_ascii(text)).encode()
         # The parser holds the interpreter's lock. Reading piece by piece lets the event loop run in between.
         parsed = Parser(grammar_of(language.syntax.grammar)).parse(lambda at, _: data[at : at + _PIECE_BYTES])
         assert parsed
@@ -83,6 +75,14 @@ class ParseTree:
         """The same for `uses.scm`."""
         return self._matches(span, "uses.scm", self.language.syntax.more_uses)
 
+    def heading(self, span: Span) -> list[Captures]:
+        """The same for `heads.scm`."""
+        return self._matches(span, "heads.scm")
+
+    def calling(self, span: Span) -> list[Captures]:
+        """The same for `calls.scm`."""
+        return self._matches(span, "calls.scm")
+
     def importing(self) -> list[Captures]:
         """All matches of `modules.scm`, which a language may lack."""
         return self._matches((0, len(self.text)), "modules.scm")
@@ -92,7 +92,7 @@ class ParseTree:
         """What the file says that all its names lie in."""
         matches = self._matches((0, len(self.text)), "modules.scm", depth=1)
         written = next((self.of(each["package"][0]) for each in matches if "package" in each), "")
-        return tuple(re.findall(r"\w+", written))
+        return tuple(words_in(written))
 
     def _matches(self, span: Span, *names: str, depth: int | None = None) -> list[Captures]:
         query = _query(self.language.syntax.grammar, type(self.language).__module__, *names)
@@ -116,10 +116,14 @@ class ParseTree:
                     found.append(Name(name, node.start_byte + written.index(name), qualifiers))
             elif where := language.syntax.inner_names.get(node.type):
                 if qualifying := language.syntax.qualifier_fields.get(node.type):
-                    written = "".join(map(self.of, _children(node, qualifying)))
-                    qualifiers += tuple(re.findall(r"[\w$]+", without_brackets(written)))
+                    qualifiers += tuple(name for each in _children(node, qualifying) for name in self._path_in(each))
                 waiting += ((child, qualifiers) for child in reversed(_children(node, where)))
         return found
+
+    def _path_in(self, qualifier: Node) -> list[str]:
+        """Of an expression that is no qualified name, its first word."""
+        path = [each for name in self.names_in(qualifier) for each in (*name.qualifiers, name.text)]
+        return path or words_in(self.of(qualifier))[:1]
 
 
 def _children(node: Node, where: str) -> list[Node]:
@@ -129,14 +133,6 @@ def _children(node: Node, where: str) -> list[Node]:
     if where == "all":
         return children
     return children[:1] if where == "first" else children[-1:]
-
-
-def without_brackets(text: str) -> str:
-    """`Box<T>` and `Queue[T]` without their arguments."""
-    removed = 1
-    while removed:
-        text, removed = re.subn(r"<[^<>]*>|\[[^][]*\]", "", text)
-    return text
 
 
 def span_of(node: Node) -> Span:

@@ -13,7 +13,7 @@ from dsh_lsp.model.sessions import Moment, Told
 from dsh_tool_lsp.frontends.hooks.telling import Telling
 from dsh_tool_lsp.jobs.checking.findings import Findings, findings_since, is_timeout
 from dsh_tool_lsp.service import Service
-from dsh_tool_lsp.states.changes import is_read_by_no_checker, take_snapshot
+from dsh_tool_lsp.states.earlier import is_read_by_no_checker, take_snapshot
 from dsh_tool_lsp.states.snapshot import Snapshot
 from dsh_tool_lsp.states.texts import KEPT_SECONDS
 
@@ -172,8 +172,9 @@ class _Watch:
     async def _take_snapshot(self) -> Snapshot:
         await self._feed.take()
         self._has_missed_edits |= self._version > 0
-        take = partial(take_snapshot, saved_at=self._saved_at)
-        self._snapshot = await self._service.perform(take, _LONGEST_ROUND_SECONDS)
+        self._snapshot = await self._service.perform(
+            lambda job: take_snapshot(job.files, job.index, job.budget, self._saved_at), _LONGEST_ROUND_SECONDS
+        )
         await self._notice_changes()
         self._has_missed_edits |= self._is_agent_at_work and self._version > 0
         self._has_snapshot.set()

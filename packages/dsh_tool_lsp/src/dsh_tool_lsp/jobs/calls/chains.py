@@ -1,10 +1,9 @@
 """`outgoingCalls` with `to`: how one function gets to another."""
 
-from attrs import evolve
-
 from dsh_lsp.kit.text import counted
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.asking.remarks import some_of
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.calls.chains import MAX_CALLS, MAX_CHAINS, Ways, ways_between
 from dsh_tool_lsp.meaning.calls.graph import Edge, Graph
@@ -18,8 +17,8 @@ _NO_WAY = Silence("No way was found.", "No way was found in what could be seen."
 
 async def chains(job: Job) -> Listing:
     await job.files.feed()
-    starts = await own_declarations(job)
-    goals = await own_declarations(evolve(job, arguments=job.arguments.about(job.arguments.to)))
+    starts = await own_declarations(job, job.arguments)
+    goals = await own_declarations(job, job.arguments.about(job.arguments.to))
     if starts[0] == goals[0]:
         raise invalid(f"{job.terms.argument('to')} names the function that the chain starts from")
     inner = job.aside(job.budget.most())
@@ -35,9 +34,9 @@ async def chains(job: Job) -> Listing:
     if guesses := len({edge.site for chain in shown for edge in chain if not edge.how.is_sure}):
         job.remarks.warn(f"check the {counted(guesses, 'possible step')}")
     if not shown:
-        job.remarks.note(f"not followed: {'; '.join(_not_followed(job, graph, ways))}")
+        job.remarks.note(f"not followed: {'; '.join(_not_followed(job.files, graph, ways))}")
     places = [
-        _place(job, edge, number, step, several=len(shown) > 1)
+        _place(job.files, edge, number, step, several=len(shown) > 1)
         for number, chain in enumerate(shown, 1)
         for step, edge in enumerate(chain, 1)
         if not any(earlier[:step] == chain[:step] for earlier in shown[: number - 1])
@@ -45,23 +44,23 @@ async def chains(job: Job) -> Listing:
     return Listing(places, (), _NO_WAY, job.terms)
 
 
-def _not_followed(job: Job, graph: Graph, ways: Ways) -> list[str]:
+def _not_followed(files: Files, graph: Graph, ways: Ways) -> list[str]:
     parts = []
     if names := list(dict.fromkeys(each.qualified[:100] for each in ways.uncalled)):
         parts.append(f"whatever calls {some_of(names)}, where the way back from the goal ends")
     if graph.indirect:
-        parts.append(f"calls through a variable or of an unknown name, at {job.some_lines(graph.indirect)}")
+        parts.append(f"calls through a variable or of an unknown name, at {files.some_lines(graph.indirect)}")
     if graph.into_libraries:
-        parts.append(f"calls into libraries, which may call back, at {job.some_lines(graph.into_libraries)}")
+        parts.append(f"calls into libraries, which may call back, at {files.some_lines(graph.into_libraries)}")
     if ways.is_cut:
         parts.append(f"chains of more than {MAX_CALLS} calls")
     return [*parts, "names that code computes, and calls that are not written, such as an operator's"]
 
 
-def _place(job: Job, edge: Edge, chain: int, step: int, *, several: bool) -> Place:
+def _place(files: Files, edge: Edge, chain: int, step: int, *, several: bool) -> Place:
     assert edge.caller
     caller, callee = edge.caller.qualified[:200], edge.callee.qualified[:200]
     number = f"{chain}.{step}" if several else str(step)
     label = ", ".join(filter(None, [f"{number}: {caller} calls {callee}", edge.how.value]))
     fields = ("chain", chain), ("depth", step), ("caller", caller), ("callee", callee), ("how", edge.how.name.lower())
-    return job.place(edge.site)._replace(label=f"({label})", fields=fields)
+    return files.place(edge.site)._replace(label=f"({label})", fields=fields)

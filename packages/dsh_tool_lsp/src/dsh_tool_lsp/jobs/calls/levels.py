@@ -6,13 +6,16 @@ from typing import NamedTuple
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.text import counted
 from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.asking.selection import Selection
 from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import possible_places
 from dsh_tool_lsp.meaning.account.evidence import FAR
 from dsh_tool_lsp.meaning.account.verdicts import Possible
-from dsh_tool_lsp.meaning.targets.target import Target, locate, target_at
+from dsh_tool_lsp.meaning.targets.locate import locate
+from dsh_tool_lsp.meaning.targets.target import Target, target_at
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
 
@@ -34,14 +37,16 @@ Label = Callable[[Place, str], Place]
 
 async def by_levels(job: Job, expand: Expand, label: Label, advice: str) -> Listing:
     """A function is expanded once. Possible calls are listed and not followed."""
-    target = await locate(job)
+    target = await locate(job, job.arguments)
     first = await expand(job, target)
     places, possible, onward = first.places, dict(first.possible), first.onward
     if job.arguments.depth > 1:
         places = _at_depth(1, [label(each, first.own[0].qualified if first.own else target.name) for each in places])
     seen = set(first.own)
     for depth in range(2, job.arguments.depth + 1):
-        functions = [each for each in dict.fromkeys(onward) if each not in seen and _can_follow(job, each)]
+        functions = [
+            each for each in dict.fromkeys(onward) if each not in seen and _can_follow(job.files, job.selection, each)
+        ]
         seen.update(functions)
         steps = await _level(job, expand, functions)
         if steps is None:
@@ -58,9 +63,8 @@ async def by_levels(job: Job, expand: Expand, label: Label, advice: str) -> List
     return job.listing(places, await possible_places(job, possible, first.tier, advice))
 
 
-def _can_follow(job: Job, function: Declaration) -> bool:
-    files = job.files
-    if not files.is_inside(function.path) or job.selection.excludes(function.path):
+def _can_follow(files: Files, selection: Selection, function: Declaration) -> bool:
+    if not files.is_inside(function.path) or selection.excludes(function.path):
         return False
     return files.source(files.document(function.path)) is not None
 
@@ -76,7 +80,7 @@ async def _level(job: Job, expand: Expand, functions: Sequence[Declaration]) -> 
     steps, reserve = {}, budget.seconds_left * 0.05
     for function in functions:
         try:
-            steps[function] = await expand(inner, target_at(inner, function))
+            steps[function] = await expand(inner, target_at(inner.files, function))
         except LspError as error:
             if error.code is ErrorCode.TIMEOUT:
                 return None

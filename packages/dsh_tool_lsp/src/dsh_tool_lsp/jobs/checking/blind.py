@@ -1,20 +1,24 @@
 """Where a check cannot see what this change may have broken."""
 
-import re
 from collections.abc import Collection, Iterator, Sequence
 
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.remarks import some_of
+from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Role, Sort
+from dsh_tool_lsp.code.languages.words import name_spans
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.account.known import PlaceFacts, Subject
 from dsh_tool_lsp.meaning.account.rules import rule_against
 from dsh_tool_lsp.meaning.account.subject import with_its_surroundings
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.news import Outcome, Seen, lines_with_problems
 from dsh_tool_lsp.meaning.problems.touched import Touched
-from dsh_tool_lsp.states.changes import Changes, Edit
+from dsh_tool_lsp.meaning.servers import Servers
+from dsh_tool_lsp.states.compare import Difference, Edit
 
 _MAX_LINES, _MAX_ASKED = 500, 200
 _INACTIVE = "lies in code that this build leaves out; turn its flag or feature on, or check it by hand"
@@ -22,29 +26,33 @@ _UNRESOLVED = "comes through an import that does not resolve; install the packag
 _TEMPLATE = "lies in a template in a header, which is not checked where it is instantiated; run the compiler"
 
 
-async def warn_of_blind_spots(job: Job, changes: Changes, touched: Touched, outcomes: Sequence[Outcome]) -> None:
+async def warn_of_blind_spots(
+    inquiry: Inquiry, changes: Difference, touched: Touched, outcomes: Sequence[Outcome]
+) -> None:
     for outcome in outcomes:
-        await _warn_of_rules(job, touched, outcome)
+        await _warn_of_rules(inquiry, touched, outcome)
         if outcome.checked.stops_at_errors and any(each.problem.severity == "error" for each in outcome.older):
-            job.remarks.warn("the compiler stops at the older errors, so it may not have come to new ones")
+            inquiry.remarks.warn("the compiler stops at the older errors, so it may not have come to new ones")
     seen = Seen(outcomes)
     places = [place for name in touched.altered for place in touched.places.get(name, ())]
     places = [each for each in places if each.path in seen.asked and each.line not in seen.reported]
-    unseen = await _uses_among(job, list(filter(seen.is_inactive, places)), touched)
+    unseen = await _uses_among(
+        inquiry.files, inquiry.index, inquiry.budget, list(filter(seen.is_inactive, places)), touched
+    )
     places = [each for each in places if each.path not in seen.by_compilers]
     doubtful = await in_thread(lambda _: _with_doubtful_imports(places, outcomes))
     faulty = {path for path, _ in seen.reported}  # its imports are looked at again once it is mended
-    unseen |= await _unseen(job, places, {each for each in doubtful if each.path not in faulty}, touched)
+    unseen |= await _unseen(inquiry, places, {each for each in doubtful if each.path not in faulty}, touched)
     for why in dict.fromkeys(unseen.values()):
         some = [place for place, cause in unseen.items() if cause == why]
         names = some_of(list(dict.fromkeys(place.name for place in some)))
-        job.remarks.warn(f"not checked: a use of {names} at {job.some_lines(some)} {why}")
+        inquiry.remarks.warn(f"not checked: a use of {names} at {inquiry.files.some_lines(some)} {why}")
     for edit in changes.edits.values():
-        if edit.path in seen.asked and (place := await _change_in_a_template(job, edit)):
-            job.remarks.warn(f"not checked in full: the change at {job.some_lines([place])} {_TEMPLATE}")
+        if edit.path in seen.asked and (place := await _change_in_a_template(inquiry.index, inquiry.budget, edit)):
+            inquiry.remarks.warn(f"not checked in full: the change at {inquiry.files.some_lines([place])} {_TEMPLATE}")
 
 
-async def _warn_of_rules(job: Job, touched: Touched, outcome: Outcome) -> None:
+async def _warn_of_rules(inquiry: Inquiry, touched: Touched, outcome: Outcome) -> None:
     """A name that was removed needs no rule, since its leftovers are looked for."""
     rules_off = outcome.checked.rules_off
 
@@ -55,20 +63,22 @@ async def _warn_of_rules(job: Job, touched: Touched, outcome: Outcome) -> None:
     for name, declarations in touched.altered.items():
         sees = "calls" if any(each.sort is not Sort.VARIABLE for each in declarations) else "members"
         places = [each for each in touched.places.get(name, ()) if off_for(each.path, sees)]
-        for path in await _users_among(job, places, touched):
+        for path in await _users_among(inquiry.index, inquiry.servers, inquiry.budget, places, touched):
             off.setdefault(path, []).extend(off_for(path, sees))
     if names := list(dict.fromkeys(rule for rules in off.values() for rule in rules)):
-        files = job.files.some_of(path for path in off if off[path])
-        job.remarks.warn(f"the project has turned off {', '.join(names)}, which would see a break in {files}")
+        files = inquiry.files.some_of(path for path in off if off[path])
+        inquiry.remarks.warn(f"the project has turned off {', '.join(names)}, which would see a break in {files}")
 
 
-async def _users_among(job: Job, places: Sequence[Occurrence], touched: Touched) -> set[str]:
+async def _users_among(
+    index: Index, servers: Servers, budget: Budget, places: Sequence[Occurrence], touched: Touched
+) -> set[str]:
     """The files in which a place resolves into a changed file, or was not asked about."""
-    roles = await job.index.roles(places, job.budget.little())
+    roles = await index.roles(places, budget.little())
     importers = {each.document for each in touched.importers}
     uses = [each for each in places if not (roles[each].text or roles[each].declaration or roles[each].imported)]
     uses.sort(key=lambda each: each.document not in importers)
-    answers = await job.servers.definitions(uses[:_MAX_ASKED], job.budget.little())
+    answers = await servers.definitions(uses[:_MAX_ASKED], budget.little())
 
     def may_be_one(place: Occurrence) -> bool:
         return not answers.has(place) or any(path in touched.edited for path in answers.paths(place))
@@ -76,14 +86,18 @@ async def _users_among(job: Job, places: Sequence[Occurrence], touched: Touched)
     return {each.path for each in uses if may_be_one(each)}
 
 
-async def _uses_among(job: Job, left_out: Sequence[Occurrence], touched: Touched) -> dict[Occurrence, str]:
+async def _uses_among(
+    files: Files, index: Index, budget: Budget, left_out: Sequence[Occurrence], touched: Touched
+) -> dict[Occurrence, str]:
     """For the places on lines that a compiler has left out."""
-    roles = await job.index.roles(left_out, job.budget.half())
+    roles = await index.roles(left_out, budget.half())
     uses = [each for each in left_out if not (roles[each].text or roles[each].declaration)]
     subjects = {}
     for name, language in {each.name: each.document.language for each in uses}.items():
         own = tuple(each for each in touched.altered[name] if each.name == name)
-        subjects[name] = await with_its_surroundings(job, Subject(name, language, own, resolves=False), ())
+        subjects[name] = await with_its_surroundings(
+            files, index, budget, Subject(name, language, own, resolves=False), ()
+        )
     possible = (each for each in uses if not rule_against(subjects[each.name], PlaceFacts(each, role=roles[each])))
     return dict.fromkeys(possible, _INACTIVE)
 
@@ -103,14 +117,14 @@ def _with_doubtful_imports(places: Sequence[Occurrence], outcomes: Sequence[Outc
 
 
 async def _unseen(
-    job: Job, places: Sequence[Occurrence], doubtful: Collection[Document], touched: Touched
+    inquiry: Inquiry, places: Sequence[Occurrence], doubtful: Collection[Document], touched: Touched
 ) -> dict[Occurrence, str]:
     """The uses that the server cannot resolve, or does not check, each with the cause."""
-    budget, importers = job.budget.half(), {each.document for each in touched.importers}
+    budget, importers = inquiry.budget.half(), {each.document for each in touched.importers}
     places = [
         each for each in places if each.document in doubtful or each.document.language.blind_spots.conditions_hide_code
     ]
-    roles = await job.index.roles(places, budget)
+    roles = await inquiry.index.roles(places, budget)
 
     def suspicion(place: Occurrence, role: Role) -> str | None:
         if role.text or role.declaration:
@@ -125,9 +139,9 @@ async def _unseen(
 
     suspects = {place: why for place in places if (why := suspicion(place, roles[place]))}
     asked = [place for place, why in suspects.items() if why != _TEMPLATE]
-    answers = await job.servers.definitions(asked, budget)
+    answers = await inquiry.servers.definitions(asked, budget)
     if len(roles) < len(set(places)) or len(answers) < len(set(asked)):
-        job.remarks.warn(f"there was no time to see whether the check reached every use; {job.terms.again}")
+        inquiry.remarks.warn(f"there was no time to see whether the check reached every use; {inquiry.terms.again}")
 
     def resolves(place: Occurrence) -> bool:
         landings = answers.landings(place)
@@ -143,16 +157,16 @@ def _hides_templates(document: Document) -> bool:
     return document.path.lower().endswith(document.language.blind_spots.templates_unchecked_in)
 
 
-async def _change_in_a_template(job: Job, edit: Edit) -> Occurrence | None:
+async def _change_in_a_template(index: Index, budget: Budget, edit: Edit) -> Occurrence | None:
     if not (edit.old and edit.new and _hides_templates(edit.new)):
         return None
     places = list(_first_names_of_new_lines(edit.old, edit.new))[:_MAX_LINES]
-    roles = await job.index.roles(places, job.budget.half())
+    roles = await index.roles(places, budget.half())
     return next((place for place in places if roles[place].in_template and not roles[place].text), None)
 
 
 def _first_names_of_new_lines(old: Document, new: Document) -> Iterator[Occurrence]:
     kept = {line.strip() for line in split_lines(old.text)}
-    for line in re.finditer(r"[^\r\n]+", new.text):
-        if line[0].strip() not in kept and (name := re.search(r"[^\W\d]\w*", line[0])):
-            yield Occurrence(new, line.start() + name.start(), line.start() + name.end())
+    for number, line in enumerate(split_lines(new.text)):
+        if line.strip() not in kept and (name := next(name_spans(new.text, *new.grid.span(number)), None)):
+            yield Occurrence(new, *name)

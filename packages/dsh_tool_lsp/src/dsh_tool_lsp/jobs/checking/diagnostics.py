@@ -9,18 +9,21 @@ from dsh_lsp import LspError, Server
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import Diagnostics
-from dsh_tool_lsp.asking.selection import is_glob, named_among
+from dsh_tool_lsp.asking.remarks import Remarks
+from dsh_tool_lsp.asking.selection import Selection, is_glob, named_among
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.checking.blind import warn_of_blind_spots
 from dsh_tool_lsp.jobs.checking.leftovers import leftovers
 from dsh_tool_lsp.jobs.checking.report import problem_places, report_coverage, some_files
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import possible_places
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.history import History
 from dsh_tool_lsp.meaning.problems.news import Aged, Outcome, check, news
 from dsh_tool_lsp.render.body import Silence
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place
-from dsh_tool_lsp.states.changes import Changes
+from dsh_tool_lsp.states.compare import Difference
 
 _NO_PROBLEMS = Silence("No problems.", "No problems were found in what was checked.")
 _NOTHING_NEW = Silence("No new problems.", "Nothing new was found in what was checked.")
@@ -32,8 +35,8 @@ async def diagnostics(job: Job) -> Listing:
     if not names:
         return await _of_the_change(job)
     job.files.enter(names)
-    if len(names) > 1 or _is_many(job, names[0]):
-        return await _of_files(job, await _files_named(job, names))
+    if len(names) > 1 or _is_many(job.files, names[0]):
+        return await _of_files(job, await _files_named(job.files, job.selection, names))
     source = job.files.read(names[0], for_diagnostics=True)
     server, *linters = job.files.checkers_of(str(source.path))
     if linters:
@@ -45,19 +48,19 @@ async def diagnostics(job: Job) -> Listing:
     return await _listing(job, [outcome], _NO_PROBLEMS)
 
 
-def _is_many(job: Job, name: str) -> bool:
-    path = job.files.base / name
+def _is_many(files: Files, name: str) -> bool:
+    path = files.base / name
     return os.path.isdir(path) or (is_glob(name) and not os.path.lexists(path))
 
 
-async def _files_named(job: Job, names: Sequence[str]) -> list[str]:
-    files, found = job.files, list[str]()
+async def _files_named(files: Files, selection: Selection, names: Sequence[str]) -> list[str]:
+    found = list[str]()
     for name in names:
-        if _is_many(job, name):
+        if _is_many(files, name):
             found += await asyncio.to_thread(named_among, await files.all(), name, files.base, files.checkers_of)
         else:
             found.append(str(files.read(name, for_diagnostics=True).path))
-    return list(dict.fromkeys(filter(job.selection.wants, found)))
+    return list(dict.fromkeys(filter(selection.wants, found)))
 
 
 async def _of_files(job: Job, paths: Sequence[str]) -> Listing:
@@ -71,7 +74,7 @@ async def _of_files(job: Job, paths: Sequence[str]) -> Listing:
     with ExitStack() as held:
         history = await _history_if_unchanged(job, held) if len(paths) > 1 else None
         outcomes = await asyncio.gather(*map(of, job.files.all_servers))
-    coverage = report_coverage(job, outcomes)
+    coverage = report_coverage(job.files, job.remarks, job.terms, outcomes)
     if len(paths) > 1:
         job.remarks.note(f"checked {counted(coverage.checked, 'file')}")
     listing = await _listing(job, outcomes, _NO_PROBLEMS if coverage.checked else _NO_ANSWER)
@@ -79,10 +82,10 @@ async def _of_files(job: Job, paths: Sequence[str]) -> Listing:
     return listing
 
 
-async def _history_if_unchanged(job: Job, held: ExitStack) -> History | None:
+async def _history_if_unchanged(inquiry: Inquiry, held: ExitStack) -> History | None:
     """A check of a commit's own files is worth recording, whatever it was made for."""
     try:
-        history = await History.begin(job, "HEAD", held)
+        history = await History.begin(inquiry, "HEAD", held)
     except LspError:
         return None
     return None if history.changes.paths else history
@@ -95,8 +98,8 @@ async def _of_the_change(job: Job) -> Listing:
         history = await History.begin(job, revision, held)
         touched, outcomes = await news(job, history)
     changes = history.changes
-    checked, unchecked = report_coverage(job, outcomes)
-    unchecked += _report_unserved(job, changes)
+    checked, unchecked = report_coverage(job.files, job.remarks, job.terms, outcomes)
+    unchecked += _report_unserved(job.files, job.remarks, job.selection, changes)
     older = sum(len(each.older) for each in outcomes)
     summary = f"checked {counted(checked, 'file')}; "
     if changes.paths:
@@ -119,18 +122,17 @@ async def _of_the_change(job: Job) -> Listing:
     return listing
 
 
-def _report_unserved(job: Job, changes: Changes) -> int:
-    files = job.files
+def _report_unserved(files: Files, remarks: Remarks, selection: Selection, changes: Difference) -> int:
     unserved = [path for path in changes.edits if files.language(path).syntax.grammar and not files.checkers_of(path)]
-    unserved = [path for path in unserved if files.is_inside(path) and job.selection.wants(path)]
+    unserved = [path for path in unserved if files.is_inside(path) and selection.wants(path)]
     if unserved:
-        job.remarks.warn(f"changed, and given to no server: {some_files(job, unserved)}")
+        remarks.warn(f"changed, and given to no server: {some_files(files, unserved)}")
     return len(unserved)
 
 
 async def _listing(job: Job, outcomes: Sequence[Outcome], silence: Silence, possible: Sequence[Place] = ()) -> Listing:
     found = [(each.server, aged) for each in outcomes for aged in each.listed if job.selection.wants(aged.path)]
-    places = await problem_places(job, found)
+    places = await problem_places(job.files, job.index, found)
     listing = job.listing(places, possible, silence)
     listing.more_fields["errors"] = sum(("severity", "error") in each.fields for each in places)
     return listing

@@ -10,8 +10,9 @@ from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.kit.text import line_of
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.checking.report import problem_places
-from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.history import History
 from dsh_tool_lsp.meaning.problems.news import Aged, Outcome, news
 from dsh_tool_lsp.render.places import Place
@@ -27,17 +28,17 @@ class Findings(NamedTuple):
     checked: int = 0
 
 
-async def findings_since(snapshot: Snapshot, job: Job) -> Findings:
-    waiting = job.remarks.warnings  # so far, those of the servers that wait for trust
+async def findings_since(snapshot: Snapshot, inquiry: Inquiry) -> Findings:
+    waiting = inquiry.remarks.warnings  # so far, those of the servers that wait for trust
     with ExitStack() as held:
-        _, outcomes = await news(job, await History.begin(job, snapshot, held))
+        _, outcomes = await news(inquiry, await History.begin(inquiry, snapshot, held))
     finished = [each for each in outcomes if _is_finished(each)]
     failures = waiting
     for outcome in finished:
         failures += outcome.checked.warnings
         failures += (cause_of(each) for each in (outcome.failure, outcome.failure_of_the_past) if each)
-    places = await problem_places(job, _sure_errors(outcomes))
-    errors = await in_thread(lambda _: _by_key(job, places))
+    places = await problem_places(inquiry.files, inquiry.index, _sure_errors(outcomes))
+    errors = await in_thread(lambda _: _by_key(inquiry.files, places))
     checked = sum(len(each.checked.files) + len(each.older) for each in outcomes)
     return Findings(errors, failures, len(finished) == len(outcomes), checked)
 
@@ -63,10 +64,10 @@ def _sure_errors(outcomes: Sequence[Outcome]) -> list[tuple[Server, Aged]]:
     ]
 
 
-def _by_key(job: Job, places: Sequence[Place]) -> dict[str, Place]:
+def _by_key(files: Files, places: Sequence[Place]) -> dict[str, Place]:
     errors, counts = {}, Counter[str]()
     for place in places:
-        line = line_of(job.files.document(place.file.path or "").text, place.line - 1)
+        line = line_of(files.document(place.file.path or "").text, place.line - 1)
         key = "\n".join([place.file.name, str(dict(place.fields)["message"]), line.strip()[:200]])
         counts[key] += 1
         errors[hashlib.sha256(f"{key}\n{counts[key]}".encode(errors="replace")).hexdigest()] = place

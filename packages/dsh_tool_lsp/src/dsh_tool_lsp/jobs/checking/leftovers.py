@@ -9,72 +9,80 @@ from collections.abc import Collection, Mapping, Sequence
 from dsh_lsp.kit.text import counted
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.remarks import some_of
-from dsh_tool_lsp.code.languages.values import Role
+from dsh_tool_lsp.code.index.index import Index
+from dsh_tool_lsp.code.index.resolver import Resolver
+from dsh_tool_lsp.code.languages.values import Declaration, Role
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.account.gather import Allowance, Gathering
-from dsh_tool_lsp.meaning.account.known import Origin, Relation, Subject
+from dsh_tool_lsp.meaning.account.known import FormerModule, Origin, PlaceFacts, Relation, Subject
+from dsh_tool_lsp.meaning.account.rules import rule_against
 from dsh_tool_lsp.meaning.account.subject import qualifiers_of
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.news import Outcome, Seen
 from dsh_tool_lsp.meaning.problems.touched import Touched
 
-_MAX_NAMES, _LONGEST_RECEIVER = 20, 200
+_MAX_NAMES = 20
 
 
-async def leftovers(job: Job, touched: Touched, outcomes: Sequence[Outcome]) -> dict[Occurrence, Possible]:
+async def leftovers(inquiry: Inquiry, touched: Touched, outcomes: Sequence[Outcome]) -> dict[Occurrence, Possible]:
     """Without the lines that have a problem listed, and without what resolves to another symbol."""
     seen = Seen(outcomes)
     told_of_the_import = touched.orphans & {path for path, _ in seen.reported}
-    seconds = job.options.possible_uses_ms / 1000
-    allowance = Allowance(job.budget.half(at_most=seconds), seconds)
+    seconds = inquiry.options.possible_uses_ms / 1000
+    allowance = Allowance(inquiry.budget.half(at_most=seconds), seconds)
     removed = touched.removed
     if len(removed) > _MAX_NAMES:
-        job.remarks.note(f"of {len(removed)} names that were removed, only {_MAX_NAMES} were also searched as text")
+        inquiry.remarks.note(f"of {len(removed)} names that were removed, only {_MAX_NAMES} were also searched as text")
     found: dict[Occurrence, Possible] = {}
     for name, declarations in list(removed.items())[:_MAX_NAMES]:
-        language, server = job.files.language(declarations[0].path), job.files.server_for(declarations[0].path)
-        qualifiers = qualifiers_of(declarations, (), language)
-        subject = Subject(name, language, tuple(declarations), qualifiers=qualifiers, origin=Origin.REMOVED)
-        written = (await job.index.places(name, language)).items
-        places = [each for each in written if job.selection.wants(each.path) and each.line not in seen.reported]
+        language, server = inquiry.files.language(declarations[0].path), inquiry.files.server_for(declarations[0].path)
+        subject = _subject(inquiry.files, name, declarations, touched)
+        written = (await inquiry.index.places(name, language)).items
+        places = [each for each in written if inquiry.selection.wants(each.path) and each.line not in seen.reported]
         if not os.path.exists(declarations[0].path):
             places = [each for each in places if each.path not in told_of_the_import]
-        places = await _beyond_the_checks(job, _within_reach(places, subject, touched), seen, allowance.budget)
-        verdicts = await Gathering(job, server, subject, allowance).verdicts(places, (), _as_strangers)
+        places = await _beyond_the_checks(
+            inquiry.index,
+            [each for each in places if not rule_against(subject, PlaceFacts(each))],
+            seen,
+            allowance.budget,
+        )
+        verdicts = await Gathering(inquiry.files, inquiry.index, inquiry.servers, server, subject, allowance).verdicts(
+            places, (), _as_strangers
+        )
         found |= {place: verdict for place, verdict in verdicts.items() if isinstance(verdict, Possible)}
     unchecked = [place for place, why in found.items() if why.reason is Reason.UNCHECKED]
     if unchecked:
         names = some_of(list(dict.fromkeys(place.name for place in unchecked)))
         count = counted(len(unchecked), "place")
-        job.remarks.warn(f"there was no time to look at {count} where {names} is still written; {job.terms.again}")
+        inquiry.remarks.warn(
+            f"there was no time to look at {count} where {names} is still written; {inquiry.terms.again}"
+        )
     return {place: why for place, why in found.items() if why.reason is not Reason.UNCHECKED}
 
 
-def _within_reach(places: Sequence[Occurrence], subject: Subject, touched: Touched) -> Sequence[Occurrence]:
-    """A module's own name is not meant in a file that has one of its own, nor after a receiver that is not it."""
-    if any(each.is_member for each in subject.declarations):
-        return places
-    modules, writers = subject.language.modules, {each.document for each in touched.places.get(subject.name, ())}
-    keys = (key for each in subject.declarations for key in modules.keys_of_file(each.path))
-    receivers = tuple(f"{os.path.basename(key)}." for key in keys)
-    importers = {each.document for each in touched.importers}
-
-    def may_mean_it(place: Occurrence) -> bool:
-        if place.document.language.family != subject.language.family or not place.document.has_syntax:
-            return True
-        if receivers and place.before(1) == "." and place.document not in importers:
-            return place.before(_LONGEST_RECEIVER).endswith(receivers)
-        return place.document in writers
-
-    return list(filter(may_mean_it, places))
+def _subject(files: Files, name: str, declarations: Sequence[Declaration], touched: Touched) -> Subject:
+    language, module = files.language(declarations[0].path), FormerModule()
+    if not any(each.is_member for each in declarations):
+        paths = {each.path for each in declarations if language.modules.needs_import}
+        words = Resolver(files, paths).words.union(map(files.module_word, paths))
+        importers = {each.path for each in touched.importers}
+        module = FormerModule(words, importers, touched.with_their_own.get(name, ()))
+    qualifiers = qualifiers_of(files, declarations, (), language)
+    return Subject(
+        name, language, tuple(declarations), qualifiers=qualifiers, origin=Origin.REMOVED, former_module=module
+    )
 
 
-async def _beyond_the_checks(job: Job, places: Sequence[Occurrence], seen: Seen, budget: Budget) -> list[Occurrence]:
+async def _beyond_the_checks(
+    index: Index, places: Sequence[Occurrence], seen: Seen, budget: Budget
+) -> list[Occurrence]:
     """Where every receiver has a type, a check has seen all the code that its build takes in."""
     checked = (each for each in places if each.path in seen.answered)
     typed = [each for each in checked if not each.document.language.blind_spots.untyped_receivers]
-    roles = await job.index.roles(typed, budget.half())
+    roles = await index.roles(typed, budget.half())
 
     def was_seen(place: Occurrence) -> bool:
         role = roles[place]

@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterable, Sequence
 from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.threads import in_thread
-from dsh_tool_lsp.code.index.index import EVERYTHING
-from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.code.index.index import EVERYTHING, Index
+from dsh_tool_lsp.code.project.files import Files
 
 _QUOTES = "\"'`"
 _QUOTED = re.compile(rf"(?<=[{_QUOTES}])[^\s{_QUOTES}][^{_QUOTES}]{{3,}}(?=[{_QUOTES}]|\Z)")
@@ -21,11 +21,11 @@ _WORD = re.compile(r"\w+")
 _MAX_FILES, _MAX_FILE_BYTES, _MAX_BYTES = 2000, 256 << 10, 8 << 20
 
 
-async def private_values(job: Job, messages: Iterable[tuple[str, str]]) -> list[str]:
+async def private_values(files: Files, index: Index, messages: Iterable[tuple[str, str]]) -> list[str]:
     """Those that some messages quote, the longest first. Each message comes with the path of its file."""
 
     def is_foreign(path: str, value: str) -> bool:
-        return holds_secrets(path) or _as_written(value) not in job.files.document(path).text
+        return holds_secrets(path) or _as_written(value) not in files.document(path).text
 
     def foreign(_: object) -> set[str]:
         return {each for path, message in set(messages) for each in _QUOTED.findall(message) if is_foreign(path, each)}
@@ -33,14 +33,14 @@ async def private_values(job: Job, messages: Iterable[tuple[str, str]]) -> list[
     values = await in_thread(foreign)
     if not values:
         return []
-    listed = await job.files.all()
+    listed = await files.all()
 
     def is_private(path: str) -> bool:
-        return holds_secrets(path) or (path not in listed and job.files.is_code(path))
+        return holds_secrets(path) or (path not in listed and files.is_code(path))
 
-    private = await (await job.files.feed()).files(is_private)
+    private = await (await files.feed()).files(is_private)
     found = await in_thread(lambda _: _strings_of(private, values))
-    return sorted([each for each in found if not await _is_public(job, each)], key=len, reverse=True)
+    return sorted([each for each in found if not await _is_public(index, each)], key=len, reverse=True)
 
 
 def without_values(message: str, values: Sequence[str]) -> str:
@@ -75,9 +75,9 @@ def _is_in(text: str, value: str) -> bool:
     return any(f"{quote}{each}{quote}" in text for each in beginnings for quote in quotes)
 
 
-async def _is_public(job: Job, value: str) -> bool:
+async def _is_public(index: Index, value: str) -> bool:
     """Whether one of the project's own files has it too, as it has a name from generated code."""
     if not (words := _WORD.findall(value)):
         return False
-    documents = (await job.index.aside().writing([max(words, key=len)], EVERYTHING)).items
+    documents = (await index.aside().writing([max(words, key=len)], EVERYTHING)).items
     return any(value in each.text and not holds_secrets(each.path) for each in documents)

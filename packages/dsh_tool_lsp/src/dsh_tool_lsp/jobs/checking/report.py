@@ -6,9 +6,11 @@ from typing import NamedTuple
 from dsh_lsp import Server
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import are_many, sized
-from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.asking.remarks import Remarks, cause_of
+from dsh_tool_lsp.asking.terms import Terms
+from dsh_tool_lsp.code.index.index import Index
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.checking.quotes import private_values, without_values
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.problems.news import Aged, Outcome
 from dsh_tool_lsp.render.places import Place
 
@@ -24,13 +26,13 @@ class Coverage(NamedTuple):
     unchecked: int
 
 
-def report_coverage(job: Job, outcomes: Sequence[Outcome]) -> Coverage:
+def report_coverage(files: Files, remarks: Remarks, terms: Terms, outcomes: Sequence[Outcome]) -> Coverage:
     """If every server that had files has failed, the call fails."""
     failures = {each.server.name: each.failure for each in outcomes if each.failure}
     if failures and all(each.failure for each in outcomes if each.paths):
         raise next(iter(failures.values()))
     for name, failure in failures.items():
-        job.remarks.warn(f'what server "{name}" would find is missing: {cause_of(failure)}')
+        remarks.warn(f'what server "{name}" would find is missing: {cause_of(failure)}')
     checked, unchecked, late, outside, unbuilt = (set[str]() for _ in range(5))
     notes, warnings = dict[str, None](), dict[str, None]()
     for outcome in outcomes:
@@ -46,36 +48,36 @@ def report_coverage(job: Job, outcomes: Sequence[Outcome]) -> Coverage:
                 (unchecked if result.problems is None else checked).add(path)
                 notes |= dict.fromkeys(result.notes if is_pointed else ())
                 warnings |= dict.fromkeys(result.warnings)
-    for remark, texts in ((job.remarks.note, list(notes)), (job.remarks.warn, list(warnings))):
+    for remark, texts in ((remarks.note, list(notes)), (remarks.warn, list(warnings))):
         for text in texts[:_MAX_REMARKS]:
             remark(text)
         if len(texts) > _MAX_REMARKS:
             remark(f"there are {len(texts) - _MAX_REMARKS} more such remarks; ask about one file for its own")
     if late:
-        job.remarks.warn(f"not checked in time: {some_files(job, late)}; {job.terms.again}")
+        remarks.warn(f"not checked in time: {some_files(files, late)}; {terms.again}")
     if unchecked and len(checked | unchecked | late) > 1:
-        job.remarks.warn(f"not checked by every server: {some_files(job, unchecked)}")
+        remarks.warn(f"not checked by every server: {some_files(files, unchecked)}")
     if unbuilt:
         cure = "declare the module, or turn its feature on"
-        job.remarks.warn(f"not checked, as this build leaves them out: {some_files(job, unbuilt)}; {cure}")
+        remarks.warn(f"not checked, as this build leaves them out: {some_files(files, unbuilt)}; {cure}")
     if outside:
-        job.remarks.note(
-            f"outside this build, and not checked as they write no changed name: {some_files(job, outside)}"
-        )
+        remarks.note(f"outside this build, and not checked as they write no changed name: {some_files(files, outside)}")
     return Coverage(len(checked), len(unchecked | late | unbuilt))
 
 
-def some_files(job: Job, paths: Collection[str]) -> str:
-    return f"{counted(len(paths), 'file')} ({job.files.some_of(paths)})"
+def some_files(files: Files, paths: Collection[str]) -> str:
+    return f"{counted(len(paths), 'file')} ({files.some_of(paths)})"
 
 
-async def problem_places(job: Job, found: Sequence[tuple[Server, Aged]]) -> list[Place]:
+async def problem_places(files: Files, index: Index, found: Sequence[tuple[Server, Aged]]) -> list[Place]:
     """The surely new first, and among those the errors."""
-    private = await private_values(job, [(aged.path, aged.problem.message) for _, aged in found]) if found else []
+    private = (
+        await private_values(files, index, [(aged.path, aged.problem.message) for _, aged in found]) if found else []
+    )
 
     def in_order() -> list[Place]:
         ranked = {
-            (bool(aged.doubt), _ORDER.index(aged.problem.severity), _place(job, server, aged, private))
+            (bool(aged.doubt), _ORDER.index(aged.problem.severity), _place(files, server, aged, private))
             for server, aged in found
         }
         return [place for *_, place in sorted(ranked)]
@@ -83,16 +85,16 @@ async def problem_places(job: Job, found: Sequence[tuple[Server, Aged]]) -> list
     return await sized(in_order, large=are_many(found))
 
 
-def _place(job: Job, server: Server, aged: Aged, private: Sequence[str]) -> Place:
+def _place(files: Files, server: Server, aged: Aged, private: Sequence[str]) -> Place:
     problem = aged.problem
     message = " ".join(without_values(problem.message, private).split())
     if len(message) > _MAX_CHARACTERS:
         message = f"{message[:_MAX_CHARACTERS]}…"
     text = f"{problem.severity}: {message}"
     fields = {"severity": problem.severity, "message": message, "code": problem.code or "", "server": server.name}
-    if len(job.files.checkers_of(aged.path)) > 1:
+    if len(files.checkers_of(aged.path)) > 1:
         text += f" [{server.name}]"
     if aged.doubt:
         text += " (may be older)"
         fields["age"] = "unknown"
-    return job.place(problem.location)._replace(text=text, fields=tuple(fields.items()))
+    return files.place(problem.location)._replace(text=text, fields=tuple(fields.items()))

@@ -6,20 +6,23 @@ from dsh_lsp import Location
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import Implementation
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import possible_places
-from dsh_tool_lsp.jobs.references.relatives import ADVICE, as_possible, where_written
+from dsh_tool_lsp.jobs.references.relatives import ADVICE, where_written
+from dsh_tool_lsp.meaning.account.relations import as_possible
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.kinship.kin import Kin, Tie
-from dsh_tool_lsp.meaning.kinship.kinship import Kinship
 from dsh_tool_lsp.meaning.targets.declared import meant_by
-from dsh_tool_lsp.meaning.targets.target import Target, explain_miss, locate
+from dsh_tool_lsp.meaning.targets.locate import locate
+from dsh_tool_lsp.meaning.targets.target import Target, explain_miss
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import in_order
 
 
 async def implementation(job: Job) -> Listing:
-    target = await locate(job)
+    target = await locate(job, job.arguments)
     await job.files.feed()
     located = await _of_the_server(job, target)
     if not target.word and not located:
@@ -30,28 +33,28 @@ async def implementation(job: Job) -> Listing:
             own = next(iter((await meant_by(job, target)).declarations), None)
             if own and (own.sort is Sort.TYPE or own.is_member):
                 below = await _in_the_text(job, own, by_the_server=located is not None)
-    missed = await in_thread(lambda _: _missed(job, below, located or ()))
-    places = [*map(job.place, located or ()), *(job.place(at) for at, each in missed.items() if each.sure)]
+    missed = await in_thread(lambda _: _missed(job.files, below, located or ()))
+    places = [*map(job.files.place, located or ()), *(job.files.place(at) for at, each in missed.items() if each.sure)]
     possible = {place: as_possible(each) for place, each in missed.items() if not each.sure}
     return job.listing(in_order(places, job.files.is_ignored), await possible_places(job, possible, advice=ADVICE))
 
 
-async def _of_the_server(job: Job, target: Target) -> Sequence[Location] | None:
+async def _of_the_server(inquiry: Inquiry, target: Target) -> Sequence[Location] | None:
     """None if the server gives none, and the text must do."""
-    document = job.files.of_source(target.source)
+    document = inquiry.files.of_source(target.source)
     request = Implementation(target.source, target.position)
     if not document.has_syntax or document.language.inheritance.implicit_interfaces:
-        return (await job.servers.ask(request)).locations
+        return (await inquiry.servers.ask(request)).locations
     derived = "the server has no goToImplementation, so this is derived from the classes in the text"
-    with job.remarks.optional("this is derived from the classes in the text alone", if_unsupported=derived):
-        return (await job.servers.ask(request, job.budget.most())).locations
+    with inquiry.remarks.optional("this is derived from the classes in the text alone", if_unsupported=derived):
+        return (await inquiry.servers.ask(request, inquiry.budget.most())).locations
     return None
 
 
-async def _in_the_text(job: Job, own: Declaration, *, by_the_server: bool) -> list[Kin]:
+async def _in_the_text(inquiry: Inquiry, own: Declaration, *, by_the_server: bool) -> list[Kin]:
     """Beside a server's answer, a shape alone is only possible, and counts only for an interface with a method."""
-    language = job.files.language_of(own)
-    kinship = Kinship(job, language, job.budget.most())
+    language = inquiry.files.language_of(own)
+    kinship = inquiry.kinship(language, inquiry.budget.most())
     is_interface = own.kind == "interface" or "abstract" in own.marks
     if language.inheritance.implicit_interfaces and not is_interface:
         return []
@@ -65,16 +68,16 @@ async def _in_the_text(job: Job, own: Declaration, *, by_the_server: bool) -> li
     return [*family, *shaped] if any(each.sort is Sort.FUNCTION for each in members) else family
 
 
-def _missed(job: Job, below: Sequence[Kin], located: Sequence[Location]) -> dict[Occurrence, Kin]:
+def _missed(files: Files, below: Sequence[Kin], located: Sequence[Location]) -> dict[Occurrence, Kin]:
     """Those that the server has not listed, here or at another of their declarations in the same build."""
     if not below:
         return {}
-    lines = set(map(job.files.line_of, located))
-    names = filter(None, map(job.files.name_at, located))
+    lines = set(map(files.line_of, located))
+    names = filter(None, map(files.name_at, located))
     identities = {each.role.declaration.identity for each in names if each.role.declaration}
     found = {}
     for kin in below:
-        place = where_written(job, kin.declaration)
+        place = where_written(files, kin.declaration)
         is_elsewhere = kin.declaration.identity in identities and not kin.declaration.conditional
         if place.line not in lines and not is_elsewhere:
             found[place] = kin

@@ -11,9 +11,9 @@ async def importers(job: Job) -> Listing:
     document = job.files.of_source(job.files.read(job.arguments.file_path))
     await job.files.feed()
     found = await imports_of(job, document)
-    places = in_order(map(job.place, found.direct), job.files.is_ignored)
+    places = in_order(map(job.files.place, found.direct), job.files.is_ignored)
     label, fields = "(through a re-export)", (("re_export", True),)
-    places += in_order(job.place(each)._replace(label=label, fields=fields) for each in found.passed_on)
+    places += in_order(job.files.place(each)._replace(label=label, fields=fields) for each in found.passed_on)
     if not document.has_syntax:
         job.remarks.warn("the syntax of this file is not known, so only lines that look like imports were considered")
     elif unseen := document.language.modules.used_without_import:

@@ -1,23 +1,22 @@
 """The places that import a file. The index finds all that may, and the server says which do."""
 
-import os
-import re
-from collections.abc import Iterator
 from enum import Enum, auto
 from typing import NamedTuple
 
-from dsh_lsp.kit.threads import Checkpoint, in_thread
-from dsh_tool_lsp.code.index.index import EVERYTHING, Importer
-from dsh_tool_lsp.code.languages.record import module_word, stem_of
-from dsh_tool_lsp.code.languages.values import Import, Sort
+from dsh_lsp.kit.threads import Checkpoint, each_in_thread, in_thread
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.code.index.index import EVERYTHING, Index
+from dsh_tool_lsp.code.index.resolver import Fit, Resolver
+from dsh_tool_lsp.code.languages.record import stem_of
+from dsh_tool_lsp.code.languages.values import Role, Sort
+from dsh_tool_lsp.code.languages.words import longest_word
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.calls import is_in_a_loader
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.jobs.job import Job
-from dsh_tool_lsp.jobs.possible import why_unanswered
+from dsh_tool_lsp.meaning.account.unanswered import why_unanswered
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.servers import Answers
-
-_LONGEST_LINE = 300
-_STRING = re.compile(r"""["'`]([^"'`\s]+)["'`]""")
 
 
 class _Sign(Enum):
@@ -40,21 +39,21 @@ class Imports(NamedTuple):
     possible: dict[Occurrence, Possible]
 
 
-async def imports_of(job: Job, document: Document) -> Imports:
-    signs = await _candidates(job, document)
+async def imports_of(inquiry: Inquiry, document: Document) -> Imports:
+    signs = await _candidates(inquiry.files, inquiry.index, inquiry.budget, document)
     asked = [place for place, sign in signs.items() if sign is not _Sign.PATH]
-    answers = await job.servers.definitions(asked, job.budget.most())
+    answers = await inquiry.servers.definitions(asked, inquiry.budget.most())
     found, by_name = Imports([], [], {}), list[Occurrence]()
     sure = {place for place, sign in signs.items() if sign is _Sign.PATH or _leads_to(answers, place, document)}
     sure_lines = {each.line for each in sure if signs[each] is not _Sign.NAME}
     for place, sign in signs.items():
-        landed = map(job.files.line_of, answers.at(place))
+        landed = map(inquiry.files.line_of, answers.at(place))
         if place in sure or not sure_lines.isdisjoint(landed):  # a server may stop at a package's own import of it
             (by_name if sign is _Sign.NAME else found.direct).append(place)
-        elif why := _doubt(job, answers, place, sign):
+        elif why := _doubt(inquiry.files, answers, place, sign):
             found.possible[place] = why
     importing = {each.document for each in found.direct}
-    has_modules = bool(document.language.modules.keys_of_file(document.path))
+    has_modules = document.language.modules.needs_import
     lines = {each.line for each in found.direct}
     for place in by_name:
         if place.line not in lines and not (has_modules and place.document in importing):
@@ -65,21 +64,21 @@ async def imports_of(job: Job, document: Document) -> Imports:
     return found
 
 
-async def _candidates(job: Job, document: Document) -> dict[Occurrence, _Sign]:
-    path, language, budget = document.path, document.language, job.budget.half()
-    importers = (await job.index.importers([path], budget)).items
-    declared = await job.index.declarations([document], budget)
+async def _candidates(files: Files, index: Index, budget: Budget, document: Document) -> dict[Occurrence, _Sign]:
+    path, language, budget = document.path, document.language, budget.half()
+    importers = (await index.importers([path], budget)).items
+    declared = await index.declarations([document], budget)
     names = {each.name for each in declared.items if each.name and not each.containers and not each.scope}
     names -= {each.name for each in declared.items if each.sort is Sort.NAMESPACE}
-    word = max(re.findall(r"\w+", module_word(path)), key=len, default=module_word(path))
-    keys = set(language.modules.keys_of_file(path))
+    module_word = files.module_word(path)
+    word = longest_word(module_word) or module_word
     words = [word, *names]
-    writing = await (job.index.writers(words, language) if language.family else job.index.writing(words, EVERYTHING))
+    writing = await (index.writers(words, language) if language.family else index.writing(words, EVERYTHING))
     writers = [each for each in writing.items if each.path != path]
 
     def find(check: Checkpoint) -> tuple[dict[Occurrence, _Sign], list[Occurrence]]:
         places: list[Occurrence] = []
-        signs = dict(sign for each in importers for sign in _signs_of(each, keys, word))
+        signs = {each.place: _Sign.PATH if each.fit is Fit.SURE else _Sign.MODULE for each in importers}
         for each in writers:
             check()
             places += each.occurrences(word)
@@ -87,44 +86,36 @@ async def _candidates(job: Job, document: Document) -> dict[Occurrence, _Sign]:
         return signs, places
 
     signs, places = await in_thread(find)
-    roles = await job.index.roles(places, job.budget.half())
-    lines = {each.line for each in signs}
-    for place in places:
-        role, line = roles[place], _line_of(place)
+    roles = await index.roles(places, budget.half())
+    lines, resolver = {each.line for each in signs}, await in_thread(lambda _: Resolver(files, [path]))
+
+    def sign_of(place: Occurrence) -> _Sign | None:
+        role = roles[place]
         if place.line in lines or role.text == "a comment":
-            continue
-        is_loaded = bool(re.search(place.document.language.modules.loading, line))
-        if place.name == word and (is_loaded or (role.imported and not keys)):
-            signs[place] = _Sign.MODULE
-        elif place.name == word and role.text and not role.imported and _names_it(place, line, keys):
-            signs[place] = _Sign.STRING
-        elif place.name in names and not role.text and (role.imported or place not in roles):
-            signs[place] = _Sign.NAME
-    return signs
+            return None
+        if place.name == word and (_is_loaded(place, role) or (role.imported and not language.modules.needs_import)):
+            return _Sign.MODULE
+        if place.name == word and role.text and not role.imported and _is_named_by_its_string(place, resolver):
+            return _Sign.STRING
+        if place.name in names and not role.text and (role.imported or place not in roles):
+            return _Sign.NAME
+        return None
+
+    return signs | {place: sign for place, sign in (await each_in_thread(sign_of, places)).items() if sign}
 
 
-def _signs_of(importer: Importer, keys: set[str], word: str) -> Iterator[tuple[Occurrence, _Sign]]:
-    document, written = importer
-    modules = document.language.modules
-    is_exact = any(map(os.path.isabs, keys.intersection(modules.keys_of_import(document.path, written))))
-    sign = _Sign.PATH if is_exact else _Sign.MODULE
-    end = written.offset + len(written.module)
-    if keys.isdisjoint(modules.keys_of_import(document.path, written._replace(names=()))):  # from shop import cart
-        yield from ((each, sign) for each in [each for each in document.occurrences(word) if each.start >= end][:1])
-    else:
-        own = [each for each in document.occurrences(word) if written.offset <= each.start < end]
-        yield own[-1] if own else importer.place, sign
+def _is_loaded(place: Occurrence, role: Role) -> bool:
+    """Where the syntax is not known, or was not read in time, its line must do."""
+    if role != Role() and place.document.has_syntax:
+        return is_in_a_loader(place)
+    document = place.document
+    return document.language.modules.may_load(document.text[slice(*document.grid.span(place.position.line))])
 
 
-def _line_of(place: Occurrence) -> str:
-    return place.before(_LONGEST_LINE).rpartition("\n")[2] + place.name + place.after(_LONGEST_LINE).partition("\n")[0]
-
-
-def _names_it(place: Occurrence, line: str, keys: set[str]) -> bool:
+def _is_named_by_its_string(place: Occurrence, resolver: Resolver) -> bool:
     """A bare word would be too many strings."""
-    modules, path = place.document.language.modules, place.path
-    strings = (each for each in _STRING.findall(line) if re.search(r"[./]", each))
-    return any(not keys.isdisjoint(modules.keys_of_import(path, Import(each, 0))) for each in strings)
+    string = place.document.string_around(place.start)
+    return ("." in string or "/" in string) and resolver.may_mean(place.document, string)
 
 
 def _leads_to(answers: Answers, place: Occurrence, document: Document) -> bool:
@@ -133,9 +124,9 @@ def _leads_to(answers: Answers, place: Occurrence, document: Document) -> bool:
     return any(path == document.path or names.stub_of(path) == stem_of(document.path) for path in paths)
 
 
-def _doubt(job: Job, answers: Answers, place: Occurrence, sign: _Sign) -> Possible | None:
+def _doubt(files: Files, answers: Answers, place: Occurrence, sign: _Sign) -> Possible | None:
     """None if the server has led elsewhere, or if a name alone made it a candidate."""
-    if unanswered := why_unanswered(job, answers, place):
+    if unanswered := why_unanswered(files, answers, place):
         return unanswered
     if sign is _Sign.NAME or any(path != place.path for path in answers.paths(place)):
         return None

@@ -3,12 +3,16 @@
 from collections.abc import Sequence
 
 from dsh_lsp.kit.threads import are_many, in_thread, sized
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.code.index.index import Index
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.job import Job
-from dsh_tool_lsp.jobs.possible import possible_places
+from dsh_tool_lsp.jobs.possible import note_the_rest, possible_places
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible
-from dsh_tool_lsp.meaning.targets.target import explain_miss, locate
-from dsh_tool_lsp.meaning.uses import KIN_LABELS, Uses, find_uses, note_the_rest
+from dsh_tool_lsp.meaning.targets.locate import locate
+from dsh_tool_lsp.meaning.targets.target import explain_miss
+from dsh_tool_lsp.meaning.uses import KIN_LABELS, Uses, find_uses
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
 
@@ -20,12 +24,12 @@ async def references(job: Job) -> Listing:
         from dsh_tool_lsp.jobs.references.importers import importers  # few calls need it
 
         return await importers(job)
-    target = await locate(job)
-    uses = await find_uses(job, target)
+    target = await locate(job, job.arguments)
+    uses = await find_uses(job, target, only_lists=True)
 
     def ordered() -> list[Place]:
-        places = {each[:3]: each for each in (*map(job.place, uses.located), *map(job.place, uses.found))}
-        kin = (_labelled(job, uses, each) for each in uses.account.verdicts if uses.kin_at(each))
+        places = {each[:3]: each for each in (*map(job.files.place, uses.located), *map(job.files.place, uses.found))}
+        kin = (_labelled(job.files, uses, each) for each in uses.account.verdicts if uses.kin_at(each))
         return in_order((places | {each[:3]: each for each in kin}).values(), job.files.is_ignored)
 
     places = await sized(ordered, large=are_many(uses.located, uses.found))
@@ -33,40 +37,42 @@ async def references(job: Job) -> Listing:
     if not target.word and (not places or job.arguments.mentions):
         job.remarks.note(explain_miss(target))
     elif job.arguments.mentions:
-        places += await _mentions(job, uses, [*places, *possible])
+        places += await _mentions(job.files, job.index, uses, [*places, *possible])
     else:
-        note_the_rest(job, uses, has_uses=await _has_uses(job, uses))
+        note_the_rest(
+            job.remarks, job.terms, job.arguments, uses, has_uses=await _has_uses(job.index, job.budget, uses)
+        )
     listing = job.listing(places, possible)
     listing.more_fields["counts"] = uses.counts
     return listing
 
 
-def _labelled(job: Job, uses: Uses, place: Occurrence) -> Place:
+def _labelled(files: Files, uses: Uses, place: Occurrence) -> Place:
     kin = uses.kin_at(place)
     label = f"({kin})" if place.role.declaration else f"({KIN_LABELS[kin]})"
-    return job.place(place)._replace(label=label, fields=(("kin", kin),))
+    return files.place(place)._replace(label=label, fields=(("kin", kin),))
 
 
-async def _has_uses(job: Job, uses: Uses) -> bool:
+async def _has_uses(index: Index, budget: Budget, uses: Uses) -> bool:
     """Whether anything is listed but declarations."""
     account = uses.account
     is_all_listed = all(isinstance(each, Linked | Possible) for each in account.verdicts.values())
     has_found_one = any(not each.role.declaration for each in uses.found[:_FEW])
     if is_all_listed or has_found_one or account.unnamed or len(account.linked) > _FEW:
         return True
-    roles = await job.index.roles(account.linked, job.budget.half())
+    roles = await index.roles(account.linked, budget.half())
     return any(role.sound and not role.declaration for role in roles.values())
 
 
-async def _mentions(job: Job, uses: Uses, listed: Sequence[Place]) -> list[Place]:
+async def _mentions(files: Files, index: Index, uses: Uses, listed: Sequence[Place]) -> list[Place]:
     """Every whole-word match that is not listed: those in text, and those that were ruled out."""
     subject = uses.account.subject
-    matches = (await job.index.places(subject.name, subject.language, text_matters=True)).items
+    matches = (await index.places(subject.name, subject.language, text_matters=True)).items
     # A server's location may begin at the name's sigil, as in `#total` and `'a`.
     known = {(place.file, place.line, place.character + shift) for place in listed for shift in (0, 1)}
 
     def unlinked(_: object) -> list[Place]:
-        places = (job.place(each)._replace(text_match=True) for each in matches)
+        places = (files.place(each)._replace(text_match=True) for each in matches)
         return in_order(place for place in places if place[:3] not in known)
 
     return await in_thread(unlinked)

@@ -5,12 +5,13 @@ from collections.abc import Collection, Iterator, Sequence
 from dsh_lsp import LspError
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import invalid
-from dsh_tool_lsp.code.index.index import Roles
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.code.index.index import Index, Roles
 from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.kinship.kinship import Kinship
 
 
@@ -27,15 +28,24 @@ def refuse_what_is_no_name(name: str, own: Declaration, language: Language) -> N
 class Conflicts:
     """`members` are the declarations that get the name, and `places` all where it will be written."""
 
-    def __init__(self, job: Job, name: str, members: Sequence[Declaration], places: Collection[Occurrence]) -> None:
-        self._job, self._name, self._members, self._places = job, name, members, places
-        self._own, self._language = members[0], job.files.language_of(members[0])
+    def __init__(
+        self,
+        files: Files,
+        index: Index,
+        budget: Budget,
+        name: str,
+        members: Sequence[Declaration],
+        places: Collection[Occurrence],
+    ) -> None:
+        self._files, self._index, self._budget = files, index, budget
+        self._name, self._members, self._places = name, members, places
+        self._own, self._language = members[0], files.language_of(members[0])
 
     async def refuse(self, kinship: Kinship) -> None:
-        job, own, rules = self._job, self._own, self._language.new_names
+        own, rules = self._own, self._language.new_names
         for place in self._places:
             if rules.hides(self._name, own, place.path, place.start) and not place.role.declaration:
-                raise invalid(f'as "{self._name}" it could not be named at {job.place(place)}')
+                raise invalid(f'as "{self._name}" it could not be named at {self._files.place(place)}')
         rivals = [] if own.scope else await kinship.classes.named(self._name)
         rivals = [each for each in rivals if not rules.can_coexist(own, each) and each not in self._members]
         for rival in rivals:
@@ -47,7 +57,7 @@ class Conflicts:
             await self._refuse_captures()
 
     def _taken(self, place: Occurrence | Declaration) -> LspError:
-        return invalid(f'"{self._name}" collides with the one at {self._job.place(place)}')
+        return invalid(f'"{self._name}" collides with the one at {self._files.place(place)}')
 
     async def _refuse_among_kin(self, kinship: Kinship, rivals: Sequence[Declaration]) -> None:
         """It would come to override a member of a base, or to be overridden by one of an heir."""
@@ -64,12 +74,12 @@ class Conflicts:
             raise self._taken(clashing[0])
 
     async def _refuse_captures(self) -> None:
-        job, ours = self._job, by_document(self._places)
-        writers = (await job.index.writers([self._name], self._language)).items
+        ours = by_document(self._places)
+        writers = (await self._index.writers([self._name], self._language)).items
         documents = await in_thread(lambda _: [each for each in writers if each in ours or self._shares_home(each)])
         theirs = {each: [at for at in each.occurrences(self._name) if at not in self._places] for each in documents}
         asked = [place for each in documents for place in (*theirs[each], *ours.get(each, ()))]
-        roles = await job.index.roles(asked, job.budget)
+        roles = await self._index.roles(asked, self._budget)
         for document in documents:
             bare = [each for each in ours.get(document, ()) if _is_bare(roles[each]) and not _is_aliased(roles[each])]
             if bare or self._shares_home(document):
@@ -81,18 +91,19 @@ class Conflicts:
         own, names = self._own, self._language.names
         if own.scope or own.is_member:
             return document.path == own.path
-        home = self._job.files.document(own.path)
+        home = self._files.document(own.path)
         return len({names.home(each.path, each.facts.package, own.sort, own.marks) for each in (document, home)}) == 1
 
     def _in_file(self, ours: Sequence[Occurrence], theirs: Sequence[Occurrence], roles: Roles) -> Iterator[LspError]:
-        job, own, rules = self._job, self._own, self._language.new_names
+        own, rules = self._own, self._language.new_names
         declared = {place: rival for place in theirs if (rival := roles[place].declaration)}
         for place, rival in declared.items():
             captured = next((each for each in ours if self._reaches(rival, each)), None)
             if captured and not rules.can_coexist(own, rival) and not self._is_nearer(rival):
                 if rival.scope is None or rival.scope == own.scope:
                     yield self._taken(place)
-                cause = f"the {rival.kind} at {job.place(place)} would capture the use at {job.place(captured)}"
+                at, use = self._files.place(place), self._files.place(captured)
+                cause = f"the {rival.kind} at {at} would capture the use at {use}"
                 yield invalid(f'"{self._name}" cannot be used: {cause}')
         for place in theirs:
             role = roles[place]
@@ -104,7 +115,9 @@ class Conflicts:
                 continue
             if own.is_member and (place.path != own.path or role.called != (own.sort is Sort.FUNCTION)):
                 continue
-            yield invalid(f'"{self._name}" already means something else at {job.place(place)}, which this would hide')
+            yield invalid(
+                f'"{self._name}" already means something else at {self._files.place(place)}, which this would hide'
+            )
 
     def _is_nearer(self, rival: Declaration) -> bool:
         """Whether the symbol is a local inside the rival's reach, and so hides it."""

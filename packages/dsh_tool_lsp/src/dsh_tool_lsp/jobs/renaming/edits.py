@@ -7,14 +7,18 @@ from attrs import Factory, define
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.renaming import Rename
+from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.renaming.family import Family
 from dsh_tool_lsp.meaning.account.account import Account
 from dsh_tool_lsp.meaning.account.other_names import generated_names
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Reason, Text
+from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.targets.target import target_at
 from dsh_tool_lsp.meaning.uses import whole_account
 
@@ -30,25 +34,25 @@ class Places:
     servers_refusal: str = ""
 
 
-async def renamed_places(job: Job, family: Family, name: str) -> Places:
-    places, files = Places(), job.files
+async def renamed_places(inquiry: Inquiry, family: Family, name: str) -> Places:
+    places, files = Places(), inquiry.files
     for head in family.heads:
-        await _take_in(job, places, await whole_account(job, head))
+        await _take_in(inquiry.files, inquiry.index, inquiry.budget, places, await whole_account(inquiry, head))
     places.sure.update(map(files.occurrence_of, family.members))
-    await _hold_against_the_server(job, places, family.members[0], name)
+    await _hold_against_the_server(inquiry, places, family.members[0], name)
     if family.of_libraries:
-        await _leave_the_library_s_uses(job, places)
+        await _leave_the_library_s_uses(inquiry.files, inquiry.servers, inquiry.budget, places)
     for place in places.sure:
         places.possible.pop(place, None)
     places.mentions -= places.sure | places.possible.keys()
     return places
 
 
-async def _take_in(job: Job, places: Places, account: Account) -> None:
+async def _take_in(files: Files, index: Index, budget: Budget, places: Places, account: Account) -> None:
     """An alias keeps its own name. An accessor that the build makes does not, and no rule says how it changes."""
     places.sure |= account.linked
     twins = [each for each, verdict in account.verdicts.items() if verdict == Possible(Reason.TWIN)]
-    roles = await job.index.roles(twins, job.budget.half())
+    roles = await index.roles(twins, budget.half())
     for place, verdict in account.verdicts.items():
         if isinstance(verdict, Linked) or (place in roles and not roles[place].imported):
             places.sure.add(place)
@@ -56,39 +60,41 @@ async def _take_in(job: Job, places: Places, account: Account) -> None:
             places.possible.setdefault(place, verdict)
         elif isinstance(verdict, Text):
             places.mentions.add(place)
-    generated = {name for each in account.subject.declarations for name in generated_names(job, each)}
+    generated = {name for each in account.subject.declarations for name in generated_names(files, each)}
     for place in account.by_other_names:
         if place.name in generated:
             places.possible[place] = Possible(Reason.GENERATED)
 
 
-async def _hold_against_the_server(job: Job, places: Places, own: Declaration, name: str) -> None:
+async def _hold_against_the_server(inquiry: Inquiry, places: Places, own: Declaration, name: str) -> None:
     """It knows which half of `{ width }` is meant, and that the other half's uses then stay as they are.
 
     It may keep an export's old name, as `export { start as open }`. That is undone, as the account has all importers.
     """
-    written = await _servers_rename(job, places, own, name)
-    roles = await job.index.roles([*places.sure, *written], job.budget.half())
+    written = await _servers_rename(inquiry.files, inquiry.servers, inquiry.budget, places, own, name)
+    roles = await inquiry.index.roles([*places.sure, *written], inquiry.budget.half())
     longer = {place: text for place, text in written.items() if text != name}
     places.by_server = {place: text for place, text in longer.items() if roles[place].shorthand}
     if places.by_server:
         importers = {each.document for each in places.sure if roles[each].imported and not roles[each].shorthand}
-        server = job.files.server_for(own.path)
+        server = inquiry.files.server_for(own.path)
         for place in places.sure - written.keys():
             role = roles[place]
             is_imported = place.document in importers and not role.member
-            if not (is_imported or role.declaration) and job.files.server_for(place.path) is server:
+            if not (is_imported or role.declaration) and inquiry.files.server_for(place.path) is server:
                 places.sure.remove(place)
                 if role.member and len(longer) > len(places.by_server):
                     places.possible[place] = Possible(Reason.ALIAS)
     places.sure.update(written)
 
 
-async def _servers_rename(job: Job, places: Places, own: Declaration, name: str) -> Mapping[Occurrence, str]:
+async def _servers_rename(
+    files: Files, servers: Servers, budget: Budget, places: Places, own: Declaration, name: str
+) -> Mapping[Occurrence, str]:
     """Only its edits that replace the name, and nothing else."""
-    target = target_at(job, own)
+    target = target_at(files, own)
     try:
-        planned = await job.servers.ask_aside(Rename(target.source, target.position, name), job.budget.half())
+        planned = await servers.ask_aside(Rename(target.source, target.position, name), budget.half())
     except LspError as error:
         places.servers_refusal = "" if error.code is ErrorCode.UNSUPPORTED_OPERATION else cause_of(error)
         return {}
@@ -96,7 +102,7 @@ async def _servers_rename(job: Job, places: Places, own: Declaration, name: str)
     def placed(_: object) -> dict[Occurrence, str]:
         found = {}
         for each in planned.replacements:
-            place, span = job.files.occurrence_at(each.location, own.name), each.location.range
+            place, span = files.occurrence_at(each.location, own.name), each.location.range
             is_exact = place and place.span == tuple(map(place.document.grid.offset, (span.start, span.end)))
             if place and is_exact and name in each.text:
                 found[place] = each.text
@@ -105,10 +111,10 @@ async def _servers_rename(job: Job, places: Places, own: Declaration, name: str)
     return await in_thread(placed)
 
 
-async def _leave_the_library_s_uses(job: Job, places: Places) -> None:
+async def _leave_the_library_s_uses(files: Files, servers: Servers, budget: Budget, places: Places) -> None:
     """A server lists the calls through a library's interface among a method's references."""
-    answers = await job.servers.definitions(list(places.sure), job.budget.most())
-    places.sure -= {place for place in answers if job.files.are_foreign(answers.at(place))}
+    answers = await servers.definitions(list(places.sure), budget.most())
+    places.sure -= {place for place in answers if files.are_foreign(answers.at(place))}
 
 
 def new_text(place: Occurrence, places: Places, own: Declaration, name: str) -> str:

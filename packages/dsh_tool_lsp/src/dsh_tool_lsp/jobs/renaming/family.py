@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
-from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.meaning.kinship.kin import Kin, Tie
 from dsh_tool_lsp.meaning.kinship.kinship import Kinship
 
@@ -19,9 +19,11 @@ class Family(NamedTuple):
     """What one of them overrides or implements outside the project."""
 
 
-async def family_of_symbol(job: Job, own: Declaration, kinship: Kinship, linked: Sequence[Declaration] = ()) -> Family:
+async def family_of_symbol(
+    files: Files, own: Declaration, kinship: Kinship, linked: Sequence[Declaration] = ()
+) -> Family:
     """`linked` are further members that a server takes for the same, as a literal's key is its interface's."""
-    language, files = job.files.language_of(own), job.files
+    language = files.language_of(own)
     namesakes = [] if own.scope else [each for each in await kinship.classes.named(own.name) if each != own]
     family = Family([own], [own], [])
 

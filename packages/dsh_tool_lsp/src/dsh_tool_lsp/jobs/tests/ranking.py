@@ -2,17 +2,16 @@
 
 import math
 import os
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 from dsh_tool_lsp.code.languages.record import stem_of
 from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.words import parts_of_names
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.jobs.tests.finder import TestHit, Way
 
-_PART_OF_A_NAME = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}")
 _MAX_WEIGHED, _MAX_DECLARATIONS = 300, 20
 _COST_OF_AN_IMPORT = 14
 
@@ -72,7 +71,7 @@ class _Evidence:
 
 
 def _parts(text: str) -> list[str]:
-    return [each.lower().removesuffix("s") for each in _PART_OF_A_NAME.findall(text)]
+    return [each.lower().removesuffix("s") for each in parts_of_names(text)]
 
 
 def _words(texts: Iterable[str]) -> set[str]:

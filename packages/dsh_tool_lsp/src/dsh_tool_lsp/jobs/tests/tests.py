@@ -2,22 +2,28 @@
 
 import os
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.internal.programs import command_line
 from dsh_lsp.kit.text import counted
-from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.kit.threads import Checkpoint, in_thread
+from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.tests.finder import TestFinder, TestHit, Way
 from dsh_tool_lsp.jobs.tests.ranking import ranked
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.targets.declared import own_declarations
 from dsh_tool_lsp.render.body import Silence
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place
-from dsh_tool_lsp.states.changes import changes_since
-from dsh_tool_lsp.states.edited import declarations_of, edited_in, removed_by
+from dsh_tool_lsp.states.compare import Difference, compare
+from dsh_tool_lsp.states.declarations import is_a_unit, units_of
+from dsh_tool_lsp.states.earlier import earlier_state
+from dsh_tool_lsp.states.state import WORKING_TREE
 
 _NONE = Silence("No test was found that reaches it.", "No test that reaches it was found in what could be seen.")
 _NO_CHANGES = Silence("No source file has changed.", "No changed source file was found in what could be seen.")
@@ -41,13 +47,15 @@ async def affected_tests(job: Job) -> Listing:
         if family:
             hits += await _hits(job, own)
         else:
-            _warn_of_unfollowed(job, [each.path for each in own])
+            _warn_of_unfollowed(job.files, job.remarks, [each.path for each in own])
     hits.sort(key=lambda each: min(each.way, Way.POSSIBLE_CALLS))
     hits = [each for each in hits if not job.selection.excludes(each.test.path)]
-    await in_thread(lambda _: _note_command(job, [each for each in hits if job.selection.wants(each.test.path)]))
+    await in_thread(
+        lambda _: _note_command(job.files, job.remarks, [each for each in hits if job.selection.wants(each.test.path)])
+    )
     if starts:
         job.remarks.note("other tests may reach it too, as through a computed name, a library or a process")
-    listing = job.listing([_place(job, each) for each in hits], silence=_NONE if starts else _NO_CHANGES)
+    listing = job.listing([_place(job.files, each) for each in hits], silence=_NONE if starts else _NO_CHANGES)
     listing.share_of_a_page = 0.2
     return listing
 
@@ -56,31 +64,38 @@ async def _starts(job: Job) -> list[_Start]:
     arguments = job.arguments
     if arguments.is_about_a_file:
         document = job.files.of_source(job.files.read(arguments.file_path))
-        return [_Start(document.path, await in_thread(lambda _: list(declarations_of(document))))]
+        return [_Start(document.path, await in_thread(lambda _: list(units_of(document))))]
     await job.files.feed()
     if arguments.symbol or arguments.line:
-        own = await own_declarations(job)
+        own = await own_declarations(job, job.arguments)
         return [_Start(own[0].path, own)]
-    changes = await changes_since(job, arguments.since or "HEAD")
-    _warn_of_unfollowed(job, changes.others)
-    starts = (_Start(each.path, edited_in(each), frozenset(removed_by(each)), True) for each in changes.edits.values())
-    return await in_thread(lambda _: list(starts))
+    earlier = await earlier_state(job.files, arguments.since or "HEAD", job.terms)
+    changes = await in_thread(partial(compare, job.files, earlier.state, WORKING_TREE))
+    _warn_of_unfollowed(job.files, job.remarks, changes.others)
+    return await in_thread(partial(_starts_in, changes))
 
 
-def _warn_of_unfollowed(job: Job, paths: Sequence[str]) -> None:
+def _starts_in(changes: Difference, check: Checkpoint) -> list[_Start]:
+    gone: dict[str, set[str]] = {}
+    for each in filter(is_a_unit, changes.declarations(check).displaced):
+        gone.setdefault(each.path, set()).add(each.name)
+    return [_Start(path, each.rewritten(), frozenset(gone.get(path, ())), True) for path, each in changes.edits.items()]
+
+
+def _warn_of_unfollowed(files: Files, remarks: Remarks, paths: Sequence[str]) -> None:
     if paths:
-        job.remarks.warn(f"it is not known which tests depend on {job.files.some_of(paths)}")
+        remarks.warn(f"it is not known which tests depend on {files.some_of(paths)}")
 
 
-async def _hits(job: Job, starts: Sequence[_Start]) -> list[TestHit]:
+async def _hits(inquiry: Inquiry, starts: Sequence[_Start]) -> list[TestHit]:
     """The best one of each file, the likeliest first."""
-    reach = TestFinder(job, job.files.language(starts[0].path))
+    reach = TestFinder(inquiry, inquiry.files.language(starts[0].path))
     declarations = [each for start in starts for each in start.declarations]
 
     def add_changed_tests(_: object) -> None:
         for start in (each for each in starts if each.is_changed and os.path.isfile(each.path)):
-            own = (reach.test_at(job.files.occurrence_of(each)) for each in start.declarations)
-            for test in [*filter(None, own), *reach.tests_in(job.files.document(start.path))][:1]:
+            own = (reach.test_at(inquiry.files.occurrence_of(each)) for each in start.declarations)
+            for test in [*filter(None, own), *reach.tests_in(inquiry.files.document(start.path))][:1]:
                 reach.add(TestHit(test.place, Way.CHANGED, 0))
 
     await in_thread(add_changed_tests)
@@ -88,23 +103,23 @@ async def _hits(job: Job, starts: Sequence[_Start]) -> list[TestHit]:
     await reach.follow_imports({each.path for each in starts})
     if reach.followed_to is not None:
         steps = counted(int(reach.followed_to), "step")
-        job.remarks.warn(f"calls were followed for only {steps}, and imports beyond; {job.terms.again}")
-    return await in_thread(lambda _: ranked(job.files, reach.hits, declarations, [each.path for each in starts]))
+        inquiry.remarks.warn(f"calls were followed for only {steps}, and imports beyond; {inquiry.terms.again}")
+    return await in_thread(lambda _: ranked(inquiry.files, reach.hits, declarations, [each.path for each in starts]))
 
 
-def _place(job: Job, hit: TestHit) -> Place:
+def _place(files: Files, hit: TestHit) -> Place:
     through = list(hit.through)
     if len(through) > _NAMED_STEPS:
         through[1:-1] = [f"{len(through) - 2} more"]
     label = "(changed)" if hit.way is Way.CHANGED else f"({_VERBS[hit.way]} {' > '.join(through)[:300]})"
     fields = ("way", hit.way.name.lower()), ("through", " > ".join(hit.through))
-    return job.place(hit.test)._replace(label=label, fields=fields)
+    return files.place(hit.test)._replace(label=label, fields=fields)
 
 
-def _note_command(job: Job, hits: Sequence[TestHit]) -> None:
+def _note_command(files: Files, remarks: Remarks, hits: Sequence[TestHit]) -> None:
     if hits:
-        base, language = job.files.base, hits[0].test.document.language
+        base, language = files.base, hits[0].test.document.language
         first = [each.test.document for each in hits if each.test.document.language.family == language.family]
         names = [relative(each.path, base) for each in first[:_RUN_FIRST]]
         if words := language.testing.command([f"./{each}" if each.startswith("-") else each for each in names], base):
-            job.remarks.note(f"to run the first {'one' if len(names) == 1 else len(names)}: {command_line(words)}")
+            remarks.note(f"to run the first {'one' if len(names) == 1 else len(names)}: {command_line(words)}")

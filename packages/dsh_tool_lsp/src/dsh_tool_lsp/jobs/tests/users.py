@@ -1,46 +1,55 @@
-"""The files that may use a file, by their imports and packages alone. All of it blocks."""
+"""The files that may use a file, by their imports and packages alone."""
 
 import os
-import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.record import Language, module_word, stem_of
+from dsh_tool_lsp.code.index.resolver import Link
+from dsh_tool_lsp.code.languages.words import words_in
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
-
-_WORD = re.compile(r"\w+")
 
 
 class Users:
-    """Among some documents of one family, which have their facts. It errs on the side of too many."""
+    """Among some documents of one family, which have their facts. It errs on the side of too many. It blocks."""
 
-    def __init__(self, documents: Sequence[Document], check: Checkpoint) -> None:
-        self._documents = {each.path: each for each in documents}
-        self._by_key: defaultdict[Hashable, list[Document]] = defaultdict(list)
+    def __init__(self, files: Files, documents: Sequence[Document], links: Iterable[Link], check: Checkpoint) -> None:
+        self._files, self._documents = files, {each.path: each for each in documents}
+        self._links: defaultdict[str, list[Link]] = defaultdict(list)
+        self._by_name: defaultdict[str, list[str]] = defaultdict(list)
+        self._in_folder: defaultdict[str, list[Document]] = defaultdict(list)
+        self._writers: defaultdict[str, list[Document]] = defaultdict(list)
+        for link in links:
+            self._links[link.target].append(link)
         for document in documents:
             check()
-            modules = document.language.modules
-            keys: set[Hashable] = {
-                key for each in document.facts.imports for key in modules.keys_of_import(document.path, each)
-            }
-            if not modules.keys_of_file(document.path) and not document.facts.imports:
-                keys.update(_WORD.findall(document.text))
+            folder, name = os.path.split(document.path)
+            self._by_name[name].append(document.path)
             if document.facts.package:
-                keys.add(("in", os.path.dirname(document.path)))
-            for key in keys:
-                self._by_key[key].append(document)
+                self._in_folder[folder].append(document)
+            for word in () if document.language.modules.needs_import else set(words_in(document.text)):
+                self._writers[word].append(document)
 
-    def of(self, path: str, language: Language) -> Iterator[Document]:
-        """The file may be gone."""
-        folder, file = os.path.split(path)
-        keys: list[Hashable] = [*language.modules.keys_of_file(path), ("in", folder)]
-        if len(keys) == 1:
+    def importing(self, path: str) -> list[Link]:
+        """It, or a file that declares what it defines. It may be gone."""
+        names = self._files.language(path).modules.interfaces_of(path)
+        targets = dict.fromkeys([path, *(each for name in names for each in self._by_name.get(name, ()))])
+        return [link for target in targets for link in self._links.get(target, ())]
+
+    def without_an_import(self, path: str) -> Iterator[Document]:
+        """Its package; those that write one of its names, where that is enough; and all that a runner loads it for."""
+        (folder, file), language = os.path.split(path), self._files.language(path)
+        yield from self._in_folder.get(folder, ())
+        if not language.modules.needs_import:
             own = self._documents[path].facts.declarations if path in self._documents else ()
-            keys += [module_word(path), *(each.name for each in own if each.name and not each.containers)]
-        keys += language.modules.keys_of_its_interface(stem_of(path))
-        for key in keys:
-            yield from self._by_key.get(key, ())
+            for word in (self._files.module_word(path), *(each.name for each in own if not each.containers)):
+                yield from self._writers.get(word, ())
         if file in language.testing.shared_files:
             yield from (each for each in self._documents.values() if is_inside(each.path, folder))
+
+    def has_any(self, path: str) -> bool:
+        importers = (each.document for each in self.importing(path))
+        return any(each.path != path for each in chain(importers, self.without_an_import(path)))

@@ -1,17 +1,15 @@
 """The symbols that are in question, and the one that any place lies in."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.unused.graph import Candidate
 from dsh_tool_lsp.meaning.kinship.signatures import signature
-
-_WORD = re.compile(r"\w+")
 
 
 def _is_in_question(declaration: Declaration) -> bool:
@@ -61,6 +59,6 @@ def writers_by_name(names: Iterable[str], documents: Sequence[Document], check: 
     found: dict[str, list[str]] = {name: [] for name in names}
     for document in documents:
         check()
-        for word in found.keys() & _WORD.findall(document.text):
+        for word in found.keys() & words_in(document.text):
             found[word].append(document.path)
     return found

@@ -5,6 +5,7 @@ from enum import Enum
 
 from attrs import Factory, define
 
+from dsh_lsp import Position
 from dsh_tool_lsp.code.languages.values import Declaration
 
 
@@ -32,6 +33,8 @@ class Candidate:
     possible_users: "set[Candidate | None]" = Factory(set)
     doubt: Doubt | None = None
     """One that holds whoever uses it."""
+    doubted_at: tuple[str, Position] | None = None
+    """The file and the position that give the ground for it."""
     is_settled: bool = False
     """Whether all its users are known."""
     importers: set[str] = Factory(set)

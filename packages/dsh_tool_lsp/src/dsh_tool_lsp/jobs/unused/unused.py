@@ -8,6 +8,7 @@ from attrs import evolve
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.selection import Selection, named_among
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.unused.graph import Candidate, Doubt, alive_among, dead_among, doubt_of
@@ -49,10 +50,10 @@ def _listing(job: Job, survey: Survey) -> Listing:
     candidates = survey.candidates
     alive = alive_among(candidates.all)
     dead = dead_among(candidates.all, alive)
-    places = in_order(place for each in dead for place in _dead_places(job, survey, each, dead))
+    places = in_order(place for each in dead for place in _dead_places(job.files, survey, each, dead))
     doubts = {each: doubt for each in alive if (doubt := doubt_of(each, alive)) and not each.first.is_constructor}
     if job.arguments.possible:
-        places += in_order(_doubtful_place(job, *each) for each in doubts.items())
+        places += in_order(_doubtful_place(job.files, *each) for each in doubts.items())
     elif doubts:
         counts = ", ".join(f"{count} {doubt.value}" for doubt, count in Counter(doubts.values()).most_common())
         job.remarks.note(f"with no sure use, and not listed: {counts}; {job.terms.argument('possible')} lists them")
@@ -69,37 +70,40 @@ def _listing(job: Job, survey: Survey) -> Listing:
     return listing
 
 
-def _dead_places(job: Job, survey: Survey, candidate: Candidate, dead: set[Candidate]) -> list[Place]:
+def _dead_places(files: Files, survey: Survey, candidate: Candidate, dead: set[Candidate]) -> list[Place]:
     """A member goes with its dead class."""
     outermost = [
         each for each in candidate.declarations if dead.isdisjoint(map(survey.candidates.of, ancestors(each.parent)))
     ]
     users = (candidate.users | candidate.possible_users) - {candidate}
     has_users = any(user and not _lies_in(user, candidate) for user in users)
-    is_exported = _is_exported(job, survey, candidate)
+    is_exported = _is_exported(files, survey, candidate)
     labels = [*(["exported"] if is_exported else []), *(["used only by dead code"] if has_users else [])]
     label = f"({', '.join(labels)})" if labels else ""
     fields = ("exported", is_exported), ("used_by_dead_code", has_users)
-    return [each._replace(label=label, fields=(*each.fields, *fields)) for each in declaration_places(job, outermost)]
+    return [each._replace(label=label, fields=(*each.fields, *fields)) for each in declaration_places(files, outermost)]
 
 
 def _lies_in(candidate: Candidate, other: Candidate) -> bool:
     return candidate.holder is not None and (candidate.holder is other or _lies_in(candidate.holder, other))
 
 
-def _is_exported(job: Job, survey: Survey, candidate: Candidate) -> bool:
+def _is_exported(files: Files, survey: Survey, candidate: Candidate) -> bool:
     for each in candidate.declarations:
-        document = job.files.document(each.path)
-        exposure, text, owner = document.language.exposure, document.text, each.owner
-        if exposure.is_exported(each, text, candidate.importers):
+        exposure, sight, owner = files.language_of(each).exposure, files.sight_of(each), each.owner
+        if exposure.is_exported(sight, candidate.importers):
             return True
-        is_public = owner and exposure.goes_with_its_class(each, text)
-        if owner and is_public and exposure.is_exported(owner, text, survey.writers.get(owner.name, ())):
+        is_public = owner and exposure.goes_with_its_class(sight)
+        if owner and is_public and exposure.is_exported(files.sight_of(owner), survey.writers.get(owner.name, ())):
             return True
     return candidate.is_in_list_of_exports
 
 
-def _doubtful_place(job: Job, candidate: Candidate, doubt: Doubt) -> Place:
-    [place] = declaration_places(job, [candidate.first])
+def _doubtful_place(files: Files, candidate: Candidate, doubt: Doubt) -> Place:
+    [place] = declaration_places(files, [candidate.first])
     reason = doubt.name.lower()
-    return place._replace(label=f"(not sure: {reason.replace('_', ' ')})", fields=(*place.fields, ("reason", reason)))
+    label = f"not sure: {reason.replace('_', ' ')}"
+    if candidate.doubted_at and candidate.doubted_at[0] != candidate.first.path:
+        path, position = candidate.doubted_at
+        label += f", see {files.name_of(path)}:{position.line + 1}" if files.is_own(path) else ""
+    return place._replace(label=f"({label})", fields=(*place.fields, ("reason", reason)))

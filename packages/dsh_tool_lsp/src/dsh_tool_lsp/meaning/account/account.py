@@ -10,10 +10,14 @@ from attrs import Factory, define
 from dsh_lsp import ErrorCode, Location, LspError, Position, Source
 from dsh_lsp.kit.threads import are_many, sized
 from dsh_lsp.model.requests import References
+from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.gaps import Cause, Gap
+from dsh_tool_lsp.asking.options import Options
 from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.asking.selection import Selection
+from dsh_tool_lsp.code.index.index import Index
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.account.evidence import Evidence
 from dsh_tool_lsp.meaning.account.gather import Allowance, Gathering
 from dsh_tool_lsp.meaning.account.known import Relation, Subject
@@ -21,7 +25,7 @@ from dsh_tool_lsp.meaning.account.other_names import OtherNames
 from dsh_tool_lsp.meaning.account.relations import Relations
 from dsh_tool_lsp.meaning.account.subject import Anchors, describe, find_anchors, meaning_of, with_its_surroundings
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, RuledOut, Verdict
-from dsh_tool_lsp.meaning.kinship.kinship import Kinship
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 
 log = logging.getLogger(__name__)
 
@@ -61,77 +65,91 @@ class Account:
         return Evidence(self.subject, self.linked, self.asked[0].document.path if self.asked else "")
 
 
-async def account_for(job: Job, questions: Sequence[Question], name: str, *, is_beside: bool = False) -> Account:
-    """A position that `is_beside` the name counts as the name only if the server took it so."""
-    language = job.files.of_source(questions[0].source).language
+async def account_for(
+    inquiry: Inquiry, questions: Sequence[Question], name: str, *, is_beside: bool = False, only_lists: bool = False
+) -> Account:
+    """A position that `is_beside` the name counts as the name only if the server took it so.
+
+    A caller that `only_lists` the places has no use of its own for the subject's declarations.
+    """
+    language = inquiry.files.of_source(questions[0].source).language
     account = Account(Subject(language.names.bare(name), language))
     matches: Sequence[Occurrence] = ()
-    if name and job.options.possible_uses:
-        matches = await _ask_and_search(job, account, questions, may_time_out=not is_beside)
+    if name and inquiry.options.possible_uses:
+        matches = await _ask_and_search(inquiry, account, questions, may_time_out=not is_beside)
     else:
-        await _ask_for_references(job, account, questions, may_time_out=False)
+        await _ask_for_references(inquiry, account, questions, may_time_out=False)
     if not name:
         return account
-    await _link(job, account, questions)
+    await _link(inquiry.files, account, questions)
     anchors = Anchors()
-    if account.asked and _needs_its_declaration(job, account, matches):
-        anchors = await find_anchors(job, account.asked, account.linked)
-        subject = await describe(job, account.asked[0], anchors.places, account.linked, resolves=bool(account.located))
+    if account.asked and (not only_lists or _needs_its_declaration(inquiry.options, account, matches)):
+        anchors = await find_anchors(inquiry, account.asked, account.linked)
+        subject = await describe(
+            inquiry.index,
+            inquiry.budget,
+            account.asked[0],
+            anchors.places,
+            account.linked,
+            resolves=bool(account.located),
+        )
         account.subject = subject._replace(name=account.subject.name)
         own_imports = [each.role.imported and each.document is account.asked[0].document for each in anchors.places]
         if own_imports and all(own_imports):
             account.broken_import = anchors.places[0]
-    if job.options.possible_uses and (account.linked or not is_beside) and not _is_about_no_code(account):
-        await _judge(job, account, questions[0].source, anchors, matches)
+    if inquiry.options.possible_uses and (account.linked or not is_beside) and not _is_about_no_code(account):
+        await _judge(inquiry, account, questions[0].source, anchors, matches)
     return account
 
 
-def _needs_its_declaration(job: Job, account: Account, matches: Sequence[Occurrence]) -> bool:
+def _needs_its_declaration(options: Options, account: Account, matches: Sequence[Occurrence]) -> bool:
     """The server's references stand alone if nothing is left to judge, and no syntax could label them."""
-    if job.arguments.operation.name != "findReferences":
-        return True
-    if not job.options.possible_uses:
+    if not options.possible_uses:
         return False
     return account.asked[0].document.has_syntax or not account.linked.issuperset(matches)
 
 
 async def _ask_and_search(
-    job: Job, account: Account, questions: Sequence[Question], *, may_time_out: bool
+    inquiry: Inquiry, account: Account, questions: Sequence[Question], *, may_time_out: bool
 ) -> Sequence[Occurrence]:
     """The text is searched while the server works."""
-    searching = asyncio.create_task(job.index.places(account.subject.name, account.subject.language))
+    searching = asyncio.create_task(inquiry.index.places(account.subject.name, account.subject.language))
     try:
-        await _ask_for_references(job, account, questions, may_time_out=may_time_out)
-        await asyncio.wait([searching], timeout=job.budget.most().seconds_left)
+        await _ask_for_references(inquiry, account, questions, may_time_out=may_time_out)
+        await asyncio.wait([searching], timeout=inquiry.budget.most().seconds_left)
         matches = searching.result().items if searching.done() else ()
         if account.timed_out and not matches:
             raise account.timed_out
         if not searching.done():
-            job.remarks.gaps.add(Gap(Cause.NO_TIME))
+            inquiry.remarks.gaps.add(Gap(Cause.NO_TIME))
         return matches
     finally:
         searching.cancel()
 
 
-async def _ask_for_references(job: Job, account: Account, questions: Sequence[Question], *, may_time_out: bool) -> None:
+async def _ask_for_references(
+    inquiry: Inquiry, account: Account, questions: Sequence[Question], *, may_time_out: bool
+) -> None:
     """A server that is too slow costs certainty, and not the answer."""
-    budget = job.budget.most() if may_time_out else job.budget
+    budget = inquiry.budget.most() if may_time_out else inquiry.budget
     for source, position in questions:
         spot = str(source.path), position
-        if any((job.files.path_of(each), each.range.start) == spot for each in account.located):
+        if any((inquiry.files.path_of(each), each.range.start) == spot for each in account.located):
             continue
         try:
-            account.located += (await job.servers.ask(References(source, position), budget)).locations
+            account.located += (await inquiry.servers.ask(References(source, position), budget)).locations
         except LspError as error:
             if error.code is not ErrorCode.TIMEOUT or not may_time_out:
                 raise
-            job.remarks.warn(f"the references are not the server's, only the matches in the text: {cause_of(error)}")
+            inquiry.remarks.warn(
+                f"the references are not the server's, only the matches in the text: {cause_of(error)}"
+            )
             account.timed_out = error
             return
 
 
-async def _link(job: Job, account: Account, questions: Sequence[Question]) -> None:
-    files, name = job.files, account.subject.name
+async def _link(files: Files, account: Account, questions: Sequence[Question]) -> None:
+    name = account.subject.name
 
     def link() -> None:
         for source, position in questions:
@@ -152,26 +170,34 @@ def _is_about_no_code(account: Account) -> bool:
     return any(each.role.reserved or (each.role.text and not each.role.embedded) for each in account.asked)
 
 
-async def _judge(job: Job, account: Account, source: Source, anchors: Anchors, matches: Sequence[Occurrence]) -> None:
-    server, large = job.servers.of(source), are_many(matches)
-    allowance = Allowance(job.budget.most(), job.options.possible_uses_ms / 1000)
-    rest = await sized(lambda: _set_aside_linked(job, account, matches), large=large)
-    kinship = Kinship(job, account.subject.language, allowance.budget.most())
-    relations = Relations(job, account.subject, anchors.places, account.linked, kinship)
+async def _judge(
+    inquiry: Inquiry, account: Account, source: Source, anchors: Anchors, matches: Sequence[Occurrence]
+) -> None:
+    server, large = inquiry.servers.of(source), are_many(matches)
+    allowance = Allowance(inquiry.budget.most(), inquiry.options.possible_uses_ms / 1000)
+    rest = await sized(lambda: _set_aside_linked(inquiry.files, inquiry.selection, account, matches), large=large)
+    kinship = inquiry.kinship(account.subject.language, allowance.budget.most())
+    relations = Relations(
+        inquiry.files, inquiry.index, inquiry.servers, account.subject, anchors.places, account.linked, kinship
+    )
     if rest:
-        account.subject = await with_its_surroundings(job, account.subject, account.linked)
+        account.subject = await with_its_surroundings(
+            inquiry.files, inquiry.index, inquiry.budget, account.subject, account.linked
+        )
         subject = account.subject._replace(resolves=False, qualifiers=None) if account.timed_out else account.subject
         rest = await sized(lambda: account.evidence.likeliest_first(rest), large=large)
 
         def is_ours(location: Location) -> bool:
-            return bool(anchors.unnamed) and meaning_of(job.files, location) in anchors.unnamed
+            return bool(anchors.unnamed) and meaning_of(inquiry.files, location) in anchors.unnamed
 
-        gathering = Gathering(job, server, subject, allowance, is_ours)
+        gathering = Gathering(inquiry.files, inquiry.index, inquiry.servers, server, subject, allowance, is_ours)
         account.verdicts |= await gathering.verdicts(rest, account.linked, relations.of)
         _link_its_own_places(account, anchors)
     components = {each for each in anchors.unnamed if isinstance(each, str)}
-    account.modules = components | await _exporting_as_default(job, account)
-    others = OtherNames(job, server, account.subject, account.linked.union(anchors.places), account.located, allowance)
+    account.modules = components | await _exporting_as_default(inquiry.index, inquiry.budget, account)
+    others = OtherNames(
+        inquiry, server, account.subject, account.linked.union(anchors.places), account.located, allowance
+    )
     found = await others.of_accessors()
     if account.subject.resolves and not account.timed_out:
         found |= await others.of_aliases(dict.fromkeys(account.linked, Linked()) | account.verdicts)
@@ -186,7 +212,7 @@ async def _judge(job: Job, account: Account, source: Source, anchors: Anchors, m
         if place in account.verdicts:
             account.verdicts[place] = Linked("override" if relation is Relation.OVERRIDE else "overridden")
     if log.isEnabledFor(logging.DEBUG):
-        _log_rules(job, account)
+        _log_rules(inquiry.files, account)
 
 
 def _link_its_own_places(account: Account, anchors: Anchors) -> None:
@@ -198,7 +224,9 @@ def _link_its_own_places(account: Account, anchors: Anchors) -> None:
     account.verdicts |= {each: Linked() for each in own if isinstance(account.verdicts.get(each), Possible)}
 
 
-def _set_aside_linked(job: Job, account: Account, matches: Sequence[Occurrence]) -> list[Occurrence]:
+def _set_aside_linked(
+    files: Files, selection: Selection, account: Account, matches: Sequence[Occurrence]
+) -> list[Occurrence]:
     """Return the rest.
 
     Two kinds of place are linked by their lines. In a file that is not UTF-8, the server's columns cannot be matched.
@@ -206,11 +234,11 @@ def _set_aside_linked(job: Job, account: Account, matches: Sequence[Occurrence])
     """
 
     is_constructor = any(each.is_constructor for each in account.subject.declarations)
-    all_lines = set(map(job.files.line_of, account.located))
-    constructions = set(map(job.files.line_of, account.unnamed if is_constructor else ()))
+    all_lines = set(map(files.line_of, account.located))
+    constructions = set(map(files.line_of, account.unnamed if is_constructor else ()))
     rest = []
     for document, some in by_document(matches).items():
-        is_wanted, lines = job.selection.wants(document.path), constructions if document.utf8 else all_lines
+        is_wanted, lines = selection.wants(document.path), constructions if document.utf8 else all_lines
         for each in some:
             if lines and each.line in lines:
                 account.linked.add(each)
@@ -223,7 +251,7 @@ def _set_aside_linked(job: Job, account: Account, matches: Sequence[Occurrence])
     return rest
 
 
-async def _exporting_as_default(job: Job, account: Account) -> set[str]:
+async def _exporting_as_default(index: Index, budget: Budget, account: Account) -> set[str]:
     may_export = account.subject.language.modules.may_export_as_default
     places = (each for each in account.linked if may_export(each.document.text, *each.span))
     likely = await sized(lambda: by_document(places), large=are_many(account.linked))
@@ -231,10 +259,10 @@ async def _exporting_as_default(job: Job, account: Account) -> set[str]:
     def pick(document: Document) -> list[str]:
         return [document.path for each in likely[document] if each.start in document.facts.exported]
 
-    return set((await job.index.select([each for each in likely if each.has_syntax], pick, job.budget.half())).items)
+    return set((await index.select([each for each in likely if each.has_syntax], pick, budget.half())).items)
 
 
-def _log_rules(job: Job, account: Account) -> None:
+def _log_rules(files: Files, account: Account) -> None:
     for occurrence, verdict in account.verdicts.items():
         if isinstance(verdict, RuledOut):
-            log.debug("ruled out %s: %s", job.place(occurrence), verdict.rule)
+            log.debug("ruled out %s: %s", files.place(occurrence), verdict.rule)

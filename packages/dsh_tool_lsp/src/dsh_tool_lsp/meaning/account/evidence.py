@@ -1,7 +1,6 @@
 """Which unsettled places are likeliest, by their text alone. They are checked first and shown first."""
 
 import os
-import re
 from collections.abc import Collection, Iterable
 from itertools import takewhile
 
@@ -10,28 +9,19 @@ from dsh_tool_lsp.meaning.account.known import Subject
 
 LIKELY, NEAR, FAR = range(3)
 
-_RECEIVER = re.compile(r"([\w$]+(?:\(\))?)\s*[?!]?(?:\.|->|::?)\Z")
 _MIN_HINT = 3
-
-
-def receiver_of(place: Occurrence) -> str:
-    """`states` in `hass.states.get`."""
-    if not place.document.text.endswith((".", ">", ":"), 0, place.start):
-        return ""
-    match = _RECEIVER.search(place.before(60))
-    return match[1] if match else ""
 
 
 class Evidence:
     def __init__(self, subject: Subject, linked: Collection[Occurrence], home: str) -> None:
-        self._receivers = set(map(receiver_of, linked)).difference(subject.language.names.own_receivers, [""])
+        self._receivers = {each.receiver for each in linked}.difference(subject.language.names.own_receivers, [""])
         self._owners = {each.containers[-1] for each in subject.declarations if each.is_member}
         self._near = {each.document: True for each in linked}
         self._folders = os.path.dirname(home).split(os.sep)
 
     def tier(self, place: Occurrence) -> int:
         """`LIKELY` if the receiver is written as at a linked use or as the class; `NEAR` if the file knows of it."""
-        receiver = receiver_of(place)
+        receiver = place.receiver
         hint = receiver.strip("_()").lower().removesuffix("s")
         if receiver in self._receivers or (len(hint) >= _MIN_HINT and hint in map(str.lower, self._owners)):
             return LIKELY

@@ -7,15 +7,15 @@ from typing import NamedTuple, Protocol
 from dsh_lsp import Location, Server
 from dsh_lsp.kit.threads import are_many, each_in_thread, sized
 from dsh_tool_lsp.asking.budget import Budget
-from dsh_tool_lsp.code.index.index import Roles
+from dsh_tool_lsp.code.index.index import Index, Roles
 from dsh_tool_lsp.code.languages.catalogue import last_extension
 from dsh_tool_lsp.code.languages.values import Role, Sort
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.account.judge import judge
 from dsh_tool_lsp.meaning.account.known import At, Origin, PlaceFacts, Reach, Relation, Resolution, Subject, Unasked
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason, Verdict
-from dsh_tool_lsp.meaning.servers import Answers, Failed
+from dsh_tool_lsp.meaning.servers import Answers, Failed, Servers
 
 _MIN_PARSING_SECONDS = 5
 _FEW_FILES = 50
@@ -50,13 +50,15 @@ class Gathering:
 
     def __init__(
         self,
-        job: Job,
+        files: Files,
+        index: Index,
+        servers: Servers,
         server: Server | None,
         subject: Subject,
         allowance: Allowance,
         is_ours: Callable[[Location], bool] = lambda _: False,
     ) -> None:
-        self._job, self._files, self._server = job, job.files, server
+        self._files, self._index, self._servers, self._server = files, index, servers, server
         self._subject, self._allowance, self._is_ours = subject, allowance, is_ours
         self._about: dict[Document, tuple[Reach, Unasked]] = {}
 
@@ -64,7 +66,7 @@ class Gathering:
         self, places: Sequence[Occurrence], linked: Collection[Occurrence], relate: Relate
     ) -> dict[Occurrence, Verdict]:
         """`places` come likeliest first."""
-        index, allowance, large = self._job.index, self._allowance, are_many(places)
+        index, allowance, large = self._index, self._allowance, are_many(places)
         code = await sized(lambda: self._to_parse(places), large=large)
         roles = await index.roles(code, allowance.budget.little(at_most=max(allowance.seconds, _MIN_PARSING_SECONDS)))
         by_syntax = ((each, judge(self._subject, self._facts(each, roles))) for each in places)
@@ -133,7 +135,7 @@ class Gathering:
 
     async def _ask(self, places: Sequence[Occurrence]) -> Answers:
         """If the rest can be done in the call's own time, at the pace so far, it is."""
-        allowance, servers, began = self._allowance, self._job.servers, time.monotonic()
+        allowance, servers, began = self._allowance, self._servers, time.monotonic()
         is_little = len(by_document(places)) <= _FEW_FILES
         answers = await servers.definitions(places, allowance.long() if is_little else allowance.short())
         rest, more = [each for each in places if each not in answers], allowance.long()
@@ -168,7 +170,7 @@ class Gathering:
         switched = [each for each in landings if roles[each].imported and roles[each].conditional]
         documents = {each.document for each in switched}
         beside = [each for each in linked if each.document in documents]
-        ours = await self._job.index.roles(beside, self._allowance.budget)
+        ours = await self._index.roles(beside, self._allowance.budget)
         homes = {place.document for place, role in ours.items() if role.imported and role.conditional}
         homes |= {each.document for each in switched if not landings[each]}
         landed = (at for each in switched if each.document in homes for at in landings[each])

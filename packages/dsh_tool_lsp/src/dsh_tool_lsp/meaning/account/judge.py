@@ -31,6 +31,8 @@ def judge(subject: Subject, facts: PlaceFacts) -> Verdict:
         return verdict
     if rule := rule_against(subject, facts):
         return Text(facts.role.text) if facts.role.text else RuledOut(rule)
+    if _is_offered_by_name(subject, facts):
+        return Linked()
     if _may_be_its_mock(subject, facts.role):
         return Possible(Reason.TWIN)
     if _may_be_a_mapped_key(subject, facts):
@@ -69,6 +71,11 @@ def _if_not_code(subject: Subject, facts: PlaceFacts) -> Verdict | None:
 
 def _is_local(subject: Subject) -> bool:
     return bool(subject.declarations) and all(each.scope and each.sound for each in subject.declarations)
+
+
+def _is_offered_by_name(subject: Subject, facts: PlaceFacts) -> bool:
+    """A string in a module's list of exports means what that name does in the module."""
+    return facts.role.in_exports and facts.role.key == "name" and subject.bound_in(facts.occurrence.document)
 
 
 def _may_be_its_mock(subject: Subject, role: Role) -> bool:

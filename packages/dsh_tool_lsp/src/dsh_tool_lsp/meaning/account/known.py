@@ -25,6 +25,16 @@ class Origin(Enum):
     """A change has removed its declaration."""
 
 
+class FormerModule(NamedTuple):
+    """For a name that a change has removed from a module: how other files reach that module."""
+
+    words: Collection[str] = ()
+    """What stands before the name in a file that does not import the module. Empty if anything may."""
+    importers: Collection[str] = ()
+    with_their_own: Collection[str] = ()
+    """The files that declare another symbol of the name, and do not import the module."""
+
+
 class Subject(NamedTuple):
     """The symbol that is asked about."""
 
@@ -43,6 +53,9 @@ class Subject(NamedTuple):
     """For another name than its own: the places that give it."""
     keyed_in: Callable[[Document], bool] = lambda _: True
     """Whether a file may have a type whose keys are the names of its class's members."""
+    bound_in: Callable[[Document], bool] = lambda _: False
+    """Whether the name is known to mean it at the top of a file."""
+    former_module: FormerModule = FormerModule()
 
 
 class Reach(Enum):

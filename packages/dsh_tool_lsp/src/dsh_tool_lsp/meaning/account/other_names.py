@@ -10,16 +10,17 @@ from dsh_lsp import Location, Server
 from dsh_lsp.kit.threads import are_many, in_thread, sized
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.gaps import Cause, Gap
-from dsh_tool_lsp.code.index.index import Importer
+from dsh_tool_lsp.code.index.resolver import Link
 from dsh_tool_lsp.code.languages.record import stem_of
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import FileLine, Occurrence
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.account.gather import Allowance, Gathering
 from dsh_tool_lsp.meaning.account.judge import judge
 from dsh_tool_lsp.meaning.account.known import At, Origin, PlaceFacts, Relation, Subject
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Reason, Verdict
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 
 Verdicts = dict[Occurrence, Verdict]
 _MAX_DEPTH = 4
@@ -42,14 +43,14 @@ class OtherNames:
 
     def __init__(
         self,
-        job: Job,
+        inquiry: Inquiry,
         server: Server,
         subject: Subject,
         ours: Collection[Occurrence],
         located: Sequence[Location],
         allowance: Allowance,
     ) -> None:
-        self._job, self._files, self._server, self._subject = job, job.files, server, subject
+        self._inquiry, self._files, self._server, self._subject = inquiry, inquiry.files, server, subject
         self._ours, self._located, self._allowance = ours, located, allowance
 
     async def of_aliases(self, verdicts: Verdicts) -> Verdicts:
@@ -68,19 +69,19 @@ class OtherNames:
     async def of_accessors(self) -> Verdicts:
         found: Verdicts = {}
         for field in self._subject.declarations:
-            for name in generated_names(self._job, field):
+            for name in generated_names(self._inquiry.files, field):
                 found |= await self._uses_of(OtherName(name, Origin.GENERATED, {}, self._on_class_of(field, name)))
         return found
 
     async def of_default_export(self, module: str) -> Verdicts:
         """The imports that the server has not linked, and the uses of the names that they give."""
-        job, budget = self._job, self._allowance.long()
+        inquiry, budget = self._inquiry, self._allowance.long()
         seen = {self._files.line_of(each) for each in self._located}
-        importers = (await job.index.importers([module], self._allowance.budget.half())).items
-        takers = (each for each in importers if each.written.takes_default and job.selection.wants(each.path))
+        importers = (await inquiry.index.importers([module], self._allowance.budget.half())).items
+        takers = (each for each in importers if each.written.takes_default and inquiry.selection.wants(each.path))
         renaming = (each for each in takers if each.written.default_name != self._subject.name)
         unseen = {each.place: each for each in renaming if not _is_among(each, seen)}
-        answers = await job.servers.definitions(list(unseen), budget)
+        answers = await inquiry.servers.definitions(list(unseen), budget)
         subject = Subject("", self._subject.language, origin=Origin.DEFAULT)
         found: Verdicts = {}
         for place, importer in unseen.items():
@@ -98,9 +99,9 @@ class OtherNames:
         listed = (each for each, verdict in verdicts.items() if _may_be_it(verdict))
         likely = (each for each in listed if each.document.language.syntax.may_rename(each.document.text, *each.span))
         places = await sized(lambda: list(likely), large=are_many(verdicts))
-        roles = await self._job.index.roles(places, self._allowance.budget.little())
+        roles = await self._inquiry.index.roles(places, self._allowance.budget.little())
         if len(roles) < len(places):
-            self._job.remarks.gaps.add(Gap(Cause.NO_TIME))
+            self._inquiry.remarks.gaps.add(Gap(Cause.NO_TIME))
         # An assignment gives a name only to a function or a type; any other value is copied.
         sorts = {each.sort for each in self._subject.declarations if "getter" not in each.marks}
         is_code = not sorts.isdisjoint((Sort.FUNCTION, Sort.TYPE))
@@ -119,17 +120,17 @@ class OtherNames:
 
     async def _uses_of(self, other: OtherName) -> Verdicts:
         """Those that are linked or possible."""
-        job, language, homes = self._job, self._subject.language, {each.document for each in other.given}
+        inquiry, language, homes = self._inquiry, self._subject.language, {each.document for each in other.given}
         documents = sorted(homes, key=lambda each: each.path)
         if other.origin in (Origin.ALIAS, Origin.GENERATED):
-            writing = await job.index.writers([other.name], language)
+            writing = await inquiry.index.writers([other.name], language)
             documents += (each for each in writing.items if each not in homes and not each.is_bundle)
 
         def unlinked(_: object) -> list[Occurrence]:
             known = {self._files.occurrence_at(each, other.name) for each in self._located}
             if other.origin is not Origin.DEFAULT:  # the line of an alias is listed under the subject's own name
                 known.update(other.given)
-            wanted = (each for each in documents if job.selection.wants(each.path))
+            wanted = (each for each in documents if inquiry.selection.wants(each.path))
             return [place for each in wanted for place in each.occurrences(other.name) if place not in known]
 
         async def relate(
@@ -142,7 +143,9 @@ class OtherNames:
         # The server has not linked an import of a default export, so what it says of that name proves nothing.
         resolves = other.origin is not Origin.DEFAULT
         subject = Subject(other.name, language, (), resolves, frozenset(), origin=other.origin, given=other.given)
-        gathering = Gathering(job, self._server, subject, self._allowance, other.is_ours)
+        gathering = Gathering(
+            inquiry.files, inquiry.index, inquiry.servers, self._server, subject, self._allowance, other.is_ours
+        )
         verdicts = await gathering.verdicts(await in_thread(unlinked), (), relate)
         return {place: verdict for place, verdict in verdicts.items() if isinstance(verdict, Linked | Possible)}
 
@@ -168,8 +171,8 @@ class OtherNames:
         return bool(stems) and stem_of(module) not in stems
 
 
-def generated_names(job: Job, field: Declaration) -> Sequence[str]:
-    home = job.files.document(field.path)
+def generated_names(files: Files, field: Declaration) -> Sequence[str]:
+    home = files.document(field.path)
     return home.language.calling.generated_names(field, home.text)
 
 
@@ -177,5 +180,5 @@ def _may_be_it(verdict: Verdict) -> bool:
     return isinstance(verdict, Linked) or (isinstance(verdict, Possible) and verdict.reason in _RELATED)
 
 
-def _is_among(importer: Importer, lines: Collection[FileLine]) -> bool:
+def _is_among(importer: Link, lines: Collection[FileLine]) -> bool:
     return importer.place.line in lines or (bool(importer.written.default_name) and importer.given.line in lines)

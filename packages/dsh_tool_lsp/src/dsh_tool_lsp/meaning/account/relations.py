@@ -5,17 +5,26 @@ from functools import cached_property
 
 from dsh_lsp.kit.threads import are_many, sized
 from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.account.known import Relation, Subject
+from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.kinship.interfaces import ties_by_server
 from dsh_tool_lsp.meaning.kinship.kin import Kin, Tie
 from dsh_tool_lsp.meaning.kinship.kinship import Kinship
 from dsh_tool_lsp.meaning.kinship.signatures import are_twins
+from dsh_tool_lsp.meaning.servers import Servers
 
 _BY_TIE = {Tie.UNKNOWN: Relation.UNKNOWN, Tie.STRANGER: Relation.STRANGER}
+_REASONS = {Tie.MIXED_IN: Reason.MIXED_IN, Tie.SHAPE: Reason.SHAPE}
 _IF_SURE = {Tie.BELOW: Relation.OVERRIDE, Tie.ABOVE: Relation.OVERRIDDEN}
+
+
+def as_possible(kin: Kin) -> Possible:
+    """For one that is not sure."""
+    return Possible(_REASONS.get(kin.tie, Reason.KINSHIP))
 
 
 def relation_of(kin: Kin) -> Relation:
@@ -27,13 +36,16 @@ class Relations:
 
     def __init__(
         self,
-        job: Job,
+        files: Files,
+        index: Index,
+        servers: Servers,
         subject: Subject,
         anchors: Collection[Occurrence],
         linked: Collection[Occurrence],
         kinship: Kinship,
     ) -> None:
-        self._job, self._subject, self._kinship = job, subject, kinship
+        self._files, self._index, self._servers = files, index, servers
+        self._subject, self._kinship = subject, kinship
         self._anchors, self._linked, self._language = anchors, linked, subject.language
         self._declared = [each.role.declaration for each in anchors if each.role.declaration]
 
@@ -128,7 +140,7 @@ class Relations:
         self, others: Mapping[Occurrence, Role], twins: Sequence[Declaration], budget: Budget
     ) -> dict[Occurrence, Relation]:
         if len(self._declared) < len(self._anchors):  # without the syntax, not even the direction is sure
-            ties = await ties_by_server(self._job, self._anchors, others, budget)
+            ties = await ties_by_server(self._files, self._servers, self._anchors, others, budget)
             return {place: _BY_TIE.get(tie, Relation.FAMILY) for place, tie in ties.items()}
         if budget.is_spent:
             return dict.fromkeys(others, Relation.UNKNOWN)
@@ -150,12 +162,12 @@ class Relations:
         likely = (at for at in self._linked if at.document.language.syntax.may_declare(at.document.text, *at.span))
         places = await sized(lambda: list(likely), large=are_many(self._linked))
         sorts = {each.sort for each in self._declared}
-        declared = {place: role.declaration for place, role in (await self._job.index.roles(places, budget)).items()}
+        declared = {place: role.declaration for place, role in (await self._index.roles(places, budget)).items()}
         return {place: each for place, each in declared.items() if each and each.is_member and each.sort in sorts}
 
     async def _of_unparsed(self, other: Occurrence, own: Sequence[Declaration]) -> Relation:
         """For a declaration in code that did not parse. A library's can be kin only if it holds one of our bases."""
-        if self._job.files.is_own(other.path):
+        if self._files.is_own(other.path):
             return Relation.UNKNOWN
         classes = self._kinship.classes
         homes = {each.path for each in await classes.lineage(await classes.holders(own))}

@@ -1,15 +1,12 @@
 """What the syntax alone rules out. Each rule says that a place cannot name one declaration, and has an example."""
 
-import re
 from collections.abc import Callable
 
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.known import Origin, PlaceFacts, Reach, Subject
 
 SyntaxRule = Callable[[Declaration, Subject, PlaceFacts], bool]
-
-_QUALIFIER = re.compile(r"(?<![\w$])([A-Z]\w+)::\Z")
-_ARGUMENTS = re.compile(r"\s*(\(|::|\$)")
 
 
 def out_of_scope(declaration: Declaration, subject: Subject, facts: PlaceFacts) -> bool:
@@ -53,7 +50,10 @@ def a_method_is_called(declaration: Declaration, subject: Subject, facts: PlaceF
     """
     if not (subject.language.visibility.methods_need_calls and facts.role.dotted) or facts.role.embedded:
         return False
-    return bool(_ARGUMENTS.match(facts.occurrence.after(80))) != (declaration.sort is Sort.FUNCTION)
+    place = facts.occurrence
+    return subject.language.syntax.opens_arguments(place.document.text, place.end) != (
+        declaration.sort is Sort.FUNCTION
+    )
 
 
 def a_function_is_no_type(declaration: Declaration, subject: Subject, facts: PlaceFacts) -> bool:
@@ -112,8 +112,9 @@ def through_another_type(declaration: Declaration, subject: Subject, facts: Plac
     here = facts.role.declaration
     if here and here.sound and here.owner and here.owner.name:
         return here.owner.name not in subject.type_names
-    qualifier = _QUALIFIER.search(facts.occurrence.before(80))
-    return bool(qualifier and qualifier[1] not in (*subject.type_names, *subject.language.names.own_receivers))
+    qualifier = facts.occurrence.receiver if facts.occurrence.before(2) == "::" else ""
+    is_a_type = len(qualifier) > 1 and qualifier[0].isupper()  # a single letter is a parameter, which may be any type
+    return is_a_type and qualifier not in (*subject.type_names, *subject.language.names.own_receivers)
 
 
 def a_key_names_data(declaration: Declaration, subject: Subject, facts: PlaceFacts) -> bool:
@@ -157,7 +158,35 @@ def an_accessor_is_called(subject: Subject, facts: PlaceFacts) -> bool:
     return subject.origin is Origin.GENERATED and facts.role.sound and not (facts.role.called or facts.role.member)
 
 
-FOR_OTHER_NAMES = (declares_its_own, is_not_given_here, an_accessor_is_called)
+def follows_another_receiver(subject: Subject, facts: PlaceFacts) -> bool:
+    """cart.py had: def total(): ...
+    row.total()
+    """
+    place, module = facts.occurrence, subject.former_module
+    return _is_reached_by_its_receiver(subject, place) and place.receiver not in module.words
+
+
+def its_file_has_its_own(subject: Subject, facts: PlaceFacts) -> bool:
+    """cart.py had: def total(): ...
+    def total(): return total()
+    """
+    place, module = facts.occurrence, subject.former_module
+    return place.path in module.with_their_own and not _is_reached_by_its_receiver(subject, place)
+
+
+def _is_reached_by_its_receiver(subject: Subject, place: Occurrence) -> bool:
+    module, document = subject.former_module, place.document
+    is_its_code = document.language.family == subject.language.family and document.has_syntax
+    return bool(module.words) and is_its_code and place.before(1) == "." and place.path not in module.importers
+
+
+FOR_OTHER_NAMES = (
+    declares_its_own,
+    is_not_given_here,
+    an_accessor_is_called,
+    follows_another_receiver,
+    its_file_has_its_own,
+)
 _OF_EVERY_LANGUAGE: tuple[SyntaxRule, ...] = (out_of_scope,)
 RULES: tuple[SyntaxRule, ...] = (
     *_OF_EVERY_LANGUAGE,

@@ -1,26 +1,31 @@
 """The call graph, worked out only where a search goes. Both directions judge a place in the same way."""
 
-import re
 from collections.abc import Collection, Hashable, Iterable, Sequence
 from enum import Enum
 from itertools import takewhile
 from typing import NamedTuple
 
 from dsh_lsp import Location
-from dsh_lsp.kit.threads import joined_in_thread
+from dsh_lsp.kit.threads import are_many, joined_in_thread, sized
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.asking.gaps import Cause, Gap
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
-from dsh_tool_lsp.code.source.declarations import ancestors
+from dsh_tool_lsp.code.languages.words import name_spans
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.account.judge import why_unresolved
+from dsh_tool_lsp.meaning.account.unanswered import why_unanswered
+from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.calls.overrides import class_that_calls_itself, is_of_the_base, overrides_run_by
-from dsh_tool_lsp.meaning.kinship.kinship import Kinship
+from dsh_tool_lsp.meaning.calls.sites import Act, act_of, holder_of, may_run_something, sites_in
+from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.kinship.kin import Kin
 from dsh_tool_lsp.meaning.kinship.signatures import signature
+from dsh_tool_lsp.meaning.servers import Answers
 from dsh_tool_lsp.meaning.targets.declared import Named, meanings_of
 
-_WORD = re.compile(r"(?<![\w$])(?:[^\W\d]|\$)[\w$]*")
 _FEW_NAMESAKES = 3
-_DATA = (Sort.PARAMETER, Sort.VARIABLE)
+_GAPS = {Reason.FAILED: Cause.FAILED, Reason.UNCHECKED: Cause.NO_TIME}
 
 
 class How(Enum):
@@ -58,26 +63,24 @@ class Edge(NamedTuple):
 Targets = dict[Declaration, How]
 
 
-def holder_of(role: Role) -> Declaration | None:
-    """The function that a place lies in; else the class or the variable whose value it helps to make."""
-    named = (each for each in ancestors(role.inside) if each.name and each.sort not in (Sort.BLOCK, Sort.NAMESPACE))
-    return next((each for each in named if each.sort is not Sort.VARIABLE or _is_named_elsewhere(each)), None)
+class Resolved(NamedTuple):
+    """What the name at one place means."""
 
-
-def _is_named_elsewhere(variable: Declaration) -> bool:
-    """No local, and no key of a literal."""
-    return variable.scope is None and not (variable.owner and not variable.owner.name)
+    site: Occurrence
+    meanings: dict[Location, Declaration | Occurrence | None]
+    """For each of the server's definitions: what is declared there, else the name that stands there."""
+    doubt: Possible | None = None
+    """Why that is not known, if it is not."""
 
 
 class Graph:
-    """Of one language. Its methods raise `OutOfTime` when the job's budget is spent."""
+    """Of one language. A search, by `out_of`, `into` or `places_of`, raises `OutOfTime` when the budget is spent."""
 
-    def __init__(self, job: Job, language: Language) -> None:
-        self._job, self._language = job, language
-        self._kinship = Kinship(job, language, job.budget)
+    def __init__(self, inquiry: Inquiry, language: Language) -> None:
+        self._inquiry, self._language = inquiry, language
+        self._kinship = inquiry.kinship(language, inquiry.budget.most())
         self._meanings: dict[Named, Declaration | Occurrence | None] = {}
-        self._named: dict[str, list[Declaration]] = {}
-        self._overrides: dict[Hashable, Targets] = {}
+        self._overrides: dict[Hashable, list[Kin]] = {}
         self._words: dict[Document, dict[str, list[int]]] = {}
         self.indirect: set[Occurrence] = set()
         """The calls through a variable, or of what is not known at all."""
@@ -90,58 +93,92 @@ class Graph:
     async def out_of(self, callers: Collection[Declaration]) -> list[Edge]:
         bodies = {body for each in callers for body in await self._bodies(each)}
 
-        def sites_in(body: Declaration) -> list[Occurrence]:
-            self._job.budget.check()
-            return _sites_in(self._job.files.document(body.path), body)
+        def sites_of(body: Declaration) -> list[Occurrence]:
+            self._inquiry.budget.check()
+            return sites_in(self._inquiry.files.document(body.path), body)
 
-        return await self._edges(await joined_in_thread(sites_in, sorted(bodies)))
+        return await self._edges(await joined_in_thread(sites_of, sorted(bodies)))
 
     async def into(self, callees: Collection[Declaration]) -> list[Edge]:
         places, keys = await self.places_of(await self._names_of(callees)), set(map(self.key, callees))
-        sites = [each for each in places if _may_run_something(each.role) or _may_take_a_fixture(each.role)]
+        sites = [each for each in places if may_run_something(each.role) or _may_take_a_fixture(each.role)]
         return [each for each in await self._edges(sites) if self.key(each.callee) in keys]
 
     async def places_of(self, names: Collection[str]) -> list[Occurrence]:
         """Where some names, or those that their files give them, are written. Their roles are known."""
-        job = self._job
-        documents = (await job.index.writers(names, self._language)).items
-        renamings = await job.index.select(documents, lambda each: each.facts.renamings, job.budget)
-        others = {given for original, given in renamings.items if original in names} - {*names, "default"}
-        documents = [*documents, *(await job.index.writers(others, self._language)).items]
+        inquiry = self._inquiry
+        documents = (await inquiry.index.writers(names, self._language)).items
+        renamings = await inquiry.index.select(documents, lambda each: each.facts.renamings, inquiry.budget)
+        others = {given for original, given in renamings.items if original in names} - {
+            *names,
+            *self._language.names.no_names,
+        }
+        documents = [*documents, *(await inquiry.index.writers(others, self._language)).items]
 
         def places_in(document: Document) -> Iterable[Occurrence]:
             words = self._words_of(document)
             written = ((at, name) for name in words.keys() & {*names, *others} for at in words[name])
             return (document.written(name, at) for at, name in sorted(written))
 
-        wanted = (each for each in documents if each.has_syntax and not job.selection.excludes(each.path))
+        wanted = (each for each in documents if each.has_syntax and not inquiry.selection.excludes(each.path))
         places = await joined_in_thread(places_in, dict.fromkeys(wanted))
-        await job.index.roles(places, job.budget)
-        self._job.budget.check()
+        await inquiry.index.roles(places, inquiry.budget)
+        self._inquiry.budget.check()
         return places
+
+    async def resolve(self, sites: Sequence[Occurrence], budget: Budget) -> list[Resolved]:
+        """The roles of the sites are known."""
+        inquiry = self._inquiry
+        answers = await inquiry.servers.definitions(sites, budget)
+        new = {(at, site.name) for site in answers for at in answers.at(site)} - self._meanings.keys()
+        self._meanings |= await meanings_of(
+            inquiry.files, inquiry.servers, inquiry.budget, takewhile(lambda _: not inquiry.budget.is_spent, new)
+        )
+        return await sized(lambda: [self._resolved(each, answers) for each in sites], large=are_many(sites))
+
+    def _resolved(self, site: Occurrence, answers: Answers) -> Resolved:
+        if unanswered := why_unanswered(self._inquiry.files, answers, site):
+            return Resolved(site, {}, unanswered)
+        if any((at, site.name) not in self._meanings for at in answers.at(site)):
+            return Resolved(site, {}, Possible(Reason.UNCHECKED))
+        meanings = {at: self._meanings[at, site.name] for at in answers.at(site)}
+        if not meanings:
+            return Resolved(site, {}, Possible(why_unresolved(site.role, site.document.language)))
+        stops = (each for each in meanings.values() if isinstance(each, Occurrence) and each.document is site.document)
+        if len(meanings) == 1 and any(each.role.imported for each in stops):
+            return Resolved(site, {}, Possible(Reason.IMPORT))
+        return Resolved(site, meanings)
+
+    async def overrides_at(self, site: Occurrence, member: Declaration) -> list[Kin]:
+        """Those that may run where a name means a member."""
+        key = member, is_of_the_base(site), class_that_calls_itself(site)
+        if key not in self._overrides:
+            namesakes = [each for each in await self._kinship.classes.named(member.name) if each.is_member]
+            self._overrides[key] = await overrides_run_by(site, member, namesakes, self._kinship)
+        return self._overrides[key]
 
     def _words_of(self, document: Document) -> dict[str, list[int]]:
         if document not in self._words:
             words = self._words[document] = {}
-            for match in _WORD.finditer(document.text):
-                words.setdefault(match[0], []).append(match.start())
+            for start, end in name_spans(document.text):
+                words.setdefault(document.text[start:end], []).append(start)
         return self._words[document]
 
     async def _names_of(self, callees: Iterable[Declaration]) -> set[str]:
         """A constructor is called by the names of classes, and a default export by any name."""
-        job, names = self._job, set()
+        inquiry, names = self._inquiry, set()
         for each in callees:
             names.add(each.name)
             if each.is_constructor and each.containers:
-                heirs = await job.index.heirs(each.containers[-1:], self._language, job.budget)
+                heirs = await inquiry.index.heirs(each.containers[-1:], self._language, inquiry.budget)
                 names.update(each.containers[-1:], (heir.name for heir in heirs.items))
             if not each.containers and self._is_a_default_export(each):
-                importers = await job.index.importers([each.path], job.budget)
+                importers = await inquiry.index.importers([each.path], inquiry.budget)
                 names.update(importer.written.default_name for importer in importers.items)
         return names - {""}
 
     def _is_a_default_export(self, declaration: Declaration) -> bool:
-        document = self._job.files.document(declaration.path)
+        document = self._inquiry.files.document(declaration.path)
         return any(document.text.startswith(declaration.name, at) for at in document.facts.exported)
 
     async def _bodies(self, declaration: Declaration) -> list[Declaration]:
@@ -151,42 +188,41 @@ class Graph:
         return [each for each in await self._declared(declaration.name) if self.key(each) == self.key(declaration)]
 
     async def _edges(self, sites: Sequence[Occurrence]) -> list[Edge]:
-        job = self._job
-        asked = [each for each in sites if not each.role.declaration]
-        answers = await job.servers.definitions(asked, job.budget)
-        self._job.budget.check()
-        job.remarks.gaps |= answers.gaps(asked)
-        new = {(at, site.name) for site in answers for at in answers.at(site)} - self._meanings.keys()
-        self._meanings |= await meanings_of(job, takewhile(lambda _: not job.budget.is_spent, new))
-        job.budget.check()
-        edges = []
+        budget, edges = self._inquiry.budget, list[Edge]()
+        resolved = await self.resolve([each for each in sites if not each.role.declaration], budget)
+        by_site = {each.site: each for each in resolved}
         for site in sites:
-            targets = await self._targets(site, answers.at(site))
+            budget.check()
+            targets = await (self._targets(by_site[site]) if site in by_site else self._fixtures(site))
             edges += [Edge(holder_of(site.role), site, callee, how) for callee, how in targets.items()]
-        self._job.budget.check()
+        budget.check()
         return edges
 
-    async def _targets(self, site: Occurrence, definitions: Sequence[Location]) -> Targets:
+    async def _fixtures(self, site: Occurrence) -> Targets:
+        """A parameter has the fixture of its name run."""
+        parameter, injects = site.role.declaration, self._language.visibility.injects
+        fixtures = (each for each in await self._declared(site.name) if "injected" in each.marks)
+        return {each: How.CALL for each in fixtures if parameter and injects(each, parameter)}
+
+    async def _targets(self, resolved: Resolved) -> Targets:
         """What a place may run."""
-        role, files = site.role, self._job.files
-        if parameter := role.declaration:
-            fixtures = (each for each in await self._declared(site.name) if "injected" in each.marks)
-            return {each: How.CALL for each in fixtures if self._language.visibility.injects(each, parameter)}
-        meanings = [each for at in definitions if isinstance(each := self._meanings[at, site.name], Declaration)]
-        paths = list(map(files.path_of, definitions))
-        is_called, is_own = role.called or role.constructed, not files.are_foreign(definitions)
-        if not definitions or (is_own and not meanings and paths == [site.path]):  # it stops at an import
+        (site, meanings, doubt), files = resolved, self._inquiry.files
+        declared = [each for each in meanings.values() if isinstance(each, Declaration)]
+        if doubt and doubt.reason in _GAPS:
+            self._inquiry.remarks.gaps.add(Gap(_GAPS[doubt.reason], detail=doubt.cause))
+        if doubt or (not declared and list(map(files.path_of, meanings)) == [site.path]):
             return await self._by_name_alone(site)
-        if is_called and not is_own:
+        if act_of(site.role) is Act.CALLS and files.are_foreign(list(meanings)):
             self.into_libraries.add(site)
         targets = Targets()
-        for meaning in meanings:
-            runs = is_called or "getter" in meaning.marks
-            if files.is_own(meaning.path):
+        for meaning in declared:
+            runs, is_own = act_of(site.role, [meaning]) is Act.CALLS, files.is_own(meaning.path)
+            if is_own:
                 targets |= await self._own_targets(site, meaning, runs=runs)
             if meaning.is_member and meaning.sort is not Sort.TYPE and (runs or meaning.sort is Sort.FUNCTION):
-                for each, how in (await self._overrides_of(site, meaning)).items():
-                    targets.setdefault(each, how if runs or not how.is_sure else How.PASSED)
+                for kin in await self.overrides_at(site, meaning):
+                    sure_way = How.OVERRIDE if runs else How.PASSED
+                    targets.setdefault(kin.declaration, sure_way if kin.sure and is_own else How.CALLBACK)
         return targets
 
     async def _own_targets(self, site: Occurrence, meaning: Declaration, *, runs: bool) -> Targets:
@@ -204,18 +240,7 @@ class Graph:
         calling = self._language.calling
         names = [*calling.constructors, *([holder.name] if calling.constructors_bear_class_name else [])]
         found = [each for name in names for each in await self._kinship.inherited(holder, name)]
-        return [each for each in found if self._job.files.is_own(each.path)]
-
-    async def _overrides_of(self, site: Occurrence, member: Declaration) -> Targets:
-        key = member, is_of_the_base(site), class_that_calls_itself(site)
-        if key not in self._overrides:
-            namesakes = [each for each in await self._declared(member.name) if each.is_member]
-            kin = await overrides_run_by(site, member, namesakes, self._kinship)
-            is_own = self._job.files.is_own(member.path)
-            self._overrides[key] = {
-                each.declaration: How.OVERRIDE if each.sure and is_own else How.CALLBACK for each in kin
-            }
-        return self._overrides[key]
+        return [each for each in found if self._inquiry.files.is_own(each.path)]
 
     async def _by_name_alone(self, site: Occurrence) -> Targets:
         """Any of that name which could be written so."""
@@ -232,34 +257,9 @@ class Graph:
         return dict.fromkeys(named, How.UNTYPED if len(set(map(self.key, named))) <= _FEW_NAMESAKES else How.COMMON)
 
     async def _declared(self, name: str) -> list[Declaration]:
-        if name not in self._named:
-            self._job.budget.check()
-            self._named[name] = await self._kinship.classes.named(name)
-        return self._named[name]
-
-
-def _may_run_something(role: Role) -> bool:
-    if role.called or role.constructed:
-        return not role.text and not role.declaration
-    is_no_value = role.reserved or role.as_type or role.keyword or role.assigned
-    return not (role.text or role.declaration or role.imported or is_no_value)
+        self._inquiry.budget.check()
+        return await self._kinship.classes.named(name)
 
 
 def _may_take_a_fixture(role: Role) -> bool:
     return bool(role.declaration and role.declaration.sort is Sort.PARAMETER)
-
-
-def _sites_in(document: Document, body: Declaration) -> list[Occurrence]:
-    """One for each name and receiver, without the locals and what a function inside it holds. It blocks."""
-    start = body.offset + len(body.name)
-    spans = [match.span() for match in _WORD.finditer(document.text, start, body.extent[1])]
-    places = dict(zip((Occurrence(document, *span) for span in spans), document.roles_at(spans), strict=True))
-    local = {place.name for place, role in places.items() if role.declaration and role.declaration.sort in _DATA}
-    sites: dict[object, Occurrence] = {}
-    for place, role in places.items():
-        is_local = place.name in local and not role.member and not role.called
-        if _may_run_something(role) and not is_local and holder_of(role) == body:
-            is_overloaded = role.called and document.language.names.overloads
-            receiver = place.before(40).split()[-1:] if role.member else ()
-            sites.setdefault(place if is_overloaded else (place.name, role.called, *receiver), place)
-    return list(sites.values())

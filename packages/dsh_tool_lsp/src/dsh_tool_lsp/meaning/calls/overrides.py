@@ -8,9 +8,6 @@ from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.kinship.kin import Kin, Tie
 from dsh_tool_lsp.meaning.kinship.kinship import Kinship
 
-_OF_THE_BASE = ("super.", "super().", "base.", "parent::")
-_LONGEST_RECEIVER = 10
-
 
 async def overrides_run_by(
     site: Occurrence, member: Declaration, namesakes: Collection[Declaration], kinship: Kinship
@@ -31,12 +28,11 @@ async def overrides_run_by(
 
 def class_that_calls_itself(site: Occurrence) -> Declaration | None:
     """For `self.total()` and `super.total()`. Only that class and its heirs can be the receiver."""
-    receivers = tuple(each + sign for each in site.document.language.names.own_receivers for sign in (".", "->"))
-    if not site.before(_LONGEST_RECEIVER).endswith((*receivers, *_OF_THE_BASE)):
+    if site.receiver not in site.document.language.names.own_receivers and not is_of_the_base(site):
         return None
     holder = next((each for each in ancestors(site.role.inside) if each.sort in (Sort.TYPE, Sort.BLOCK)), None)
     return holder if holder and holder.kind == "class" else None
 
 
 def is_of_the_base(site: Occurrence) -> bool:
-    return site.before(_LONGEST_RECEIVER).endswith(_OF_THE_BASE)
+    return site.receiver in site.document.language.names.base_receivers

@@ -14,10 +14,12 @@ from dsh_lsp.kit.text import words
 from dsh_lsp.kit.threads import each_in_thread, in_thread
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.gaps import Found, Gap
+from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.servers import Servers
 
 T = TypeVar("T")
 _MAX_RENAMINGS = 4
@@ -78,15 +80,27 @@ class Ancestry:
         return {place.name for each in self.ancestors(start) for place in self.of[each].unresolved}
 
 
+@define
+class Pedigree:
+    """What one call has learnt of its classes with no gap. What a step could only guess stays that step's."""
+
+    bases: dict[Declaration, Bases] = Factory(dict)
+    named: dict[tuple[str, str], list[Declaration]] = Factory(dict)
+    """By the family of languages, and the name."""
+
+
 class Classes:
-    def __init__(self, job: Job, language: Language, budget: Budget) -> None:
+    def __init__(
+        self, files: Files, index: Index, servers: Servers, language: Language, budget: Budget, pedigree: Pedigree
+    ) -> None:
         self.gaps: set[Gap] = set()
         self.unanswered: set[Gap] = set()
         """Why the server has not said what some bases are. Those are guessed."""
-        self._job, self._files, self._language, self._budget = job, job.files, language, budget
+        self._files, self._index, self._servers = files, index, servers
+        self._language, self._budget, self._pedigree = language, budget, pedigree
         self._asking = budget.most()  # the rest is for guessing where the server was not asked
         self._bases: dict[Declaration, Bases] = {}
-        self._types: dict[str, list[Declaration]] = {}
+        self._named: dict[str, list[Declaration]] = {}
 
     @property
     def is_whole(self) -> bool:
@@ -96,7 +110,11 @@ class Classes:
     async def ancestry(self, starts: Iterable[Declaration]) -> Ancestry:
         level = set(starts) - self._bases.keys()
         while level:
-            await self._resolve(sorted(level))
+            shared = self._pedigree.bases
+            self._bases |= {each: shared[each] for each in level if each in shared}
+            await self._resolve(sorted(each for each in level if each not in self._bases))
+            if self.is_whole and not self.unanswered:
+                shared |= {each: self._bases[each] for each in level}
             bases = (self._bases[each] for each in level)
             level = {base for each in bases for base in each.sure | each.guessed} - self._bases.keys()
         return Ancestry(self._bases)
@@ -108,16 +126,23 @@ class Classes:
 
     async def heirs(self, tops: Iterable[Declaration]) -> list[Declaration]:
         """All that may derive from some classes, by names alone."""
-        return self._seen(await self._job.index.heirs({each.name for each in tops}, self._language, self._budget))
+        return self._seen(await self._index.heirs({each.name for each in tops}, self._language, self._budget))
 
     async def named(self, name: str) -> list[Declaration]:
-        return self._seen(await self._job.index.declared(name, self._language, self._budget))
+        shared, key = self._pedigree.named, (self._language.family, name)
+        if key not in shared and name not in self._named:
+            found = await self._index.declared(name, self._language, self._budget)
+            if found.gaps:
+                self._named[name] = self._seen(found)
+            else:
+                shared[key] = list(found.items)
+        return shared[key] if key in shared else self._named[name]
 
     async def members(self, holders: Collection[Declaration]) -> dict[Declaration, list[Declaration]]:
         """Those that are written inside each class."""
         found: dict[Declaration, list[Declaration]] = {each: [] for each in holders}
         documents = list(map(self._files.document, dict.fromkeys(each.path for each in holders)))
-        declared = await self._job.index.declarations(documents, self._budget)
+        declared = await self._index.declarations(documents, self._budget)
         for each in self._seen(declared):
             if each.name and each.owner and each.owner in found:
                 found[each.owner].append(each)
@@ -140,19 +165,18 @@ class Classes:
                 found[member] = await self._qualifying(member)
         return found
 
-    async def foreign_bases(self, holders: Collection[Declaration]) -> list[str]:
-        """The names of the libraries' classes from which some classes derive through the project's own."""
+    async def foreign_bases(self, holders: Collection[Declaration]) -> list[Occurrence]:
+        """The libraries' classes from which some classes derive through the project's own."""
         own = [each for each in await self.lineage(holders) if self._files.is_own(each.path)]
         ancestry = await self.ancestry(own)
-        read = [each.name for child in own for each in ancestry.parents(child) if each not in own]
-        return read + [each.name for child in own for each in ancestry.of[child].unread]
+        read = (each for child in own for each in ancestry.parents(child) if each not in own)
+        return [*map(self._files.occurrence_of, read), *(each for child in own for each in ancestry.of[child].unread)]
 
     async def extensions(self, holder: Declaration) -> list[Declaration]:
         """The blocks that add to a type."""
-        job = self._job
-        documents = self._seen(await job.index.writers([holder.name], self._language))
+        documents = self._seen(await self._index.writers([holder.name], self._language))
         parsed = [each for each in documents if each.has_syntax]
-        declared = self._seen(await job.index.declarations(parsed, self._budget))
+        declared = self._seen(await self._index.declarations(parsed, self._budget))
         named = (each for each in declared if each.kind == "extension" and each.name == holder.name)
         blocks = {self._files.occurrence_of(each): each for each in named}
         landed = await self._landings(list(blocks))
@@ -173,9 +197,7 @@ class Classes:
         return {each for each in best if each.path == member.path} or set(best)
 
     async def _types_named(self, name: str) -> list[Declaration]:
-        if name not in self._types:
-            self._types[name] = [each for each in await self.named(name) if each.sort is Sort.TYPE]
-        return self._types[name]
+        return [each for each in await self.named(name) if each.sort is Sort.TYPE]
 
     async def _resolve(self, children: Sequence[Declaration]) -> None:
         self._bases |= {child: Bases() for child in children}
@@ -211,7 +233,7 @@ class Classes:
 
     async def _landings(self, places: Sequence[Occurrence]) -> dict[Occurrence, list[Occurrence]]:
         """The names that the server gives as the definitions of each place. Their files have been parsed."""
-        answers = await self._job.servers.definitions(places, self._asking)
+        answers = await self._servers.definitions(places, self._asking)
         self.unanswered |= answers.gaps(places)
 
         def land(place: Occurrence) -> list[Occurrence]:

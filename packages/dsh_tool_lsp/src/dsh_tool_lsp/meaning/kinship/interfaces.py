@@ -7,9 +7,10 @@ from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import Implementation
 from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.kinship.kin import Tie
+from dsh_tool_lsp.meaning.servers import Servers
 
 
 class Implementations(NamedTuple):
@@ -19,27 +20,27 @@ class Implementations(NamedTuple):
     is_whole: bool
 
 
-async def implementations_of(job: Job, place: Occurrence, budget: Budget) -> Implementations:
-    source = job.files.source(place.document)
+async def implementations_of(files: Files, servers: Servers, place: Occurrence, budget: Budget) -> Implementations:
+    source = files.source(place.document)
     if source is None:
         return Implementations(set(), True)
     try:
-        result = await job.servers.ask_aside(Implementation(source, place.position), budget)
+        result = await servers.ask_aside(Implementation(source, place.position), budget)
     except LspError as error:
         if error.code is ErrorCode.DISPOSED:
             raise
         return Implementations(set(), error.code is ErrorCode.UNSUPPORTED_OPERATION)
-    found = (job.files.occurrence_at(at, place.name) or job.files.name_at(at) for at in result.locations)
+    found = (files.occurrence_at(at, place.name) or files.name_at(at) for at in result.locations)
     return Implementations(await in_thread(lambda _: set(filter(None, found))), not result.warnings)
 
 
 async def ties_by_server(
-    job: Job, own: Collection[Occurrence], others: Collection[Occurrence], budget: Budget
+    files: Files, servers: Servers, own: Collection[Occurrence], others: Collection[Occurrence], budget: Budget
 ) -> dict[Occurrence, Tie]:
     """A server looks into another platform's code only when it is asked there."""
     family, is_whole = set[Occurrence](), True
     for each in own:
-        found = await implementations_of(job, each, budget)
+        found = await implementations_of(files, servers, each, budget)
         family |= found.places
         is_whole &= found.is_whole
     is_abstract = any(map(is_interface, own))
@@ -47,7 +48,7 @@ async def ties_by_server(
     for other in others:
         is_kin, is_known = other in family, is_whole
         if not is_kin and (is_abstract or is_interface(other)) and _may_be_unseen(other):
-            found = await implementations_of(job, other, budget)
+            found = await implementations_of(files, servers, other, budget)
             is_kin, is_known = not found.places.isdisjoint(own), is_whole and found.is_whole
         if is_kin:
             ties[other] = Tie.ABOVE if is_interface(other) and not is_abstract else Tie.BELOW

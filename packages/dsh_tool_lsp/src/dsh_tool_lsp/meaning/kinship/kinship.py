@@ -5,21 +5,26 @@ from functools import partial
 
 from dsh_lsp.kit.threads import each_in_thread
 from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
-from dsh_tool_lsp.jobs.job import Job
-from dsh_tool_lsp.meaning.kinship.classes import Ancestry, Classes
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.meaning.kinship.classes import Ancestry, Classes, Pedigree
 from dsh_tool_lsp.meaning.kinship.interfaces import implementations_of, ties_by_server
 from dsh_tool_lsp.meaning.kinship.kin import Kin, Tie
 from dsh_tool_lsp.meaning.kinship.signatures import fullness, signature
+from dsh_tool_lsp.meaning.servers import Servers
 
 Members = Mapping[Declaration, list[Declaration]]
 
 
 class Kinship:
-    def __init__(self, job: Job, language: Language, budget: Budget) -> None:
-        self.classes = Classes(job, language, budget)
-        self._job, self._language, self._budget = job, language, budget
+    def __init__(
+        self, files: Files, index: Index, servers: Servers, language: Language, budget: Budget, pedigree: Pedigree
+    ) -> None:
+        self.classes = Classes(files, index, servers, language, budget, pedigree)
+        self._files, self._index, self._servers = files, index, servers
+        self._language, self._budget = language, budget
 
     async def family(self, own: Declaration) -> list[Kin]:
         """All that is no stranger to a type or a member. What lies above comes first, the nearest first."""
@@ -111,17 +116,17 @@ class Kinship:
         self, own: Collection[Declaration], others: Collection[Declaration], *, adds: bool = False
     ) -> list[Kin]:
         """With `adds`, also those that the server names and `others` lack."""
-        job, occurrence_of = self._job, self._job.files.occurrence_of
-        own = [each for each in own if job.files.is_own(each.path)] or own
+        files, occurrence_of = self._files, self._files.occurrence_of
+        own = [each for each in own if files.is_own(each.path)] or own
         has_interface = any("abstract" in each.marks or each.kind == "interface" for each in (*own, *others))
         if not own or not (adds or has_interface):
             return [Kin(each, Tie.STRANGER) for each in others]
         places = {occurrence_of(each): each for each in others}
         for mine in own if adds else ():
-            named = (await implementations_of(job, occurrence_of(mine), self._budget)).places
-            roles = await job.index.roles(named, self._budget)
+            named = (await implementations_of(files, self._servers, occurrence_of(mine), self._budget)).places
+            roles = await self._index.roles(named, self._budget)
             places |= {place: role.declaration for place, role in roles.items() if role.declaration}
-        ties = await ties_by_server(job, list(map(occurrence_of, own)), places, self._budget)
+        ties = await ties_by_server(files, self._servers, list(map(occurrence_of, own)), places, self._budget)
         first = next(iter(own))
         through = ".".join(first.containers) if "abstract" in first.marks else first.qualified
         return [Kin(places[place], tie, tie in (Tie.ABOVE, Tie.BELOW), through) for place, tie in ties.items()]
@@ -144,7 +149,7 @@ class Kinship:
         self, ours: set[Declaration], apart: set[Declaration], *, from_above: bool
     ) -> dict[Declaration, Kin]:
         """Those of `apart` that a subtype of ours derives from too. Either side leads to it; the smaller is quicker."""
-        is_own = self._job.files.is_own  # a library's class is named everywhere
+        is_own = self._files.is_own  # a library's class is named everywhere
         can_go_down, can_go_up = (all(is_own(each.path) for each in some) for some in (ours, apart))
         from_above = can_go_down and (from_above or not can_go_up)
         starts = ours if from_above else {each for each in apart if is_own(each.path)}

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Collection, Mapping
 from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,14 +16,16 @@ from dsh_lsp.internal.git import GitFailed
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.checking import Check, Checked
 from dsh_tool_lsp.asking.remarks import cause_of
-from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.doubts import AgeDoubt, age_doubt, regenerated
 from dsh_tool_lsp.meaning.problems.records import Finding, Had, SavedProblems
-from dsh_tool_lsp.states.changes import Changes, changes_since, present_files
 from dsh_tool_lsp.states.checked_files import CheckedFiles
+from dsh_tool_lsp.states.compare import Difference, compare
+from dsh_tool_lsp.states.earlier import Earlier, earlier_state, present_files
 from dsh_tool_lsp.states.export import area_for, export_to
 from dsh_tool_lsp.states.layout import Layout, layout_of
 from dsh_tool_lsp.states.snapshot import Snapshot
+from dsh_tool_lsp.states.state import WORKING_TREE
 
 
 class Past(NamedTuple):
@@ -35,30 +38,44 @@ class Past(NamedTuple):
     """Set if some file is missing."""
 
 
+class _Exported(NamedTuple):
+    export: Export
+    layout: Layout
+
+
 class History:
     """For one call."""
 
-    def __init__(self, job: Job, changes: Changes, generated: Mapping[str, int], feed: Feed, held: ExitStack) -> None:
+    def __init__(
+        self,
+        inquiry: Inquiry,
+        earlier: Earlier,
+        changes: Difference,
+        generated: Mapping[str, int],
+        feed: Feed,
+        held: ExitStack,
+    ) -> None:
         self.changes = changes
-        self._job, self._generated, self._feed, self._held = job, generated, feed, held
+        """From the earlier state to the working tree."""
+        self._inquiry, self._earlier, self._generated, self._feed, self._held = inquiry, earlier, generated, feed, held
         self._moved: set[str] = set()
         """The files that have changed since git was asked."""
         self._exporting = asyncio.Lock()
-        self._export: Export | None = None
-        self._layout: Layout | None = None
-        self._checked = CheckedFiles(job.files, *job.files.all_servers)
+        self._exported: _Exported | None = None
+        self._checked = CheckedFiles(inquiry.files, *inquiry.files.all_servers)
 
     @classmethod
-    async def begin(cls, job: Job, since: str | Snapshot, held: ExitStack) -> "History":
+    async def begin(cls, inquiry: Inquiry, since: str | Snapshot, held: ExitStack) -> "History":
         """It lasts until `held` is closed. The disk is followed from before git is asked."""
-        await job.files.feed()
-        feed = held.enter_context(closing(job.files.subscribe()))
+        await inquiry.files.feed()
+        feed = held.enter_context(closing(inquiry.files.subscribe()))
         await feed.take()
-        changes = await changes_since(job, since)
-        return cls(job, changes, await regenerated(job, changes), feed, held)
+        earlier = await earlier_state(inquiry.files, since, inquiry.terms)
+        changes = await in_thread(partial(compare, inquiry.files, earlier.state, WORKING_TREE))
+        return cls(inquiry, earlier, changes, await regenerated(inquiry.files, earlier), feed, held)
 
     def generated_for(self, server: Server) -> dict[str, int]:
-        checkers_of = self._job.files.checkers_of
+        checkers_of = self._inquiry.files.checkers_of
         return {path: time for path, time in self._generated.items() if server in (checkers_of(path) or [server])}
 
     async def record(self, server: Server, now: Checked) -> None:
@@ -69,7 +86,7 @@ class History:
     async def past(self, server: Server, now: Checked, wanted: Mapping[str, str]) -> Past:
         """`wanted` has the path that each faulty file had in the commit, and the one that it has now."""
         saved = await in_thread(lambda _: self._record(server).read()) if wanted else {}
-        usable = (old for old, new in wanted.items() if old in saved and saved[old].linted >= (new in now.linted))
+        usable = (old for old, new in wanted.items() if _covers(saved.get(old), is_linted=new in now.linted))
         past = Past({path: saved[path] for path in usable}, {})
         missing = [path for path in wanted if path not in past.files]
         if await self._can_record(server, now, is_needed=bool(missing)):
@@ -91,7 +108,7 @@ class History:
         return past
 
     def _record(self, server: Server) -> SavedProblems:
-        return SavedProblems(self._job.files.workspace, self.changes.since.identity, server)
+        return SavedProblems(self._inquiry.files.workspace, self._earlier.identity, server)
 
     async def _learn(self, server: Server, then: Checked, now: Checked) -> tuple[dict[str, Had], AgeDoubt]:
         """What a check of the commit's files has found. All that is beyond doubt is recorded."""
@@ -100,7 +117,17 @@ class History:
         doubt = AgeDoubt()
         if any(each.findings for each in found.values()):
             generated = self.generated_for(server)
-            doubt = await age_doubt(self._job, server, self.changes, generated, now.outside, await self._lost())
+            doubt = await age_doubt(
+                self._inquiry.files,
+                self._inquiry.index,
+                self._inquiry.budget,
+                server,
+                self._earlier,
+                self.changes,
+                generated,
+                now.outside,
+                await self._lost(),
+            )
 
         def is_sure(path: str) -> bool:
             return not (then.warnings or then.files[path].warnings or (found[path].findings and doubt.about(path)))
@@ -113,12 +140,12 @@ class History:
         if self.changes.paths:
             return False
         saved = {} if is_needed else await in_thread(lambda _: self._record(server).read())
-        is_new = any(path not in saved or saved[path].linted < (path in now.linted) for path in now.files)
+        is_new = not all(_covers(saved.get(path), is_linted=path in now.linted) for path in now.files)
         return (is_needed or is_new) and await self._is_unchanged()
 
     async def _is_unchanged(self) -> bool:
         """If a file has changed since git was asked, the check may have seen another state."""
-        files, moved = self._job.files, await self._moved_files(anew=True)
+        files, moved = self._inquiry.files, await self._moved_files(anew=True)
         listed = await files.all() if moved else ()
         return not any(path in listed or files.is_code(path) for path in moved)
 
@@ -129,9 +156,9 @@ class History:
 
     async def _lost(self) -> list[str]:
         """The files that the export did not show as they were. A linked one may have changed while it was checked."""
-        if self._layout is None:
+        if self._exported is None:
             return []
-        return [*self._layout.lost, *await self._moved_behind_links(self._layout)]
+        return [*self._exported.layout.lost, *await self._moved_behind_links(self._exported.layout)]
 
     async def _moved_behind_links(self, layout: Layout) -> frozenset[str]:
         """Where no file events come, only those that a checker may read are looked at again."""
@@ -140,36 +167,41 @@ class History:
 
     async def _check_export(self, server: Server, paths: Collection[str]) -> tuple[Checked, LspError]:
         """The error is the cause for each file that the result lacks."""
-        job = self._job
+        inquiry = self._inquiry
         try:
-            export = await self._exported()
-            copies, budget = list(map(export.in_copy, paths)), job.budget.most()
-            workspace = Path(export.in_copy(str(job.files.workspace)))
+            export = await self._export()
+            copies, budget = list(map(export.in_copy, paths)), inquiry.budget.most()
+            workspace = Path(export.in_copy(str(inquiry.files.workspace)))
             request = Check(server.name, workspace, copies, budget.seconds_left, frozenset(copies), proves=False)
-            checked = await job.servers.ask_aside(request, budget)
+            checked = await inquiry.servers.ask_aside(request, budget)
         except LspError as error:
             return Checked(), LspError(error.code, f"the earlier files could not be checked: {cause_of(error)}")
         except (OSError, GitFailed) as error:
             cause = getattr(error, "strerror", None) or error
             return Checked(), LspError(ErrorCode.UNAVAILABLE, f"the earlier files could not be exported: {cause}")
-        late = LspError(ErrorCode.TIMEOUT, f"the earlier files were not checked in time; {job.terms.again}")
+        late = LspError(ErrorCode.TIMEOUT, f"the earlier files were not checked in time; {inquiry.terms.again}")
         return _in_origin(checked, export), late
 
     async def _layout_with(self, changed: Collection[str]) -> Layout:
-        return await in_thread(lambda _: layout_of(self.changes.since, set(changed), self._checked))
+        return await in_thread(lambda _: layout_of(self._earlier, set(changed), self._checked))
 
-    async def _exported(self) -> Export:
+    async def _export(self) -> Export:
         async with self._exporting:
-            if self._export is None:
-                state, environments = self.changes.since, await self._feed.environments()
-                present = () if state.repositories else await present_files(self._job)
+            if self._exported is None:
+                state, environments = self._earlier, await self._feed.environments()
+                present = () if state.repositories else await present_files(self._inquiry.files)
                 layout = await self._layout_with(self.changes.paths)
                 if moved := await self._moved_behind_links(layout):  # as by a build script, in the check just made
                     layout = await self._layout_with([*self.changes.paths, *moved])
                 area = self._held.enter_context(closing(area_for(state, layout)))
-                self._export = await in_thread(lambda _: export_to(area, state, layout, environments, present))
-                self._layout = layout
-        return self._export
+                export = await in_thread(lambda _: export_to(area, state, layout, environments, present))
+                self._exported = _Exported(export, layout)
+        return self._exported.export
+
+
+def _covers(record: Had | None, *, is_linted: bool) -> bool:
+    """Whether a file's record has looked for all that today's check has."""
+    return record is not None and (record.linted or not is_linted)
 
 
 def _in_origin(checked: Checked, export: Export) -> Checked:

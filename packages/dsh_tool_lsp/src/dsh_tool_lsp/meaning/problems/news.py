@@ -1,7 +1,7 @@
 """What one server finds wrong now, and did not before the change."""
 
 import asyncio
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from dsh_lsp import LspError, Problem, Server
@@ -10,14 +10,15 @@ from dsh_lsp.model.checking import Check, Checked
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.code.index.index import Scope
 from dsh_tool_lsp.code.languages.catalogue import last_extension
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, FileLine, Occurrence
-from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.ages import FileState, older_ones
 from dsh_tool_lsp.meaning.problems.history import History, Past
 from dsh_tool_lsp.meaning.problems.records import Finding
 from dsh_tool_lsp.meaning.problems.touched import Touched, touched_by
-from dsh_tool_lsp.states.changes import Changes
 from dsh_tool_lsp.states.checked_files import languages_of
+from dsh_tool_lsp.states.compare import Difference
 
 
 class Aged(NamedTuple):
@@ -69,7 +70,7 @@ def lines_with_problems(found: Iterable[Aged]) -> set[FileLine]:
 
 
 async def check(
-    job: Job,
+    inquiry: Inquiry,
     server: Server,
     paths: Sequence[str],
     pointed: Collection[str],
@@ -79,34 +80,40 @@ async def check(
     """All the problems of some files, of any age."""
     if not paths:
         return Outcome(server)
-    request = Check(server.name, job.files.workspace, paths, budget.seconds_left, pointed, changed)
+    request = Check(server.name, inquiry.files.workspace, paths, budget.seconds_left, pointed, changed)
     try:
-        checked = await job.servers.ask(request, job.budget.most())
+        checked = await inquiry.servers.ask(request, inquiry.budget.most())
     except LspError as error:
         return Outcome(server, paths, pointed, failure=error)
     listed = [Aged(path, each) for path, result in checked.files.items() for each in result.problems or ()]
     return Outcome(server, paths, pointed, checked, listed=listed)
 
 
-async def news(job: Job, history: History) -> tuple[Touched, Sequence[Outcome]]:
+async def news(inquiry: Inquiry, history: History) -> tuple[Touched, Sequence[Outcome]]:
     """What the changes have touched, and what each server finds."""
-    touched = await touched_by(job, history.changes)
-    return touched, await asyncio.gather(*(_news_of(job, each, touched, history) for each in job.files.all_servers))
+    touched = await touched_by(inquiry.files, inquiry.index, inquiry.budget, history.changes)
+    return touched, await asyncio.gather(
+        *(_news_of(inquiry, each, touched, history) for each in inquiry.files.all_servers)
+    )
 
 
-async def _news_of(job: Job, server: Server, touched: Touched, history: History) -> Outcome:
+async def _news_of(inquiry: Inquiry, server: Server, touched: Touched, history: History) -> Outcome:
     changes, generated = history.changes, history.generated_for(server)
-    if not generated and _is_out_of_reach(job, server, changes):
+    if not generated and _is_out_of_reach(inquiry.files, server, changes):
         return Outcome(server)
-    scope = Scope(("checked by", server.name), lambda path: server in job.files.checkers_of(path))
-    served = dict.fromkeys(filter(job.selection.wants, (await job.index.paths(scope)).items))
+    scope = Scope(("checked by", server.name), lambda path: server in inquiry.files.checkers_of(path))
+    served = dict.fromkeys(filter(inquiry.selection.wants, (await inquiry.index.paths(scope)).items))
     pointed = [path for path in (*changes.edits, *(() if server.only_diagnostics else touched.users)) if path in served]
     likely = (each.path for each in touched.importers if each.path in served)
     paths = list(dict.fromkeys([*pointed, *likely, *served]))
-    outcome = await check(job, server, paths, frozenset(pointed), job.budget.half(), {*changes.paths, *generated})
+    outcome = await check(
+        inquiry, server, paths, frozenset(pointed), inquiry.budget.half(), {*changes.paths, *generated}
+    )
     if outcome.failure or not paths:
         return outcome
-    old = await in_thread(lambda _: {each.path: _old_document(job, changes, each.path) for each in outcome.listed})
+    old = await in_thread(
+        lambda _: {each.path: _old_document(inquiry.files, changes, each.path) for each in outcome.listed}
+    )
     past = await history.past(server, outcome.checked, {each.path: path for path, each in old.items() if each})
 
     def age(check: Checkpoint) -> Outcome:
@@ -114,42 +121,50 @@ async def _news_of(job: Job, server: Server, touched: Touched, history: History)
         for path, document in old.items():
             check()
             problems = outcome.checked.files[path].problems or ()
-            for aged, is_older in _aged(job.files.document(path), problems, document, past, touched):
-                (older if is_older else listed).append(aged)
+            its_new, its_older = _by_age(inquiry.files.document(path), problems, document, past, touched)
+            listed += its_new
+            older += its_older
         return outcome._replace(listed=listed, older=older, failure_of_the_past=past.failure)
 
     return await in_thread(age)
 
 
-def _is_out_of_reach(job: Job, server: Server, changes: Changes) -> bool:
+def _is_out_of_reach(files: Files, server: Server, changes: Difference) -> bool:
     """Whether all that has changed is code of other languages, which its own cannot name or build."""
-    languages = languages_of(job.files, server)
+    languages = languages_of(files, server)
     families = {each.family for each in languages}
     kin = {extension for each in languages for extension in (*each.named_in, *each.built_from)}
 
     def is_foreign(document: Document | None) -> bool:
-        if document is None or not document.language.syntax.grammar or server in job.files.checkers_of(document.path):
+        if document is None or not document.language.syntax.grammar or server in files.checkers_of(document.path):
             return False
         return document.language.family not in families and last_extension(document.path) not in kin
 
     return bool(changes.edits) and not changes.others and all(is_foreign(each.new) for each in changes.edits.values())
 
 
-def _old_document(job: Job, changes: Changes, path: str) -> Document | None:
+def _old_document(files: Files, changes: Difference, path: str) -> Document | None:
     if path in changes.edits:
         return changes.edits[path].old or changes.moved_from.get(path)
-    return job.files.document(path)
+    return files.document(path)
 
 
-def _aged(
+def _by_age(
     document: Document, problems: Sequence[Problem], old: Document | None, past: Past, touched: Touched
-) -> Iterator[tuple[Aged, bool]]:
-    """Each problem, and whether it is surely older."""
+) -> tuple[list[Aged], list[Aged]]:
+    """Those to list, which are new or may be older; and those that are surely older."""
     earlier, doubt = (past.files.get(old.path), past.doubts.get(old.path, "")) if old else (None, "")
     had: Collection[int] = range(len(problems)) if doubt else ()
     if old and earlier:
         now = FileState(document.text, list(map(Finding.of, problems)), touched.added)
         before = FileState(old.text, earlier.findings, touched.removed)
         had = range(len(problems)) if now[:2] == before[:2] else older_ones(now, before)
+    listed, older = list[Aged](), list[Aged]()
     for index, problem in enumerate(problems):
-        yield Aged(document.path, problem, doubt if index in had else ""), index in had and not doubt
+        if index not in had:
+            listed.append(Aged(document.path, problem))
+        elif doubt:
+            listed.append(Aged(document.path, problem, doubt))
+        else:
+            older.append(Aged(document.path, problem))
+    return listed, older

@@ -10,7 +10,6 @@ from dsh_tool_lsp.code.languages.catalogue import all_languages
 from dsh_tool_lsp.code.languages.record import stem_of
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.tree import without_brackets
 
 _SEPARATOR = re.compile(r"\.|::|->|\\|/|(?<=\w)[:#]")
 _OPERATOR = re.compile(r"\boperator\s*(\(\)|\[\]|[^\w\s(.:]+)")
@@ -30,10 +29,18 @@ def parse_name(written: str) -> Wanted:
         text, last = text[: operator.start()], operator[0]
     elif listed := _PARAMETERS.search(text):
         text, parameters = text[: listed.start()], _split(listed[1])
-    parts = [part.strip() for part in _SEPARATOR.split(re.sub(r"[(*&)@!]", "", without_brackets(text)))]
+    parts = [part.strip() for part in _SEPARATOR.split(re.sub(r"[(*&)@!]", "", _without_brackets(text)))]
     *qualifiers, name = list(filter(None, [*parts, last])) or [written]
     roots = {root for language in all_languages() for root in language.names.path_roots} if qualifiers else ()
     return Wanted(name, tuple(each for each in qualifiers if each not in roots), parameters)
+
+
+def _without_brackets(text: str) -> str:
+    """`Box<T>` and `Queue[T]` without their arguments."""
+    removed = 1
+    while removed:
+        text, removed = re.subn(r"<[^<>]*>|\[[^][]*\]", "", text)
+    return text
 
 
 def _split(parameters: str) -> tuple[str, ...]:

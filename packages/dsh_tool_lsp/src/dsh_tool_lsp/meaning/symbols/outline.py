@@ -11,10 +11,12 @@ from dsh_lsp.kit.text import find_word
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import DocumentSymbols
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
-from dsh_tool_lsp.code.source.declarations import ancestors, is_listed
+from dsh_tool_lsp.code.languages.words import tightened
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.declarations import ancestors, is_listed, is_prominent
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.kinship.signatures import signature
+from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.symbols.names import parse_name
 from dsh_tool_lsp.render.places import Place
 
@@ -26,9 +28,9 @@ _SORTS = {
 _SEARCHED_CHARACTERS = 5000
 
 
-async def outline_of(job: Job, source: Source) -> list[Declaration]:
-    symbols = (await job.servers.ask(DocumentSymbols(source))).symbols
-    document = job.files.of_source(source)
+async def outline_of(files: Files, servers: Servers, source: Source) -> list[Declaration]:
+    symbols = (await servers.ask(DocumentSymbols(source))).symbols
+    document = files.of_source(source)
 
     def work(_: object) -> list[Declaration]:
         listed = {each.offset: each for each in from_server(document, symbols)}
@@ -41,17 +43,6 @@ async def outline_of(job: Job, source: Source) -> list[Declaration]:
         return [listed[offset] for offset in sorted(listed)]
 
     return await in_thread(work)
-
-
-def is_prominent(declaration: Declaration) -> bool:
-    """Whether it has a name, and is more than a key of some value."""
-    if not declaration.name or declaration.sort is Sort.BLOCK:
-        return False
-    owner = declaration.owner
-    if declaration.sort is Sort.VARIABLE and owner and not owner.name:
-        holder = owner.parent
-        return bool(holder and "holder" in holder.marks and holder.scope is None)
-    return True
 
 
 def from_server(document: Document, symbols: Sequence[Symbol]) -> list[Declaration]:
@@ -134,17 +125,17 @@ def _declaration(symbol: Symbol, place: Occurrence, parent_kind: str) -> Declara
     )
 
 
-def declaration_places(job: Job, declarations: Iterable[Declaration]) -> list[Place]:
+def declaration_places(files: Files, declarations: Iterable[Declaration]) -> list[Place]:
     """Overloads are shown with their parameters."""
-    signatures = {each: signature(each, job.files.language_of(each)) for each in declarations}
+    signatures = {each: signature(each, files.language_of(each)) for each in declarations}
     overloads = Counter(identity for identity, _ in {(each.identity, types) for each, types in signatures.items()})
-    return [_place(job, each, types if overloads[each.identity] > 1 else None) for each, types in signatures.items()]
+    return [_place(files, each, types if overloads[each.identity] > 1 else None) for each, types in signatures.items()]
 
 
-def _place(job: Job, declaration: Declaration, parameters: Sequence[str] | None) -> Place:
+def _place(files: Files, declaration: Declaration, parameters: Sequence[str] | None) -> Place:
     first, last = declaration.lines[0] + 1, declaration.lines[1] + 1
     name, kind = declaration.qualified, declaration.kind
     fields = ("kind", kind), ("name", name), ("start_line", first), ("end_line", last)
     if parameters is not None:
-        name += re.sub(r" ?([^\w ]) ?", r"\1", f"({','.join(parameters)})").replace(",", ", ")
-    return job.place(declaration)._replace(text=f"{kind} {name[:300]} (lines {first}-{last})", fields=fields)
+        name += tightened(f"({','.join(parameters)})")
+    return files.place(declaration)._replace(text=f"{kind} {name[:300]} (lines {first}-{last})", fields=fields)

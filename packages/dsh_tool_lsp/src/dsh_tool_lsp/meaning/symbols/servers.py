@@ -8,10 +8,11 @@ from dsh_lsp.kit.threads import joined_in_thread
 from dsh_lsp.model.requests import WorkspaceSymbols
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.gaps import Cause, Gap
-from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.asking.remarks import Remarks, cause_of
 from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
-from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.symbols.outline import from_server, outline_of
 
 _OUTLINE_SECONDS = 10
@@ -22,7 +23,9 @@ def lacks_syntax(document: Document) -> bool:
 
 
 async def known_to_servers(
-    job: Job,
+    files: Files,
+    servers: Servers,
+    remarks: Remarks,
     name: str,
     is_wanted: Callable[[Declaration], object],
     documents: Collection[Document],
@@ -32,44 +35,55 @@ async def known_to_servers(
     """What the servers list under a name in some documents, and what the outlines of the `outlined` ones have."""
     by_server: dict[str, list[Document]] = {}
     for document in dict.fromkeys([*documents, *outlined]):
-        if server := job.files.server_for(document.path):
+        if server := files.server_for(document.path):
             by_server.setdefault(server.name, []).append(document)
-    asking = (_from_server(job, key, name, some, set(outlined), budget) for key, some in by_server.items())
+    asking = (
+        _from_server(files, servers, remarks, key, name, some, set(outlined), budget) for key, some in by_server.items()
+    )
     found = await asyncio.gather(*asking)
     return list(dict.fromkeys(each for some in found for each in some if is_wanted(each)))
 
 
 async def _from_server(
-    job: Job, server: str, name: str, documents: Sequence[Document], outlined: Collection[Document], budget: Budget
+    files: Files,
+    servers: Servers,
+    remarks: Remarks,
+    server: str,
+    name: str,
+    documents: Sequence[Document],
+    outlined: Collection[Document],
+    budget: Budget,
 ) -> Iterable[Declaration]:
     found: dict[Declaration, Declaration] = {}
     try:
-        found |= {each: each for each in await _placed(job, await _listed(job, server, name, budget), documents)}
+        found |= {
+            each: each for each in await _placed(files, await _listed(files, servers, server, name, budget), documents)
+        }
         outlining = budget.most(at_most=_OUTLINE_SECONDS)
         for document in (each for each in documents if each in outlined):
             if outlining.is_spent:
-                job.remarks.gaps.add(Gap(Cause.NO_TIME))
+                remarks.gaps.add(Gap(Cause.NO_TIME))
                 break
-            if source := job.files.source(document):
-                found |= {each: each for each in await outline_of(job, source)}
+            if source := files.source(document):
+                found |= {each: each for each in await outline_of(files, servers, source)}
     except LspError as error:
         if error.code is not ErrorCode.UNSUPPORTED_OPERATION or any(map(lacks_syntax, documents)):
-            job.remarks.gaps.add(Gap(Cause.FAILED, detail=cause_of(error)))
+            remarks.gaps.add(Gap(Cause.FAILED, detail=cause_of(error)))
     return found.values()
 
 
-async def _listed(job: Job, server: str, name: str, budget: Budget) -> Sequence[Symbol]:
+async def _listed(files: Files, servers: Servers, server: str, name: str, budget: Budget) -> Sequence[Symbol]:
     """A server that has no such list may still have outlines."""
     try:
-        return (await job.servers.ask(WorkspaceSymbols(server, job.files.workspace, name), budget)).symbols
+        return (await servers.ask(WorkspaceSymbols(server, files.workspace, name), budget)).symbols
     except LspError as error:
         if error.code is ErrorCode.UNSUPPORTED_OPERATION:
             return ()
         raise
 
 
-async def _placed(job: Job, symbols: Iterable[Symbol], documents: Iterable[Document]) -> list[Declaration]:
+async def _placed(files: Files, symbols: Iterable[Symbol], documents: Iterable[Document]) -> list[Declaration]:
     by_path: dict[str | None, list[Symbol]] = {}
     for symbol in symbols:
-        by_path.setdefault(job.files.path_of(symbol.location), []).append(symbol)
+        by_path.setdefault(files.path_of(symbol.location), []).append(symbol)
     return await joined_in_thread(lambda each: from_server(each, by_path.get(each.path, ())), documents)

@@ -1,71 +1,48 @@
 """The members that a library may use of an object that it is given, though the object's class names no base of it.
 
-The evidence is a call that takes the object, and a library that writes the member's name near the called function. A
-library's file may be too large to parse, so it is read by its indentation.
+The evidence is a call that takes the object, and a library that writes the member's name near the called function.
 """
 
-import re
-from collections.abc import Collection, Iterator, Sequence
-from typing import NamedTuple
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
 
 from dsh_lsp import Location
-from dsh_lsp.kit.threads import each_in_thread, in_thread, joined_in_thread
+from dsh_lsp.kit.threads import each_in_thread, joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.asking.gaps import Cause, Found, Gap
+from dsh_tool_lsp.code.index.index import Index
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.languages.words import name_spans, words_in
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.calls import callee_given, calls_in
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.jobs.job import Job
-from dsh_tool_lsp.meaning.account.evidence import receiver_of
 from dsh_tool_lsp.meaning.kinship.classes import Classes
+from dsh_tool_lsp.meaning.servers import Servers
+from dsh_tool_lsp.meaning.unwritten.objects import variables_of, whereabouts_of
 
-_SAMPLES, _MAX_CALLS, _NEAR_CHARACTERS = 3, 400, 1000
-_ASSIGNED_TO = re.compile(r"([\w$]+)\s*(?::|(?::[^=\n]*)?=\s*(?:new\s)?)\s*(?:\w+\.)*\Z")
-_CALLEE = re.compile(r"([\w$]+)(?:<[^()]*>)?\Z")
-_END_OF_AN_ARGUMENT = re.compile(r"\s*[,)\]}]")
-_BLOCK = re.compile(r"([ \t]*).*(?:\n(?:\1(?:[ \t]|\)).*|\r?$))*", re.MULTILINE)
-_HEAD = re.compile(r"^[ \t]*(?:[a-z]+ )*(_*[A-Z]\w*)", re.MULTILINE)
-_TYPE_NAME = re.compile(r"\b_*[A-Z]\w*")
-_UNINDENTED = re.compile(r"^\w", re.MULTILINE)
-_COMMENT_LINE = re.compile(r"^[ \t]*[*/#].*", re.MULTILINE)
-_CALLED = re.compile(r"\.(\w+)\(")
-_MEMBER = re.compile(r"\.(\w+)|(\w+)\??[(:<]")
-
-
-class Whereabouts(NamedTuple):
-    """Where code may hold an object that has the members of a class."""
-
-    names: Collection[str]
-    """Those of the class and its heirs."""
-    kin: Sequence[Declaration]
-    """The project's classes in whose bodies `self` may be such an object."""
-    writers: Sequence[Document]
-    """The files that may write one of the names."""
-
-
-async def whereabouts_of(job: Job, classes: Classes, owner: Declaration) -> Whereabouts:
-    family = [owner, *await classes.heirs([owner])]
-    names = {each.name for each in family} - {""}
-    kin = [each for each in (*family, *await classes.lineage([owner])) if job.files.is_own(each.path)]
-    return Whereabouts(names, kin, (await job.index.writers(names, job.files.language_of(owner))).items)
+_SAMPLES, _MAX_CALLS = 3, 400
 
 
 class Handovers:
-    def __init__(self, job: Job, classes: Classes, budget: Budget) -> None:
-        self._job, self._classes, self._budget = job, classes, budget
-        self._takers: dict[Declaration, dict[str, str]] = {}
-        self._heads: dict[Document, dict[str, list[int]]] = {}
+    def __init__(self, files: Files, index: Index, servers: Servers, budget: Budget) -> None:
+        self._files, self._index, self._servers, self._budget = files, index, servers, budget
+        self._takers: dict[Declaration, tuple[dict[str, Occurrence], set[Gap]]] = {}
+        self._libraries: dict[str, Document] = {}
+        self._known: dict[Location, set[str]] = {}
 
-    async def taker_of(self, member: Declaration) -> str | None:
-        """The name of a library's function that is given the member's object, and knows a member of that name."""
+    async def taker_of(self, member: Declaration, classes: Classes) -> Found[Occurrence]:
+        """A call of a library's function that is given the member's object, and knows a member of that name."""
         owner = member.owner
-        if not (owner and owner.name and self._job.files.language_of(member).blind_spots.untyped_receivers):
-            return None
+        if not (owner and owner.name and self._files.language_of(member).blind_spots.untyped_receivers):
+            return Found([])
         if owner not in self._takers:
-            self._takers[owner] = await self._by_member_name(await self._calls_that_take(owner))
-        return self._takers[owner].get(member.name)
+            self._takers[owner] = await self._by_member_name(await self._calls_that_take(owner, classes))
+        takers, gaps = self._takers[owner]
+        return Found([takers[member.name]] if member.name in takers else [], frozenset(gaps))
 
-    async def _calls_that_take(self, owner: Declaration) -> list[Occurrence]:
-        job, language = self._job, self._job.files.language_of(owner)
-        names, kin, writers = await whereabouts_of(job, self._classes, owner)
+    async def _calls_that_take(self, owner: Declaration, classes: Classes) -> list[Occurrence]:
+        files, language = self._files, self._files.language_of(owner)
+        names, kin, writers = await whereabouts_of(files, self._index, classes, owner)
 
         def in_file(document: Document) -> Iterator[Occurrence]:
             places = [place for name in names for place in document.occurrences(name)]
@@ -73,96 +50,72 @@ class Handovers:
             if own := [each for each in kin if each.path == document.path]:
                 receivers = (place for name in language.names.own_receivers for place in document.occurrences(name))
                 places += (at for at in receivers if any(each.holds(at.path, at.start) for each in own))
-            return filter(None, map(_callee_of_argument, places))
+            return filter(None, (callee_given(each) for each in places if each.after(1) != "."))
 
-        documents = dict.fromkeys([*(job.files.document(each.path) for each in kin), *writers])
-        callees = await joined_in_thread(in_file, documents)
-        roles = await job.index.roles(await in_thread(lambda _: _samples(callees)), self._budget)
-        return [place for place, role in roles.items() if role.called or role.constructed]
+        documents = dict.fromkeys([*(files.document(each.path) for each in kin), *writers])
+        return _samples(await joined_in_thread(in_file, documents))
 
-    async def _by_member_name(self, calls: Sequence[Occurrence]) -> dict[str, str]:
-        answers = await self._job.servers.definitions(calls, self._budget)
-        self._classes.unanswered |= answers.gaps(calls)
-        foreign = {at: each.name for each in calls for at in answers.at(each) if self._job.files.are_foreign([at])}
-        known = await each_in_thread(self._members_known_to, foreign)
-        return {name: foreign[at] for at, names in known.items() for name in names}
+    async def _by_member_name(self, calls: Sequence[Occurrence]) -> tuple[dict[str, Occurrence], set[Gap]]:
+        answers = await self._servers.definitions(calls, self._budget)
+        foreign = {at: each for each in calls for at in answers.at(each) if self._files.are_foreign([at])}
+        new = [at for at in foreign if at not in self._known]
+        libraries = await each_in_thread(self._library_at, new)
+        parsed = await self._index.aside().parsed(list(filter(None, dict.fromkeys(libraries.values()))), self._budget)
 
-    def _members_known_to(self, function: Location) -> set[str]:
-        """Those that it writes, those of the types that it names, and those that its class calls. It blocks."""
-        path = self._job.files.path_of(function)
-        if path is None:
-            return set()
-        document = self._job.files.document(path)
-        start, end = document.grid.span(function.range.start.line)
-        own = _block_at(document, start)
-        types = self._types_named_in(document, own)
-        bases = self._types_named_in(document, " ".join(each.partition("\n")[0] for each in types))
-        known = {"".join(match) for block in (own, *types, *bases) for match in _MEMBER.findall(block)}
-        top = max((each.start() for each in _UNINDENTED.finditer(document.text, 0, end)), default=0)
-        return known.union(_CALLED.findall(_COMMENT_LINE.sub("", _block_at(document, top))))
+        def learn(function: Location) -> set[str]:
+            library = libraries[function]
+            return _members_known_to(function, library) if library and library in parsed.items else set()
 
-    def _types_named_in(self, document: Document, text: str) -> list[str]:
-        if document not in self._heads:
-            heads = self._heads[document] = {}
-            for match in _HEAD.finditer(document.text):
-                heads.setdefault(match[1], []).append(match.start())
-        starts = (start for name in set(_TYPE_NAME.findall(text)) for start in self._heads[document].get(name, ()))
-        return [_block_at(document, start) for start in starts]
+        self._known |= await each_in_thread(learn, new)
+        late = {each for each in parsed.gaps if each.cause is Cause.NO_TIME}
+        return {name: call for at, call in foreign.items() for name in self._known[at]}, answers.gaps(calls) | late
 
-
-async def why_handed_over(job: Job, members: Sequence[Declaration]) -> str | None:
-    """It completes a sentence that begins with their name. They are of one language."""
-    own = [each for each in members if each.owner and job.files.is_own(each.path)]
-    if not own:
-        return None
-    budget = job.budget.little()
-    handovers = Handovers(job, Classes(job, job.files.language_of(own[0]), budget), budget)
-    for member in own:
-        if taker := await handovers.taker_of(member):
-            return f"may be used by {taker[:100]} of a library, which is given its object and knows that name"
-    return None
-
-
-def variables_of(classes: Collection[str], document: Document) -> list[Occurrence]:
-    """The places of the variables that a file assigns an object of some classes, or gives the type of one."""
-    named = (place for name in classes for place in document.occurrences(name))
-    variables = {match[1] for each in named if (match := _ASSIGNED_TO.search(each.before(100)))}
-    return [place for name in sorted(variables) for place in document.occurrences(name)]
+    def _library_at(self, function: Location) -> Document | None:
+        """The declarations of a whole platform may fill one file. It blocks."""
+        path = self._files.path_of(function)
+        if path and path not in self._libraries:
+            self._libraries[path] = self._files.document(path).at_any_size()
+        return self._libraries[path] if path else None
 
 
 def _samples(callees: Sequence[Occurrence]) -> list[Occurrence]:
-    """A few of those that are written alike. One might be a declaration."""
+    """A few of those that are written alike."""
     alike: dict[tuple[str, str], list[Occurrence]] = {}
     for each in dict.fromkeys(callees):
-        alike.setdefault((receiver_of(each), each.name), []).append(each)
+        alike.setdefault((each.receiver, each.name), []).append(each)
     return [each for some in alike.values() for each in some[:_SAMPLES]][:_MAX_CALLS]
 
 
-def _block_at(document: Document, line_start: int) -> str:
-    """A line, with those that are indented below it."""
-    match = _BLOCK.match(document.text, line_start)
-    return match[0] if match else ""
+def _members_known_to(function: Location, library: Document) -> set[str]:
+    """Those that it writes, those of the types that it names and their bases, and those that its class calls."""
+    offset, declarations = library.grid.offset(function.range.start), library.facts.declarations
+    around = [each for each in declarations if each.name and each.holds(each.path, offset)]
+    around = [each for each in around if each.sort is not Sort.NAMESPACE]
+    if not around:
+        return set()
+    own, outermost = max(around), min(around)
+    types = _types_named(words_in(library.text[slice(*own.extent)]), declarations)
+    heads = (word for each in types for word in _words_of_head(each, library))
+    known = {name for each in (own, *types, *_types_named(heads, declarations)) for name in _members_in(each, library)}
+    return known.union(each.name for each in calls_in(library, *outermost.extent) if each.role.member)
 
 
-def _callee_of_argument(place: Occurrence) -> Occurrence | None:
-    """For a name, or a call of one, that is a whole argument or lies in a literal that is."""
-    after = place.after(_NEAR_CHARACTERS)
-    closing = _unmatched(after[1:], "(") if after.startswith("(") else None
-    if not _END_OF_AN_ARGUMENT.match(after, 0 if closing is None else closing + 2):
-        return None
-    distance = _unmatched(place.before(_NEAR_CHARACTERS)[::-1], ")")
-    if distance is None:
-        return None
-    bracket = place.start - distance - 1
-    callee = _CALLEE.search(place.document.text, max(bracket - 100, 0), bracket)
-    return Occurrence(place.document, *callee.span(1)) if callee else None
+def _types_named(words: Iterable[str], declarations: Sequence[Declaration]) -> list[Declaration]:
+    """A variable with a capital may stand for a type."""
+    names = {each for each in words if each.lstrip("_")[:1].isupper()}
+    return [each for each in declarations if each.name in names and each.sort in (Sort.TYPE, Sort.VARIABLE)]
 
 
-def _unmatched(text: str, opening: str) -> int | None:
-    """The index of the first round bracket that closes one which the text has not opened."""
-    depth = 0
-    for match in re.finditer(r"[()]", text):
-        depth += 1 if match[0] == opening else -1
-        if depth < 0:
-            return match.start()
-    return None
+def _words_of_head(named: Declaration, library: Document) -> list[str]:
+    """Its bases, or all that an alias stands for."""
+    if named.sort is Sort.VARIABLE or named.kind == "type":
+        return words_in(library.text[slice(*named.extent)])
+    return [word for base in named.bases for word in words_in(base.written)]
+
+
+def _members_in(holder: Declaration, library: Document) -> set[str]:
+    """Those that it declares, and those that it writes after a dot."""
+    text, declarations, (start, end) = library.text, library.facts.declarations, holder.extent
+    first, last = (bisect_left(declarations, at, key=lambda each: each.offset) for at in (start, end))
+    written = {text[at:to] for at, to in name_spans(text, start, end) if text.endswith(".", 0, at)}
+    return written.union(each.name for each in declarations[first:last] if each.is_member and each != holder)

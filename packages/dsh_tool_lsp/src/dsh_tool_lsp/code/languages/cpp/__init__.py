@@ -7,8 +7,10 @@ from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.cpp.customs import CppExposure, CppNewNames, CppTesting
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Names, Syntax
-from dsh_tool_lsp.code.languages.record import Language, blank
-from dsh_tool_lsp.code.languages.values import Import, Sort, TextKind
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.record import Language, stem_of
+from dsh_tool_lsp.code.languages.values import Sort, TextKind
+from dsh_tool_lsp.code.languages.words import blanked
 
 _UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", ".tpp", ".tcc", ".inc", ".cppm")
@@ -54,13 +56,16 @@ class CppSyntax(Syntax):
     member_signs = (".", "->")
 
     def readable(self, text: str) -> str:
-        return _MISLEADING_MACRO.sub(blank, text)
+        return _MISLEADING_MACRO.sub(lambda match: blanked(match[0]), text)
 
     def text_in_macro(self, before: str) -> TextKind:
         tokens = list(_TOKEN.finditer(before))
         if not tokens or tokens[-1].end() < len(before) or "" not in tokens[-1].groups():
             return ""
         return "a string" if tokens[-1][0].startswith('"') else "a comment"
+
+    def is_only_a_name(self, token: str) -> bool:
+        return bool(re.fullmatch(r"\w+\s*(/[/*].*)?", token))
 
     def may_rename(self, text: str, start: int, end: int) -> bool:
         return super().may_rename(text, start, end) or bool(_RENAMING.search(text, max(start - 100, 0), start))
@@ -85,16 +90,27 @@ class CppCalling(Calling):
 
 
 class CppModules(Modules):
-    loading = r"#\s*(include_next|import|embed)\b"
+    needs_import = True
 
-    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
-        return [re.split(r"[/\\]", written.module.strip("<>"))[-1]]
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        return _parts_of(module)[-1:]
 
-    def keys_of_its_interface(self, stem: str) -> Collection[str]:
-        return [os.path.basename(stem) + each for each in _HEADERS]
-
-    def keys_of_file(self, path: str) -> Collection[str]:
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
         return [os.path.basename(path)]
+
+    def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
+        """`<time.h>` is the system's, unless the project keeps its own where public headers lie."""
+        written, own = _parts_of(module), premises.parts_of(path)
+        if module.startswith("<") and len(written) == 1:
+            return len(own) == 1 or "include" in own
+        return all(map(str.__eq__, reversed(written), reversed(own)))
+
+    def interfaces_of(self, path: str) -> Collection[str]:
+        return [os.path.basename(stem_of(path)) + each for each in _HEADERS]
+
+
+def _parts_of(module: str) -> list[str]:
+    return [each for each in re.split(r"[/\\]", module.strip("<>")) if each.strip(".")]
 
 
 class CppInheritance(Inheritance):

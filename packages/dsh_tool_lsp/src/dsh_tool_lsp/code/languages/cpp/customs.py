@@ -1,17 +1,8 @@
 """C and C++: its names, its entry points and its tests."""
 
-import re
 from collections.abc import Collection
-from pathlib import Path
 
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
-from dsh_tool_lsp.code.languages.values import Declaration
-
-
-def _has_c_linkage(declaration: Declaration, text: str) -> bool:
-    block = text.rfind('extern "C" {', 0, declaration.offset)
-    is_open = block >= 0 and text.count("{", block, declaration.offset) > text.count("}", block, declaration.offset)
-    return not declaration.is_member and (is_open or 'extern "C"' in head_of(declaration, text))
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 
 
 class CppNewNames(NewNames):
@@ -33,27 +24,23 @@ class CppExposure(Exposure):
         r"await_\w+|what|min|max|PrintTo"
     )
 
-    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
+    def is_entry_point(self, sight: Sight) -> bool:
         """A system's header may read a macro, and a library finds some functions through their arguments.
 
         What C++ defines with C's linkage is there for another language to call.
         """
-        if declaration.path.endswith((".cc", ".cpp", ".cxx")) and _has_c_linkage(declaration, text):
+        own = sight.declaration
+        if own.path.endswith((".cc", ".cpp", ".cxx")) and "foreign" in sight.head.modifiers:
             return True
-        is_marked = bool(re.search(r"__attribute__|__declspec|\[\[|\btemplate\s*<\s*>", head_of(declaration, text)))
-        is_found_by_argument = declaration.name in ("swap", "PrintTo", "to_json", "from_json", "hash_value")
-        is_named = super().is_entry_point(declaration, text)
-        return declaration.kind == "macro" or is_marked or is_found_by_argument or is_named
+        is_found_by_argument = own.name in ("swap", "PrintTo", "to_json", "from_json", "hash_value")
+        return own.kind == "macro" or is_found_by_argument or super().is_entry_point(sight)
 
-    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
-        """Any other may have a constructor that does something."""
-        is_built_in = re.search(
-            r"\b(int|char|bool|long|short|float|double|unsigned|\w+_t)\b", head_of(declaration, text)
-        )
-        return bool(is_built_in) and super().is_plain_value(declaration, text)
+    def is_plain_value(self, sight: Sight) -> bool:
+        """One of any but a built-in type may have a constructor that does something."""
+        return "plain" in sight.head.modifiers and super().is_plain_value(sight)
 
-    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
-        return "include" in Path(declaration.path).parts
+    def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
+        return "include" in sight.folders
 
 
 class CppTesting(Testing):

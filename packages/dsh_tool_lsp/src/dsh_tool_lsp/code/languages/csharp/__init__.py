@@ -32,6 +32,7 @@ class CSharpSyntax(Syntax):
 
 class CSharpNames(Names):
     own_receivers = ("this", "base")
+    base_receivers = ("base",)
     overloads = True
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:

@@ -1,7 +1,6 @@
 """C#: its names, its entry points and its tests."""
 
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
-from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 
 
 class CSharpNewNames(NewNames):
@@ -15,13 +14,10 @@ class CSharpNewNames(NewNames):
 
 
 class CSharpExposure(Exposure):
-    exporting = r"\b(public|protected)\s"
     callbacks = r"Configure\w*|Invoke(Async)?|On[A-Z]\w*|Add|Select\w*|Where"
 
-    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
-        """A class of extension methods is never named."""
-        is_static_class = declaration.sort is Sort.TYPE and "static" in head_of(declaration, text)
-        return declaration.name in ("Main", "Program", "Startup") or is_static_class
+    def is_entry_point(self, sight: Sight) -> bool:
+        return sight.declaration.name in ("Main", "Program", "Startup") or "entry" in sight.head.modifiers
 
 
 class CSharpTesting(Testing):

@@ -9,6 +9,7 @@
 (parameter type: (_) @as.type)
 (using_directive) @import
 (attribute_list) @decoration @key.name
+(attribute name: (_) @decorator)
 
 (invocation_expression
   function: (member_access_expression name: (_) @_method)

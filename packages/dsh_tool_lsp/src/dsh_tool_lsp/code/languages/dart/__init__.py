@@ -1,7 +1,11 @@
 """Dart."""
 
+import os
+from collections.abc import Collection
+
 from dsh_tool_lsp.code.languages.dart.customs import DartExposure, DartNewNames, DartTesting
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.code.languages.values import HERE, Probe
 
@@ -25,7 +29,14 @@ class DartCalling(Calling):
 
 
 class DartModules(Modules):
-    loading = r"^\s*(import|export|part)\s"
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        if ":" not in module:
+            return [os.path.normpath(os.path.join(os.path.dirname(importer), module))]
+        return [f"lib/{module.partition('/')[2]}"] if module.startswith("package:") else ()
+
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        parts = premises.parts_of(path)
+        return [path, *("/".join(parts[index:]) for index, part in enumerate(parts) if part == "lib")]
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
         """`path.join` is of the package or the standard library `path`, and `List.map` needs no import."""

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from dsh_lsp.kit.files import peek
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 from dsh_tool_lsp.code.languages.values import Declaration
 
 
@@ -22,8 +22,8 @@ class DartNewNames(NewNames):
 class DartExposure(Exposure):
     plain_bases = r"Object|\w*(Exception|Error)"
 
-    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
-        return Path(declaration.path).parent.name == "lib" and not declaration.name.startswith("_")
+    def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
+        return sight.folders[-1:] == ["lib"] and not sight.declaration.name.startswith("_")
 
 
 class DartTesting(Testing):

@@ -11,11 +11,11 @@
 (enum_declaration [(interfaces (type_identifier) @base) (mixins (type_identifier) @base)]) @derived
 
 ; A function's body is the node after its signature.
-(function_signature name: (_) @name) @function
+(function_signature name: (_) @name (formal_parameter_list) @parameters) @function
 (getter_signature name: (_) @name @is.getter) @function
 (setter_signature name: (_) @name @is.getter) @function
-(constructor_signature name: (identifier) @name . parameters: (_)) @function
-(factory_constructor_signature (identifier) @name . (formal_parameter_list)) @function
+(constructor_signature name: (identifier) @name . parameters: (_) @parameters) @function
+(factory_constructor_signature (identifier) @name . (formal_parameter_list) @parameters) @function
 ([(function_signature name: (_) @name) (getter_signature name: (_) @name) (setter_signature name: (_) @name)] @function
   .
   (function_body) @body)

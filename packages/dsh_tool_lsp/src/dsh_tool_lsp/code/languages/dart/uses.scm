@@ -17,4 +17,6 @@
 (named_argument (label (identifier) @keyword))
 (formal_parameter (type_identifier) @as.type)
 (import_or_export) @import
+(library_export (combinator "show") @exports)
 (annotation) @decoration @key.name
+(annotation name: (_) @decorator)

@@ -5,11 +5,11 @@ import re
 from collections.abc import Collection, Hashable
 from typing import ClassVar
 
-from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.go.customs import GoExposure, GoNewNames, GoTesting
 from dsh_tool_lsp.code.languages.parts import Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
-from dsh_tool_lsp.code.languages.values import HERE, Declaration, Import, Passage, Probe, Sort
+from dsh_tool_lsp.code.languages.values import HERE, Declaration, Passage, Probe, Sort
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
@@ -86,7 +86,7 @@ class GoCalling(Calling):
 
 
 class GoModules(Modules):
-    loading = r"//go:embed "
+    needs_import = True
     used_without_import = "the other files of its package, which is what is imported,"
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
@@ -106,19 +106,27 @@ class GoModules(Modules):
         own_folder = os.path.join(os.path.dirname(path), "dshlspprobe", "a.go")
         return probe_beside(own_folder, "\n".join(["package dshlspprobe", *imports, *uses, ""]))
 
-    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
         """The last part of its path."""
-        return [written.module.rpartition("/")[2]]
+        return [module.rpartition("/")[2]]
 
-    def may_be_named(self, key: str, path: str, written: Import) -> bool:
-        """The standard library's packages are none of the project's."""
-        return "/" in written.module and written.module.partition("/")[0] not in _STANDARD_FOLDERS
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        if path.endswith("_test.go"):
+            return ()
+        return [(_import_path(path, premises) or "/".join(premises.parts_of(path)[:-1])).rpartition("/")[2]]
 
-    def keys_of_file(self, path: str) -> Collection[str]:
-        folder = os.path.dirname(path)
-        modules = _MODULE.findall(peek(os.path.join(folder, "go.mod")) or "")
-        imported = () if path.endswith("_test.go") else (os.path.basename(folder), *modules)
-        return {each.rpartition("/")[2] for each in imported}
+    def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
+        if own := _import_path(path, premises):
+            return module == own
+        return "/" in module and module.partition("/")[0] not in _STANDARD_FOLDERS
+
+
+def _import_path(path: str, premises: Premises) -> str:
+    """Of a file's package. Empty if it lies in no module."""
+    for folder in folders_above(path):
+        if premises.has(folder, "go.mod") and (module := _MODULE.search(premises.read(folder, "go.mod"))):
+            return "/".join([module[1], *premises.parts_of(path, folder)[:-1]])
+    return ""
 
 
 class Go(Language):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from dsh_lsp.kit.files import peek
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 from dsh_tool_lsp.code.languages.values import Declaration
 
 
@@ -27,14 +27,9 @@ class GoExposure(Exposure):
     interfaces_need_a_method = True
     dispatch_in_file = r"//go:linkname|MethodByName\([^\"]"
 
-    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
-        """A constant of a group may count with `iota`, so that those after it would move up."""
-        start = max(text.rfind("\nconst", 0, declaration.offset), text.rfind("\nvar", 0, declaration.offset), 0)
-        return "iota" not in text[start : declaration.extent[1]] and super().is_plain_value(declaration, text)
-
-    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
-        is_inner = "internal" in Path(declaration.path).parts or bool(re.search(r"(?m)^package main\b", text))
-        return declaration.name[0].isupper() and not is_inner
+    def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
+        is_inner = "internal" in sight.folders or sight.package == ("main",)
+        return sight.declaration.name[0].isupper() and not is_inner
 
 
 class GoTesting(Testing):

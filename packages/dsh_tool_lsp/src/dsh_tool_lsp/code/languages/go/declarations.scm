@@ -7,9 +7,12 @@
 (type_spec type: (struct_type (field_declaration_list (field_declaration !name type: (_) @base)))) @derived
 (type_spec type: (interface_type (type_elem . (_) @base .))) @derived
 
-(function_declaration name: (_) @name) @function
-(method_declaration receiver: (parameter_list (parameter_declaration type: (_) @owner)) name: (_) @name) @function
-(method_elem name: (_) @name) @function
+(function_declaration name: (_) @name parameters: (_) @parameters) @function
+(method_declaration
+  receiver: (parameter_list (parameter_declaration type: (_) @owner))
+  name: (_) @name
+  parameters: (_) @parameters) @function
+(method_elem name: (_) @name parameters: (_) @parameters) @function
 (func_literal) @function
 (function_type) @scope
 (parameter_declaration name: (_) @name) @parameter

@@ -1,2 +1,2 @@
 (package_clause (package_identifier) @package)
-(import_spec path: (_ (_) @module))
+(import_spec name: [(package_identifier) @module.alias (dot) @all]? path: (_ (_) @module))

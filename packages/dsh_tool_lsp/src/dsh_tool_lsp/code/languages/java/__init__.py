@@ -1,12 +1,13 @@
 """Java."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.java.customs import JavaExposure, JavaNewNames, JavaTesting
 from dsh_tool_lsp.code.languages.parts import Calling, Intake, Modules, Names, Syntax, Visibility
-from dsh_tool_lsp.code.languages.record import Language, pointed
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.record import Language, pointed, stem_of
 from dsh_tool_lsp.code.languages.values import HERE, Declaration, Probe, Sort
 
 _COMMON_PACKAGES = ("util", "io", "nio.file", "time", "math", "util.function", "util.stream", "util.concurrent")
@@ -23,6 +24,7 @@ class JavaSyntax(Syntax):
         "inferred_parameters": "all",
         "variable_declarator": "name",
     }
+    modifier_nodes = ("modifiers",)
 
     def may_rename(self, text: str, start: int, end: int) -> bool:
         return False
@@ -33,7 +35,7 @@ class JavaNames(Names):
     homes_tell_apart = True
 
     def parameter_type(self, parameter: str) -> str:
-        return super().parameter_type(re.sub(r"@\w+(\([^)]*\))?|\bfinal\b", "", parameter))
+        return super().parameter_type(parameter.removeprefix("final "))
 
 
 class JavaVisibility(Visibility):
@@ -60,8 +62,18 @@ class JavaCalling(Calling):
 
 
 class JavaModules(Modules):
-    loading = r"\bforName\("
     used_without_import = "its own package, a full name and an import with `*`"
+
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        """A member or an inner class is taken from a class."""
+        parts = module.split(".")
+        return [".".join(parts[:count]) for count in range(2, len(parts) + 1)]
+
+    def keys_of_taken(self, importer: str, module: str, name: str) -> Collection[str]:
+        return [f"{module}.{name}"]
+
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        return premises.dotted_names(stem_of(path))
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
         """In a file of the project, since the server reads no other. A bare class may be of a common package."""

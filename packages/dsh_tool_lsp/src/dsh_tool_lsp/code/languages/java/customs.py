@@ -3,8 +3,8 @@
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
-from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.values import Sort
 
 
 class JavaNewNames(NewNames):
@@ -17,21 +17,21 @@ class JavaNewNames(NewNames):
     )
     functions_stand_apart = True
 
-    def moves(self, declaration: Declaration, name: str, text: str, files: Collection[str]) -> Mapping[str, str]:
+    def moves(self, sight: Sight, name: str, files: Collection[str]) -> Mapping[str, str]:
+        declaration = sight.declaration
         path = Path(declaration.path)
         names_its_file = declaration.sort is Sort.TYPE and not declaration.containers and path.stem == declaration.name
         return {declaration.path: str(path.with_stem(name))} if names_its_file else {}
 
 
 class JavaExposure(Exposure):
-    exporting = r"\b(public|protected)\s"
     callbacks = r"(get|set|is)[A-Z]\w*|(read|write)(Object\w*|Resolve|Replace)|valueOf|fromString|finalize|clone"
     interfaces_need_a_method = True
     plain_bases = r"Object|Serializable|Cloneable|\w*(Exception|Error)"
     dispatch_in_class = r"get(Declared)?Methods\(|get(Declared)?Method\(\s*[^\"\s]"
 
-    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
-        return declaration.name in ("main", "premain", "agentmain") or " native " in head_of(declaration, text)
+    def is_entry_point(self, sight: Sight) -> bool:
+        return sight.declaration.name in ("main", "premain", "agentmain") or "entry" in sight.head.modifiers
 
 
 class JavaTesting(Testing):

@@ -9,7 +9,7 @@
 (method_reference . (_) @constructed "new")
 (type_identifier) @as.type
 (import_declaration) @import
-[(annotation) (marker_annotation)] @decoration
+[(annotation name: (_) @decorator) (marker_annotation name: (_) @decorator)] @decoration
 
 (annotation name: (_) @_name arguments: (_) @key.name (#not-eq? @_name "SuppressWarnings"))
 (method_invocation

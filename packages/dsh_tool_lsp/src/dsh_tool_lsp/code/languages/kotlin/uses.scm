@@ -9,3 +9,4 @@
 (user_type) @as.type
 (import) @import
 (annotation) @decoration @key.name
+(annotation [(user_type) @decorator (constructor_invocation (user_type) @decorator)])

@@ -1,12 +1,14 @@
 """Lua."""
 
+import os
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.lua.customs import LuaExposure, LuaNewNames, LuaTesting
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Syntax
-from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside, stem_of
 from dsh_tool_lsp.code.languages.values import HERE, Annotated, Base, Passage, Probe, Sort
 
 _ANNOTATION = re.compile(r"---\s*@(class|type|alias|field|return|param\s+\S+|cast\s+\S+)\s+(\S+\s*[:|,]\s*)*\S*\Z")
@@ -48,7 +50,13 @@ class LuaCalling(Calling):
 
 
 class LuaModules(Modules):
-    loading = r"\b(require|dofile|loadfile)\b"
+    package_files = ("init",)
+
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        return [module.replace("/", ".").removesuffix(".init")]
+
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        return premises.dotted_names(stem_of(path).removesuffix(f"{os.sep}init"))
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
         parts = name.split(".")

@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 
 
 class LuaNewNames(NewNames):
@@ -20,13 +19,13 @@ class LuaExposure(Exposure):
     callbacks = "setup|init|load|update|draw|new"
     dispatch_in_file = r"\b(_G|_ENV|self|M)\[\s*+(?![\"']\w|\d)"
 
-    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
+    def is_entry_point(self, sight: Sight) -> bool:
         """The program that embeds Lua calls globals, and the fields of its own tables."""
-        table = declaration.containers[0] if declaration.containers else declaration.name
-        return not re.search(rf"\blocal\s+(function\s+|[\w\s,]*,\s*)?{re.escape(table)}\b", text)
+        table = (*sight.declaration.containers, sight.declaration.name)[0]
+        return not re.search(rf"\blocal\s+(function\s+|[\w\s,]*,\s*)?{re.escape(table)}\b", sight.text)
 
-    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
-        return declaration.is_member
+    def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
+        return sight.declaration.is_member
 
 
 class LuaTesting(Testing):

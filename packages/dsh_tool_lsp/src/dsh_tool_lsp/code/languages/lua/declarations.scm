@@ -1,13 +1,15 @@
-(function_declaration name: (_) @name) @function
+(function_declaration name: (_) @name parameters: (_) @parameters) @function
 (function_declaration "local" name: (_) @is.local)
 (function_definition) @function
-(assignment_statement (variable_list . (_) @name .) (expression_list . (function_definition) .)) @function
+(assignment_statement
+  (variable_list . (_) @name .)
+  (expression_list . (function_definition parameters: (_) @parameters) .)) @function
 (parameters name: (_) @name @parameter)
 
 (variable_declaration (variable_list) @name @is.local) @variable
 (variable_declaration (assignment_statement (variable_list) @name @is.local)) @variable
 (table_constructor) @object
-(field name: (identifier) @name value: (function_definition)) @function
+(field name: (identifier) @name value: (function_definition parameters: (_) @parameters)) @function
 
 (assignment_statement
   (variable_list . (_) @alias.assigned .)

@@ -1,10 +1,12 @@
 """PHP."""
 
 import re
+from collections.abc import Collection
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.code.languages.php.customs import PhpExposure, PhpNewNames, PhpTesting
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.code.languages.values import HERE, Passage, Probe, Sort
 
@@ -32,6 +34,7 @@ class PhpNames(Names):
     ignores_case = True
     """So do its functions and classes. A variable that differs in case resolves to another symbol."""
     own_receivers = ("$this", "self", "static", "parent")
+    base_receivers = ("parent",)
     homes_tell_apart = True
 
 
@@ -48,8 +51,18 @@ class PhpCalling(Calling):
 
 
 class PhpModules(Modules):
-    loading = r"\b(require|include)(_once)?\b"
     used_without_import = "its own namespace and a full name, which an autoloader serves,"
+
+    def keys_of_taken(self, importer: str, module: str, name: str) -> Collection[str]:
+        """An autoloader finds a class by its file's name."""
+        return [name.rpartition("\\")[2]]
+
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        return [self.word_of(path, premises)]
+
+    def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
+        """Its namespace ends as its folder does."""
+        return premises.parts_of(path)[-2:-1] == (module.rpartition("\\")[2],)
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
         owner, _, member = name.strip("\\").replace("::", ".").partition(".")

@@ -4,8 +4,8 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
-from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.values import Sort
 
 
 class PhpNewNames(NewNames):
@@ -18,12 +18,11 @@ class PhpNewNames(NewNames):
     members_may_be_reserved = True
     functions_stand_apart = True
 
-    def moves(self, declaration: Declaration, name: str, text: str, files: Collection[str]) -> Mapping[str, str]:
+    def moves(self, sight: Sight, name: str, files: Collection[str]) -> Mapping[str, str]:
         """An autoloader finds a class of a namespace by its file's name."""
-        path = Path(declaration.path)
-        is_loaded = (
-            declaration.sort is Sort.TYPE and path.stem == declaration.name and re.search(r"\bnamespace\s", text)
-        )
+        declaration = sight.declaration
+        path, has_a_namespace = Path(declaration.path), re.search(r"\bnamespace\s", sight.text)
+        is_loaded = declaration.sort is Sort.TYPE and path.stem == declaration.name and has_a_namespace
         return {declaration.path: str(path.with_stem(name))} if is_loaded else {}
 
 
@@ -33,9 +32,9 @@ class PhpExposure(Exposure):
     dispatch_in_class = r"(->|::)\{?\$\w+\}?\(|\[\s*\$this\s*,\s*\$"
     dispatch_in_file = r"(?<![>:\w])\$\w+\(|call_user_func\w*\(\s*\$"
 
-    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
+    def is_plain_value(self, sight: Sight) -> bool:
         """A file that includes this one sees its variables, and so may a template."""
-        return "const" in head_of(declaration, text)
+        return "plain" in sight.head.modifiers
 
 
 class PhpTesting(Testing):

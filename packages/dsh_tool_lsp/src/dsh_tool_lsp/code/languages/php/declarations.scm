@@ -10,8 +10,8 @@
 (class_declaration body: (declaration_list (use_declaration [(name) (qualified_name)] @base))) @derived
 (trait_declaration body: (declaration_list (use_declaration [(name) (qualified_name)] @base))) @derived
 
-(function_definition name: (_) @name) @function
-(method_declaration name: (_) @name) @function
+(function_definition name: (_) @name parameters: (_) @parameters) @function
+(method_declaration name: (_) @name parameters: (_) @parameters) @function
 [(anonymous_function) (arrow_function)] @function
 (simple_parameter name: (_) @name) @parameter
 (variadic_parameter name: (_) @name) @parameter

@@ -17,6 +17,7 @@
 (namespace_use_declaration) @import
 
 (attribute_list) @decoration
+(attribute . (_) @decorator)
 (assignment_expression left: (member_access_expression name: (_) @assigned))
 (attribute parameters: (_) @key.name)
 (array_creation_expression . (array_element_initializer) . (array_element_initializer . [(string) (encapsed_string)] @key.name .) .)

@@ -2,16 +2,16 @@
 
 import os
 import re
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from typing import ClassVar
 
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.code.languages.python.customs import PythonExposure, PythonNewNames, PythonTesting
-from dsh_tool_lsp.code.languages.python.modules import imported_modules, module_names
+from dsh_tool_lsp.code.languages.python.modules import PythonModules
 from dsh_tool_lsp.code.languages.python.notebook import Notebook
-from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside, stem_of
-from dsh_tool_lsp.code.languages.values import Declaration, Import, Passage, Probe, Sort, Span
+from dsh_tool_lsp.code.languages.record import Language, stem_of
+from dsh_tool_lsp.code.languages.values import Declaration, Passage, Sort, Span
 
 _DOC_TEST = re.compile(r"\s*(>>>|\.\.\.) ")
 _IN_FIELD = re.compile(r"(\{|\{\{ *)[\w.\[\]]*\.\Z")
@@ -63,6 +63,7 @@ class PythonSyntax(Syntax):
 
 class PythonNames(Names):
     own_receivers = ("self", "cls", "super()")
+    base_receivers = ("super()",)
     lookup_sign = "__"
     homes_tell_apart = True
 
@@ -110,31 +111,6 @@ class PythonCalling(Calling):
         r"(lru_)?cache|(async)?contextmanager|dataclass|total_ordering|runtime_checkable|unique"
     )
     implicit_methods = r"__\w+__"
-
-
-class PythonModules(Modules):
-    loading = r"\b(import_module|__import__|importorskip|lazy_import)\("
-
-    def probe(self, name: str, path: str, text: str) -> Probe | None:
-        parts = name.split(".")
-        if not all(map(str.isidentifier, parts)):
-            return None
-        uses = [
-            f"def _{count}():\n    import {'.'.join(parts[:count])}\n    {pointed(parts)}\n"
-            for count in range(len(parts), 0, -1)
-        ]
-        return probe_beside(path, "".join([*uses, f"{pointed(parts)}\n"]))
-
-    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
-        return set(imported_modules(importer, written))
-
-    def may_be_named(self, key: str, path: str, written: Import) -> bool:
-        """`import json` does not mean a `json.py` inside a package."""
-        top = module_names(path)[0][: -len(key)]
-        return not os.path.exists(os.path.join(top, "__init__.py"))
-
-    def keys_of_file(self, path: str) -> Collection[str]:
-        return module_names(path)
 
 
 class Python(Language):

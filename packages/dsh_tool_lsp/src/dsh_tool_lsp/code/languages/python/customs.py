@@ -2,16 +2,12 @@
 
 import keyword
 import os
-import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from dsh_lsp.kit.files import peek
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 from dsh_tool_lsp.code.languages.values import Declaration
-
-_IN_ALL = re.compile(r"__all__[^=\n]*=[^=]*?[\[(][^\])]*\Z")
-_DOC_STRING = re.compile(r'''(?ms)^[ \t]*[ru]?("""|\'\'\').*?\1''')
 
 
 class PythonNewNames(NewNames):
@@ -21,9 +17,6 @@ class PythonNewNames(NewNames):
         """Inside a class, two underscores in front make a name that class's alone."""
         is_mangled = name.startswith("__") and not name.endswith("__")
         return is_mangled and bool(declaration.owner and not declaration.owner.holds(path, offset))
-
-    def is_documentation(self, text: str, offset: int) -> bool:
-        return any(each.start() < offset < each.end() for each in _DOC_STRING.finditer(text))
 
 
 class PythonExposure(Exposure):
@@ -35,25 +28,20 @@ class PythonExposure(Exposure):
         r"read(line|lines|into|able)?|write(lines)?|writable|flush|close|seek(able)?|tell|fileno|isatty|keys|items|"
         r"send|throw|aclose|find_spec|(create|exec)_module|process_\w+|pytest_\w+|_repr_\w+_|_missing_|Meta|Config"
     )
-    before_a_checked_type = r"runtime_checkable\s+class\s+\Z"
     plain_bases = r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Error|Exception|Warning)"
     dispatch_in_class = r"(getattr|getmembers|dir|vars)\(\s*(self|cls)\s*(\)|,\s*+(?!f?[\"']\w))"
     dispatch_in_file = r"\b(globals|locals|vars)\(\)|sys\.modules\[__name__\]|\b(eval|exec|Fire)\("
     registering = r"__init_subclass__|__subclasses__|metaclass\s*=(?!\s*(abc\.)?ABCMeta)"
 
-    def is_private(self, declaration: Declaration, text: str) -> bool:
-        return declaration.name.startswith("_")
+    def is_private(self, sight: Sight) -> bool:
+        return sight.declaration.name.startswith("_")
 
-    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
-        is_offered = any(os.path.basename(path) == "__init__.py" for path in (declaration.path, *importers))
-        return is_offered and not self.is_private(declaration, text)
+    def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
+        is_offered = any(os.path.basename(path) == "__init__.py" for path in (sight.declaration.path, *importers))
+        return is_offered and not self.is_private(sight)
 
-    def goes_with_its_class(self, member: Declaration, text: str) -> bool:
-        return not self.is_private(member, text)
-
-    def only_exports(self, text: str, offset: int) -> bool:
-        start = text.rfind("__all__", 0, offset)
-        return start >= 0 and bool(_IN_ALL.match(text[start:offset]))
+    def goes_with_its_class(self, member: Sight) -> bool:
+        return not self.is_private(member)
 
 
 class PythonTesting(Testing):

@@ -15,7 +15,7 @@
   (#match? @_base "^(\\w+\\.)?Protocol\\b"))
 (type_alias_statement left: (_) @name) @type
 
-(function_definition name: (_) @name) @function
+(function_definition name: (_) @name parameters: (_) @parameters) @function
 (function_definition name: (_) @is.unshared (#match? @is.unshared "^__.*[^_]_?$"))
 (lambda) @function
 (decorated_definition

@@ -1,24 +1,52 @@
 """Which modules a Python file imports, and by which names it can be imported. A relative name becomes a path."""
 
 import os
-from collections.abc import Iterator
-from pathlib import PurePath
+import sys
+from collections.abc import Collection
 
-from dsh_tool_lsp.code.languages.record import stem_of
-from dsh_tool_lsp.code.languages.values import Import
-
-
-def imported_modules(importer: str, written: Import) -> Iterator[str]:
-    module = written.module.lstrip(".")
-    if dots := len(written.module) - len(module):
-        package = os.path.normpath(os.path.join(importer, *[".."] * dots, *module.split(".")))
-        yield from (package, *(os.path.join(package, name) for name in written.names))
-    else:
-        yield from (module, *(f"{module}.{name}" for name in written.names))
+from dsh_tool_lsp.code.languages.parts import Modules
+from dsh_tool_lsp.code.languages.premises import Premises, folders_above
+from dsh_tool_lsp.code.languages.record import pointed, probe_beside, stem_of
+from dsh_tool_lsp.code.languages.values import Probe
 
 
-def module_names(path: str) -> list[str]:
-    """Any folder above it may be on the search path."""
-    module = stem_of(path).removesuffix(f"{os.sep}__init__")
-    parts = PurePath(module).parts
-    return [module, *(".".join(parts[first:]) for first in range(1, len(parts)))]
+class PythonModules(Modules):
+    needs_import = True
+    package_files = ("__init__",)
+
+    def word_of(self, path: str, premises: Premises) -> str:
+        """A workspace that is itself a package is imported by its name."""
+        return os.path.basename(_module_of(path)).partition(".")[0]
+
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        name = module.lstrip(".")
+        if dots := len(module) - len(name):
+            return [os.path.normpath(os.path.join(importer, *[".."] * dots, *name.split(".")))]
+        return [name]
+
+    def keys_of_taken(self, importer: str, module: str, name: str) -> Collection[str]:
+        return self.keys_of_import(importer, module + name if module.endswith(".") else f"{module}.{name}")
+
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        folders = [premises.top, *folders_above(premises.top)]
+        top = next((each for each in folders if not premises.has(each, "__init__.py")), folders[-1])
+        return [_module_of(path), *premises.dotted_names(_module_of(path), top)]
+
+    def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
+        """`import json` means neither a `json.py` inside a package, nor one beside the standard library's."""
+        searched = _module_of(path)[: -len(key) - 1]
+        return not premises.has(searched, "__init__.py") and key.partition(".")[0] not in sys.stdlib_module_names
+
+    def probe(self, name: str, path: str, text: str) -> Probe | None:
+        parts = name.split(".")
+        if not all(map(str.isidentifier, parts)):
+            return None
+        uses = [
+            f"def _{count}():\n    import {'.'.join(parts[:count])}\n    {pointed(parts)}\n"
+            for count in range(len(parts), 0, -1)
+        ]
+        return probe_beside(path, "".join([*uses, f"{pointed(parts)}\n"]))
+
+
+def _module_of(path: str) -> str:
+    return stem_of(path).removesuffix(f"{os.sep}__init__")

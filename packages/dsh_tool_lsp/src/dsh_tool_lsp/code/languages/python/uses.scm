@@ -1,5 +1,6 @@
 (comment) @comment
 (string_content) @string
+(expression_statement . [(string) (concatenated_string)] @documentation .)
 (type) @quoted @as.type
 (generic_type (identifier) @_name (#eq? @_name "Literal")) @literal
 (subscript value: (_) @_name (#match? @_name "(^|\\.)Literal$")) @literal
@@ -12,7 +13,11 @@
 (decorator [(identifier) (attribute)] @called)
 (keyword_argument name: (_) @keyword)
 [(import_statement) (import_from_statement)] @import
-(decorator) @decoration
+(decorator . (_) @decorator) @decoration
+(decorator (call function: (_) @decorator))
+(assignment left: (identifier) @_list right: (_) @exports (#eq? @_list "__all__"))
+(augmented_assignment left: (identifier) @_list right: (_) @exports (#eq? @_list "__all__"))
+(call function: (attribute object: (identifier) @_list) arguments: (_) @exports (#eq? @_list "__all__"))
 
 (subscript subscript: (string) @key.index)
 (assignment left: (identifier) @_list right: (_) @key.name (#match? @_list "^__(all|slots|match_args)__$"))

@@ -41,7 +41,6 @@ class RubyCalling(Calling):
 
 
 class RubyModules(Modules):
-    loading = r"\b(require(_relative)?|(auto)?load)\b"
     used_without_import = "files that an autoloader serves"
 
 

@@ -1,10 +1,11 @@
 """Rust."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed
 from dsh_tool_lsp.code.languages.rust.customs import RustExposure, RustNewNames, RustTesting
 from dsh_tool_lsp.code.languages.values import Declaration, Passage, Probe, Span
@@ -97,8 +98,22 @@ class RustCalling(Calling):
 
 
 class RustModules(Modules):
-    loading = r"\bmod\s+\w+\s*;|\binclude\w*!|#\[path\b"
+    package_files = ("mod",)
     used_without_import = "the paths that name its module in full"
+
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        return [module.rpartition("::")[2]]
+
+    def keys_of_taken(self, importer: str, module: str, name: str) -> Collection[str]:
+        return [name]
+
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        return [self.word_of(path, premises)]
+
+    def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
+        """A path that begins with another crate's name leads out of the project."""
+        first = module.partition("::")[0]
+        return first in ("crate", "self", "super", key) or first in premises.parts_of(path)
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
         """In a file of the project, since no other is a part of a crate."""

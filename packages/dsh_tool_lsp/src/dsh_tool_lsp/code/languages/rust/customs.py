@@ -1,12 +1,11 @@
 """Rust: its names, its entry points and its tests."""
 
 import os
-import re
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 
 
@@ -22,29 +21,24 @@ class RustNewNames(NewNames):
             return {one.sort, other.sort} == {Sort.FUNCTION, Sort.VARIABLE}
         return [one.sort, other.sort].count(Sort.NAMESPACE) == 1 and Sort.TYPE not in (one.sort, other.sort)
 
-    def moves(self, declaration: Declaration, name: str, text: str, files: Collection[str]) -> Mapping[str, str]:
+    def moves(self, sight: Sight, name: str, files: Collection[str]) -> Mapping[str, str]:
         """A module's file and its folder. They lie beside a crate's root or a `mod.rs`, else in that file's folder."""
-        if declaration.sort is not Sort.NAMESPACE or re.search(
-            r"#\[path\b[^\n]*\s*[^\n]*\Z", text[: declaration.offset]
-        ):
+        declaration = sight.declaration
+        if declaration.sort is not Sort.NAMESPACE or "placed" in sight.head.modifiers:
             return {}
         for parent in (declaration.path.removesuffix(".rs"), os.path.dirname(declaration.path)):
             old, new = (os.path.join(parent, *declaration.containers, each) for each in (declaration.name, name))
             if own := [path for path in files if path == f"{old}.rs" or is_inside(path, old)]:
-                is_inline = text[declaration.extent[1] - 1] == "}"
+                is_inline = sight.head.has_body
                 return {path: new + path[len(old) :] for path in own if not (is_inline and path == f"{old}.rs")}
         return {}
 
 
 class RustExposure(Exposure):
-    exporting = r"\bpub\s"
     entry_points = "main|_"
 
-    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
-        return "extern" in head_of(declaration, text) or super().is_entry_point(declaration, text)
-
-    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
-        return "assert" not in text[declaration.offset : declaration.extent[1]]
+    def is_plain_value(self, sight: Sight) -> bool:
+        return "assert" not in sight.after_its_name
 
 
 class RustTesting(Testing):

@@ -9,8 +9,8 @@
 (impl_item trait: (_) @base) @derived
 (mod_item name: (_) @name) @namespace
 
-(function_item name: (_) @name) @function
-(function_signature_item name: (_) @name) @function
+(function_item name: (_) @name parameters: (_) @parameters) @function
+(function_signature_item name: (_) @name parameters: (_) @parameters) @function
 (macro_definition name: (_) @name @is.global) @macro
 (closure_expression) @function
 (function_type) @scope

@@ -14,6 +14,7 @@
 (shorthand_field_identifier) @shorthand
 (shorthand_field_initializer (identifier) @shorthand)
 (use_declaration) @import
-(attribute_item) @decoration
+(use_declaration (visibility_modifier)) @exports
+(attribute_item (attribute . (_) @decorator)) @decoration
 
 (attribute . (identifier) @_name arguments: (_) @key.name (#not-any-of? @_name "cfg" "doc"))

@@ -1,8 +1,11 @@
 """The shell. None of its strings is text, since `trap`, `eval` and `sh -c` run theirs."""
 
+import os
+from collections.abc import Collection
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.parts import Calling, Intake, Modules, Names, Syntax
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.shell.customs import ShellExposure, ShellNewNames, ShellTesting
 from dsh_tool_lsp.code.languages.values import Sort
@@ -27,7 +30,12 @@ class ShellCalling(Calling):
 
 
 class ShellModules(Modules):
-    loading = r"(^|[;&|{(]|\bthen)\s*(source|\.|load)\s"
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        """Its folder is known only when the script runs."""
+        return [module.rpartition("/")[2]]
+
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        return [os.path.basename(path)]
 
 
 class Shell(Language):

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 
 
 class ShellNewNames(NewNames):
@@ -17,7 +16,7 @@ class ShellExposure(Exposure):
     entry_points = r"main|command_not_found_handler?|setup|teardown"
     dispatch_in_file = r"(?m)\beval\s|(^|[;&|]|\bthen|\bdo)[ \t]*\"?\$\{?[@\w]"
 
-    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
+    def is_plain_value(self, sight: Sight) -> bool:
         """The shell and any program may read a variable."""
         return False
 

@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from dsh_lsp.kit.files import peek
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, head_of
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 from dsh_tool_lsp.code.languages.values import Declaration
 
 _LOADED_BY_PATH = re.compile(
@@ -23,16 +23,13 @@ _RUNNERS = {
 }
 
 
-def _has_export(declaration: Declaration, text: str) -> bool:
-    return bool(re.search(r"\bexports?\b", head_of(declaration, text)))
-
-
-def _is_an_entry_of_its_package(path: str) -> bool:
+def _is_an_entry_of_its_package(path: str, workspace: Path) -> bool:
     """By the file's name alone, since the manifest names what is built from it."""
     stem = os.path.basename(path).partition(".")[0]
     if re.fullmatch(r"index|mod|public[-_]api", stem):
         return True
-    text = next(filter(None, (peek(each / "package.json") for each in Path(path).parents)), "{}")
+    folders = (each for each in Path(path).parents if each.is_relative_to(workspace))
+    text = next(filter(None, (peek(each / "package.json") for each in folders)), "{}")
     try:
         manifest = dict(json.loads(text))
     except (ValueError, TypeError):
@@ -67,32 +64,26 @@ class ScriptExposure(Exposure):
     dispatch_in_class = r"\bthis(\s+as\s[^)]*\))?(\?\.)?\[\s*+(?![\"'`]\w|\d|Symbol)"
     dispatch_in_file = r"\beval\(|\b(window|globalThis|exports)\[\s*+(?![\"'`]\w)"
 
-    def is_entry_point(self, declaration: Declaration, text: str) -> bool:
+    def is_entry_point(self, sight: Sight) -> bool:
         """A framework loads a file by its path, and a declaration file describes what is elsewhere."""
-        path, head = declaration.path.replace(os.sep, "/"), head_of(declaration, text)
-        if re.search(r"\.d\.\w+$|\.(vue|svelte|astro|mdx)$", path) or re.search(r"\b(declare|default)\b", head):
+        path = "/".join(["", *sight.folders, os.path.basename(sight.declaration.path)])
+        if re.search(r"\.d\.\w+$|\.(vue|svelte|astro|mdx)$", path):
             return True
-        if declaration.kind == "interface" and re.search(r"\bdeclare\s+(global|module)\b", text):
+        if sight.declaration.kind == "interface" and re.search(r"\bdeclare\s+(global|module)\b", sight.text):
             return True
-        if declaration.kind == "class" and re.search(r"\bstatic\s*\{", text[slice(*declaration.extent)]):
-            return True  # the block runs when its file is loaded
-        is_loaded = _has_export(declaration, text) and bool(_LOADED_BY_PATH.search(path))
-        return is_loaded or super().is_entry_point(declaration, text)
+        is_loaded = "exported" in sight.head.modifiers and bool(_LOADED_BY_PATH.search(path))
+        return is_loaded or super().is_entry_point(sight)
 
-    def is_plain_value(self, declaration: Declaration, text: str) -> bool:
-        """In `{ secret, ...rest }`, it keeps a key out of the rest."""
-        is_before_a_rest = re.match(r"[^;=]*\.\.\.", text[declaration.offset : declaration.extent[1]])
-        return not is_before_a_rest and super().is_plain_value(declaration, text)
+    def is_private(self, sight: Sight) -> bool:
+        is_a_module = bool(re.search(r"(?m)^(import|export)\b|\brequire\(", sight.text))
+        return is_a_module and "exported" not in sight.head.modifiers
 
-    def is_private(self, declaration: Declaration, text: str) -> bool:
-        return not _has_export(declaration, text) and bool(re.search(r"(?m)^(import|export)\b|\brequire\(", text))
+    def goes_with_its_class(self, member: Sight) -> bool:
+        return "private" not in member.head.modifiers
 
-    def goes_with_its_class(self, member: Declaration, text: str) -> bool:
-        return not re.search(r"\bprivate\s|#\Z", head_of(member, text))
-
-    def is_exported(self, declaration: Declaration, text: str, importers: Collection[str]) -> bool:
-        offering = [*importers, *([declaration.path] if _has_export(declaration, text) else [])]
-        return any(map(_is_an_entry_of_its_package, offering))
+    def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
+        own = [sight.declaration.path] if "exported" in sight.head.modifiers else []
+        return any(_is_an_entry_of_its_package(path, sight.workspace) for path in (*importers, *own))
 
 
 class ScriptTesting(Testing):

@@ -19,16 +19,16 @@
 (object) @object
 (object_type) @shape
 
-(function_declaration name: (_) @name) @function
-(generator_function_declaration name: (_) @name) @function
-(function_signature name: (_) @name) @function
+(function_declaration name: (_) @name parameters: (_) @parameters) @function
+(generator_function_declaration name: (_) @name parameters: (_) @parameters) @function
+(function_signature name: (_) @name parameters: (_) @parameters) @function
 (function_expression name: (_)? @name) @function
 (generator_function name: (_)? @name) @function
 (arrow_function) @function
 [(function_type) (constructor_type) (call_signature) (construct_signature)] @scope
-(method_definition name: (_) @name) @function
-(method_signature name: (_) @name) @function
-(abstract_method_signature name: (_) @name) @function
+(method_definition name: (_) @name parameters: (_) @parameters) @function
+(method_signature name: (_) @name parameters: (_) @parameters) @function
+(abstract_method_signature name: (_) @name parameters: (_) @parameters) @function
 (method_definition ["get" "set"] name: (_) @is.getter)
 (method_definition name: (_) @is.constructor (#eq? @is.constructor "constructor"))
 (method_signature name: (_) @is.optional "?")
@@ -43,7 +43,9 @@
 (optional_parameter [(accessibility_modifier) (override_modifier) "readonly"] pattern: (_) @name) @field
 
 (variable_declarator name: (_) @name) @variable
-(variable_declarator name: (identifier) @is.function value: [(arrow_function) (function_expression)])
+(variable_declarator
+  name: (identifier) @is.function
+  value: [(arrow_function parameters: (_)? @parameters) (function_expression parameters: (_) @parameters)])
 (variable_declarator name: (identifier) @is.holder value: [(object) (class)])
 (variable_declarator
   name: (identifier) @is.holder
@@ -52,7 +54,9 @@
 (variable_declarator name: (_) @is.use value: (call_expression function: (identifier) @_load) (#eq? @_load "require"))
 (for_in_statement kind: _ left: (_) @name @variable)
 (public_field_definition name: (_) @name) @variable
-(public_field_definition name: (_) @is.function value: [(arrow_function) (function_expression)])
+(public_field_definition
+  name: (_) @is.function
+  value: [(arrow_function parameters: (_)? @parameters) (function_expression parameters: (_) @parameters)])
 (property_signature name: (_) @name) @variable
 (property_signature name: (_) @is.optional "?")
 (pair key: (property_identifier) @name) @variable

@@ -5,9 +5,9 @@ A relative name becomes a path. Of any other, only the last part is known to be 
 
 import os
 import re
-from pathlib import Path
+from functools import lru_cache
 
-from dsh_lsp.kit.files import peek
+from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.record import pointed
 from dsh_tool_lsp.code.languages.values import HERE
 
@@ -23,21 +23,47 @@ def module_key(importer: str, specifier: str) -> str:
     return name.rpartition("/")[2]
 
 
-def script_names(path: str) -> list[str]:
+def script_names(path: str, premises: Premises) -> list[str]:
     module = _EXTENSION.sub("", path)
     folder, stem = os.path.split(module)
-    tops = (each for each in Path(path).parents if any(os.path.exists(each / name) for name in _TOP_FILES))
-    configs = " ".join(peek(each) or "" for top in tops for each in top.glob("[tj]sconfig*.json"))
-    if stem == "index":
-        name = os.path.basename(folder)
-        return [module, stem, folder, name, *_aliases(name, configs)]
-    return [module, stem, *_aliases(stem, configs)]
+    settings = _settings_of(path, premises)
+    if stem != "index":
+        return [module, stem, *_aliases(stem, settings)]
+    name = _package_name(premises) if folder == premises.top else os.path.basename(folder)
+    return [module, stem, folder, *([name, *_aliases(name, settings)] if name else ())]
 
 
-def _aliases(stem: str, configs: str) -> list[str]:
+def is_likely_script(path: str, module: str, premises: Premises) -> bool:
+    """What follows an alias lies in the file's path. A plain word that no folder or setting bears is a package's."""
+    first, *parts = module.split("/")
+    *folders, _ = premises.parts_of(path)
+    is_plain = bool(re.fullmatch(r"[\w:.-]+", first))
+    is_set = any(name.partition("/")[0] == first for name, _ in _lists_in(_settings_of(path, premises)))
+    may_lead_here = not is_plain or is_set or (bool(parts) and first in folders)
+    return may_lead_here and all(each in folders for each in parts[:-1])
+
+
+def _settings_of(path: str, premises: Premises) -> str:
+    tops = (each for each in folders_above(path) if any(premises.has(each, name) for name in _TOP_FILES))
+    return " ".join(premises.read(each, "[tj]sconfig*.json") for each in tops)
+
+
+def _package_name(premises: Premises) -> str:
+    """The last part of it."""
+    name = re.search(r'"name"\s*:\s*"(?:@[\w.-]+/)?([\w.-]+)', premises.read(premises.top, "package.json"))
+    return name[1] if name else ""
+
+
+@lru_cache(maxsize=64)
+def _lists_in(settings: str) -> list[tuple[str, str]]:
+    return _LIST.findall(settings)
+
+
+def _aliases(stem: str, settings: str) -> list[str]:
     """The last parts of the keys of `paths` that lead to it, as `db` of `"@/db": ["lib/storage.ts"]`."""
-    leads_to_it = re.compile(rf'[/"]{re.escape(stem)}(/index)?[."]')
-    return [key.rpartition("/")[2] for key, targets in _LIST.findall(configs) if leads_to_it.search(targets)]
+    lists = ((key, targets) for key, targets in _lists_in(settings) if stem in targets)
+    leads_to_it = rf'[/"]{re.escape(stem)}(/index)?[."]'
+    return [key.rpartition("/")[2] for key, targets in lists if re.search(leads_to_it, targets)]
 
 
 def uses_of_library(name: str) -> str:

@@ -16,6 +16,8 @@
   function: [(import) (identifier)] @_loader
   arguments: (arguments [(string (string_fragment) @module) (template_string (string_fragment) @module)])
   (#any-of? @_loader "import" "require")) @load @default
+(call_expression function: (import)) @load @all
+(variable_declarator name: (object_pattern) value: (call_expression) @load (#match? @load "^require\\b")) @all
 (variable_declarator
   name: (identifier) @default.name
   value: [(call_expression) @load (await_expression (call_expression) @load)]
@@ -50,3 +52,6 @@
   (import_clause (named_imports (import_specifier name: (_) @taken)))
   source: (string (string_fragment) @module))
 (export_statement (export_clause (export_specifier name: (_) @taken)) source: (string (string_fragment) @module))
+(import_statement (import_clause (namespace_import (identifier) @module.alias)) source: (string (string_fragment) @module))
+(export_statement (namespace_export (identifier) @module.alias) source: (string (string_fragment) @module))
+(export_statement "*" @all source: (string (string_fragment) @module))

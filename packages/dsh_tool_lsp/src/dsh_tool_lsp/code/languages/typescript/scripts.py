@@ -15,10 +15,11 @@ from dsh_tool_lsp.code.languages.parts import (
     Syntax,
     Visibility,
 )
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, stem_of
 from dsh_tool_lsp.code.languages.typescript.customs import ScriptExposure, ScriptNewNames, ScriptTesting
-from dsh_tool_lsp.code.languages.typescript.modules import module_key, script_names, uses_of_library
-from dsh_tool_lsp.code.languages.values import Import, Passage, Probe, Sort
+from dsh_tool_lsp.code.languages.typescript.modules import is_likely_script, module_key, script_names, uses_of_library
+from dsh_tool_lsp.code.languages.values import Passage, Probe, Sort
 
 _STUB = re.compile(r"\.d\.[cm]?ts$")
 _IN_TAG = re.compile(r"@\w+\s*\{|\{@link")
@@ -122,7 +123,8 @@ class WithJsxInheritance(Inheritance):
 
 
 class WithJsxModules(Modules):
-    loading = r"\b(require\.resolve|import\.meta\.\w+|new (Shared)?Worker|(vi|jest)\.\w*([mM]ock|Actual))\("
+    needs_import = True
+    package_files = ("index",)
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
         return Probe(os.path.join(os.path.dirname(path), "dsh_lsp_probe.ts"), uses_of_library(name))
@@ -130,17 +132,14 @@ class WithJsxModules(Modules):
     def may_export_as_default(self, text: str, start: int, end: int) -> bool:
         return bool(_MAY_EXPORT.search(text, max(start - _NEAR, 0), end + _NEAR))
 
-    def keys_of_import(self, importer: str, written: Import) -> Collection[str]:
-        return [module_key(importer, written.module)]
+    def keys_of_import(self, importer: str, module: str) -> Collection[str]:
+        return [module_key(importer, module)]
 
-    def may_be_named(self, key: str, path: str, written: Import) -> bool:
-        """What follows an alias lies in the file's path. A bare name is a package's."""
-        alias, *parts = written.module.split("/")
-        is_an_alias = bool(parts) or not re.fullmatch(r"[\w:.-]+", alias) or key not in path
-        return is_an_alias and all(each in path for each in parts[:-1])
+    def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
+        return script_names(path, premises)
 
-    def keys_of_file(self, path: str) -> Collection[str]:
-        return script_names(path)
+    def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
+        return is_likely_script(path, module, premises)
 
 
 class WithJsx(Language):

@@ -17,7 +17,9 @@
 [(satisfies_expression (object) @typed) (as_expression (object) @typed (_)) (arguments (object) @typed)]
 [(return_statement (object) @typed) (arrow_function body: (parenthesized_expression (object) @typed))]
 [(array (object) @typed) (assignment_expression right: (object) @typed)]
-(decorator) @decoration
+(decorator . (_) @decorator) @decoration
+(decorator (call_expression function: (_) @decorator))
+(export_clause) @exports
 
 (subscript_expression index: [(string) (template_string)] @key.index)
 (binary_expression left: (string) @key.index operator: "in")

@@ -1,0 +1,15 @@
+((identifier) @callee . (selector (argument_part (arguments (_) @argument))))
+((selector [(unconditional_assignable_selector (identifier) @callee) (conditional_assignable_selector (identifier) @callee)])
+  .
+  (selector (argument_part (arguments (_) @argument))))
+(cascade_section (cascade_selector (identifier) @callee) . (argument_part (arguments (_) @argument)))
+(new_expression (type_identifier) @callee (arguments (_) @argument))
+(const_object_expression (type_identifier) @callee (arguments (_) @argument))
+([(identifier) (this)] @receiver . (selector [(unconditional_assignable_selector) (conditional_assignable_selector)]))
+
+(initialized_variable_definition name: (_) @holder value: (_) @held)
+(initialized_variable_definition (type_identifier) @held name: (_) @holder)
+(initialized_identifier . (identifier) @holder . (_) @held)
+(static_final_declaration . (identifier) @holder . (_) @held)
+(assignment_expression left: (assignable_expression . (identifier) @holder .) right: (_) @held)
+(formal_parameter (type_identifier) @held name: (_) @holder)

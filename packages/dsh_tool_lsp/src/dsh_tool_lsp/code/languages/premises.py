@@ -1,0 +1,40 @@
+"""The workspace as a language's own tools find it: its top, and the settings around each file."""
+
+import os
+from functools import cache
+from pathlib import Path, PurePath
+
+from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.workspace import is_inside
+
+
+class Premises:
+    """For one call, which looks at each file of settings once. It blocks."""
+
+    def __init__(self, workspace: Path) -> None:
+        self.top = str(workspace)
+        self.has = cache(lambda folder, name: os.path.exists(os.path.join(folder, name)))
+        self.read = cache(_read)
+
+    def parts_of(self, path: str, top: str = "") -> tuple[str, ...]:
+        """From the top down, since what the workspace and the folders above it are called must not matter."""
+        top = top or self.top
+        return PurePath(path[len(top) :].lstrip(os.sep)).parts if is_inside(path, top) else PurePath(path).parts[1:]
+
+    def dotted_names(self, module: str, top: str = "") -> list[str]:
+        """For a path with no extension: its name from each folder that may be on a search path."""
+        parts = () if module == (top or self.top) else self.parts_of(module, top)
+        return [".".join(parts[first:]) for first in range(len(parts))]
+
+
+def folders_above(path: str) -> list[str]:
+    """The nearest first."""
+    folders = []
+    while (folder := os.path.dirname(path)) != path:
+        folders.append(path := folder)
+    return folders
+
+
+def _read(folder: str, pattern: str) -> str:
+    """The texts of a folder's files of some names, together."""
+    return "\n".join(peek(each) or "" for each in sorted(Path(folder).glob(pattern)))

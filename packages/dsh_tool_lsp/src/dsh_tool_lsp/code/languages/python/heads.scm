@@ -1,0 +1,5 @@
+(function_definition body: (_) @body)
+(class_definition body: (_) @body)
+(assignment right: [(dictionary) (set)] @aside)
+(comment) @aside
+((decorated_definition (decorator) @_decorator) @modifier.checked (#match? @_decorator "runtime_checkable$"))

@@ -1,0 +1,2 @@
+(body_statement) @body
+[(hash) (comment)] @aside

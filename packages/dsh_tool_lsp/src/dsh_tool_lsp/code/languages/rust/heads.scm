@@ -1,0 +1,12 @@
+[(block) (declaration_list) (field_declaration_list) (enum_variant_list)] @body
+[(field_initializer_list) (line_comment) (block_comment)] @aside
+(macro_rule right: (_) @aside)
+
+((_ (visibility_modifier) @_visibility) @modifier.exported (#eq? @_visibility "pub"))
+(function_item (function_modifiers (extern_modifier))) @modifier.entry
+((attribute_item (attribute . (identifier) @_name))
+  .
+  [(attribute_item) (line_comment)]*
+  .
+  (mod_item) @modifier.placed
+  (#eq? @_name "path"))

@@ -1,0 +1,3 @@
+(function_definition body: (_) @body)
+(comment) @aside
+(declaration_command) @whole

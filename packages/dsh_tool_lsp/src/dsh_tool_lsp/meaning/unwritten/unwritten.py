@@ -1,0 +1,106 @@
+"""The one answer to "why may a symbol be needed, though no code writes its name"."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+from itertools import groupby
+
+from dsh_lsp.kit.threads import each_in_thread, in_thread
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.asking.gaps import Found, Gap
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.kinship.classes import Classes
+from dsh_tool_lsp.meaning.unwritten.at_sight import AT_SIGHT
+from dsh_tool_lsp.meaning.unwritten.by_kin import BY_KIN
+from dsh_tool_lsp.meaning.unwritten.handover import Handovers
+from dsh_tool_lsp.meaning.unwritten.needs import Ground, Need, Needed
+from dsh_tool_lsp.meaning.unwritten.picking import Picking
+from dsh_tool_lsp.meaning.unwritten.pieces import Pieces
+
+Declared = tuple[Declaration, ...]
+"""The declarations of one symbol."""
+
+
+class Unwritten:
+    """`pieces` are those of the whole project. Without them, only a symbol's own files count as pasting its name."""
+
+    def __init__(self, inquiry: Inquiry, budget: Budget, pieces: Pieces | None = None) -> None:
+        self._inquiry, self._files, self._budget, self._pieces = inquiry, inquiry.files, budget, pieces
+        self._picking = Picking(inquiry.files, inquiry.index, budget)
+        self._handovers = Handovers(inquiry.files, inquiry.index, inquiry.servers, budget)
+
+    async def why_needed(self, symbols: Collection[Declared], needs: Sequence[Need]) -> Found[Needed]:
+        """For each symbol, the first of some needs that holds. With a gap, one may have been missed."""
+        found: dict[Declared, Needed] = {}
+        gaps = set[Gap]()
+        for is_at_sight, group in groupby(needs, self._shows_at_sight):
+            left, some = [each for each in symbols if each and each not in found], list(group)
+            if is_at_sight:
+                seen = await each_in_thread(partial(self._at_sight, some), left) if left else {}
+                found |= {symbol: needed for symbol, needed in seen.items() if needed}
+            else:
+                for symbol in left:
+                    searched = await self._by_searching(some, symbol)
+                    found |= {each.symbol: each for each in searched.items}
+                    gaps |= searched.gaps
+        return Found(list(found.values()), frozenset(gaps))
+
+    def _shows_at_sight(self, need: Need) -> bool:
+        return need in AT_SIGHT or (need is Need.PASTED and self._pieces is not None)
+
+    def _at_sight(self, needs: Sequence[Need], symbol: Declared) -> Needed | None:
+        for own in symbol:
+            for need in needs:
+                if need is Need.PASTED and self._pieces:
+                    ground = self._pieces.that_may_make(self._files, own.name)
+                else:
+                    ground = AT_SIGHT[need](self._files, own)
+                if ground:
+                    return Needed(symbol, need, ground)
+        return None
+
+    async def _by_searching(self, needs: Sequence[Need], symbol: Declared) -> Found[Needed]:
+        classes = self._inquiry.kinship(self._files.language_of(symbol[0]), self._budget).classes
+        for need in needs:
+            if ground := await self._ground(need, symbol, classes):
+                return Found([Needed(symbol, need, ground)], frozenset(classes.gaps | classes.unanswered))
+        return Found([], frozenset(classes.gaps | classes.unanswered))
+
+    async def _ground(self, need: Need, symbol: Declared, classes: Classes) -> Ground | None:
+        if need in BY_KIN:
+            return await BY_KIN[need](self._files, classes, symbol)
+        if need is Need.PASTED:
+            return await self._pasted_nearby(symbol[0], classes)
+        if need is Need.PICKED:
+            place = await self._picking.picker_of(symbol[0], classes)
+            return place and Ground("may be picked by a name that code computes", place)
+        if need is Need.SETTING:
+            return await self._a_setting(symbol[0])
+        return await self._handed_over(symbol, classes)
+
+    async def _pasted_nearby(self, own: Declaration, classes: Classes) -> Ground | None:
+        """In its own file or those of its class's bases. Some file of a whole project has nearly every piece."""
+        files, bases = self._files, await classes.lineage(await classes.holders([own]))
+        documents = map(files.document, [] if own.scope else sorted({each.path for each in (own, *bases)}))
+        return await in_thread(lambda check: Pieces(documents, check).that_may_make(files, own.name))
+
+    async def _a_setting(self, own: Declaration) -> Ground | None:
+        files, exposure = self._files, self._files.language_of(own).exposure
+        if (
+            own.owner
+            or own.sort is not Sort.VARIABLE
+            or exposure.is_private(await in_thread(lambda _: files.sight_of(own)))
+        ):
+            return None
+        if any(each.written.names or exposure.marks_exports for each in await self._picking.importers(own.path)):
+            return None
+        return Ground("may be read by a framework that loads its file", files.occurrence_of(own))
+
+    async def _handed_over(self, symbol: Declared, classes: Classes) -> Ground | None:
+        for member in symbol:
+            takers, gaps = await self._handovers.taker_of(member, classes)
+            classes.unanswered |= gaps
+            for taker in takers:
+                words = f"may be used by {taker.name[:100]} of a library, which is given its object and knows that name"
+                return Ground(words, taker)
+        return None

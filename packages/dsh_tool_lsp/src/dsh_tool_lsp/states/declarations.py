@@ -1,0 +1,84 @@
+"""How the declarations of two states differ. All of it blocks."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from difflib import SequenceMatcher
+from typing import NamedTuple
+
+from dsh_lsp.kit.text import split_lines
+from dsh_lsp.kit.threads import Checkpoint
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.source.declarations import is_prominent
+from dsh_tool_lsp.code.source.document import Document
+
+_MANY_LINES = 2000
+
+
+class Redeclared(NamedTuple):
+    """The declarations are the old ones, by name. The outermost come first."""
+
+    altered: dict[str, list[Declaration]]
+    """They are still there, with another head or in another file."""
+    removed: dict[str, list[Declaration]]
+    """Without the members of a class or a file that is removed too."""
+    added: set[str]
+    displaced: list[Declaration]
+    """All that their own files no longer declare, whether removed or moved."""
+
+
+def redeclared(old: Sequence[Document], new: Sequence[Document], check: Checkpoint) -> Redeclared:
+    """For the files that differ, as each state has them."""
+    before, after = _heads(old, check), _heads(new, check)
+    kept = {(_home(each), each.name, head) for each, head in after.items()}
+    qualified, names = {each.qualified for each in after}, {each.name for each in after}
+    at_home, paths = {(each.path, each.qualified) for each in after}, {each.path for each in new}
+    found = Redeclared({}, {}, names - {each.name for each in before}, [])
+    for each in sorted(before, key=lambda each: len(each.containers)):
+        if (each.path, each.qualified) not in at_home:
+            found.displaced.append(each)
+        # The members of a class that was renamed are still there.
+        is_gone = each.qualified not in qualified and (each.name not in names or ".".join(each.containers) in qualified)
+        if is_gone:
+            if found.removed.keys().isdisjoint(each.containers) and not (each.containers and each.path not in paths):
+                found.removed.setdefault(each.name, []).append(each)
+        elif (_home(each), each.name, before[each]) not in kept:
+            is_constructor = each.is_constructor and each.containers
+            found.altered.setdefault(each.containers[-1] if is_constructor else each.name, []).append(each)
+    return found
+
+
+def _home(declaration: Declaration) -> str:
+    """A member that moves with its class is reached as before."""
+    return "" if declaration.owner else declaration.path
+
+
+def _heads(documents: Iterable[Document], check: Checkpoint) -> dict[Declaration, str]:
+    """What other code can rest on. What only a function or a value holds is the server's to find."""
+    heads = {}
+    for document in documents:
+        check()
+        for each in document.facts.declarations:
+            if each.scope is None and each.sort is not Sort.PARAMETER and is_prominent(each):
+                heads[each] = document.head_of(each).text
+    return heads
+
+
+def around_new_lines(old: Document | None, new: Document) -> list[Declaration]:
+    lines = split_lines(new.text)
+    touched: set[int] = set(range(len(lines)))
+    if old:
+        steps = SequenceMatcher(None, split_lines(old.text), lines, autojunk=len(lines) > _MANY_LINES).get_opcodes()
+        spans = ((first, last) for tag, _, _, first, last in steps if tag != "equal")
+        touched = {line for first, last in spans for line in (range(first, last) or [first - 1, first])}
+    innermost = {line: each for each in units_of(new) for line in range(each.lines[0], each.lines[1] + 1)}
+    return list(dict.fromkeys(innermost[line] for line in sorted(touched) if line in innermost and lines[line].strip()))
+
+
+def units_of(document: Document) -> Iterator[Declaration]:
+    """The outermost come first."""
+    return filter(is_a_unit, sorted(document.facts.declarations, key=lambda each: (each.extent[0], -each.extent[1])))
+
+
+def is_a_unit(declaration: Declaration) -> bool:
+    """Whether it is a piece of code that other code can name. A plain field is only a part of its class."""
+    is_a_field = declaration.sort is Sort.VARIABLE and declaration.is_member and "holder" not in declaration.marks
+    return bool(declaration.name) and declaration.sort not in (Sort.BLOCK, Sort.NAMESPACE) and not is_a_field
