@@ -1,12 +1,17 @@
 """The one place where a change becomes an answer: its patch, saved, and the command that applies it."""
 
+from collections.abc import Sequence
+
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.internal.repositories import repository_of
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.asking.remarks import Remarks
+from dsh_tool_lsp.asking.terms import Terms
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.render.body import NO_RESULTS
 from dsh_tool_lsp.render.listing import Listing
+from dsh_tool_lsp.render.places import Place
 from dsh_tool_lsp.states.applying import SavedPatch, save_patch
 from dsh_tool_lsp.states.change import Change
 from dsh_tool_lsp.states.compare import Difference, compare
@@ -14,8 +19,10 @@ from dsh_tool_lsp.states.patch import FilePatch, diff_of, patches_of
 from dsh_tool_lsp.states.state import WORKING_TREE, with_change
 
 
-async def offer(files: Files, remarks: Remarks, listing: Listing, change: Change, what: str) -> None:
-    """Put it at the head of a listing. `what` begins the sentence that sums it up."""
+async def offer(
+    files: Files, remarks: Remarks, terms: Terms, change: Change, what: str, possible: Sequence[Place]
+) -> Listing:
+    """`what` begins the sentence that sums it up. `possible` are the places that it leaves alone, and may bear on."""
     top = repository_of(files.workspace) or files.workspace
     ignored = await files.ignored_among([*change.edited, *change.deleted])
 
@@ -33,8 +40,10 @@ async def offer(files: Files, remarks: Remarks, listing: Listing, change: Change
     summary += f", and {counted(moved, 'file')} {'moves' if moved == 1 else 'move'}." if moved else "."
     if ignored:
         remarks.note(f"git ignores {files.some_of(ignored)}, so the patch changes that without quoting it")
+    listing = Listing([], possible, NO_RESULTS, terms)
     listing.more_fields |= {"total": total, "files": len(change.edited), "moved": moved, "folder": str(top)}
     listing.more_fields |= {"patch": diff_of(patches), "patch_file": str(saved.path)}
     listing.more_fields |= {"command": saved.command, "needs_command": not saved.is_plain}
     listing.head = [summary, f"Nothing has changed yet. To apply it: {saved.command}"]
     listing.about = set(map(files.namer.of_path, difference.paths))
+    return listing

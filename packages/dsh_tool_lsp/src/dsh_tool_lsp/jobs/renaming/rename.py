@@ -2,16 +2,16 @@
 
 import asyncio
 import os
+from collections.abc import Sequence
 
 from attrs import evolve
 
 from dsh_lsp.internal.secrets import holds_secrets
-from dsh_lsp.kit.text import counted
-from dsh_lsp.kit.threads import each_in_thread, in_thread
+from dsh_lsp.kit.text import counted, words
+from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import Arguments, invalid
-from dsh_tool_lsp.asking.remarks import Remarks, some_of
+from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.asking.selection import Selection
-from dsh_tool_lsp.asking.terms import Terms
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence, by_document
@@ -28,7 +28,6 @@ from dsh_tool_lsp.meaning.targets.declared import meant_by
 from dsh_tool_lsp.meaning.targets.locate import locate
 from dsh_tool_lsp.meaning.unwritten.needs import Need
 from dsh_tool_lsp.meaning.unwritten.unwritten import Unwritten
-from dsh_tool_lsp.render.body import NO_RESULTS
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.states.change import Change, TextEdit
 
@@ -48,30 +47,30 @@ async def plan_rename(job: Job) -> Listing:
         _refuse_what_a_library_dictates(family)
     elif family.of_libraries:
         job.remarks.warn(f"it will no longer implement {_named(family)}, which code may ask for while it runs")
-    await _warn_of_unwritten_uses(whole, own, has_a_library_s_base=bool(family.of_libraries))
-    await Conflicts(whole.files, whole.index, whole.budget, name, family.members, places.sure).refuse(
-        whole.kinship(language, job.budget.half())
-    )
-    edited = await in_thread(lambda _: by_document(_chosen(job.files, job.selection, job.arguments, places)))
-    edits = await each_in_thread(
-        lambda home: [TextEdit(*each.span, new_text(each, places, own, name)) for each in edited[home]], edited
-    )
-    change = Change({each.path: some for each, some in edits.items()}, moved=await _moves(job.files, family, name))
-    _leave_out(job.remarks, job.terms, job.arguments, places, {place for some in edited.values() for place in some})
+    needs = [Need.PASTED] if family.of_libraries else [Need.HANDED_OVER, Need.PASTED]
+    await _warn_of_unwritten_uses(whole, own, needs)
+    conflicts = Conflicts(job.files, job.index, job.budget, name, family.members, places.sure)
+    await conflicts.refuse(job.kinship(language, job.budget.half()))
+    chosen = await in_thread(lambda _: _chosen(job.files, job.selection, job.arguments, places))
+    edited = await in_thread(lambda _: _edits(chosen, places, own, name))
+    change = Change(edited, moved=await _moves(job.files, family, name))
+    if mentions := len(places.mentions - chosen):
+        cure = "" if job.arguments.mentions else f"; {job.terms.argument('mentions')} takes in comments and documents"
+        job.remarks.note(f"it is left {counted(mentions, 'time')} in strings, comments or documents{cure}")
+    left = {each: why for each, why in places.possible.items() if each not in chosen}
     advice = f"that the patch leaves alone; {job.terms.argument('possible')} takes them in"
-    listing = Listing([], await possible_places(whole, places.possible, advice=advice), NO_RESULTS, job.terms)
-    await offer(job.files, job.remarks, listing, change, f"{own.qualified} becomes {name}")
-    return listing
+    possible = await possible_places(whole, left, advice=advice)
+    return await offer(job.files, job.remarks, job.terms, change, f"{own.qualified} becomes {name}", possible)
 
 
-async def _warn_of_unwritten_uses(inquiry: Inquiry, own: Declaration, *, has_a_library_s_base: bool) -> None:
-    """They would not follow."""
+async def _warn_of_unwritten_uses(inquiry: Inquiry, own: Declaration, needs: Sequence[Need]) -> None:
     unwritten = Unwritten(inquiry, inquiry.budget.half())
-    for need in [Need.PASTED] if has_a_library_s_base else [Need.HANDED_OVER, Need.PASTED]:
+    for need in needs:
         found = await unwritten.why_needed([(own,)], [need])
         for each in found.items:
             inquiry.remarks.warn(f"{own.name} {each.ground.words}; that would not follow")
-        inquiry.remarks.gaps.update(each for each in found.gaps if not found.items)
+        if not found.items:
+            inquiry.remarks.gaps |= found.gaps
 
 
 async def _all_that_goes_along(
@@ -110,7 +109,8 @@ async def _symbol(job: Job) -> Declaration:
         holders = await job.kinship(language, job.budget.half()).holders_of(own)
         return min(holders, default=own)
     spellings = job.files.of_source(target.source).language.names.spellings(own.name)
-    if language.names.bare(target.name).lower() not in "-".join([own.name, *spellings]).lower().split("-"):
+    own_words = {word.lower() for each in (own.name, *spellings) for _, word in words(each)}
+    if language.names.bare(target.name).lower() not in own_words:
         cause = f"is another name for {own.qualified} at {job.files.place(own)}"
         raise invalid(f'"{target.name}" {cause}; rename that, or edit the import')
     is_implicit = bool((await Unwritten(job, job.budget).why_needed([(own,)], [Need.IMPLICIT])).items)
@@ -163,6 +163,14 @@ def _chosen(files: Files, selection: Selection, arguments: Arguments, places: Pl
     return chosen
 
 
+def _edits(chosen: set[Occurrence], places: Places, own: Declaration, name: str) -> dict[str, list[TextEdit]]:
+    """By file. It blocks."""
+    return {
+        document.path: [TextEdit(*each.span, new_text(each, places, own, name)) for each in some]
+        for document, some in by_document(chosen).items()
+    }
+
+
 async def _moves(files: Files, family: Family, name: str) -> dict[str, str]:
     listed, moves = await files.all(), dict[str, str]()
     for each in family.members:
@@ -173,11 +181,3 @@ async def _moves(files: Files, family: Family, name: str) -> dict[str, str]:
         if os.path.lexists(new) and not os.path.samefile(old, new):
             raise invalid(f'"{name}" collides with the file {files.name_of(new)}')
     return moves
-
-
-def _leave_out(remarks: Remarks, terms: Terms, arguments: Arguments, places: Places, edited: set[Occurrence]) -> None:
-    """Keep only what the patch lacks, and tell of the mentions among that."""
-    places.possible = {each: why for each, why in places.possible.items() if each not in edited}
-    if left := len(places.mentions - edited):
-        cure = "" if arguments.mentions else f"; {terms.argument('mentions')} takes in comments and documents"
-        remarks.note(f"it is left {counted(left, 'time')} in strings, comments or documents{cure}")
