@@ -41,8 +41,8 @@ class Syntax:
     """For a node that holds names, where they are: in a field, or in its `first`, `last` or `all` children."""
     qualifier_fields: ClassVar[Mapping[str, str]] = {}
     """For a node that is a qualified name, the field that holds the qualifier."""
-    detached_bodies: Sequence[str] = ()
-    """The nodes that are the body of the declaration before them."""
+    detached_nodes: Sequence[str] = ()
+    """Those that belong to the node before them, as a body to its declaration or arguments to their function."""
     modifier_nodes: Sequence[str] = ()
     """The nodes at the start of a parameter that are no part of its type."""
     errors_are_local = False
@@ -279,7 +279,7 @@ class Modules:
         return bool(_IMPORTING.search(text, max(end - _LONGEST_IMPORT, 0), end))
 
     def may_load(self, line: str) -> bool:
-        """For a file whose syntax is not known: whether a line may load another."""
+        """For code whose syntax is not known: whether a line may load another file."""
         return bool(_LOADING.search(line))
 
     def may_export_as_default(self, text: str, start: int, end: int) -> bool:

@@ -18,7 +18,8 @@ class Test(NamedTuple):
 
 def is_test(declaration: Declaration, document: Document, name: str) -> bool:
     """Or what a runner calls around one. `name` is the file's, from the workspace."""
-    testing, text = document.language.testing, document.text
+    testing = document.language.testing
+    text = document.text
     if testing.is_test_file(name) and is_like(testing.functions, declaration.name):
         return declaration.sort in (Sort.FUNCTION, Sort.TYPE)
     if declaration.sort is not Sort.FUNCTION or not testing.marks:

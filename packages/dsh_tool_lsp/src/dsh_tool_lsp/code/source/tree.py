@@ -63,13 +63,17 @@ class ParseTree:
 
     def declaring(self, span: Span) -> list[Captures]:
         """The matches of `declarations.scm` that touch a span."""
-        start, end = span
-        node = self.root.descendant_for_byte_range(start, start) if self.language.syntax.detached_bodies else None
+        return self._matches(self._widened(span), "declarations.scm")
+
+    def _widened(self, span: Span) -> Span:
+        """A pattern of two nodes side by side matches only if the span takes in the first."""
+        (start, end), detached = span, self.language.syntax.detached_nodes
+        node = self.root.descendant_for_byte_range(start, start) if detached else None
         while node:
-            if node.type in self.language.syntax.detached_bodies and node.prev_named_sibling:
+            if node.type in detached and node.prev_named_sibling:
                 start = node.prev_named_sibling.start_byte
             node = node.parent
-        return self._matches((start, end), "declarations.scm")
+        return start, end
 
     def using(self, span: Span) -> list[Captures]:
         """The same for `uses.scm`."""
@@ -81,7 +85,7 @@ class ParseTree:
 
     def calling(self, span: Span) -> list[Captures]:
         """The same for `calls.scm`."""
-        return self._matches(span, "calls.scm")
+        return self._matches(self._widened(span), "calls.scm")
 
     def importing(self) -> list[Captures]:
         """All matches of `modules.scm`, which a language may lack."""

@@ -105,11 +105,12 @@ async def _candidates(files: Files, index: Index, budget: Budget, document: Docu
 
 
 def _is_loaded(place: Occurrence, role: Role) -> bool:
-    """Where the syntax is not known, or was not read in time, its line must do."""
-    if role != Role() and place.document.has_syntax:
-        return is_in_a_loader(place)
-    document = place.document
-    return document.language.modules.may_load(document.text[slice(*document.grid.span(place.position.line))])
+    """Where the syntax is not known, as in a macro, or was not read in time, its line must do."""
+    document, is_unread = place.document, role == Role()
+    if not is_unread and is_in_a_loader(place):
+        return True
+    line = document.text[slice(*document.grid.span(place.position.line))]
+    return (is_unread or role.in_macro) and document.language.modules.may_load(line)
 
 
 def _is_named_by_its_string(place: Occurrence, resolver: Resolver) -> bool:

@@ -35,7 +35,7 @@ _AT_SIGHT = {
     Need.PASTED: Doubt.COMPUTED_NAME,
 }
 _BEFORE_AN_ACCOUNT = {
-    **dict.fromkeys([Need.OF_A_BASE, Need.UNDER_A_LIBRARY, Need.LIBRARY_INTERFACE, Need.REGISTERED], Doubt.CALLBACK),
+    **dict.fromkeys([Need.LIBRARY_INTERFACE, Need.OF_A_BASE, Need.UNDER_A_LIBRARY, Need.REGISTERED], Doubt.CALLBACK),
     Need.INHERITED_TEST: Doubt.TEST,
     Need.PICKED: Doubt.COMPUTED_NAME,
     Need.SETTING: Doubt.DATA,

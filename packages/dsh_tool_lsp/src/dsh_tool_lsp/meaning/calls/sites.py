@@ -22,7 +22,7 @@ def act_of(role: Role, meant: Collection[Declaration] = ()) -> Act:
     """The one test for a call. `meant` is what the name means, if that is known: to read a property is to call it."""
     if role.called or role.constructed:
         return Act.CALLS
-    if role.declaration or role.imported or role.reserved:
+    if role.declaration or role.imported or role.in_exports or role.reserved:
         return Act.NOTHING
     if role.sound and any("getter" in each.marks for each in meant):
         return Act.CALLS

@@ -85,7 +85,6 @@ class CppNames(Names):
 
 class CppCalling(Calling):
     constructors_bear_class_name = True
-    plain_decorators = ".*"
     implicit_methods = r"begin|end|~\w+|operator\b.*"
 
 

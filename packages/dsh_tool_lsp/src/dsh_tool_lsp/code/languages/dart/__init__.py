@@ -13,7 +13,7 @@ from dsh_tool_lsp.code.languages.values import HERE, Probe
 class DartSyntax(Syntax):
     grammar = "tree_sitter_dart:language"
     name_nodes = ("identifier", "type_identifier")
-    detached_bodies = ("function_body",)
+    detached_nodes = ("function_body", "selector", "argument_part")
 
 
 class DartNames(Names):

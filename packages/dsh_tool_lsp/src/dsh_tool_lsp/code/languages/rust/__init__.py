@@ -101,6 +101,9 @@ class RustModules(Modules):
     package_files = ("mod",)
     used_without_import = "the paths that name its module in full"
 
+    def may_load(self, line: str) -> bool:
+        return bool(re.search(r"\b(mod|use)\s", line))
+
     def keys_of_import(self, importer: str, module: str) -> Collection[str]:
         return [module.rpartition("::")[2]]
 

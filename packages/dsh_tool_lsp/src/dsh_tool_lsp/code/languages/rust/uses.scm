@@ -1,5 +1,6 @@
 [(line_comment) (block_comment)] @comment
 [(string_content) (char_literal)] @string
+(attribute . (identifier) @_name value: (_) @documentation (#eq? @_name "doc"))
 [(token_tree) (token_tree_pattern)] @macro
 
 (field_identifier) @member
