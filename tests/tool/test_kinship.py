@@ -87,3 +87,19 @@ async def test_a_file_that_cannot_be_read_may_give_a_type_another_name(reference
     assert (await references(files, "a.rs:2:new")).possible == []
     make_unreadable("b.rs")
     assert (await references(files, "a.rs:2:new")).possible == ["a.rs:3:18"]
+
+
+async def test_the_steps_of_a_call_share_what_they_learn_of_a_class(project):
+    """Here the search by name, the account and the search for unwritten uses all need the base of `Big`."""
+    text = "class Top:\n    def go(self): ...\nclass Big(Top):\n    def go(self): ...\nclass Huge(Big): ...\n"
+    bases = {2: at(project / "a.py", 1, 7), 4: at(project / "a.py", 3, 7)}
+
+    def answer(query):
+        if query.operation is Operation.REFERENCES:
+            return Locations([at(project / "a.py", 4, 9)])
+        return Locations([bases[query.position.line]] if query.position.line in bases else [])
+
+    async with project.write({"a.py": text}).mounted(LANGUAGES, [stub := Stub(answer)]) as ask:
+        reply = await ask.call({"operation": "findReferences", "symbol": "Huge.go"})
+    assert reply.sure == ["a.py:2:9", "a.py:4:9"]
+    assert sorted(each.position.line for each in stub.queries if each.operation is Operation.DEFINITION) == [2, 4]
