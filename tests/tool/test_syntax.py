@@ -1,11 +1,13 @@
 """What the queries say of each language that has a server: heads, parameters, arguments, imports and exports."""
 
+import inspect
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 
 from dsh_lsp_stdio.servers.catalogue import records
-from dsh_tool_lsp.code.languages.catalogue import language_for
+from dsh_tool_lsp.code.languages.catalogue import all_languages, language_for
 from dsh_tool_lsp.code.source.calls import callee_given, holder_given, is_in_a_loader
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.leads import decorators_of
@@ -259,3 +261,9 @@ def test_a_variable_holds_what_it_is_assigned_but_not_its_arguments(path, text):
 )
 def test_a_loader_holds_only_its_own_arguments(path, text):
     assert list(map(is_in_a_loader, document(path, text).occurrences("cart"))) == [True, False]
+
+
+def test_a_language_whose_query_has_a_package_says_so():
+    for each in (each for each in all_languages() if each.syntax.grammar):
+        query = Path(inspect.getfile(type(each))).with_name("modules.scm")
+        assert each.modules.declares_packages == (query.exists() and "@package" in query.read_text("utf-8")), each.name

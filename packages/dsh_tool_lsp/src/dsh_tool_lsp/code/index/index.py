@@ -1,8 +1,9 @@
 """The queries over a project's files. A file is parsed only when a query needs it."""
 
 import os
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from functools import cache, partial
+from itertools import islice
 from typing import NamedTuple, TypeVar
 
 from dsh_lsp.kit.threads import Checkpoint, in_thread, joined_in_thread
@@ -22,7 +23,7 @@ from dsh_tool_lsp.code.source.facts import Unread
 
 T = TypeVar("T")
 _FEW_FILES, _QUICK_CHARACTERS = 20, 1 << 19
-_MAX_ENDINGS = 20
+_FEW_PLACES, _MAX_ENDINGS = 4, 20
 _UNKNOWN = Role()
 
 
@@ -57,6 +58,15 @@ def _family(files: Files, language: Language, folder: str = "") -> Scope:
 
 def _written_in(files: Files, language: Language) -> Scope:
     return Scope(("written in", language.name), lambda path: files.language(path) is language)
+
+
+def _are_quick(grouped: Mapping[Document, Sequence[Occurrence]]) -> bool:
+    """Whether finding the roles of some places takes less time than a trip to a thread."""
+    if len(grouped) > _FEW_FILES:
+        return False
+    unknown = (each for some in grouped.values() for each in some if not each.document.has_role(each.start))
+    first = list(islice(unknown, _FEW_PLACES + 1))
+    return len(first) <= _FEW_PLACES and all(each.document.finds_roles_quickly for each in first)
 
 
 class Index:
@@ -249,8 +259,7 @@ class Index:
                 some = [each for each in some if document.has_role(each.start)]
             return zip(some, document.roles_at([each.span for each in some]), strict=True)
 
-        known = (each.document.has_role(each.start) for some in grouped.values() for each in some)
-        if len(grouped) <= _FEW_FILES and all(known):
+        if _are_quick(grouped):
             return Roles(each for document in grouped for each in of(document))
         return Roles(await joined_in_thread(of, grouped))
 

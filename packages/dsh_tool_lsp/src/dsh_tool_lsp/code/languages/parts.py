@@ -214,7 +214,7 @@ class Inheritance:
     def takes_keys_of(self, text: str, types: Iterable[str]) -> bool:
         """With `keys_of_type`: whether a file may take the keys of one of some types."""
         names = "|".join(map(re.escape, types))
-        return bool(re.search(rf"\b{self.keys_of_type}\s+(?:typeof\s+)?(?:\w+\.)*(?:{names})\b", text))
+        return bool(re.search(rf"{self.keys_of_type}\s+(?:typeof\s+)?(?:\w+\.)*(?:{names})\b", text))
 
     def annotated_classes(self, text: str) -> Iterable[Annotated]:
         """With `classes_are_annotated`: those of a file. Their names are the same in all files."""
@@ -265,6 +265,8 @@ class Modules:
 
     needs_import = False
     """Whether a file of another package must import a module, to use one of its names."""
+    declares_packages = False
+    """Whether a file says which package it is of."""
     package_files: Sequence[str] = ()
     """Without their extensions: those that stand for their folder."""
     used_without_import = ""

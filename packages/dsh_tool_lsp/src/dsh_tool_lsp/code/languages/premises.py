@@ -2,7 +2,7 @@
 
 import os
 from functools import cache
-from pathlib import Path, PurePath
+from pathlib import Path
 
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
@@ -19,7 +19,8 @@ class Premises:
     def parts_of(self, path: str, top: str = "") -> tuple[str, ...]:
         """From the top down, since what the workspace and the folders above it are called must not matter."""
         top = top or self.top
-        return PurePath(path[len(top) :].lstrip(os.sep)).parts if is_inside(path, top) else PurePath(path).parts[1:]
+        below = path[len(top) :] if is_inside(path, top) else os.path.splitdrive(path)[1]
+        return tuple(below.lstrip(os.sep).split(os.sep))
 
     def dotted_names(self, module: str, top: str = "") -> list[str]:
         """For a path with no extension: its name from each folder that may be on a search path."""

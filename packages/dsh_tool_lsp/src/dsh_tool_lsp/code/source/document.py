@@ -138,6 +138,11 @@ class Document:
         """Whether `role_at` would return at once."""
         return offset in self._roles
 
+    @property
+    def finds_roles_quickly(self) -> bool:
+        """Whether its tree is at hand and has been queried before, so that one more role takes a moment."""
+        return bool(self._roles) and self._trees.has(self._key)
+
     def _find_roles(self, spans: Iterable[Span]) -> None:
         parsed = []
         for start, end in sorted({span for span in spans if span[0] not in self._roles}):

@@ -18,6 +18,10 @@ class Trees:
         self._characters = 0
         self._lock = threading.Lock()
 
+    def has(self, key: object) -> bool:
+        """Whether a small file's tree is at hand."""
+        return key in self._small
+
     def of(self, key: object, parse: Callable[[], ParseTree]) -> ParseTree:
         tree = self._small.get(key) or self._large.get(key) or parse()
         with self._lock:

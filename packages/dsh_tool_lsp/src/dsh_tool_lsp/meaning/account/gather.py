@@ -145,7 +145,7 @@ class Gathering:
         return answers
 
     async def _land(self, answers: Answers) -> Landings:
-        answered = filter(answers.has, answers)
+        answered = [each for each in answers if answers.has(each)]
         landings = await each_in_thread(lambda place: list(map(self._landing, answers.at(place))), answered)
         for place, landed in landings.items():  # a server may stop at an import, of which it can say more when asked
             if any(isinstance(at, Occurrence) and Relation.SAME in landings.get(at, ()) for at in landed):

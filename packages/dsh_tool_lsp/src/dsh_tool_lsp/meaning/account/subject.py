@@ -82,7 +82,7 @@ async def with_its_surroundings(
     if not declarations:
         return subject
     if subject.resolves:
-        documents = [files.document(each.path) for each in declarations]
+        documents = [files.document(each.path) for each in declarations if language.modules.declares_packages]
         packages = await index.select(documents, lambda each: each.facts.package[-1:], budget)
         qualifiers = qualifiers_of(files, declarations, linked, language)
         subject = subject._replace(qualifiers=qualifiers.union(packages.items))

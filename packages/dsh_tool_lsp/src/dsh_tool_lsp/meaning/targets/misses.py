@@ -80,7 +80,7 @@ async def _resolve(servers: Servers, budget: Budget, places: Sequence[Occurrence
     def leads_on(place: Occurrence) -> bool:
         return any(each is None or not each.role.imported for each in answers.landings(place))
 
-    return await each_in_thread(leads_on, filter(answers.has, answers))
+    return await each_in_thread(leads_on, [each for each in answers if answers.has(each)])
 
 
 async def warn_of_import(remarks: Remarks, place: Occurrence) -> None:

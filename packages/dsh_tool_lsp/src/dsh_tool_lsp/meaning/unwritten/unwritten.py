@@ -1,6 +1,6 @@
 """The one answer to "why may a symbol be needed, though no code writes its name"."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from functools import partial
 from itertools import groupby
 
@@ -19,6 +19,7 @@ from dsh_tool_lsp.meaning.unwritten.pieces import Pieces
 
 Declared = tuple[Declaration, ...]
 """The declarations of one symbol."""
+_WITHOUT_HEADS = frozenset([Need.IMPLICIT, Need.DECORATED, Need.LIBRARY_INTERFACE])
 
 
 class Unwritten:
@@ -36,8 +37,7 @@ class Unwritten:
         for is_at_sight, group in groupby(needs, self._shows_at_sight):
             left, some = [each for each in symbols if each and each not in found], list(group)
             if is_at_sight:
-                seen = await each_in_thread(partial(self._at_sight, some), left) if left else {}
-                found |= {symbol: needed for symbol, needed in seen.items() if needed}
+                found |= {each.symbol: each for each in await self._all_at_sight(some, left) if each}
             else:
                 for symbol in left:
                     searched = await self._by_searching(some, symbol)
@@ -47,6 +47,14 @@ class Unwritten:
 
     def _shows_at_sight(self, need: Need) -> bool:
         return need in AT_SIGHT or (need is Need.PASTED and self._pieces is not None)
+
+    async def _all_at_sight(self, needs: Sequence[Need], symbols: Sequence[Declared]) -> Iterable[Needed | None]:
+        """Every search for references asks this of one symbol, for which a trip to a thread costs more."""
+        homes = (self._files.documents.get(own.path) for each in symbols for own in each)
+        is_little = len(symbols) == 1 and _WITHOUT_HEADS.issuperset(needs)
+        if is_little and all(each and each.finds_roles_quickly for each in homes):
+            return [self._at_sight(needs, symbols[0])]
+        return (await each_in_thread(partial(self._at_sight, needs), symbols)).values()
 
     def _at_sight(self, needs: Sequence[Need], symbol: Declared) -> Needed | None:
         for own in symbol:

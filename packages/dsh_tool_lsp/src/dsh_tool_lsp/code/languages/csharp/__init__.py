@@ -50,6 +50,7 @@ class CSharpInheritance(Inheritance):
 
 
 class CSharpModules(Modules):
+    declares_packages = True
     used_without_import = "the users of its namespace, which is what is imported,"
 
 

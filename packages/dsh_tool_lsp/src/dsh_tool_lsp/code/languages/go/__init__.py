@@ -86,6 +86,7 @@ class GoCalling(Calling):
 
 
 class GoModules(Modules):
+    declares_packages = True
     needs_import = True
     used_without_import = "the other files of its package, which is what is imported,"
 

@@ -62,6 +62,7 @@ class JavaCalling(Calling):
 
 
 class JavaModules(Modules):
+    declares_packages = True
     used_without_import = "its own package, a full name and an import with `*`"
 
     def keys_of_import(self, importer: str, module: str) -> Collection[str]:

@@ -46,6 +46,7 @@ class KotlinCalling(Calling):
 
 
 class KotlinModules(Modules):
+    declares_packages = True
     used_without_import = "its own package, a full name and an import with `*`"
 
 

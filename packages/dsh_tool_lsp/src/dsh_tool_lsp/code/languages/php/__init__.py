@@ -51,6 +51,7 @@ class PhpCalling(Calling):
 
 
 class PhpModules(Modules):
+    declares_packages = True
     used_without_import = "its own namespace and a full name, which an autoloader serves,"
 
     def keys_of_taken(self, importer: str, module: str, name: str) -> Collection[str]:

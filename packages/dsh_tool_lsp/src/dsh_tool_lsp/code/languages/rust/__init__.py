@@ -75,8 +75,10 @@ class RustVisibility(Visibility):
     namesakes_share_imports = True
 
     def other_names_of_type(self, text: str, name: str) -> Iterable[str]:
-        renaming = rf"\btype\s+(\w+)[^;{{]*\b{re.escape(name)}\b|\b{re.escape(name)}\s+as\s+(\w+)"
-        return (declared or imported for declared, imported in re.findall(renaming, text))
+        """Each pattern begins with plain letters, which are found much sooner than a word's start."""
+        word = rf"{re.escape(name)}(?<!\w{re.escape(name)})\b"
+        declared = re.findall(rf"type(?<!\wtype)\s+(\w+)\b[^;{{]*{word}", text)
+        return declared + re.findall(rf"{word}\s+as\s+(\w+)", text)
 
 
 class RustCalling(Calling):
