@@ -33,13 +33,14 @@ _READ_BY_NO_CHECKER = (".md", ".rst", ".adoc", ".png", ".jpg", ".svg", ".log", "
 class Earlier(NamedTuple):
     """Such a state, with where an export can take its files from."""
 
-    state: State
     top: Path
     """Of the repository, else of the workspace."""
     repositories: list[Differences]
     snapshot: Snapshot | None
     began: int
     """The earliest time, in nanoseconds, at which a change can have been made."""
+    state: State = WORKING_TREE
+    """It is read from the rest."""
 
     @property
     def identity(self) -> str:
@@ -142,16 +143,13 @@ async def _with_git(work: Callable[[Checkpoint], T]) -> T:
 
 
 def _sources(files: Files, since: str | Snapshot, terms: Terms, check: Checkpoint) -> Earlier:
-    """Its `state` is still to be read from them."""
     if isinstance(since, str):
         commit = _commit(files, since, terms)
-        return Earlier(
-            WORKING_TREE, commit.top, list(differences(commit, check)), None, commit.began(is_head=since == "HEAD")
-        )
+        return Earlier(commit.top, list(differences(commit, check)), None, commit.began(is_head=since == "HEAD"))
     if not since.commits:
-        return Earlier(WORKING_TREE, files.workspace, [], since, since.began)
+        return Earlier(files.workspace, [], since, since.began)
     commit = since.commits[0]
-    return Earlier(WORKING_TREE, commit.top, list(differences(commit, check, since.commits)), since, since.began)
+    return Earlier(commit.top, list(differences(commit, check, since.commits)), since, since.began)
 
 
 def _counts(files: Files, path: str, was_there: bool, listed: Collection[str]) -> bool:

@@ -214,7 +214,7 @@ def _built(rows: str, path: str, language: Language, package: tuple[str, ...]) -
             is_member=is_member,
             scope=scope and tuple(scope),
             bases=tuple(Base(*each) for each in bases),
-            parameters=None if parameters is None else tuple(parameters),
+            parameters=None if parameters is None else tuple(map(sys.intern, parameters)),
             marks=_marks(*marks),
             conditional=conditional,
             sound=sound,

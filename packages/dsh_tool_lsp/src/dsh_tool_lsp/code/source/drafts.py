@@ -1,5 +1,6 @@
 """The matches of `declarations.scm`, gathered by the name that they are about. docs/languages.md lists the captures."""
 
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -76,7 +77,9 @@ class Drafts:
                 for name in self._names(captures["taker"]):
                     self.takers[span_of(nodes[0])] = name.text
             elif capture == "parameters":
-                written = tuple(self._parameter(each) for each in nodes[0].named_children if not each.is_extra)
+                written = tuple(
+                    sys.intern(self._parameter(each)) for each in nodes[0].named_children if not each.is_extra
+                )
                 for name in self._names(captures.get("name") or captures["is.function"]):
                     self.parameters[name.offset] = written
 

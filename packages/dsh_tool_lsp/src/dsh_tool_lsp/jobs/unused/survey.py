@@ -62,10 +62,8 @@ class Survey:
         inquiry = inquiry.aside(budget)
         try:
             await self._read(inquiry.files, inquiry.index, inquiry.budget)
-            unwritten, sieve = (
-                Unwritten(inquiry, inquiry.budget, self._pieces),
-                Sieve(inquiry, self.candidates, self.writers),
-            )
+            unwritten = Unwritten(inquiry, inquiry.budget, self._pieces)
+            sieve = Sieve(inquiry, self.candidates, self.writers)
             while some := self.candidates.all[self._sifted : self._sifted + _SIFTED_AT_ONCE]:
                 await self._sift(inquiry, some, sieve, unwritten)
                 self._sifted += len(some)
@@ -92,9 +90,8 @@ class Survey:
             self.candidates = Candidates()
             for document in read:
                 self.candidates.add(document)
-            names = {each.first.name for each in self.candidates.all}.union(
-                files.module_word(each.path) for each in read
-            )
+            names = {each.first.name for each in self.candidates.all}
+            names.update(files.module_word(each.path) for each in read)
             self.writers = writers_by_name(names, documents, check)
             return Pieces((each for each in documents if each.has_syntax), check)
 
@@ -185,14 +182,14 @@ class Survey:
 
 
 async def _doubt(unwritten: Unwritten, some: Sequence[Candidate], doubts: Mapping[Need, Doubt]) -> frozenset[Gap]:
-    """Give each candidate that may be needed unwritten its doubt."""
+    """Give each candidate that may be needed unwritten its doubt. If none is, return what could not be seen."""
     by_symbol = {tuple(each.declarations): each for each in some if not each.doubt}
     found = await unwritten.why_needed(by_symbol, list(doubts))
     if Gap(Cause.NO_TIME) in found.gaps:  # a base may be unknown for that reason alone
         raise OutOfTime
     for symbol, need, ground in found.items:
         by_symbol[symbol].doubt, by_symbol[symbol].doubted_at = doubts[need], (ground.place.path, ground.place.position)
-    return found.gaps
+    return frozenset() if found.items else found.gaps
 
 
 def _may_be_run(place: Occurrence, role: Role) -> bool:

@@ -126,14 +126,14 @@ class Classes:
 
     async def heirs(self, tops: Iterable[Declaration]) -> list[Declaration]:
         """All that may derive from some classes, by names alone."""
-        return self._seen(await self._index.heirs({each.name for each in tops}, self._language, self._budget))
+        return self.seen(await self._index.heirs({each.name for each in tops}, self._language, self._budget))
 
     async def named(self, name: str) -> list[Declaration]:
         shared, key = self._pedigree.named, (self._language.family, name)
         if key not in shared and name not in self._named:
             found = await self._index.declared(name, self._language, self._budget)
             if found.gaps:
-                self._named[name] = self._seen(found)
+                self._named[name] = self.seen(found)
             else:
                 shared[key] = list(found.items)
         return shared[key] if key in shared else self._named[name]
@@ -143,7 +143,7 @@ class Classes:
         found: dict[Declaration, list[Declaration]] = {each: [] for each in holders}
         documents = list(map(self._files.document, dict.fromkeys(each.path for each in holders)))
         declared = await self._index.declarations(documents, self._budget)
-        for each in self._seen(declared):
+        for each in self.seen(declared):
             if each.name and each.owner and each.owner in found:
                 found[each.owner].append(each)
         return found
@@ -174,9 +174,9 @@ class Classes:
 
     async def extensions(self, holder: Declaration) -> list[Declaration]:
         """The blocks that add to a type."""
-        documents = self._seen(await self._index.writers([holder.name], self._language))
+        documents = self.seen(await self._index.writers([holder.name], self._language))
         parsed = [each for each in documents if each.has_syntax]
-        declared = self._seen(await self._index.declarations(parsed, self._budget))
+        declared = self.seen(await self._index.declarations(parsed, self._budget))
         named = (each for each in declared if each.kind == "extension" and each.name == holder.name)
         blocks = {self._files.occurrence_of(each): each for each in named}
         landed = await self._landings(list(blocks))
@@ -243,7 +243,8 @@ class Classes:
 
         return await each_in_thread(land, answers) if answers else {}
 
-    def _seen(self, found: Found[T]) -> list[T]:
+    def seen(self, found: Found[T]) -> list[T]:
+        """What a search has found. Its gaps become this step's."""
         self.gaps |= found.gaps
         return list(found.items)
 

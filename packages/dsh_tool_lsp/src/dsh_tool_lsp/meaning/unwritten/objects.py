@@ -24,7 +24,7 @@ async def whereabouts_of(files: Files, index: Index, classes: Classes, owner: De
     family = [owner, *await classes.heirs([owner])]
     names = {each.name for each in family} - {""}
     kin = [each for each in (*family, *await classes.lineage([owner])) if files.is_own(each.path)]
-    return Whereabouts(names, kin, (await index.writers(names, files.language_of(owner))).items)
+    return Whereabouts(names, kin, classes.seen(await index.writers(names, files.language_of(owner))))
 
 
 def variables_of(classes: Collection[str], document: Document) -> list[Occurrence]:

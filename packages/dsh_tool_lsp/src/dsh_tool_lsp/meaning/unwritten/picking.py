@@ -5,6 +5,7 @@ from functools import partial
 
 from dsh_lsp.kit.threads import in_thread, joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.asking.gaps import Found
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.index.resolver import Link
 from dsh_tool_lsp.code.languages.values import Declaration
@@ -17,13 +18,13 @@ from dsh_tool_lsp.meaning.unwritten.objects import variables_of, whereabouts_of
 class Picking:
     def __init__(self, files: Files, index: Index, budget: Budget) -> None:
         self._files, self._index, self._budget = files, index, budget
-        self._importers: dict[str, Sequence[Link]] = {}
+        self._importers: dict[str, Found[Link]] = {}
         self._from_classes: dict[Declaration, Occurrence | None] = {}
         self._from_modules: dict[Document, Occurrence | None] = {}
 
-    async def importers(self, path: str) -> Sequence[Link]:
+    async def importers(self, path: str) -> Found[Link]:
         if path not in self._importers:
-            self._importers[path] = (await self._index.importers([path], self._budget)).items
+            self._importers[path] = await self._index.importers([path], self._budget)
         return self._importers[path]
 
     async def picker_of(self, own: Declaration, classes: Classes) -> Occurrence | None:
@@ -33,8 +34,10 @@ class Picking:
                 self._from_classes[own.owner] = await self._from_its_class(own.owner, classes)
             return self._from_classes[own.owner]
         home = self._files.document(own.path)
+        may_be_held = home.language.blind_spots.untyped_receivers and home.language.modules.needs_import
+        importers = classes.seen(await self.importers(home.path)) if may_be_held else []
         if home not in self._from_modules:
-            self._from_modules[home] = await self._from_its_module(home)
+            self._from_modules[home] = await in_thread(lambda _: self._from_its_module(home, importers))
         return self._from_modules[home]
 
     async def _from_its_class(self, owner: Declaration, classes: Classes) -> Occurrence | None:
@@ -48,13 +51,12 @@ class Picking:
             return found
         return next(iter(await joined_in_thread(partial(_picked_from, names), writers)), None)
 
-    async def _from_its_module(self, home: Document) -> Occurrence | None:
-        """By its own code, or by a file that holds the module itself as a value."""
-        if await in_thread(lambda _: home.language.exposure.picks_names(home.text)):
+    def _from_its_module(self, home: Document, importers: Sequence[Link]) -> Occurrence | None:
+        """By its own code, or by a file that holds the module itself as a value. It blocks."""
+        if home.language.exposure.picks_names(home.text):
             return Occurrence(home, 0, 0)
-        importers = await self.importers(home.path) if home.language.blind_spots.untyped_receivers else ()
-        holding = (_held_whole(each, self._files.module_word(home.path)) for each in importers)
-        return await in_thread(lambda _: next(filter(None, holding), None))
+        word = self._files.module_word(home.path)
+        return next(filter(None, (_held_whole(each, word) for each in importers)), None)
 
 
 def _picked_from(names: Collection[str], document: Document) -> Iterator[Occurrence]:
@@ -65,8 +67,6 @@ def _picked_from(names: Collection[str], document: Document) -> Iterator[Occurre
 def _held_whole(link: Link, word: str) -> Occurrence | None:
     """A place where an importer uses the module as a value."""
     document, written = link.document, link.written
-    if not document.language.modules.needs_import:
-        return None
     names = [written.alias] if written.alias else []
     if not document.language.exposure.marks_exports and (link.taken is not None or not written.names):
         names += [word, *(given for original, given in document.facts.renamings if original == word)]

@@ -83,7 +83,7 @@ class Unwritten:
             place = await self._picking.picker_of(symbol[0], classes)
             return place and Ground("may be picked by a name that code computes", place)
         if need is Need.SETTING:
-            return await self._a_setting(symbol[0])
+            return await self._a_setting(symbol[0], classes)
         return await self._handed_over(symbol, classes)
 
     async def _pasted_nearby(self, own: Declaration, classes: Classes) -> Ground | None:
@@ -92,15 +92,14 @@ class Unwritten:
         documents = map(files.document, [] if own.scope else sorted({each.path for each in (own, *bases)}))
         return await in_thread(lambda check: Pieces(documents, check).that_may_make(files, own.name))
 
-    async def _a_setting(self, own: Declaration) -> Ground | None:
+    async def _a_setting(self, own: Declaration, classes: Classes) -> Ground | None:
         files, exposure = self._files, self._files.language_of(own).exposure
-        if (
-            own.owner
-            or own.sort is not Sort.VARIABLE
-            or exposure.is_private(await in_thread(lambda _: files.sight_of(own)))
-        ):
+        if own.owner or own.sort is not Sort.VARIABLE:
             return None
-        if any(each.written.names or exposure.marks_exports for each in await self._picking.importers(own.path)):
+        if exposure.is_private(await in_thread(lambda _: files.sight_of(own))):
+            return None
+        importers = classes.seen(await self._picking.importers(own.path))
+        if any(each.written.names or exposure.marks_exports for each in importers):
             return None
         return Ground("may be read by a framework that loads its file", files.occurrence_of(own))
 
