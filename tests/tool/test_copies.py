@@ -11,7 +11,7 @@ from dsh_lsp.disk import watcher
 from dsh_lsp.disk.sweep import Sweep
 from dsh_lsp.internal.cache import areas_of, cache_folder, life_of, remove_unless_open
 from dsh_lsp.model.sessions import Moment
-from dsh_tool_lsp.states import comparisons, git, layout, room
+from dsh_tool_lsp.states import git, layout, room, sameness
 from dsh_tool_lsp.states.texts import KeptTexts, keep_texts
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
@@ -194,7 +194,7 @@ async def test_a_touched_file_is_read_once_and_a_later_edit_is_seen(project, mon
     project.write({"a.py": "", "asset.bin": "one"}).commit()
     os.utime(project / "asset.bin", (time.time() - 100,) * 2)
     read, reads = git.read_bytes, []
-    monkeypatch.setattr(comparisons, "is_recent", lambda *_: False)
+    monkeypatch.setattr(sameness, "is_recent", lambda *_: False)
     monkeypatch.setattr(git, "read_bytes", lambda path, limit: reads.append(Path(path).name) or read(path, limit))
     for _ in range(3):
         async with project.mounted(PYTHON, [Checking()]) as ask:

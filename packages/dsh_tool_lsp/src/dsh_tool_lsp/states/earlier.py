@@ -19,7 +19,7 @@ from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.catalogue import last_extension
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.states.checked_files import CheckedFiles
-from dsh_tool_lsp.states.git import Commit, Differences, differences
+from dsh_tool_lsp.states.git import Commit, Uncommitted, uncommitted
 from dsh_tool_lsp.states.snapshot import Snapshot
 from dsh_tool_lsp.states.state import WORKING_TREE, State, Unkept, Version, is_source
 from dsh_tool_lsp.states.texts import KeptTexts
@@ -35,7 +35,7 @@ class Earlier(NamedTuple):
 
     top: Path
     """Of the repository, else of the workspace."""
-    repositories: list[Differences]
+    repositories: list[Uncommitted]
     snapshot: Snapshot | None
     began: int
     """The earliest time, in nanoseconds, at which a change can have been made."""
@@ -101,7 +101,7 @@ async def take_snapshot(files: Files, index: Index, budget: Budget, saved_at: Pa
     present = listed if head else await present_files(files)
 
     def find(check: Checkpoint) -> tuple[list[Commit], list[str]]:
-        repositories = list(differences(head, check)) if head else []
+        repositories = list(uncommitted(head, check)) if head else []
         blobs = {path: blob for each in repositories for path, blob in each.blobs.items()}
         paths = [path for path in (blobs if head else present) if _is_own(files, path, bool(blobs.get(path)), present)]
         return [each.commit for each in repositories], paths
@@ -145,11 +145,11 @@ async def _with_git(work: Callable[[Checkpoint], T]) -> T:
 def _sources(files: Files, since: str | Snapshot, terms: Terms, check: Checkpoint) -> Earlier:
     if isinstance(since, str):
         commit = _commit(files, since, terms)
-        return Earlier(commit.top, list(differences(commit, check)), None, commit.began(is_head=since == "HEAD"))
+        return Earlier(commit.top, list(uncommitted(commit, check)), None, commit.began(is_head=since == "HEAD"))
     if not since.commits:
         return Earlier(files.workspace, [], since, since.began)
     commit = since.commits[0]
-    return Earlier(commit.top, list(differences(commit, check, since.commits)), since, since.began)
+    return Earlier(commit.top, list(uncommitted(commit, check, since.commits)), since, since.began)
 
 
 def _counts(files: Files, path: str, was_there: bool, listed: Collection[str]) -> bool:

@@ -16,7 +16,7 @@ from dsh_lsp.internal.repositories import git_folder, is_top
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_lsp.kit.workspace import is_worktree
-from dsh_tool_lsp.states.comparisons import Comparisons
+from dsh_tool_lsp.states.sameness import Sameness
 
 _SUBMODULE, _SYMLINK = "160000", "120000"
 _PLAIN, _SKIPPED, _UNTRACKED = "H", "S", "?"  # tags of `git ls-files -v`, in lower case if assumed unchanged
@@ -96,7 +96,7 @@ class Commit(NamedTuple):
         return os.path.normpath(os.path.join(self.top, name))
 
 
-class Differences(NamedTuple):
+class Uncommitted(NamedTuple):
     """For one repository, by absolute path."""
 
     commit: Commit
@@ -106,7 +106,7 @@ class Differences(NamedTuple):
     """Those that a sparse checkout has not put on disk."""
 
 
-def differences(commit: Commit, check: Checkpoint, pinned: Collection[Commit] = ()) -> Iterator[Differences]:
+def uncommitted(commit: Commit, check: Checkpoint, pinned: Collection[Commit] = ()) -> Iterator[Uncommitted]:
     """Staged or not, and whatever git was told to assume. The repository comes first, and then those within it.
 
     One of those that is no submodule is compared with its `HEAD`, unless another commit of it is `pinned`.
@@ -115,7 +115,7 @@ def differences(commit: Commit, check: Checkpoint, pinned: Collection[Commit] = 
     # `git diff` would write the index. In a submodule, git would run with that one's filters.
     compare = ["diff-index", "-z", "--name-only", "--no-renames", "--ignore-submodules=all", commit.id, "--"]
     suspects = set(rows_of(run_git(top, compare, settings=without_filters(top))))
-    found = Differences(commit, {}, set())
+    found = Uncommitted(commit, {}, set())
     for row in rows_of(run_git(top, ["ls-files", "-z", "-v", "--cached", "--others", *_WITHOUT_PACKAGES])):
         tag, name = row[0], row[2:].rstrip("/")
         if tag.upper() == _SKIPPED and not os.path.lexists(commit.path_of(name)):
@@ -126,7 +126,7 @@ def differences(commit: Commit, check: Checkpoint, pinned: Collection[Commit] = 
             suspects.add(name)
     suspects.update(name for name, entry in entries.items() if entry.mode == _SUBMODULE)
     inner = []
-    with closing(Comparisons(f"{top} with a commit")) as comparisons:
+    with closing(Sameness(f"{top} with a commit")) as sameness:
         for name in sorted(suspects):
             check()
             path, entry = commit.path_of(name), entries.get(name)
@@ -135,12 +135,12 @@ def differences(commit: Commit, check: Checkpoint, pinned: Collection[Commit] = 
             elif entry is None and is_top(path):
                 earlier = next((each for each in pinned if each.top == Path(path)), None)
                 inner.append(None if is_worktree(path) else earlier or Commit.named(Path(path), "HEAD"))
-            elif path not in found.left_out and _differs(path, entry, comparisons):
+            elif path not in found.left_out and _differs(path, entry, sameness):
                 path = as_on_disk(path)
                 found.blobs[path] = entry.id if entry else found.blobs.get(path)
     yield found
     for each in filter(None, inner):
-        yield from differences(each, check, pinned)
+        yield from uncommitted(each, check, pinned)
 
 
 @lru_cache(maxsize=8)
@@ -156,12 +156,12 @@ def _size_in(row: bytes, blob: str) -> int:
     return int(size)
 
 
-def _differs(path: str, entry: Entry | None, comparisons: Comparisons) -> bool:
+def _differs(path: str, entry: Entry | None, sameness: Sameness) -> bool:
     if entry is None:
         return os.path.lexists(path)
     if os.path.islink(path):
         return not _holds_blob(path, entry.id)
-    return not comparisons.holds(path, entry.id, partial(_holds_blob, path, entry.id))
+    return not sameness.holds(path, entry.id, partial(_holds_blob, path, entry.id))
 
 
 def _holds_blob(path: str, blob: str) -> bool:

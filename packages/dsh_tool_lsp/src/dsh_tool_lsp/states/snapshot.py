@@ -17,9 +17,9 @@ from dsh_lsp.disk import is_recent, stamp_from
 from dsh_lsp.internal.cache import draft_folder
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.threads import Checkpoint
-from dsh_tool_lsp.states.comparisons import Comparisons
 from dsh_tool_lsp.states.git import Commit
 from dsh_tool_lsp.states.room import MAX_FILE_BYTES
+from dsh_tool_lsp.states.sameness import Sameness
 from dsh_tool_lsp.states.texts import content_digest, keep_texts, renew_texts
 
 
@@ -85,22 +85,22 @@ class Snapshot(NamedTuple):
 
     def differing(self, top: Path, present: Iterable[str], check: Checkpoint) -> Iterator[str]:
         """`present` are all of today's files. In a repository, git must say which of the others differ."""
-        with closing(Comparisons(f"{top} with a snapshot")) as comparisons:
+        with closing(Sameness(f"{top} with a snapshot")) as sameness:
             for path, kept in self.files.items():
                 check()
-                if not self._is_as_it_was(path, kept, comparisons):
+                if not self._is_as_it_was(path, kept, sameness):
                     yield path
         if not self.commits:
             yield from (path for path in present if path not in self.files)
 
-    def _is_as_it_was(self, path: str, kept: Kept, comparisons: Comparisons) -> bool:
+    def _is_as_it_was(self, path: str, kept: Kept, sameness: Sameness) -> bool:
         now = _as_it_is(path)
         if not (kept.digest and now.stamp):
             return now == kept
         try:
             if now.stamp == kept.stamp and not is_recent(os.stat(path), self.began):
                 return True
-            return comparisons.holds(path, kept.digest, lambda: _digest_now(path) == kept.digest)
+            return sameness.holds(path, kept.digest, lambda: _digest_now(path) == kept.digest)
         except OSError:
             return False
 

@@ -11,8 +11,8 @@ from dsh_lsp.internal.cache import Area
 from dsh_lsp.kit.files import replace_text
 
 
-class Comparisons:
-    """Those of one pass over some files, with the verdicts of the pass before. It blocks, and must be closed."""
+class Sameness:
+    """For one pass over some files, with the verdicts of the pass before. It blocks, and must be closed."""
 
     def __init__(self, key: str) -> None:
         self._key = key
