@@ -23,8 +23,7 @@ _MAX_PARSED_CHARACTERS = 2 << 20
 _NEIGHBOURS, _GAP = 96, 300
 _KEPT_NAMES = 16
 # Bytes, as tracemalloc counted them on Django.
-_OWN_BYTES, _DECLARATION_BYTES, _IMPORT_BYTES, _ROLE_BYTES, _SPAN_BYTES = 1500, 900, 300, 1100, 130
-_HEAD_BYTES = 450
+_OWN_BYTES, _DECLARATION_BYTES, _IMPORT_BYTES, _ROLE_BYTES, _SPAN_BYTES, _HEAD_BYTES = 1500, 1000, 350, 1100, 130, 400
 FileLine = tuple[str | None, int]
 """A file's path, and a line of it from zero."""
 
