@@ -182,14 +182,15 @@ class Survey:
 
 
 async def _doubt(unwritten: Unwritten, some: Sequence[Candidate], doubts: Mapping[Need, Doubt]) -> frozenset[Gap]:
-    """Give each candidate that may be needed unwritten its doubt. If none is, return what could not be seen."""
+    """Give each candidate that may be needed unwritten its doubt, and return the gaps that matter."""
     by_symbol = {tuple(each.declarations): each for each in some if not each.doubt}
     found = await unwritten.why_needed(by_symbol, list(doubts))
     if Gap(Cause.NO_TIME) in found.gaps:  # a base may be unknown for that reason alone
         raise OutOfTime
     for symbol, need, ground in found.items:
         by_symbol[symbol].doubt, by_symbol[symbol].doubted_at = doubts[need], (ground.place.path, ground.place.position)
-    return frozenset() if found.items else found.gaps
+    # A file that was not read cannot undo a need that was found. A failed request can be its cause.
+    return frozenset(each for each in found.gaps if not (found.items and each.path))
 
 
 def _may_be_run(place: Occurrence, role: Role) -> bool:
