@@ -11,6 +11,7 @@ from tests.support.workspace import views_of
 OTHERS = {
     "shop/__init__.py": "",
     "tsconfig.json": '{"compilerOptions": {"paths": {"db": ["lib/storage.ts"]}}}',
+    "pytest.ini": "[pytest]\npythonpath = vendored\n",
     "go.mod": "module example.org/shop\n",
 }
 # The importer, its text, a file, and how the two fit.
@@ -21,6 +22,11 @@ CASES = [
     ("t.py", "import shop.json", "shop/json.py", "LIKELY json"),
     ("t.py", "import json", "shop/json.py", "DOUBTFUL json"),
     ("t.py", "import json", "scripts/json.py", "DOUBTFUL json"),
+    ("t.py", "import json", "json.py", "LIKELY json"),
+    ("scripts/t.py", "import json", "scripts/json.py", "LIKELY json"),
+    ("shop/a.py", "import json", "shop/json.py", "DOUBTFUL json"),
+    ("t.py", "sys.path.insert(0, 'scripts')\nimport json", "scripts/json.py", "LIKELY json"),
+    ("tests/t.py", "import json", "vendored/json.py", "LIKELY json"),
     ("t.py", "import yaml", "shop/yaml.py", "DOUBTFUL yaml"),
     ("t.py", "import cart", "src/cart.py", "LIKELY cart"),
     ("t.py", "import api.cart", "cart.py", ""),

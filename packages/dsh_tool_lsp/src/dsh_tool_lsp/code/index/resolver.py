@@ -63,7 +63,7 @@ class Resolver:
     def __init__(self, files: Files, paths: Iterable[str], language: Language | None = None) -> None:
         self._files = files
         self._by_key: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
-        self._fits: dict[tuple[str, str, tuple[str, ...]], dict[str, Fit]] = {}
+        self._fits: dict[tuple[str, str, tuple[str, ...]], dict[str, tuple[str, Fit]]] = {}
         self.words: set[str] = set()
         """An import of one of the files writes one of these, unless it lies in one of the `folders`."""
         self.folders: set[str] = set()
@@ -87,24 +87,29 @@ class Resolver:
             meant = [(None, modules.keys_of_import(document.path, written.module))]
             taken = (modules.keys_of_taken(document.path, written.module, name) for name in written.names)
             for index, keys in (*meant, *enumerate(taken)):
-                for target, fit in self._files_with(keys, written.module, document.language).items():
-                    yield Link(document, written, target, fit, index)
+                for target, (key, fit) in self._files_with(keys, written.module, document.language).items():
+                    comes_first = fit is Fit.DOUBTFUL and self._may_come_first(key, target, document)
+                    yield Link(document, written, target, Fit.LIKELY if comes_first else fit, index)
+
+    def _may_come_first(self, key: str, target: str, importer: Document) -> bool:
+        modules = importer.language.modules
+        return modules.may_come_first(key, target, importer.path, importer.text, self._files.premises)
 
     def may_mean(self, document: Document, module: str) -> bool:
         """Whether a document would get one of the files, if it imported a module of this name."""
         language = document.language
         return bool(self._files_with(language.modules.keys_of_import(document.path, module), module, language))
 
-    def _files_with(self, keys: Collection[str], module: str, language: Language) -> dict[str, Fit]:
-        """One that is doubtful gives way to any that is not."""
+    def _files_with(self, keys: Collection[str], module: str, language: Language) -> dict[str, tuple[str, Fit]]:
+        """Each with the key that it shares. One that is doubtful gives way to any that is not."""
         known = tuple(key for key in keys if (language.family, key) in self._by_key)
         if not known:
             return {}
         spelling = language.family, module, known
         if spelling not in self._fits:
             paths = ((key, path) for key in known for path in self._by_key[language.family, key])
-            fits = {path: self._fit(key, path, module, language) for key, path in paths}
-            self._fits[spelling] = {path: fit for path, fit in fits.items() if fit is not Fit.DOUBTFUL} or fits
+            fits = {path: (key, self._fit(key, path, module, language)) for key, path in paths}
+            self._fits[spelling] = {path: each for path, each in fits.items() if Fit.DOUBTFUL not in each} or fits
         return self._fits[spelling]
 
     def _fit(self, key: str, path: str, module: str, language: Language) -> Fit:

@@ -310,6 +310,10 @@ class Modules:
         """For a key that is a name: whether it means this file, rather than a library's or another of that name."""
         return True
 
+    def may_come_first(self, key: str, path: str, importer: str, text: str, premises: Premises) -> bool:
+        """For a file that is not likely: whether one importer, with its text, has a search path that finds it first."""
+        return False
+
     def interfaces_of(self, path: str) -> Collection[str]:
         """For a file that nothing imports: the names of those that may declare what it defines."""
         return ()

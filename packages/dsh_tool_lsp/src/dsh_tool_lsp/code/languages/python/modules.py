@@ -1,13 +1,18 @@
 """Which modules a Python file imports, and by which names it can be imported. A relative name becomes a path."""
 
 import os
+import re
 import sys
 from collections.abc import Collection
 
+from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.parts import Modules
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.record import pointed, probe_beside, stem_of
 from dsh_tool_lsp.code.languages.values import Probe
+
+_MAY_SET_THE_PATH = ("conftest.py", "pyproject.toml", "pytest.*", "setup.cfg", "tox.ini", "Makefile")
+_SETS_THE_PATH = re.compile(r"(?i)python_?path|sys\.path|syspath_prepend")
 
 
 class PythonModules(Modules):
@@ -34,8 +39,17 @@ class PythonModules(Modules):
 
     def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
         """`import json` means neither a `json.py` inside a package, nor one beside the standard library's."""
-        searched = _module_of(path)[: -len(key) - 1]
-        return not premises.has(searched, "__init__.py") and key.partition(".")[0] not in sys.stdlib_module_names
+        is_in_a_package = premises.has(_searched_folder(key, path), "__init__.py")
+        return not is_in_a_package and key.partition(".")[0] not in sys.stdlib_module_names
+
+    def may_come_first(self, key: str, path: str, importer: str, text: str, premises: Premises) -> bool:
+        """A script's own folder comes before the libraries, and so does one that settings or code add."""
+        searched, above = _searched_folder(key, path), folders_above(importer)
+        if searched in (premises.top, above[0]) and not premises.has(searched, "__init__.py"):
+            return True
+        own = (folder for folder in above if folder == premises.top or is_inside(folder, premises.top))
+        texts = (text, *(premises.read(folder, name) for folder in own for name in _MAY_SET_THE_PATH))
+        return any(os.path.basename(searched) in each and _SETS_THE_PATH.search(each) for each in texts)
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:
         parts = name.split(".")
@@ -50,3 +64,8 @@ class PythonModules(Modules):
 
 def _module_of(path: str) -> str:
     return stem_of(path).removesuffix(f"{os.sep}__init__")
+
+
+def _searched_folder(key: str, path: str) -> str:
+    """The one from which a dotted name leads to a file."""
+    return _module_of(path)[: -len(key) - 1]
