@@ -94,10 +94,13 @@ class Graph:
         bodies = {body for each in callers for body in await self._bodies(each)}
 
         def sites_of(body: Declaration) -> list[Occurrence]:
+            """With those of its overloads, where these are one function."""
             self._inquiry.budget.check()
-            return sites_in(self._inquiry.files.document(body.path), body)
+            document = self._inquiry.files.document(body.path)
+            alike = {body, *(each for each in document.declared(body.name) if self.key(each) == self.key(body))}
+            return [site for each in sorted(alike) for site in sites_in(document, each)]
 
-        return await self._edges(await joined_in_thread(sites_of, sorted(bodies)))
+        return await self._edges(list(dict.fromkeys(await joined_in_thread(sites_of, sorted(bodies)))))
 
     async def into(self, callees: Collection[Declaration]) -> list[Edge]:
         places, keys = await self.places_of(await self._names_of(callees)), set(map(self.key, callees))
