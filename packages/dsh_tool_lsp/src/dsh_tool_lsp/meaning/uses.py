@@ -73,10 +73,11 @@ async def find_uses(inquiry: Inquiry, target: Target, *, only_lists: bool = Fals
     return uses
 
 
-async def whole_account(inquiry: Inquiry, declaration: Declaration) -> Account:
+async def whole_account(inquiry: Inquiry, declaration: Declaration, *, unnamed_module: str = "") -> Account:
     """For a job that cannot do without the server's references."""
     target = target_at(inquiry.files, declaration)
-    account = await account_for(inquiry, [Question(target.source, target.position)], declaration.name)
+    question = Question(target.source, target.position)
+    account = await account_for(inquiry, [question], declaration.name, unnamed_module=unnamed_module)
     if account.timed_out:
         raise account.timed_out
     return account

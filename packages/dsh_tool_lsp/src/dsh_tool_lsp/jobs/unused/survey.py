@@ -9,13 +9,14 @@ from dsh_tool_lsp.asking.budget import Budget, OutOfTime
 from dsh_tool_lsp.asking.gaps import Cause, Found, Gap
 from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.code.index.index import EVERYTHING, Index
-from dsh_tool_lsp.code.languages.values import Role, Sort
+from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.unused.candidates import Candidates, writers_by_name
 from dsh_tool_lsp.jobs.unused.graph import Candidate, Doubt, alive_among
 from dsh_tool_lsp.jobs.unused.sieve import Sieve
 from dsh_tool_lsp.meaning.account.account import Account
+from dsh_tool_lsp.meaning.account.known import Subject
 from dsh_tool_lsp.meaning.account.paths import is_prose
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Text
 from dsh_tool_lsp.meaning.inquiry import Inquiry
@@ -134,7 +135,8 @@ class Survey:
         try:
             inner.remarks.gaps |= await _doubt(unwritten, [candidate], _BEFORE_AN_ACCOUNT)
             if not candidate.doubt and await self._is_written_elsewhere(inner.files, inner.index, candidate):
-                await self._take_in(inner, candidate, await whole_account(inner, own))
+                account = await whole_account(inner, own, unnamed_module=self._module_if_unnamed(inner.files, own))
+                await self._take_in(inner, candidate, account)
             if not candidate.doubt and None not in candidate.users:
                 inner.remarks.gaps |= await _doubt(unwritten, [candidate], _AT_LAST)
         except LspError as error:
@@ -147,6 +149,11 @@ class Survey:
         is_whole = Found((), frozenset(gaps)).is_whole and not inner.remarks.warnings
         self.gaps |= gaps
         candidate.doubt, candidate.is_settled = candidate.doubt or (None if is_whole else Doubt.GAP), True
+
+    def _module_if_unnamed(self, files: Files, own: Declaration) -> str:
+        if own.is_member or not files.language_of(own).modules.needs_import:
+            return ""
+        return own.path if set(self.writers[files.module_word(own.path)]) <= {own.path} else ""
 
     async def _is_written_elsewhere(self, files: Files, index: Index, candidate: Candidate) -> bool:
         own = candidate.first
@@ -167,7 +174,7 @@ class Survey:
             elif isinstance(verdict, Linked):
                 if role.text in ("", "a string") or role.embedded:  # a link in a comment keeps nothing alive
                     candidate.users.add(user)
-            elif isinstance(verdict, Possible) or _may_be_run(place, role):
+            elif isinstance(verdict, Possible) or _may_be_run(place, role, account.subject):
                 candidate.possible_users.add(user)
         for other in await in_thread(lambda _: list(map(inquiry.files.name_at, account.unnamed))):
             if other is None:  # a call that is not written
@@ -193,8 +200,10 @@ async def _doubt(unwritten: Unwritten, some: Sequence[Candidate], doubts: Mappin
     return frozenset(each for each in found.gaps if not (found.items and each.path))
 
 
-def _may_be_run(place: Occurrence, role: Role) -> bool:
+def _may_be_run(place: Occurrence, role: Role, subject: Subject) -> bool:
     """For what the judge calls text. A string may be code that a program writes, and so may a file of settings."""
+    if subject.unnamed_module and place.path != subject.unnamed_module:
+        return False
     if role.text == "a string":
         return not role.in_documentation and (place.before(1) == "." or place.after(1) == "(")
     return role.text != "a comment" and not is_prose(place.path)

@@ -66,11 +66,18 @@ class Account:
 
 
 async def account_for(
-    inquiry: Inquiry, questions: Sequence[Question], name: str, *, is_beside: bool = False, only_lists: bool = False
+    inquiry: Inquiry,
+    questions: Sequence[Question],
+    name: str,
+    *,
+    is_beside: bool = False,
+    only_lists: bool = False,
+    unnamed_module: str = "",
 ) -> Account:
     """A position that `is_beside` the name counts as the name only if the server took it so.
 
-    A caller that `only_lists` the places has no use of its own for the subject's declarations.
+    A caller that `only_lists` the places has no use of its own for the subject's declarations. `Subject` explains
+    `unnamed_module`.
     """
     language = inquiry.files.of_source(questions[0].source).language
     account = Account(Subject(language.names.bare(name), language))
@@ -93,7 +100,7 @@ async def account_for(
             account.linked,
             resolves=bool(account.located),
         )
-        account.subject = subject._replace(name=account.subject.name)
+        account.subject = subject._replace(name=account.subject.name, unnamed_module=unnamed_module)
         own_imports = [each.role.imported and each.document is account.asked[0].document for each in anchors.places]
         if own_imports and all(own_imports):
             account.broken_import = anchors.places[0]

@@ -24,9 +24,28 @@ _BY_ORIGIN = {
     Origin.DEFAULT: Reason.DEFAULT,
     Origin.GENERATED: Reason.GENERATED,
 }
+_NEED_ITS_MODULE = (
+    *(Reason.UNTYPED, Reason.KEY, Reason.EMBEDDED, Reason.KINSHIP, Reason.IMPORT, Reason.ALIAS),
+    *(Reason.STRING, Reason.LOOKUP),
+)
 
 
 def judge(subject: Subject, facts: PlaceFacts) -> Verdict:
+    verdict = _by_itself(subject, facts)
+    if isinstance(verdict, Possible) and _is_out_of_reach(subject, facts, verdict.reason):
+        return Text(facts.role.text) if facts.role.text else RuledOut("its_module_is_named_nowhere")
+    return verdict
+
+
+def _is_out_of_reach(subject: Subject, facts: PlaceFacts, reason: Reason) -> bool:
+    """What no other file imports or names is no member of any object there. A server still has its say first."""
+    if not subject.unnamed_module or facts.occurrence.path == subject.unnamed_module:
+        return False
+    is_still_to_ask = facts.resolution is Unasked.NOT_YET and reason not in (Reason.STRING, Reason.LOOKUP)
+    return reason in _NEED_ITS_MODULE and not is_still_to_ask
+
+
+def _by_itself(subject: Subject, facts: PlaceFacts) -> Verdict:
     if verdict := _if_not_code(subject, facts):
         return verdict
     if rule := rule_against(subject, facts):

@@ -56,6 +56,8 @@ class Subject(NamedTuple):
     bound_in: Callable[[Document], bool] = lambda _: False
     """Whether the name is known to mean it at the top of a file."""
     former_module: FormerModule = FormerModule()
+    unnamed_module: str = ""
+    """Its file, if that must be imported and no other file names it. Only the search for dead code learns that."""
 
 
 class Reach(Enum):
