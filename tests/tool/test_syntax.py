@@ -8,6 +8,7 @@ import pytest
 
 from dsh_lsp_stdio.servers.catalogue import records
 from dsh_tool_lsp.code.languages.catalogue import all_languages, language_for
+from dsh_tool_lsp.code.languages.words import tightened
 from dsh_tool_lsp.code.source.calls import callee_given, holder_given, is_in_a_loader
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.leads import decorators_of
@@ -267,3 +268,51 @@ def test_a_language_whose_query_has_a_package_says_so():
     for each in (each for each in all_languages() if each.syntax.grammar):
         query = Path(inspect.getfile(type(each))).with_name("modules.scm")
         assert each.modules.declares_packages == (query.exists() and "@package" in query.read_text("utf-8")), each.name
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "types"),
+    [
+        (
+            "a.cc",
+            "void show(const Cart, unsigned int, const Cart& cart, Ts&&... more);",
+            "const Cart|unsigned int|const Cart&|Ts&&...",
+        ),
+        ("a.cc", "void show(int (*done)(int code, char* why), int rows[], ...) {}", "int(*)(int, char*)|int[]|..."),
+        ("a.cc", "void show([[maybe_unused]] When<N == 1> n = {1, 2}, bool /* wide */ = a);", "When<N==1>|bool"),
+        ("a.cc", "void show(int (Cart::*total)(), Cart *cart = none, void *data);", "int(Cart::*)()|Cart*|void*"),
+        ("a.cc", "void show(void);", ""),
+        (
+            "A.java",
+            "class A { void show(@P(a = 1) final int n, int rows[], List<@N B> b, C... c) {} }",
+            "int|int[]|List<B>|C...",
+        ),
+        ("A.cs", "class A { void show([P(A = 1)] ref int n, B b = default, params int[] c) {} }", "ref int|B|int[]"),
+        (
+            "a.kt",
+            "fun show(@P(a = 1) vararg n: Int = Size(), done: (Int) -> Unit = {}, b: B = b) {}",
+            "Int|(Int)->Unit|B",
+        ),
+    ],
+)
+def test_overloads_are_told_apart_by_the_types_of_their_parameters_alone(path, text, types):
+    [declared] = document(path, text).declared("show")
+    assert "|".join(map(tightened, declared.parameters)) == types
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "fitting", "other"),
+    [
+        ("a.cc", "void show(unsigned char c);", ["unsigned char", "unsigned char c = 0"], "unsigned"),
+        ("a.cc", "void show(const Cart &);", ["const Cart&", "const Cart &cart"], "Cart"),
+        ("a.cc", "void show();", ["void"], "int"),
+        ("A.java", "class A { void show(int rows[]) {} }", ["int[]", "final int[] rows"], "int"),
+        ("a.kt", "fun show(n: Int) {}", ["Int", "n: Int = 1"], "n"),
+    ],
+)
+def test_an_overload_is_asked_for_with_or_without_the_names(path, text, fitting, other):
+    found = document(path, text)
+    [declared] = found.declared("show")
+    assert [
+        each for each in (*fitting, other) if found.language.names.may_ask_for([each], declared.parameters)
+    ] == fitting

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from operator import contains
 from typing import ClassVar, NamedTuple
 
 from dsh_lsp.kit.text import find_word, is_word
@@ -18,7 +19,7 @@ from dsh_tool_lsp.code.languages.values import (
     Span,
     TextKind,
 )
-from dsh_tool_lsp.code.languages.words import words_in
+from dsh_tool_lsp.code.languages.words import spaced, words_in
 
 _RENAMED = re.compile(r"\s+as\s|\s*:\s*[\w$]+\s*[,}=]")
 _ASSIGNED = re.compile(r"[=:]\s*[\w$.:]*\Z")
@@ -43,8 +44,6 @@ class Syntax:
     """For a node that is a qualified name, the field that holds the qualifier."""
     detached_nodes: Sequence[str] = ()
     """Those that belong to the node before them, as a body to its declaration or arguments to their function."""
-    modifier_nodes: Sequence[str] = ()
-    """The nodes at the start of a parameter that are no part of its type."""
     errors_are_local = False
     """Whether valid code often fails to parse, so that an error casts doubt only on what it covers."""
     member_signs: tuple[str, ...] = ()
@@ -152,12 +151,13 @@ class Names:
         """For a file that only describes another, that one's path without its extension."""
         return None
 
-    def parameter_type(self, parameter: str) -> str:
-        """What tells overloads apart."""
-        words = re.findall(r"\w+|\S", parameter.partition("=")[0])
-        if len(words) > 1 and words[-1].isidentifier():
-            words.pop()
-        return " ".join(words)
+    def may_ask_for(self, asked: Sequence[str], types: Sequence[str]) -> bool:
+        """Whether the parameters in a caller's `symbol` fit an overload. They may have been copied with their names."""
+        readings = [(spaced(each), spaced(self.without_its_name(each))) for each in asked]
+        return len(asked) == len(types) and all(map(contains, readings, types))
+
+    def without_its_name(self, asked: str) -> str:
+        return re.sub(r"\w+\s*\Z", "", asked.partition("=")[0])
 
 
 class Visibility:

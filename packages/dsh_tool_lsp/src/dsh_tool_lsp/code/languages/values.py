@@ -55,6 +55,7 @@ class Declaration:
     """For a local name, the offsets between which it can be written."""
     bases: tuple[Base, ...] = field(eq=False, default=())
     parameters: tuple[str, ...] | None = field(eq=False, default=None)
+    """As they are written. In a language with overloads, only their types."""
     marks: frozenset[str] = field(eq=False, default=frozenset())
     """What the language's query says of it with `@is.MARK`."""
     conditional: bool = field(eq=False, default=False)

@@ -61,6 +61,11 @@ def sign_before(text: str, start: int) -> Span | None:
     return match.span(1) if match else None
 
 
+def spaced(text: str) -> str:
+    """With one space between any two words or signs."""
+    return " ".join(re.findall(r"\w+|\S", text))
+
+
 def tightened(text: str) -> str:
     """Without the space around each sign, but after a comma."""
     return re.sub(r" ?([^\w ]) ?", r"\1", text).replace(",", ", ")

@@ -1,6 +1,5 @@
 """The matches of `declarations.scm`, gathered by the name that they are about. docs/languages.md lists the captures."""
 
-import sys
 from collections import defaultdict
 from collections.abc import Iterable
 
@@ -8,6 +7,7 @@ from attrs import define
 from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.values import Alias, Base, Sort, Span
+from dsh_tool_lsp.code.source.parameters import parameters_in
 from dsh_tool_lsp.code.source.tree import Captures, Name, ParseTree, span_of
 
 SORTS = {
@@ -77,20 +77,12 @@ class Drafts:
                 for name in self._names(captures["taker"]):
                     self.takers[span_of(nodes[0])] = name.text
             elif capture == "parameters":
-                written = tuple(
-                    sys.intern(self._parameter(each)) for each in nodes[0].named_children if not each.is_extra
-                )
+                written = parameters_in(self._tree, nodes[0])
                 for name in self._names(captures.get("name") or captures["is.function"]):
                     self.parameters[name.offset] = written
 
     def _names(self, nodes: Iterable[Node]) -> list[Name]:
         return [name for node in nodes for name in self._tree.names_in(node)]
-
-    def _parameter(self, node: Node) -> str:
-        modifiers = self._tree.language.syntax.modifier_nodes
-        if modifiers and node.child_count > 1 and node.children[0].type in modifiers:
-            return self._tree.text[node.children[1].start_byte : node.end_byte]
-        return self._tree.of(node)
 
     def _declare(self, kind: str, node: Node, captures: Captures) -> None:
         extent = node.start_byte, captures.get("body", [node])[0].end_byte

@@ -65,6 +65,10 @@ class ParseTree:
         """The matches of `declarations.scm` that touch a span."""
         return self._matches(self._widened(span), "declarations.scm")
 
+    def declaring_in(self, top: Node) -> list[Captures]:
+        """Those that lie in one node."""
+        return self._matches(span_of(top), "declarations.scm", top=top)
+
     def _widened(self, span: Span) -> Span:
         """A pattern of two nodes side by side matches only if the span takes in the first."""
         (start, end), detached = span, self.language.syntax.detached_nodes
@@ -98,7 +102,7 @@ class ParseTree:
         written = next((self.of(each["package"][0]) for each in matches if "package" in each), "")
         return tuple(words_in(written))
 
-    def _matches(self, span: Span, *names: str, depth: int | None = None) -> list[Captures]:
+    def _matches(self, span: Span, *names: str, depth: int | None = None, top: Node | None = None) -> list[Captures]:
         query = _query(self.language.syntax.grammar, type(self.language).__module__, *names)
         if query is None:
             return []
@@ -106,7 +110,7 @@ class ParseTree:
         if depth is not None:
             cursor.set_max_start_depth(depth)
         cursor.set_byte_range(*span)
-        return [captures for _, captures in cursor.matches(self.root)]
+        return [captures for _, captures in cursor.matches(top or self.root)]
 
     def names_in(self, top: Node) -> list[Name]:
         """The names that a node stands for: itself, or those that the language's record finds inside it."""

@@ -6,9 +6,7 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 
 def signature(declaration: Declaration, language: Language) -> tuple[str, ...] | None:
     """What tells a function from its overloads, in a language that has them."""
-    if not language.names.overloads or declaration.parameters is None:
-        return None
-    return tuple(filter(None, map(language.names.parameter_type, declaration.parameters)))
+    return declaration.parameters if language.names.overloads else None
 
 
 def are_twins(one: Declaration, other: Declaration, language: Language) -> bool:

@@ -13,11 +13,12 @@ from dsh_tool_lsp.asking.gaps import Cause, Gap
 from dsh_tool_lsp.asking.selection import Selection
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.languages.words import spaced
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.declarations import is_prominent
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.meaning.kinship.signatures import fullness, signature
+from dsh_tool_lsp.meaning.kinship.signatures import fullness
 from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.symbols.names import Wanted, is_qualified_by, parse_name
 from dsh_tool_lsp.meaning.symbols.servers import known_to_servers, lacks_syntax
@@ -220,9 +221,11 @@ def _overloads(files: Files, group: list[Declaration], wanted: Wanted, symbol: s
     language = files.language_of(group[0])
     if wanted.parameters is None or not language.names.overloads:
         return group
-    types = tuple(filter(None, map(language.names.parameter_type, wanted.parameters)))
-    chosen = [each for each in group if signature(each, language) == types]
-    if chosen or not types or len({signature(each, language) for each in group}) == 1:
+    asked = wanted.parameters
+    exact = [each for each in group if each.parameters == tuple(map(spaced, asked))]
+    functions = [(each, each.parameters) for each in group if each.parameters is not None]
+    chosen = exact or [each for each, types in functions if language.names.may_ask_for(asked, types)]
+    if chosen or not asked or len({each.parameters for each in group}) == 1:
         return chosen or group
     raise invalid(f'"{symbol}" has the parameters of no overload. There are:{listed(files, group)}')
 

@@ -74,8 +74,8 @@ class CppSyntax(Syntax):
 class CppNames(Names):
     overloads = True
 
-    def parameter_type(self, parameter: str) -> str:
-        return "" if parameter == "void" else super().parameter_type(parameter)
+    def may_ask_for(self, asked: Sequence[str], types: Sequence[str]) -> bool:
+        return super().may_ask_for([each for each in asked if each != "void"], types)
 
     def home(self, path: str, package: tuple[str, ...], sort: Sort, marks: frozenset[str]) -> Hashable:
         """A name is the whole program's, unless only one unit can see it."""

@@ -53,3 +53,15 @@
 (ERROR) @misread
 (_ "virtual" declarator: (_) @is.virtual)
 (function_declarator declarator: (_) @is.virtual (virtual_specifier))
+
+(parameter_declaration [(identifier) (attribute_declaration) (attribute_specifier)] @untyped)
+(optional_parameter_declaration [(attribute_declaration) (attribute_specifier) "="] @untyped)
+(optional_parameter_declaration declarator: (identifier) @untyped)
+(optional_parameter_declaration default_value: (_) @untyped)
+(pointer_declarator declarator: (identifier) @untyped)
+(pointer_type_declarator declarator: (type_identifier) @untyped)
+(array_declarator declarator: (identifier) @untyped)
+(function_declarator declarator: (identifier) @untyped)
+(reference_declarator (identifier) @untyped)
+(variadic_declarator (identifier) @untyped)
+((parameter_declaration type: (primitive_type) @_type !declarator) @untyped (#eq? @_type "void"))

@@ -29,3 +29,9 @@
 (using_directive name: (_) @alias.imported [(identifier) (qualified_name) (generic_name)] @original)
 (_ (modifier) @_modifier name: (_) @is.virtual (#any-of? @_modifier "virtual" "override" "abstract"))
 (interface_declaration body: (_ (_ name: (_) @is.virtual)))
+
+(parameter name: (_) @untyped)
+(parameter [(attribute_list) "="] @untyped)
+(parameter "=" . (_) @untyped)
+(parameter_list name: (_) @untyped)
+(parameter_list [(attribute_list) "params"] @untyped)

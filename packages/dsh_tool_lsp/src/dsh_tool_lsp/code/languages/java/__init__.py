@@ -24,7 +24,6 @@ class JavaSyntax(Syntax):
         "inferred_parameters": "all",
         "variable_declarator": "name",
     }
-    modifier_nodes = ("modifiers",)
 
     def may_rename(self, text: str, start: int, end: int) -> bool:
         return False
@@ -34,8 +33,8 @@ class JavaNames(Names):
     overloads = True
     homes_tell_apart = True
 
-    def parameter_type(self, parameter: str) -> str:
-        return super().parameter_type(parameter.removeprefix("final "))
+    def without_its_name(self, asked: str) -> str:
+        return super().without_its_name(asked.removeprefix("final "))
 
 
 class JavaVisibility(Visibility):

@@ -30,3 +30,10 @@
 (enum_constant name: (_) @name) @variable
 (method_declaration (modifiers ["private" "static"]) name: (_) @is.unshared)
 (field_declaration declarator: (_) @is.unshared)
+
+(formal_parameter name: (_) @untyped)
+(spread_parameter (variable_declarator) @untyped)
+(formal_parameter (modifiers) @untyped)
+(spread_parameter (modifiers) @untyped)
+(annotated_type [(annotation) (marker_annotation)] @untyped)
+(receiver_parameter) @untyped

@@ -1,6 +1,5 @@
 """Kotlin."""
 
-import re
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.kotlin.customs import KotlinExposure, KotlinNewNames, KotlinTesting
@@ -29,12 +28,8 @@ class KotlinNames(Names):
     own_receivers = ("this", "super")
     overloads = True
 
-    def parameter_type(self, parameter: str) -> str:
-        """A default value is a node of its own in the list, and has no type."""
-        typed = re.fullmatch(r"\w+\s*:(?!:)(.*)", parameter, re.DOTALL)
-        if typed is None and not parameter[:1].isupper():
-            return ""
-        return " ".join(re.findall(r"\w+|\S", typed[1] if typed else parameter))
+    def without_its_name(self, asked: str) -> str:
+        return asked.partition("=")[0].partition(":")[2]
 
 
 class KotlinCalling(Calling):

@@ -25,3 +25,6 @@
 
 (import (qualified_identifier) @original (identifier) @alias.local)
 (type_alias type: (_) @alias.assigned (user_type (identifier) @original))
+
+(function_value_parameters (parameter . (identifier) @untyped ":" @untyped))
+(function_value_parameters [(parameter_modifiers) "=" (expression)] @untyped)
