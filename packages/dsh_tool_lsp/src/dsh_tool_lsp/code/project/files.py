@@ -38,7 +38,7 @@ class Files:
         """Each was taken before a file was read through it."""
         self.documents: dict[str, Document] = {}
         self.asked: set[str] = set()
-        self._premises = Premises(root)
+        self._premises: Premises | None = None
         self._lsp, self._memory, self._follows_dependencies = lsp, memory, follows_dependencies
 
     def read(self, name: str, *, for_diagnostics: bool = False) -> Source:
@@ -148,7 +148,7 @@ class Files:
 
     @property
     def premises(self) -> Premises:
-        if self._premises.top != str(self.workspace):
+        if self._premises is None or self._premises.top != str(self.workspace):
             self._premises = Premises(self.workspace)
         return self._premises
 

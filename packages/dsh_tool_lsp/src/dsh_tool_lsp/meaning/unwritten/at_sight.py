@@ -53,7 +53,7 @@ def a_usual_callback(files: Files, own: Declaration) -> Ground | None:
 
 
 def it_defines_its_type(files: Files, own: Declaration) -> Ground | None:
-    """interface Inquiry { void work(); }"""
+    """interface Task { void work(); }"""
     home, owner = files.document(own.path), own.owner
     if owner is None:
         return None
