@@ -1,6 +1,7 @@
 """What differs on Windows. `scripts/test-windows` runs it."""
 
 import asyncio
+import logging
 import os
 import stat
 import subprocess
@@ -133,3 +134,22 @@ async def test_the_daemon_is_declined_and_the_command_still_answers(project, fak
     run = await project.configure(fake.entry()).run("--daemon", "hover", "a.fake:1:1")
     assert (run.out, "running without the daemon" in run.err) == ("the word alpha\n", True)
     assert b"no daemon" in subprocess.check_output([PROGRAM, "daemon", "status", "--all"])
+
+
+@pytest.mark.parametrize("kind", ["ProactorEventLoop", "SelectorEventLoop"])
+def test_no_wake_up_is_lost_when_threads_send_at_once(kind, caplog):
+    """Under Wine that takes scripts/wine_wakeups.py. Without it, any test that uses threads may time out."""
+
+    def wake_often(loop):
+        for _ in range(300):
+            loop.call_soon_threadsafe(int)
+
+    async def be_woken():
+        await asyncio.gather(*(asyncio.to_thread(wake_often, asyncio.get_running_loop()) for _ in range(4)))
+
+    with (
+        caplog.at_level(logging.DEBUG, "asyncio"),
+        asyncio.Runner(debug=True, loop_factory=getattr(asyncio, kind)) as runner,
+    ):
+        runner.run(asyncio.wait_for(be_woken(), PATIENCE))
+    assert [str(record.exc_info[1]) for record in caplog.records if record.exc_info] == []
