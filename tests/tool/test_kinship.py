@@ -5,6 +5,7 @@ import re
 import pytest
 
 from dsh_lsp import ErrorCode, Locations, LspError, Operation
+from dsh_tool_lsp.code.source.document import Document
 from tests.support.stub import ENTRY, Stub, at
 
 LANGUAGES = ENTRY | {"extensionToLanguage": {".py": "python", ".cc": "cpp", ".go": "go", ".rs": "rust"}}
@@ -103,3 +104,22 @@ async def test_the_steps_of_a_call_share_what_they_learn_of_a_class(project):
         reply = await ask.call({"operation": "findReferences", "symbol": "Huge.go"})
     assert reply.sure == ["a.py:2:9", "a.py:4:9"]
     assert sorted(each.position.line for each in stub.queries if each.operation is Operation.DEFINITION) == [2, 4]
+
+
+async def test_an_override_is_labelled_without_parsing_those_of_a_library(project, tmp_path_factory, monkeypatch):
+    library = tmp_path_factory.mktemp("library").resolve() / "far.py"
+    library.write_text("class Far(Top):\n    def go(self): ...\n")
+    text = "class Top:\n    def go(self): ...\nclass Near(Top):\n    def go(self): ...\n"
+    parsed, tree = set(), Document.tree
+    monkeypatch.setattr(Document, "tree", lambda document: parsed.add(document.path) or tree(document))
+
+    def answer(query):
+        if query.operation is Operation.REFERENCES:
+            return Locations([at(project / "a.py", 2, 9), at(project / "a.py", 4, 9), at(library, 2, 9)])
+        return Locations([at(project / "a.py", 1, 7)])
+
+    entry = ENTRY | {"extensionToLanguage": {".py": "python"}}
+    async with project.write({"a.py": text}).mounted(entry, [Stub(answer)]) as ask:
+        reply = await ask.references("a.py:2:go")
+    assert ("a.py:4:9: (override)" in reply.text, "far.py:2:9" in reply.text) == (True, True), reply.text
+    assert parsed == {str(project / "a.py")}

@@ -215,9 +215,8 @@ async def _judge(
             account.verdicts[place] = found[place]
         else:
             account.by_other_names[place] = found[place]
-    for place, relation in (await relations.of_linked(allowance.short())).items():
-        if place in account.verdicts:
-            account.verdicts[place] = Linked("override" if relation is Relation.OVERRIDE else "overridden")
+    for place, relation in (await relations.of_linked(account.verdicts, allowance.short())).items():
+        account.verdicts[place] = Linked("override" if relation is Relation.OVERRIDE else "overridden")
     if log.isEnabledFor(logging.DEBUG):
         _log_rules(inquiry.files, account)
 

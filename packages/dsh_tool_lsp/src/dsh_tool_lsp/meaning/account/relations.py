@@ -1,6 +1,6 @@
 """What the declarations that other places resolve to are to the subject."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Container, Iterable, Mapping, Sequence
 from functools import cached_property
 
 from dsh_lsp.kit.threads import are_many, sized
@@ -61,13 +61,18 @@ class Relations:
             found |= await self._by_family(undecided, list(filter(None, twins)), budget)
         return found
 
-    async def of_linked(self, budget: Budget) -> dict[Occurrence, Relation]:
-        """The overrides, and what is overridden, among the server's own references."""
+    async def of_linked(self, wanted: Container[Occurrence], budget: Budget) -> dict[Occurrence, Relation]:
+        """The overrides, and what is overridden, among those of the server's own references that are `wanted`.
+
+        The project's other files are read too, as a header may say `virtual`. A library's may be hundreds, and are not.
+        """
         own = [each for each in self._declared if each.is_member and not each.is_constructor]
-        linked = await self._linked_members(budget) if own else {}
+        places = (each for each in self._linked if each in wanted or self._files.is_own(each.path))
+        linked = await self._members_among(places, budget) if own else {}
         others = {each: place for place, each in linked.items() if all(each.identity != mine.identity for mine in own)}
         family = await self._kinship.among_members(own, others) if others else []
-        return {others[each.declaration]: relation_of(each) for each in family if each.sure}
+        sure = (each for each in family if each.sure and others[each.declaration] in wanted)
+        return {others[each.declaration]: relation_of(each) for each in sure}
 
     def _evident(self, other: Occurrence, role: Role, stand_ins: Collection[Occurrence]) -> Relation | None:
         """None for what only the classes can tell."""
@@ -149,7 +154,7 @@ class Relations:
         family = await self._kinship.among_members(own, members)
         found = {members[each.declaration]: relation_of(each) for each in family}
         # A server that lists a base's member has it renamed too, and then each override of that must follow.
-        more = set((await self._linked_members(budget)).values()).difference(own)
+        more = set((await self._members_among(self._linked, budget)).values()).difference(own)
         apart = [each for each, place in members.items() if found[place] in _BY_TIE.values()]
         for kin in await self._kinship.among_members(more, apart) if more and apart else ():
             if kin.tie is not Tie.STRANGER:
@@ -158,8 +163,8 @@ class Relations:
             found[place] = await self._of_unparsed(place, own)
         return found
 
-    async def _linked_members(self, budget: Budget) -> dict[Occurrence, Declaration]:
-        likely = (at for at in self._linked if at.document.language.syntax.may_declare(at.document.text, *at.span))
+    async def _members_among(self, linked: Iterable[Occurrence], budget: Budget) -> dict[Occurrence, Declaration]:
+        likely = (at for at in linked if at.document.language.syntax.may_declare(at.document.text, *at.span))
         places = await sized(lambda: list(likely), large=are_many(self._linked))
         sorts = {each.sort for each in self._declared}
         declared = {place: role.declaration for place, role in (await self._index.roles(places, budget)).items()}
