@@ -6,11 +6,12 @@ import os
 import pytest
 
 from dsh_lsp import Position
+from dsh_lsp.disk import one_moment
 from dsh_lsp.model.requests import Definitions
 from tests.support.project import Project
 
 OPEN, CLOSE, HOVER = "textDocument/didOpen", "textDocument/didClose", "textDocument/hover"
-EVENTS = "workspace/didChangeWatchedFiles"
+DEFINITION, EVENTS = "textDocument/definition", "workspace/didChangeWatchedFiles"
 HELD = {"once": {HOVER: [["await_release"], ["usual"]]}}
 
 
@@ -234,6 +235,35 @@ async def test_many_definitions_take_one_open_for_each_file(project, fake):
     starts = [[(at.range.start.line, at.range.start.character) for at in found] for found in answer.definitions]
     assert starts == [[(0, 0)], [(1, 0)], [(0, 6)], []]
     assert names(fake.lives[0], OPEN) == ["a.fake", "b.fake"]
+
+
+async def test_a_file_stays_open_while_one_call_asks_about_it_alone(project, fake):
+    async with project.mounted(fake.entry()) as ask:
+        a, b = ask.lsp.read("a.fake"), ask.lsp.read("b.fake")
+
+        def definitions(source):
+            return ask.lsp.ask(Definitions("main", project.root, [(source, [Position(0, 0)])], 60))
+
+        with one_moment():
+            await ask.lsp.query("hover", a, Position(0, 0))
+            await definitions(a)
+            await ask.lsp.query("hover", a, Position(0, 0))
+            await definitions(b)
+            await ask.lsp.query("hover", b, Position(0, 0))
+        life = await fake.heard(CLOSE, 3)
+        assert life.methods[2:] == [OPEN, HOVER, DEFINITION, HOVER, CLOSE, OPEN, DEFINITION, CLOSE, OPEN, HOVER, CLOSE]
+        await ask.lsp.query("hover", a, Position(0, 0))  # outside a call
+        await fake.heard(CLOSE, 4)
+
+
+async def test_an_edit_during_a_call_closes_the_file_that_it_had_left_open(project, fake):
+    async with project.mounted(fake.entry()) as ask:
+        with one_moment():
+            await ask.lsp.query("hover", ask.lsp.read("a.fake"), Position(0, 0))
+            project.write({"a.fake": "delta\n"})
+            answer = await ask.lsp.query("hover", ask.lsp.read("a.fake"), Position(0, 0))
+    assert answer.parts[0].text == "the word delta"
+    assert len(names(fake.lives[0], OPEN)) == len(names(fake.lives[0], CLOSE))
 
 
 async def test_an_answer_about_a_kept_file_does_not_show_that_the_server_knows_it_closed(project, fake):

@@ -1,25 +1,49 @@
 """A stretch of work that takes the disk as it first finds it. Where no events come, that saves all sweeps but one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-_SWEPT: ContextVar[list[set[object]] | None] = ContextVar("swept", default=None)
+
+class _Moment:
+    def __init__(self) -> None:
+        self.is_over = False
+        self.swept: set[object] = set()
+        self.endings: set[Callable[[], None]] = set()
+
+
+_MOMENT: ContextVar[_Moment | None] = ContextVar("moment", default=None)
 
 
 @contextmanager
 def one_moment() -> Iterator[None]:
     """A task that begins inside it and outlasts it is on its own again afterwards."""
-    holder: list[set[object]] = [set()]
-    token = _SWEPT.set(holder)
+    moment = _Moment()
+    token = _MOMENT.set(moment)
     try:
         yield
     finally:
-        holder.clear()
-        _SWEPT.reset(token)
+        _MOMENT.reset(token)
+        moment.is_over = True
+        moment.swept.clear()
+        while moment.endings:
+            moment.endings.pop()()
 
 
 def swept_in_this_moment() -> set[object]:
     """The watchers that have looked at all their files. Outside a moment it is new each time."""
-    holder = _SWEPT.get()
-    return holder[0] if holder else set()
+    moment = _this_moment()
+    return moment.swept if moment else set()
+
+
+def at_end_of_moment(ending: Callable[[], None]) -> None:
+    """Have it called then, once. Outside a moment that is now."""
+    if moment := _this_moment():
+        moment.endings.add(ending)
+    else:
+        ending()
+
+
+def _this_moment() -> _Moment | None:
+    moment = _MOMENT.get()
+    return None if moment is None or moment.is_over else moment

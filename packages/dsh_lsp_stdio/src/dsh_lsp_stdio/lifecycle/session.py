@@ -12,10 +12,10 @@ from typing import Any, cast
 from attrs import evolve
 
 from dsh_lsp import Context, Result
-from dsh_lsp.disk import Disk
+from dsh_lsp.disk import Disk, at_end_of_moment
 from dsh_lsp.internal.exports import export_of
 from dsh_lsp.model.checking import Check
-from dsh_lsp.model.requests import Diagnostics, R, Request
+from dsh_lsp.model.requests import Definitions, Diagnostics, InFile, R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.answering import answer
 from dsh_lsp_stdio.lifecycle.checking import check_many, check_one
@@ -90,10 +90,17 @@ class Session:
         return time.monotonic() - self._connection.heard_at if unfinished else 0
 
     async def ask(self, request: Request[R], context: Context) -> R:
-        """Answer, or raise `LspError`, `ConnectionLost` or `Outdated`. One call at a time."""
+        """Answer, or raise `LspError`, `ConnectionLost` or `Outdated`. One call at a time.
+
+        A tool often asks again about the same file, which a server would parse anew if it were closed between. So it
+        stays open until the tool is done, or asks about another: what is open can change what a server sees.
+        """
+        documents = self.client.documents
         exchange = Exchange(self.client, self.profile, self._columns, ROWS[type(request)], request, context)
         self.client.progress.report = lambda text: context.report(f"{self._launch.label}: {text}")
         try:
+            if _files_of(request) != [documents.latest]:
+                documents.close_spare()
             await self._resume()
             warm = self.state is not State.NEW
             await self._catch_up(exchange)
@@ -107,6 +114,7 @@ class Session:
             return cast(R, result)
         finally:
             self.client.progress.report = None
+            at_end_of_moment(documents.close_spare)
             abandoned = self._connection.cancelled
             self._move(Event.LATE if exchange.late else Event.ABANDONED if abandoned else Event.ANSWERED)
 
@@ -270,3 +278,9 @@ class Session:
     def _end(self, cause: str) -> None:
         self._connection.lose(ConnectionLost(cause))
         self.process.signal(kill=True)
+
+
+def _files_of(request: Request[Any]) -> list[str]:
+    if isinstance(request, Definitions):
+        return [str(source.path) for source, _ in request.files]
+    return [str(request.source.path)] if isinstance(request, InFile) else []

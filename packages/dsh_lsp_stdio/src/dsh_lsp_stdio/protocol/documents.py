@@ -47,9 +47,9 @@ class Documents:
         self._users[path] += 1
         try:
             yield self._open[path].version
-            if keep and self.keep_open:
+            if keep:
                 self._keep(path)
-                self.close_kept(down_to=self.keep_open)
+                self.close_kept(down_to=max(self.keep_open, 1))
         finally:
             self._release(path)
 
@@ -66,6 +66,11 @@ class Documents:
                 self._open_anew(path, held.text, held.language)
                 self._users[path] = users
 
+    @property
+    def latest(self) -> str | None:
+        """The one that was queried last, if it is still kept."""
+        return next(reversed(self._kept), None)
+
     def is_open(self, path: str) -> bool:
         return path in self._open
 
@@ -77,6 +82,10 @@ class Documents:
             oldest = next(iter(self._kept))
             del self._kept[oldest]
             self._release(oldest)
+
+    def close_spare(self) -> None:
+        """The latest is kept until this is called, even if `keep_open` is 0."""
+        self.close_kept(down_to=self.keep_open)
 
     def hold(self, path: str) -> None:
         """Leave an open document so until `close_idle`, however many others are asked about."""
