@@ -7,6 +7,7 @@ import os
 import pytest
 
 from dsh_lsp import Locations, Operation
+from dsh_tool_lsp.code.source.document import Document
 from tests.support import lacking
 from tests.support.project import Project
 from tests.support.stub import ENTRY, Stub, at
@@ -38,6 +39,19 @@ async def test_each_place_is_linked_ruled_out_or_possible(project):
         {"path": "a.txt", "line": 4, "character": 1, "source": "word", "text_match": False, "reason": "unresolved"}
     ]
     assert json.loads(json.dumps(result.data)) == result.data
+
+
+@pytest.mark.parametrize(("users", "is_noted"), [([], True), (["long.py", "short.py"], False)])
+async def test_a_comment_is_noted_only_if_nothing_uses_the_name(project, monkeypatch, users, is_noted):
+    texts = {"short.py": "word()\n", "long.py": "word()\n" + "pass\n" * 50}
+    project.write({"a.py": "word = print  # word\n"} | {name: texts[name] for name in users})
+    parsed, tree = set(), Document.tree
+    monkeypatch.setattr(Document, "tree", lambda document: parsed.add(document.path) or tree(document))
+    stub = host(project, [(name, 1) for name in ("a.py", *users)])
+    async with project.mounted(ENTRY | {"extensionToLanguage": {".py": "python"}}, [stub]) as ask:
+        reply = await ask.references("a.py:1:1")
+    assert ("is also written 1 time" in reply.text) == is_noted, reply.text
+    assert str(project / "long.py") not in parsed
 
 
 async def test_a_sibling_is_listed_once_the_server_links_the_member_of_their_base(project):

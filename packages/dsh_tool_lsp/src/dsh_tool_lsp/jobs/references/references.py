@@ -6,7 +6,7 @@ from dsh_lsp.kit.threads import are_many, in_thread, sized
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.code.source.document import Occurrence, by_document
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import note_the_rest, possible_places
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible
@@ -54,14 +54,18 @@ def _labelled(files: Files, uses: Uses, place: Occurrence) -> Place:
 
 
 async def _has_uses(index: Index, budget: Budget, uses: Uses) -> bool:
-    """Whether anything is listed but declarations."""
+    """Whether anything is listed but declarations. The files that cost least to parse are looked at first."""
     account = uses.account
     is_all_listed = all(isinstance(each, Linked | Possible) for each in account.verdicts.values())
     has_found_one = any(not each.role.declaration for each in uses.found[:_FEW])
     if is_all_listed or has_found_one or account.unnamed or len(account.linked) > _FEW:
         return True
-    roles = await index.roles(account.linked, budget.half())
-    return any(role.sound and not role.declaration for role in roles.values())
+    allowed, linked = budget.half(), by_document(account.linked)
+    for document in sorted(linked, key=lambda each: (not each.finds_roles_quickly, len(each.text))):
+        roles = await index.roles(linked[document], allowed)
+        if any(role.sound and not role.declaration for role in roles.values()):
+            return True
+    return False
 
 
 async def _mentions(files: Files, index: Index, uses: Uses, listed: Sequence[Place]) -> list[Place]:
