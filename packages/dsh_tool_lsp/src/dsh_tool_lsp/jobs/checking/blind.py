@@ -95,9 +95,7 @@ async def _uses_among(
     subjects = {}
     for name, language in {each.name: each.document.language for each in uses}.items():
         own = tuple(each for each in touched.altered[name] if each.name == name)
-        subjects[name] = await with_its_surroundings(
-            files, index, budget, Subject(name, language, own, resolves=False), ()
-        )
+        subjects[name] = await with_its_surroundings(files, index, Subject(name, language, own, resolves=False), ())
     possible = (each for each in uses if not rule_against(subjects[each.name], PlaceFacts(each, role=roles[each])))
     return dict.fromkeys(possible, _INACTIVE)
 

@@ -188,9 +188,7 @@ async def _judge(
         inquiry.files, inquiry.index, inquiry.servers, account.subject, anchors.places, account.linked, kinship
     )
     if rest:
-        account.subject = await with_its_surroundings(
-            inquiry.files, inquiry.index, inquiry.budget, account.subject, account.linked
-        )
+        account.subject = await with_its_surroundings(inquiry.files, inquiry.index, account.subject, account.linked)
         subject = account.subject._replace(resolves=False, qualifiers=None) if account.timed_out else account.subject
         rest = await sized(lambda: account.evidence.likeliest_first(rest), large=large)
 

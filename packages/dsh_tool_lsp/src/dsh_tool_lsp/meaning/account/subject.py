@@ -75,7 +75,7 @@ async def describe(
 
 
 async def with_its_surroundings(
-    files: Files, index: Index, budget: Budget, subject: Subject, linked: Collection[Occurrence]
+    files: Files, index: Index, subject: Subject, linked: Collection[Occurrence]
 ) -> Subject:
     """What the judge needs beyond the declarations. It takes searches, so it is only learnt if a place is unlinked."""
     language, declarations = subject.language, subject.declarations
@@ -83,9 +83,9 @@ async def with_its_surroundings(
         return subject
     if subject.resolves:
         documents = [files.document(each.path) for each in declarations if language.modules.declares_packages]
-        packages = await index.select(documents, lambda each: each.facts.package[-1:], budget)
-        qualifiers = qualifiers_of(files, declarations, linked, language)
-        subject = subject._replace(qualifiers=qualifiers.union(packages.items))
+        packages = (each.tree().package[-1:] for each in documents if each.has_syntax)
+        words = await sized(lambda: list(packages), large=not all(each.finds_roles_quickly for each in documents))
+        subject = subject._replace(qualifiers=qualifiers_of(files, declarations, linked, language).union(*words))
     subject = subject._replace(bound_in=partial(_binds, linked))
     if language.visibility.closed_types and all(map(_is_inherent, declarations)):
         subject = subject._replace(type_names=await _type_names(index, subject))
