@@ -1,6 +1,6 @@
 """Kinship that only a server knows: of interfaces that no class names, and in a language whose syntax is not known."""
 
-from collections.abc import Collection
+from collections.abc import Awaitable, Callable, Collection
 from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, LspError
@@ -35,19 +35,33 @@ async def implementations_of(files: Files, servers: Servers, place: Occurrence, 
 
 
 async def ties_by_server(
-    files: Files, servers: Servers, own: Collection[Occurrence], others: Collection[Occurrence], budget: Budget
+    files: Files,
+    servers: Servers,
+    own: Collection[Occurrence],
+    others: Collection[Occurrence],
+    budget: Budget,
+    is_embedded: Callable[[], Awaitable[bool]] | None = None,
 ) -> dict[Occurrence, Tie]:
-    """A server looks into another platform's code only when it is asked there."""
+    """Two kinds of tie show only when the server is asked at the other end.
+
+    One leads into another platform's code. The other leads to an interface which a method's own type does not satisfy,
+    and a type that embeds that one does.
+    """
     family, is_whole = set[Occurrence](), True
     for each in own:
         found = await implementations_of(files, servers, each, budget)
         family |= found.places
         is_whole &= found.is_whole
     is_abstract = any(map(is_interface, own))
+    apart = [each for each in others if each not in family]
+    asked_too = {each for each in apart if (is_abstract or is_interface(each)) and _may_be_unseen(each)}
+    interfaces = set(filter(is_interface, apart)) - asked_too
+    if interfaces and is_embedded and await is_embedded():
+        asked_too |= interfaces
     ties = {}
     for other in others:
         is_kin, is_known = other in family, is_whole
-        if not is_kin and (is_abstract or is_interface(other)) and _may_be_unseen(other):
+        if other in asked_too:
             found = await implementations_of(files, servers, other, budget)
             is_kin, is_known = not found.places.isdisjoint(own), is_whole and found.is_whole
         if is_kin:

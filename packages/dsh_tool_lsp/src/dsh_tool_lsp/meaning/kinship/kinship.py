@@ -126,10 +126,16 @@ class Kinship:
             named = (await implementations_of(files, self._servers, occurrence_of(mine), self._budget)).places
             roles = await self._index.roles(named, self._budget)
             places |= {place: role.declaration for place, role in roles.items() if role.declaration}
-        ties = await ties_by_server(files, self._servers, list(map(occurrence_of, own)), places, self._budget)
+        starts, is_embedded = list(map(occurrence_of, own)), partial(self._is_embedded, own)
+        ties = await ties_by_server(files, self._servers, starts, places, self._budget, is_embedded)
         first = next(iter(own))
         through = ".".join(first.containers) if "abstract" in first.marks else first.qualified
         return [Kin(places[place], tie, tie in (Tie.ABOVE, Tie.BELOW), through) for place, tie in ties.items()]
+
+    async def _is_embedded(self, own: Collection[Declaration]) -> bool:
+        """Whether another type may take over one of some methods that have a body."""
+        holders = await self.classes.holders(each for each in own if "abstract" not in each.marks)
+        return bool(holders and await self.classes.heirs(holders)) or not self.classes.is_whole
 
     async def _among_classes(
         self, ours: set[Declaration], theirs: Collection[Declaration], *, may_mix: bool
