@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from dsh_lsp import Location
 from dsh_lsp.kit.text import counted
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.account import Account, Question, account_for
 from dsh_tool_lsp.meaning.account.evidence import FAR
@@ -91,10 +91,12 @@ def _uses_in(account: Account) -> Uses:
 
 
 async def _note_unwritten_uses(inquiry: Inquiry, uses: Uses) -> None:
-    """A weak reason is given only for what looks dead."""
+    """A weak reason is given only for what looks dead. Any is weak for a class, whose decorator mostly adds to it."""
     subject = uses.account.subject
     looks_dead = len(uses.located) + len(uses.found) == 1 and not uses.possible
     own = tuple(each for each in subject.declarations if inquiry.files.is_own(each.path) and each.scope is None)
+    if not looks_dead and all(each.sort is Sort.TYPE and not each.is_member for each in own):
+        return
     needs = (*_STRONG_NEEDS, *_WEAK_NEEDS) if looks_dead else _STRONG_NEEDS
     found = await Unwritten(inquiry, inquiry.budget.half()).why_needed([own], needs)
     for each in found.items:
