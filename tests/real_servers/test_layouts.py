@@ -146,6 +146,23 @@ async def test_projects_that_a_solution_file_names_are_searched(project):
         assert (await ask.references("src/a.ts:1:measure")).sure == ["spec/a.ts:1:10", "src/a.ts:1:17"]
 
 
+async def test_a_second_configuration_does_not_have_the_server_replaced(project):
+    project.write(
+        {
+            "tsconfig.json": '{"include": ["src"]}',
+            "tsconfig.spec.json": '{"include": ["src", "spec"]}',
+            "src/a.ts": "export function measure() {}\n",
+            "spec/a.ts": 'import { measure } from "../src/a";\n',
+        }
+    )
+    processes = set()
+    async with project.mounted(servers.entry("typescript")) as ask:
+        for _ in range(3):
+            assert (await ask.references("src/a.ts:1:measure")).sure == ["spec/a.ts:1:10", "src/a.ts:1:17"]
+            processes.update(psutil.Process().children())
+    assert len(processes) == 1
+
+
 @pytest.mark.parametrize(
     ("server", "file"),
     [

@@ -17,6 +17,7 @@ from dsh_lsp.disk import PACKAGE_FOLDERS, Disk, DiskChange, Feed, Kind, stamp_of
 from dsh_lsp.internal.paths import changed_at, real_path
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.servers.generic import Profile
+from dsh_lsp_stdio.wire.scratch import is_in_scratch
 
 # Toolchains and downloaded packages are large and are not edited. Only their files that answers name are followed.
 _INSTALLED = re.compile(
@@ -36,6 +37,7 @@ class Inputs:
         self._started = time.time_ns()
         self._answered: int | None = None
         self._stamps: dict[str, int | None] = {}
+        self._ours: set[str] = set()
         self._named: dict[str, int | None] = {}
         """The files of answers, the latest last. All but the last few are looked at only when they are named again."""
         self._feeds: dict[str, Feed] = {}
@@ -73,10 +75,15 @@ class Inputs:
         return not _INSTALLED.search(os.path.join(path, "").replace(os.sep, "/"))
 
     async def changed(self) -> bool:
-        """What is first heard of now counts as changed if it was touched since the process began."""
+        """What is first heard of now counts as changed if it was touched since the process began.
+
+        What we have written for the process does not, as its successor would be given the same.
+        """
         profile, watched = self._profile, self._profile.client.registrations
-        for path in (profile.input_files | watched.outside_files) - self._stamps.keys():
-            if self._remember(path, self._started):
+        for path in (profile.input_files | watched.outside_files) - self._stamps.keys() - self._ours:
+            if is_in_scratch(path):
+                self._ours.add(path)
+            elif self._remember(path, self._started):
                 return True
         latest = islice(reversed(self._named.items()), _LATEST_NAMED)
         if any(stamp_of(path) != stamp for path, stamp in chain(self._stamps.items(), latest)):

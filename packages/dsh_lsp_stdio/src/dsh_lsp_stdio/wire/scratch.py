@@ -10,6 +10,8 @@ import sys
 import tempfile
 from contextlib import suppress
 
+from dsh_lsp.internal.paths import real_path
+
 if sys.platform != "win32":
     import fcntl
 
@@ -32,6 +34,11 @@ class Scratch:
     def close(self) -> None:
         os.close(self._lock)
         _remove(self.path)
+
+
+def is_in_scratch(path: str) -> bool:
+    """Whether a file lies in such a folder, and is not just linked from one."""
+    return f"{os.sep}{_PREFIX}" in real_path(path)
 
 
 def _clear_abandoned(parent: str) -> None:
