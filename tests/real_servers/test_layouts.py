@@ -302,6 +302,19 @@ async def test_clangd_gives_more_than_a_thousand_references(project):
         assert (await ask.references(code.use)).sure == code.expected()
 
 
+async def test_a_stub_that_ty_writes_out_does_not_have_it_replaced(project, tmp_path_factory):
+    project.write({"a.py": "import sys\nlen\nsys.getrefcount\n"})
+    entry = servers.entry("ty") | {"env": {"XDG_CACHE_HOME": str(tmp_path_factory.mktemp("new"))}}
+    project.configure(entry)
+    await project.run("trust")
+    processes = set()
+    async with project.mounted() as ask:
+        for target, stub in (("a.py:2:len", "builtins.pyi"), ("a.py:3:getrefcount", "__init__.pyi")):
+            assert stub in (await ask.definition(target)).sure[0]
+            processes.update(psutil.Process().children())
+    assert len(processes) == 1
+
+
 async def test_a_dead_tsserver_is_never_shown_as_no_results(project):
     code = languages.create(project, "typescript")
     async with project.mounted(code.entry()) as ask:

@@ -260,7 +260,7 @@ class Profile:
         return await self.client.connection.request(method, params, cancellable=cancellable)
 
     def is_own_copy(self, path: str) -> bool:
-        """Whether we wrote this file, from what the server said."""
+        """Whether this file only shows what the server holds. Its being new is then no change."""
         return False
 
     def path_for(self, path: Path) -> Path:

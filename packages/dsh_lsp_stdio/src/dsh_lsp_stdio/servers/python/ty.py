@@ -1,5 +1,6 @@
 """ty."""
 
+import os
 import re
 from typing import Any
 
@@ -34,6 +35,10 @@ class Ty(PythonServer):
         if any(re.search(r"(?m)^python\s*=\s*[\"'][./~]", text) for text in settings):
             return {}
         return {"python": found.interpreter} | ({"extra-paths": found.more} if found.more else {})
+
+    def is_own_copy(self, path: str) -> bool:
+        """It holds the standard library's stubs, and writes one into its cache when an answer first names that."""
+        return f"{os.sep}vendored{os.sep}typeshed{os.sep}" in path and not is_inside(path, str(self.root))
 
     async def check_project(self, round_: Round) -> None:
         """It holds back a report in which nothing is new, so it is told of an earlier one for a file that is gone."""
