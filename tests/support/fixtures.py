@@ -9,6 +9,7 @@ from dsh_lsp.disk.tree import Tree
 from dsh_lsp.internal import texts
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.wire.process import Process
+from dsh_tool_lsp.code.source.document import Document
 from tests.support.fake import Fake
 from tests.support.project import Project
 
@@ -73,3 +74,11 @@ def make_unreadable(monkeypatch):
         monkeypatch.setattr(texts, "read_bytes", refusing)
 
     return make
+
+
+@pytest.fixture
+def parsed(monkeypatch):
+    """The paths of the files whose trees have been asked for."""
+    paths, tree = set(), Document.tree
+    monkeypatch.setattr(Document, "tree", lambda document: paths.add(document.path) or tree(document))
+    return paths

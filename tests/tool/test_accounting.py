@@ -7,7 +7,6 @@ import os
 import pytest
 
 from dsh_lsp import Locations, Operation
-from dsh_tool_lsp.code.source.document import Document
 from tests.support import lacking
 from tests.support.project import Project
 from tests.support.stub import ENTRY, Stub, at
@@ -42,11 +41,9 @@ async def test_each_place_is_linked_ruled_out_or_possible(project):
 
 
 @pytest.mark.parametrize(("users", "is_noted"), [([], True), (["long.py", "short.py"], False)])
-async def test_a_comment_is_noted_only_if_nothing_uses_the_name(project, monkeypatch, users, is_noted):
+async def test_a_comment_is_noted_only_if_nothing_uses_the_name(project, parsed, users, is_noted):
     texts = {"short.py": "word()\n", "long.py": "word()\n" + "pass\n" * 50}
     project.write({"a.py": "word = print  # word\n"} | {name: texts[name] for name in users})
-    parsed, tree = set(), Document.tree
-    monkeypatch.setattr(Document, "tree", lambda document: parsed.add(document.path) or tree(document))
     stub = host(project, [(name, 1) for name in ("a.py", *users)])
     async with project.mounted(ENTRY | {"extensionToLanguage": {".py": "python"}}, [stub]) as ask:
         reply = await ask.references("a.py:1:1")

@@ -5,7 +5,6 @@ import re
 import pytest
 
 from dsh_lsp import ErrorCode, Locations, LspError, Operation
-from dsh_tool_lsp.code.source.document import Document
 from tests.support.stub import ENTRY, Stub, at
 
 LANGUAGES = ENTRY | {"extensionToLanguage": {".py": "python", ".cc": "cpp", ".go": "go", ".rs": "rust"}}
@@ -106,12 +105,10 @@ async def test_the_steps_of_a_call_share_what_they_learn_of_a_class(project):
     assert sorted(each.position.line for each in stub.queries if each.operation is Operation.DEFINITION) == [2, 4]
 
 
-async def test_an_override_is_labelled_without_parsing_those_of_a_library(project, tmp_path_factory, monkeypatch):
+async def test_an_override_is_labelled_without_parsing_those_of_a_library(project, tmp_path_factory, parsed):
     library = tmp_path_factory.mktemp("library").resolve() / "far.py"
     library.write_text("class Far(Top):\n    def go(self): ...\n")
     text = "class Top:\n    def go(self): ...\nclass Near(Top):\n    def go(self): ...\n"
-    parsed, tree = set(), Document.tree
-    monkeypatch.setattr(Document, "tree", lambda document: parsed.add(document.path) or tree(document))
 
     def answer(query):
         if query.operation is Operation.REFERENCES:
