@@ -113,10 +113,18 @@ async def test_two_shells_keep_a_process_each_with_their_own_variables(project, 
     assert (len(daemons(runtime)), "OLDPWD" in fake.lives[0].env) == (2, False)
 
 
+async def test_variables_that_no_server_reads_start_no_second_daemon(project, fake, runtime):
+    project.configure(fake.entry())
+    for value in "ab":
+        unread = dict.fromkeys(["PYENV_DIR", "TERM", "EDITOR", "npm_lifecycle_event", "MY_OWN"], value)
+        assert await project.run(*QUERY, env=os.environ | unread) == RIGHT
+    assert (len(daemons(runtime)), [life.env["MY_OWN"] for life in fake.lives]) == (1, ["a"])
+
+
 async def test_past_a_few_set_ups_the_least_used_ends(project, fake, runtime):
     for number in (*range(MAX_SETUPS), 0):
-        await project.run(*QUERY, env=os.environ | {"SET_UP": str(number)})
-    by_number = {each.environ()["SET_UP"]: each for each in daemons(runtime)}
+        await project.run(*QUERY, env=os.environ | {"SET_UP_FLAGS": str(number)})
+    by_number = {each.environ()["SET_UP_FLAGS"]: each for each in daemons(runtime)}
     await project.run(*QUERY)
     await ended(by_number.pop("1"))
     assert set(by_number.values()) < set(daemons(runtime))

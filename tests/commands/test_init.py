@@ -20,7 +20,7 @@ async def test_init_doctor_and_a_query_work_for_five_languages_with_no_file_edit
     codes = [languages.create(project, server, f"{server}/") for server in servers.FIVE]
     assert (await project.run("init")).status == 0
     entries = written(project)["servers"]
-    programs = ["pyright-langserver", "typescript-language-server", "gopls", "rust-analyzer", "clangd"]
+    programs = ["ty", "typescript-language-server", "gopls", "rust-analyzer", "clangd", "cargo"]
     assert [entry["command"] for entry in entries.values()] == programs
     assert {".pyi", ".tsx", ".mjs", ".hpp"} <= {
         key for entry in entries.values() for key in entry["extensionToLanguage"]
@@ -45,9 +45,11 @@ async def test_where_only_typescript_7_is_installed_its_own_server_is_chosen(pro
 
 async def test_it_chooses_a_server_that_starts_and_says_how_to_get_the_others(project, tmp_path):
     project.write(dict.fromkeys(["a.py", "a.go", "a.rs", "node_modules/x/a.js", ".venv/pyvenv.cfg", ".venv/a.c"], ""))
-    programs = {"pyright-langserver": FAILING, "ty": serving(), "rust-analyzer": RUSTUP_PROXY, "clangd": serving()}
+    programs = {"ty": FAILING, "pyright-langserver": serving(), "rust-analyzer": RUSTUP_PROXY, "clangd": serving()}
     run = await project.run("init", env=only_programs(tmp_path, programs))
-    assert [(name, entry["command"]) for name, entry in written(project)["servers"].items()] == [("python", "ty")]
+    assert {name: entry["command"] for name, entry in written(project)["servers"].items()} == {
+        "python": "pyright-langserver"
+    }
     assert all(words in run.out for words in ("go install golang.org/x/tools/gopls", "this is a rustup proxy"))
     assert run.status == 0
 
@@ -55,7 +57,7 @@ async def test_it_chooses_a_server_that_starts_and_says_how_to_get_the_others(pr
 async def test_with_no_server_nothing_is_written(project, tmp_path):
     run = await project.write({"a.py": ""}).run("init", env=only_programs(tmp_path, {}))
     assert (run.status, os.listdir(project.root)) == (1, ["a.py"])
-    assert "npm install -g pyright" in run.out
+    assert "pip install ty" in run.out
 
 
 async def test_every_existing_entry_and_key_is_kept(project, tmp_path):

@@ -106,7 +106,7 @@ async def test_the_projects_server_wins_an_extension_from_the_users(project, hom
         ({"keepOpen": True}, '"keepOpen" must be a whole number'),
         ({"keepOpen": -1}, '"keepOpen" must be at least 0'),
         ({"maxProcesses": 0}, '"maxProcesses" must be at least 1'),
-        ({"profile": "pyrite"}, '"profile" must be one of pyright'),
+        ({"profile": "pyrite"}, '"profile" must be one of ty, pyright'),
         ({"profile": 3}, '"profile" must be a string'),
         ({"configuration": []}, '"configuration" must be an object'),
         ({"extensionToLanguage": {}}, '"extensionToLanguage" is empty'),

@@ -96,7 +96,8 @@ async def test_a_changed_file_that_was_not_kept_excuses_no_error_that_it_may_cau
     async with project.write(files | {"data/table.json": "1"}).mounted(entry, [Checking()]) as ask:
         await begin(ask)
         project.write({"data/table.json": "22"})
-        assert (await told(ask)).rpartition("error: ")[2] == ("no (may be older)" if is_in_doubt else "")
+        text = await told(ask)
+    assert ("1 problem in 1 file" in text and "that may be older" in text) if is_in_doubt else text == ""
 
 
 @pytest.mark.parametrize("during", ["the working tree's", "the export's"])
@@ -170,7 +171,7 @@ async def test_a_text_that_is_gone_from_the_cache_excuses_nothing(project):
         await begin(ask)
         shutil.rmtree(areas_of("texts")[0])
         project.write({"a.py": "bad\nbad"})
-        assert (await told(ask)).count("(may be older)") == 2
+        assert "2 problems in 1 file (a.py)" in await told(ask)
 
 
 async def test_links_are_limited_and_what_is_left_out_is_a_doubt(project, monkeypatch):

@@ -53,15 +53,18 @@ async def test_a_commit_is_checked_once_and_excuses_nothing_after_the_next(proje
 
 
 @lacking.GIT
-async def test_a_problem_is_listed_as_perhaps_older_if_the_commit_cannot_be_checked(project):
+async def test_what_may_be_older_is_one_count_unless_it_is_on_a_changed_line_or_writes_a_changed_name(project):
     def fail_in_the_export(request):
         if request.workspace != project.root:
             raise RuntimeError("it broke")
 
-    project.write({"a.py": "bad", "b.py": ""}).commit()
-    async with project.write({"b.py": "x = 1"}).mounted(PYTHON, [Checking(meanwhile=fail_in_the_export)]) as ask:
+    project.write({"a.py": "bad\n" * 70 + "pay(bad)", "b.py": "def pay(): ...\nbad\n"}).commit()
+    project.write({"b.py": "def pay(cents): ...\nbad\nbad = 1"})
+    async with project.mounted(PYTHON, [Checking(meanwhile=fail_in_the_export)]) as ask:
         reply = await ask.call(CHANGE)
-    assert (reply.text.split("\n")[0], "it broke" in reply.text) == ("a.py:1:1: error: no (may be older)", True)
+    assert (reply.places, reply.text.count("(may be older)\n")) == (["a.py:71:1", "b.py:3:1"], 2)
+    [warning] = reply.warnings
+    assert all(words in warning for words in ("71 problems in 2 files", "it broke"))
 
 
 @lacking.GIT

@@ -1,4 +1,4 @@
-"""The plugin `lsp-stdio`."""
+"""The plugin `lsp-stdio`, with its two hosts: `stdio` for language servers, and `checker` for commands."""
 
 import os
 from collections.abc import Collection, Mapping
@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Any
 from dsh_lsp import Context, ErrorCode, LspError, Server, hookimpl
 from dsh_lsp.disk import Disk
 from dsh_lsp.kit.options import parse_options, place_of, schema_of
-from dsh_lsp.model.requests import R, Request
+from dsh_lsp.model.checking import Check
+from dsh_lsp.model.requests import Diagnostics, R, Request
 from dsh_lsp_stdio.entry.launch import Launch, prepare, read_options
-from dsh_lsp_stdio.entry.options import Options
+from dsh_lsp_stdio.entry.options import CheckerOptions, Options
 
 if TYPE_CHECKING:
     from dsh_lsp_stdio.lifecycle.pool import Pool
+    from dsh_lsp_stdio.lifecycle.runs import Runs
 
 
 class StdioProvider:
@@ -49,17 +51,46 @@ class StdioProvider:
             await self.pool.aclose()
 
 
+class CheckerProvider:
+    """For the project's own checker. A program that is missing fails each check, and leaves the servers at work."""
+
+    requests = (Check, Diagnostics)
+
+    def __init__(self, server: Server, options: Options, disk: Disk) -> None:
+        self._server, self._options, self._disk = server, options, disk
+
+    @cached_property
+    def runs(self) -> "Runs":
+        from dsh_lsp_stdio.lifecycle.runs import Runs
+
+        return Runs(prepare(self._server, self._options), self._disk)
+
+    async def answer(self, request: Request[R], context: Context) -> R:
+        return await self.runs.answer(request, context)
+
+    async def aclose(self) -> None:
+        if "runs" in vars(self):
+            await self.runs.aclose()
+
+
+def _check_profile(server: Server, profile: str | None) -> None:
+    if profile is None:
+        return
+    from dsh_lsp_stdio.servers.catalogue import checkers, records  # slow to import, and few entries name a profile
+
+    if profile not in (names := [each.name for each in (checkers() if server.is_checker else records())]):
+        cause = f'"profile" must be one of {", ".join(names)}, not "{profile}"'
+        raise LspError(ErrorCode.CONFIG_INVALID, f"{place_of(server)}: {cause}")
+
+
 @hookimpl(trylast=True)
-def dsh_lsp_provider(server: Server, disk: Disk) -> StdioProvider | None:
-    if server.host != "stdio":
+def dsh_lsp_provider(server: Server, disk: Disk) -> StdioProvider | CheckerProvider | None:
+    if server.host != "stdio" and not server.is_checker:
         return None
     options = read_options(server)
-    if options.profile is not None:
-        from dsh_lsp_stdio.servers.catalogue import records  # slow to import, and few entries name a profile
-
-        if options.profile not in (names := [record.name for record in records()]):
-            cause = f'"profile" must be one of {", ".join(names)}, not "{options.profile}"'
-            raise LspError(ErrorCode.CONFIG_INVALID, f"{place_of(server)}: {cause}")
+    _check_profile(server, options.profile)
+    if server.is_checker:
+        return CheckerProvider(server, options, disk)
     try:
         return StdioProvider(prepare(server, options), disk)
     except LspError as error:
@@ -84,4 +115,12 @@ def schema() -> dict[str, Any]:
 
     keys = schema_of(Options)
     keys["properties"]["profile"]["enum"] = [*(record.name for record in records()), None]
+    return keys
+
+
+def checker_schema() -> dict[str, Any]:
+    from dsh_lsp_stdio.servers.catalogue import checkers
+
+    keys = schema_of(CheckerOptions)
+    keys["properties"]["profile"]["enum"] = [*(each.name for each in checkers()), None]
     return keys

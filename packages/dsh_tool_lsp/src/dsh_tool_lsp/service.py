@@ -1,6 +1,7 @@
 """From a call to its answer. Every front end comes through here."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable
 from contextlib import closing
 from functools import cache
@@ -14,6 +15,7 @@ from dsh_lsp.internal.paths import real_path
 from dsh_lsp.kit.progress import Report
 from dsh_lsp.kit.threads import sized
 from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.model.timing import CallTime
 from dsh_tool_lsp.asking.arguments import Arguments, parse_arguments
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.call import Answer, ToolCall, failure
@@ -66,7 +68,8 @@ class Service:
 
     async def perform(self, work: Callable[[Job], Awaitable[T]], seconds: float) -> T:
         """Work on the whole workspace that no call has asked for. It may raise `LspError`."""
-        job = self._job(ToolCall({}), _UNASKED, Budget(seconds), None)
+        call = CallTime(time.monotonic(), max(seconds, self._options.timeout_ms / 1000))
+        job = self._job(ToolCall({}), _UNASKED, Budget(seconds, call), None)
         with one_moment(), closing(job.files):
             return await work(job)
 

@@ -23,7 +23,7 @@ from dsh_lsp.cli.parsing import command_words, parse, parser_for
 from dsh_lsp.cli.program import ALLOCATIONS_BETWEEN_COLLECTIONS
 from dsh_lsp.commands import Asked, load_config, mount_config
 from dsh_lsp.daemon import address
-from dsh_lsp.daemon.circumstances import daemon_variables, lacking_in
+from dsh_lsp.daemon.circumstances import lacking_in, telling_variables
 from dsh_lsp.daemon.client import HEARTBEAT_SECONDS
 from dsh_lsp.daemon.fingerprint import Code, fingerprint
 from dsh_lsp.kit.errors import LspError
@@ -47,7 +47,7 @@ class Daemon:
         self._path, self._setup, self._idle_seconds = path, setup, idle_seconds
         self._inode = os.stat(path).st_ino  # the open socket keeps it from being given to another
         self._fingerprint, self._code = fingerprint(setup), Code()
-        self._variables = daemon_variables(*setup[:2])
+        self._variables = telling_variables(*setup[:2])
         self._parsers: dict[str, ArgumentParser] = {}
         self._kept: dict[object, Any] = {}
         self._queries: set[asyncio.Task[Any]] = set()

@@ -16,7 +16,7 @@ from dsh_lsp.kit.errors import ErrorCode, LspError
 from dsh_lsp.kit.options import ENTRY_KEYS, at_least, keys_of, parse_options, warn_of_unknown_keys
 from dsh_lsp.kit.routing import extension_of, pattern_of
 from dsh_lsp.kit.workspace import project_file, user_folder
-from dsh_lsp.model.values import Server
+from dsh_lsp.model.values import CHECKER_HOST, Server
 
 _ONLY_DIAGNOSTICS = ["diagnostics"]
 
@@ -140,8 +140,9 @@ def _trusted_parts(
         except LspError as error:
             on_error(error)
             continue
-        if why:
-            waiting.append(Waiting(f'server "{name}"', why, is_server=True))
+        if written and why:
+            kind = "checker" if written.is_checker else "server"
+            waiting.append(Waiting(f'{kind} "{name}"', why, is_server=not written.is_checker))
         else:
             servers[name] = entry
     for key, value in parsed.tool.items():
@@ -176,7 +177,8 @@ def _server(name: str, entry: Any, origin: Path, workspace: Path) -> Server | No
         cause = '"filenameToLanguage" takes names or globs with their languages, as "bin/*": "shellscript"'
         raise LspError(ErrorCode.CONFIG_INVALID, f"{place}: {cause}")
     languages = _languages(parsed.extension_to_language, place) if parsed.extension_to_language or not names else {}
-    return Server(name, parsed.host, languages, options, origin, workspace, names, bool(parsed.operations))
+    only_diagnostics = bool(parsed.operations) or parsed.host == CHECKER_HOST
+    return Server(name, parsed.host, languages, options, origin, workspace, names, only_diagnostics)
 
 
 def _languages(written: Mapping[str, str], place: str) -> dict[str, str]:

@@ -48,6 +48,8 @@ def why_entry_waits(entry: Mapping[str, Any], written: Server) -> str | None:
 
     Only its host knows which command lines are harmless, and says so through the entry points `dsh_lsp_plain`.
     """
+    if written.is_checker:
+        return "it may run the project's code"
     for key, value in entry.items():
         if key not in _COMMAND_LINE and has_variable(value):
             return f'its "{key}" names a variable'

@@ -6,7 +6,7 @@ import socket
 import sys
 import threading
 
-from dsh_lsp.daemon.circumstances import circumstances, daemon_variables
+from dsh_lsp.daemon.circumstances import circumstances, telling_variables
 from dsh_lsp.internal.paths import private_folder
 from dsh_lsp.kit.workspace import find_workspace
 
@@ -30,7 +30,7 @@ def setup_for(workspace: str | None, config: str | None, project_config: bool) -
 
 def name_of(setup: Setup) -> str:
     """The socket of the daemon that would answer as this very process would."""
-    return f"{family_of(setup)}-{_digest(sorted(daemon_variables(*setup[:2]).items()))}.sock"
+    return f"{family_of(setup)}-{_digest(sorted(telling_variables(*setup[:2]).items()))}.sock"
 
 
 def family_of(setup: Setup) -> str:

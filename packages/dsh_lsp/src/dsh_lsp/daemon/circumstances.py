@@ -16,6 +16,18 @@ _PASSING = re.compile(
     r"TRACE(PARENT|STATE)|(\w+_)?(CALL|COMMAND|INVOCATION|REQUEST|SESSION|THREAD|TOOL_USE|TURN)_ID|"
     r"AI_AGENT|AGENT|CLAUDECODE|(CLAUDE|CODEX|GEMINI|OPENCODE)(_\w+)?"
 )
+# What a server, a checker or their toolchains may read: by the toolchain's prefix, or by a word that tells a setting.
+_READ = re.compile(
+    r"PATH|HOME|USER(NAME)?|LANG(UAGE)?|TZ|TMPDIR|CC|CXX|AR|HOST|TARGET|VIRTUAL_ENV|"
+    r"(LC|LD|DYLD|XDG|GIT|UV|PIP|POETRY|PDM|PIXI|NIX|JDK|JVM|PUB|COMPOSER|CMAKE|PKG|TSS?|DJANGO|BUNDLE|GEM)_\w+|"
+    r"(GO|CGO|CARGO|RUST|PYTHON|MYPY|CONDA|NODE|_?JAVA|MAVEN|GRADLE|LUA|PHP|CLANG|FLUTTER|DOTNET|RUBY|BASH)\w*|"
+    r"\w*(PATH|FLAGS|ROOT|_(HOME|OPTS|OPTIONS|ARGS|CONFIG|CONFIG_FILE|SETTINGS|ENV|VERSION|DIR|PREFIX|TOOLCHAIN))"
+)
+# These look like settings. A version manager's shim, a terminal or an editor sets them for itself.
+_OF_LAUNCHERS = re.compile(
+    r"(PY|RB|NOD|GO)ENV_(DIR|HOOK_PATH|ROOT|SHELL)|(TERM|VSCODE|VTE|ITERM|KITTY|DIRENV|XDG_SESSION|npm)_\w+|"
+    r"(MAN|INFO|CD|F|WINDOW)PATH|GIT_(EDITOR|PAGER|ASKPASS|TERMINAL_PROMPT)|PYTHON(UNBUFFERED|DONTWRITEBYTECODE)"
+)
 _OURS = ("DSH_HOME", "DSH_LSP_CACHE_DIR")
 # What is mounted here comes and goes with containers and log-ins, and holds no source.
 _MACHINERY = re.compile(r"/(proc|sys|dev|run|snap|var/lib)(/|$)")
@@ -24,15 +36,29 @@ _MAX_TRIED = 200
 
 
 def daemon_variables(workspace: str, config: str | None) -> dict[str, str]:
-    """A daemon's whole environment: what a server inherits and what `lsp.json` names. So none of it can be old."""
-    files = [os.path.join(user_folder(), "lsp.json"), config or os.path.join(workspace, ".dsh", "lsp.json")]
-    text = "".join(peek(path) or "" for path in files).replace("\0", "")
-    named = {*_OURS, *re.findall(r"\$\{(\w+)", text)}
+    """A daemon's whole environment: what a server inherits and what `lsp.json` names."""
+    named = _named(workspace, config)
     return {
         name: value
         for name, value in os.environ.items()
         if name in named or name.startswith("GIT_CONFIG_") or not (is_withheld(name, value) or _PASSING.fullmatch(name))
     }
+
+
+def telling_variables(workspace: str, config: str | None) -> dict[str, str]:
+    """Those of them that may change an answer. Callers share a daemon if they have these alike."""
+    named = _named(workspace, config)
+    return {
+        name: value
+        for name, value in daemon_variables(workspace, config).items()
+        if name in named or (_READ.fullmatch(name) and not _OF_LAUNCHERS.fullmatch(name))
+    }
+
+
+def _named(workspace: str, config: str | None) -> set[str]:
+    files = [os.path.join(user_folder(), "lsp.json"), config or os.path.join(workspace, ".dsh", "lsp.json")]
+    text = "".join(peek(path) or "" for path in files).replace("\0", "")
+    return {*_OURS, *re.findall(r"\$\{(\w+)", text)}
 
 
 def circumstances(workspace: str) -> object:

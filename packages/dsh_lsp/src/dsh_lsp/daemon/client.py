@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from dsh_lsp.daemon.address import Setup, Unavailable, attach, family_of, name_of, setup_for, sockets_folder
-from dsh_lsp.daemon.circumstances import daemon_variables
+from dsh_lsp.daemon.circumstances import telling_variables
 from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.terminal import StatusLine
 
@@ -141,7 +141,7 @@ def siblings(folder: str, setup: Setup, ending: str) -> list[Sibling]:
     family, found = family_of(setup), list[Sibling]()
     names = (name for name in os.listdir(folder) if name.startswith(family) and name.endswith(ending))
     for name in {os.path.basename(os.path.realpath(os.path.join(folder, name))) for name in names}:
-        message = {"compare": daemon_variables(*setup[:2])}
+        message = {"compare": telling_variables(*setup[:2])}
         with suppress(OSError), attach(folder, name) as channel:
             found += (Sibling(name, **reply) for reply in replies(channel, message, os.path.join(folder, name)))
     return sorted(found, key=lambda each: (len(each.lacking), len(each.further), each.name))

@@ -1,7 +1,7 @@
 """Noticing every change on disk that finished before a request was made, and searching the files as they are."""
 
 from dsh_lsp.disk.listing import ProjectFiles
-from dsh_lsp.disk.moment import at_end_of_moment, one_moment
+from dsh_lsp.disk.moment import at_end_of_moment, one_moment, this_moment
 from dsh_lsp.disk.search import Hit, Matches, Miss
 from dsh_lsp.disk.tree import PACKAGE_FOLDERS, DiskChange, Kind, is_recent, stamp_from, stamp_of
 from dsh_lsp.disk.watcher import Disk, Feed
@@ -21,4 +21,5 @@ __all__ = [
     "one_moment",
     "stamp_from",
     "stamp_of",
+    "this_moment",
 ]

@@ -44,6 +44,11 @@ def at_end_of_moment(ending: Callable[[], None]) -> None:
         ending()
 
 
+def this_moment() -> object:
+    """What the steps of one stretch of work share, and no other has. Outside a moment it is new each time."""
+    return _this_moment() or object()
+
+
 def _this_moment() -> _Moment | None:
     moment = _MOMENT.get()
     return None if moment is None or moment.is_over else moment

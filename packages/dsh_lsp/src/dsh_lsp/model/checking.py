@@ -8,18 +8,28 @@ from attrs import Factory, frozen
 from dsh_lsp.model.requests import InWorkspace
 from dsh_lsp.model.results import Problems
 
+Sees = Literal["calls", "members", "imports", "names", "untyped functions"]
+
 
 class Rule(NamedTuple):
-    """One of a checker's rules, and the kind of use whose break it reports."""
+    """One of a checker's rules, and the kind of code whose break it reports."""
 
     name: str
-    sees: Literal["calls", "members", "imports"]
+    sees: Sees
     former_name: str = ""
+
+    @property
+    def label(self) -> str:
+        """A project's settings may write either name."""
+        return f"{self.name} ({self.former_name})" if self.former_name else self.name
 
 
 @frozen
 class Checked:
-    """A path of the request that is in none of the first three fields was not reached."""
+    """A path of the request that is in none of the first three fields was not reached.
+
+    For a change, the project's checker adds to `files` any other in which it has found fault.
+    """
 
     files: Mapping[str, Problems] = Factory(dict)
     outside_build: Collection[str] = ()
@@ -30,6 +40,8 @@ class Checked:
     """The files that were given more checks than the others."""
     rules_off: Mapping[str, Sequence[Rule]] = Factory(dict)
     """For the files that were `pointed` at."""
+    rules_of_breaks: Sequence[Rule] = ()
+    """Of a second look: those by which its problems were chosen. A syntax error needs none."""
     inactive: Mapping[str, Sequence[range]] = Factory(dict)
     """The lines of those files that the build leaves out, where a name that resolves there would not show it."""
     stops_at_errors: bool = False
@@ -44,7 +56,10 @@ class Checked:
 
 @frozen
 class Check(InWorkspace[Checked]):
-    """The files are checked as they are on disk, in the order given. After `seconds`, no more are begun."""
+    """The files are checked as they are on disk, in the order given. After `seconds`, no more are begun.
+
+    With no paths, it only has the project's checker begin, for a request that is soon to follow.
+    """
 
     operation, result = "diagnostics", Checked
     paths: Sequence[str]
@@ -55,3 +70,9 @@ class Check(InWorkspace[Checked]):
     """All files, of any kind, that differ from a commit. None if the call is not about a change."""
     proves: bool = True
     """Whether it takes proof that a file which is pointed at has no problem."""
+    is_second_look: bool = False
+    """The project's checker has given the verdict. Only these files are wanted, and only what breaks at run time."""
+
+    def unreached(self, checked: Checked) -> list[str]:
+        done = (checked.files, checked.unaffected, checked.outside_build)
+        return [path for path in self.paths if not any(path in each for each in done)]

@@ -1,5 +1,6 @@
 """What a host and a tool must be."""
 
+import time
 from collections.abc import Callable, Collection, Mapping
 from enum import StrEnum
 from os import PathLike
@@ -9,6 +10,7 @@ from attrs import field, frozen
 
 from dsh_lsp.model.requests import AtPosition, Definition, Describe, Implementation, R, References, Request
 from dsh_lsp.model.results import Hover, Locations
+from dsh_lsp.model.timing import CallTime
 from dsh_lsp.model.values import Position, Source
 
 
@@ -50,6 +52,12 @@ class Context:
 
     deadline: float
     report: Callable[[str], None] = discard
+    call: CallTime = field(kw_only=True)
+
+    @call.default
+    def _is_the_whole_call(self) -> CallTime:
+        now = time.monotonic()
+        return CallTime(now, self.deadline - now)
 
 
 @runtime_checkable

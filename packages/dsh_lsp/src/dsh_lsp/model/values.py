@@ -6,6 +6,8 @@ from typing import Any
 
 from attrs import Factory, frozen
 
+CHECKER_HOST = "checker"
+
 
 @frozen
 class Position:
@@ -70,6 +72,15 @@ class Server:
     """False until the user has trusted the mounted workspace. The project's own code is then not to be run."""
     requires_trust: bool = False
     """Whether any other workspace needs trust too."""
+
+    @property
+    def is_checker(self) -> bool:
+        """Whether it is the project's own checker: a command whose word on its files is the verdict."""
+        return self.host == CHECKER_HOST
+
+    @property
+    def is_linter(self) -> bool:
+        return self.only_diagnostics and not self.is_checker
 
 
 @frozen

@@ -23,6 +23,7 @@ from dsh_lsp.model.requests import (
     Request,
 )
 from dsh_lsp.model.results import Hover, Locations
+from dsh_lsp.model.timing import CallTime
 from dsh_lsp.model.values import Position, Server, Source
 from dsh_lsp.runtime.adapter import Adapter
 from dsh_lsp.runtime.source import read_source
@@ -100,24 +101,31 @@ class Lsp:
         return await self.ask(request, timeout=timeout, report=report)
 
     async def ask(
-        self, request: Request[R], *, timeout: float = 55.0, report: Callable[[str], None] | None = None
+        self,
+        request: Request[R],
+        *,
+        timeout: float = 55.0,
+        report: Callable[[str], None] | None = None,
+        call: CallTime | None = None,
     ) -> R:
-        """Ask the request's server, and answer or raise `LspError` within `timeout` seconds."""
+        """Ask the request's server, and answer or raise `LspError` within `timeout` seconds.
+
+        `call` is for a request that is only a step of a longer call.
+        """
         self._check_open()
-        server = self._addressee(request)
+        server, call = self._addressee(request), call or CallTime(time.monotonic(), timeout)
         limit = asyncio.timeout(timeout + _DEADLINE_GRACE)
         try:
             async with limit:
                 self._running.add(limit)
-                return await self._adapter(server).answer(
-                    request, Context(time.monotonic() + timeout, report or discard)
-                )
+                context = Context(time.monotonic() + timeout, report or discard, call=call)
+                return await self._adapter(server).answer(request, context)
         except LspError:
             raise
         except Exception as error:
             self._check_open()
             if limit.expired():
-                message = f'server "{server.name}" gave no answer in {timeout:g} s; call again'
+                message = f'server "{server.name}" gave no answer in {call.waited:.3g} s; call again'
                 raise LspError(ErrorCode.TIMEOUT, message) from None
             log.debug("the provider raised", exc_info=True)
             message = f'the host "{server.host}" of server "{server.name}" raised {type(error).__name__}: {error}'

@@ -18,20 +18,23 @@ from dsh_lsp.kit.progress import status_line
 from dsh_lsp.kit.routing import language_of, no_server
 from dsh_lsp.kit.text import counted, printable, split_lines
 from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.model.checking import Check
 from dsh_lsp.model.requests import Diagnostics
+from dsh_lsp_stdio.commands.checkers import lacking_checkers
 from dsh_lsp_stdio.commands.questions import questions
 from dsh_lsp_stdio.commands.survey import handshake, project_files, without_server
-from dsh_lsp_stdio.entry.launch import Launch, find_program
+from dsh_lsp_stdio.entry.launch import Launch, find_program, prepare, read_options
 from dsh_lsp_stdio.lifecycle.answering import offered_by
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.lifecycle.supervisor import SEE_DOCTOR
-from dsh_lsp_stdio.plugin import StdioProvider
+from dsh_lsp_stdio.plugin import CheckerProvider, StdioProvider
 from dsh_lsp_stdio.protocol.client import Client
-from dsh_lsp_stdio.servers.catalogue import GENERIC, cure_for, install_command, record_for, records
+from dsh_lsp_stdio.servers.catalogue import GENERIC, checker_for, cure_for, install_command, record_for, records
 from dsh_lsp_stdio.servers.record import Record
 from dsh_lsp_stdio.wire.toolchain import output_of
 
 _MAX_QUESTIONS = 12
+_CHECK_SECONDS = 600
 
 
 class _Report(logging.Handler):
@@ -94,10 +97,13 @@ async def _run(arguments: Namespace) -> int:
     elif not report.problems:
         for line in without_server(files, config.server_for):
             report.fact("note", line)
+    for checker in await lacking_checkers(workspace, files, config.entries) if config.servers else ():
+        cure = "`dsh-lsp init`" if checker.command else f"`{checker.kind.install}`, then `dsh-lsp init`"
+        report.warn(f"the project checks with `{checker.line}`, and diagnostics does not use that; run {cure}")
     if config.servers:
         await _check_tool(config, report)
     for server in config.servers:
-        report.heading(f'server "{server.name}" ({server.origin})')
+        report.heading(f'{"checker" if server.is_checker else "server"} "{server.name}" ({server.origin})')
         await _examine(server, config, files, report)
     print(f"\n{counted(report.problems, 'problem')}, {counted(report.warnings, 'warning')}")
     return 1 if report.problems else 0
@@ -117,6 +123,9 @@ async def _examine(server: Server, config: Config, files: list[str], report: _Re
     try:
         async with mount_config(_with_only(server, config)) as mounted:
             provider: object = mounted.providers[server.name]
+            if isinstance(provider, CheckerProvider):
+                await _run_checker(mounted.lsp, server, files, report)
+                return
             if isinstance(provider, StdioProvider):
                 launch = provider.launch
                 report.fact("command", command_line([launch.program, *launch.options.args]))
@@ -182,6 +191,27 @@ async def _old_node(launch: Launch) -> str | None:
     if node and record_for(launch.options).runs_on_node:
         return cure_for(f"Node.js {await _version_of(node, launch)}")
     return None
+
+
+async def _run_checker(lsp: Lsp, server: Server, files: list[str], report: _Report) -> None:
+    """Its first run is the slow one, and fills its cache for the next."""
+    launch = prepare(server, read_options(server))
+    report.fact("command", command_line([launch.program, *launch.options.args]))
+    report.fact("profile", checker_for(launch.options).name)
+    started, own = time.monotonic(), [file for file in files if language_of(server, file)]
+    try:
+        with status_line() as progress:
+            request = Check(server.name, lsp.workspace, own, _CHECK_SECONDS)
+            checked = await lsp.ask(request, timeout=_CHECK_SECONDS + 1, report=progress)
+    except LspError as error:
+        report.problem(f"{error.code}: {error.message}", 'mend it or its "args"; until then the servers check')
+        return
+    if checked.is_cut_short:
+        report.warn(f"it has not finished in {_CHECK_SECONDS} s")
+        return
+    found = counted(sum(len(each.problems or ()) for each in checked.files.values()), "problem")
+    reach = f"{found} in {counted(len(checked.files), 'file')}; it leaves out {len(checked.outside_build)}"
+    report.fact("first check", f"{time.monotonic() - started:.1f} s ({reach})")
 
 
 async def _ask_linter(lsp: Lsp, files: list[str], report: _Report) -> None:

@@ -1,4 +1,4 @@
-"""`dsh-lsp init`: write an entry for each of the project's languages that has a server which really starts."""
+"""`dsh-lsp init`: write an entry for each language with a server that really starts, and for the project's checkers."""
 
 import json
 import os
@@ -17,13 +17,11 @@ from dsh_lsp.kit.files import peek, replace_text
 from dsh_lsp.kit.routing import extension_of
 from dsh_lsp.kit.text import printable, split_lines
 from dsh_lsp.kit.workspace import find_workspace
-from dsh_lsp_stdio.commands.survey import handshake, project_files, without_server
+from dsh_lsp_stdio.commands.checkers import lacking_checkers
+from dsh_lsp_stdio.commands.survey import PROJECT_BINS, handshake, project_files, without_server
 from dsh_lsp_stdio.entry.launch import prepare, read_options
 from dsh_lsp_stdio.servers.catalogue import cure_for, languages
 from dsh_lsp_stdio.servers.record import FileTypes, Record
-
-_BIN = "Scripts" if os.name == "nt" else "bin"
-_PROJECT_BINS = (f".venv/{_BIN}", f"venv/{_BIN}", "node_modules/.bin")
 
 
 def _add_arguments(parser: ArgumentParser) -> None:
@@ -53,6 +51,7 @@ async def _run(arguments: Namespace) -> int:
 
     files, lacking = await project_files(workspace), False
     added: dict[str, Any] = {}
+    checkers = [] if arguments.user else await lacking_checkers(workspace, files, entries)
     for language, records in sorted(languages(), key=lambda each: not each[1][0].offered_for):
         used = {extension for file in files if (extension := extension_of(file, language.extensions))}
         if records[0].needs_configuring and (arguments.user or not _is_configured(records[0], files)):
@@ -72,6 +71,8 @@ async def _run(arguments: Namespace) -> int:
             continue
         free = {key: value for key, value in language.extensions.items() if key not in claimed}
         configured = [] if arguments.user else [each for each in records if _is_configured(each, files)]
+        if any(each.command and each.kind.language is language for each in checkers):
+            configured = [each for each in configured if each.is_quick]  # the verdict is not the server's
         choices = [sorted(configured, key=lambda each: not each.is_quick), records]
         if entry := await _choose(
             language._replace(extensions=free), choices, workspace, path, not arguments.user, own.requires_trust
@@ -83,6 +84,13 @@ async def _run(arguments: Namespace) -> int:
         else:
             lacking = True
 
+    for checker in checkers:
+        if checker.command is None:
+            cure = f"run `{checker.kind.install}`, then init again"
+            _say(f"checker: the project runs `{checker.line}`, which is not installed; {cure}")
+        else:
+            _say(f"checker: {checker.line}")
+            added[checker.kind.name] = checker.entry
     if not arguments.user:
         for line in without_server(files, lambda file: _is_served(file, entries | added)):
             _say(line)
@@ -124,7 +132,7 @@ def _is_served(file: str, entries: dict[str, Any]) -> bool:
 
 
 def _answers_everything(entry: Any) -> bool:
-    return isinstance(entry, dict) and entry.get("operations") != ["diagnostics"]
+    return isinstance(entry, dict) and entry.get("operations") != ["diagnostics"] and entry.get("host") != "checker"
 
 
 def _extensions(written: dict[str, Any]) -> set[str]:
@@ -175,7 +183,7 @@ async def _choose(
 ) -> dict[str, Any] | None:
     """The entry of the first server that starts. Of each list of choices, those on PATH go before the project's own."""
     tried = set()
-    for records, folder in product(choices, ("", *(_PROJECT_BINS if in_project else ()))):
+    for records, folder in product(choices, ("", *(PROJECT_BINS if in_project else ()))):
         for record, line in ((each, line) for each in records for line in each.commands):
             command = f"{folder}/{line}" if folder else line
             if command in tried:

@@ -16,6 +16,8 @@ from dsh_lsp_stdio.servers.catalogue import languages
 from dsh_lsp_stdio.servers.untested import UNTESTED
 from dsh_lsp_stdio.wire.connection import ConnectionLost, Refused
 
+_BIN = "Scripts" if os.name == "nt" else "bin"
+PROJECT_BINS = (f".venv/{_BIN}", f"venv/{_BIN}", "node_modules/.bin")
 _NOT_OWN = re.compile(r"[/\\](vendor|third_party|dist|build|target|\.[^/\\]+)[/\\]")
 _HANDSHAKE_SECONDS = 30
 _OTHER_SOURCES = (

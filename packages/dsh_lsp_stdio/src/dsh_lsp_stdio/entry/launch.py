@@ -10,7 +10,7 @@ from dsh_lsp import ErrorCode, LspError, Server
 from dsh_lsp.internal.programs import path_entries, program_in
 from dsh_lsp.internal.variables import scrubbed
 from dsh_lsp.kit.options import ENTRY_KEYS, keys_of, parse_options, place_of, warn_of_unknown_keys
-from dsh_lsp_stdio.entry.options import Options
+from dsh_lsp_stdio.entry.options import CheckerOptions, Options
 from dsh_lsp_stdio.wire.batch_files import batch_file_fault
 
 
@@ -32,6 +32,9 @@ class Launch(NamedTuple):
 
 
 def read_options(server: Server) -> Options:
+    if server.is_checker:
+        warn_of_unknown_keys(server.options, keys_of(CheckerOptions) + ENTRY_KEYS, place_of(server))
+        return parse_options(CheckerOptions, server.options, place_of(server)).as_a_server_s()
     warn_of_unknown_keys(server.options, keys_of(Options) + ENTRY_KEYS, place_of(server))
     return parse_options(Options, server.options, place_of(server))
 

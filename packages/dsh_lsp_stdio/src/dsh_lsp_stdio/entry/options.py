@@ -43,3 +43,20 @@ class Options:
             raise ValueError('"env" has a name that is empty or holds "="')
         if os.name == "nt":  # "Path" is PATH there, and os.environ has every name in upper case
             object.__setattr__(self, "env", {name.upper(): value for name, value in self.env.items()})
+
+
+@frozen
+class CheckerOptions:
+    """The keys of a checker's entry."""
+
+    command: str
+    args: list[str] = Factory(list)
+    env: dict[str, str] = Factory(dict)
+    profile: str | None = None
+
+    def __attrs_post_init__(self) -> None:
+        self.as_a_server_s()
+
+    def as_a_server_s(self) -> Options:
+        """Its program is found and guarded as a server's is."""
+        return Options(self.command, self.args, self.env, profile=self.profile)

@@ -1,6 +1,7 @@
 """Diagnostics: of many files in one turn, and with proof that silence means none."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
@@ -20,6 +21,7 @@ from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.generic import Profile, Proof
+from dsh_lsp_stdio.servers.traits import Traits
 
 _MAX_FILE_BYTES = 16 << 20
 # If the engine's check of the whole project takes longer, the rest of the time goes to the likeliest files.
@@ -61,18 +63,28 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
             await _each(check, left, profile.traits.checks_at_once)
     if profile.traits.project_files is None and found.keys() >= round_.waiting.keys():
         profile.checked.clear()  # it is not known what else an unknown server reads
+    if request.is_second_look:
+        found = {path: _only_breaks(each, profile.traits) if each.problems else each for path, each in found.items()}
     return Checked(
         {path: each for path, each in found.items() if each.problems or path not in unproved},
         round_.outside_build,
         round_.unaffected,
         round_.linted,
         {path: profile.proofs[path].rules_off for path in request.pointed if path in profile.proofs},
-        round_.inactive,
+        profile.traits.rules_of_breaks,
+        {path: profile.inactive[path] for path in request.pointed if path in profile.inactive} | round_.inactive,
         round_.stops_at_errors,
         is_cut_short=is_cut_short or exchange.late,
         warnings=exchange.warnings,
         notes=exchange.notes,
     )
+
+
+def _only_breaks(found: Problems, traits: Traits) -> Problems:
+    names = {name for rule in traits.rules_of_breaks for name in (rule.name, rule.former_name) if name}
+    errors = (each for each in found.problems or () if each.severity == "error")
+    breaks = (each for each in errors if not names or not each.code or each.code in names)
+    return evolve(found, problems=[each for each in breaks if not re.search(traits.harmless, each.message)])
 
 
 async def _each(work: Callable[[str], Awaitable[None]], paths: Sequence[str], at_once: int) -> None:

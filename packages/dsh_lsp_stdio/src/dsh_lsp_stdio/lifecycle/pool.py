@@ -4,16 +4,19 @@ import asyncio
 from collections import Counter
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from dsh_lsp import Context, ErrorCode, LspError
 from dsh_lsp.disk import Disk
 from dsh_lsp.internal.exports import export_of
+from dsh_lsp.model.checking import Check, Checked
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.session import Session
 from dsh_lsp_stdio.lifecycle.supervisor import Supervisor
 
-_EXPORT_IDLE_SECONDS = 300
+# An export's server ends with its check. One that a deadline has cut off waits this long for the call that goes on.
+_UNFINISHED_EXPORT_SECONDS = 120
 
 
 class Pool:
@@ -40,8 +43,14 @@ class Pool:
             timer.cancel()
         self._callers[root] += 1
         self._keep_to_cap()
+        is_unfinished = True
         try:
-            return await self.supervisors[root].answer(request, context)
+            result = await self.supervisors[root].answer(request, context)
+            is_unfinished = isinstance(request, Check) and bool(request.unreached(cast(Checked, result)))
+            return result
+        except LspError as error:
+            is_unfinished = error.code is ErrorCode.TIMEOUT
+            raise
         finally:
             self._callers[root] -= 1
             if not self._callers[root]:
@@ -49,7 +58,7 @@ class Pool:
                 if not self._closed:
                     seconds = self._launch.options.idle_timeout_ms / 1000
                     if root in self._exports:
-                        seconds = min(seconds, _EXPORT_IDLE_SECONDS)
+                        seconds = min(seconds, _UNFINISHED_EXPORT_SECONDS) if is_unfinished else 0
                     self._idle[root] = asyncio.get_running_loop().call_later(seconds, self._stop, root)
                     self._keep_to_cap()
 

@@ -3,19 +3,24 @@
 import asyncio
 import time
 from collections.abc import Callable
+from typing import cast
+
+from attrs import evolve
 
 from dsh_lsp import Context, ErrorCode, LspError
+from dsh_lsp.model.checking import Check
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.answering import InternalError
 from dsh_lsp_stdio.lifecycle.freshness import Outdated
 from dsh_lsp_stdio.lifecycle.session import Session
+from dsh_lsp_stdio.lifecycle.turns import Turns
 from dsh_lsp_stdio.wire.connection import ConnectionLost, Refused
 
 SEE_DOCTOR = "`dsh-lsp doctor` checks its set-up"
 _FREE_FAILURES = 2
 _MAX_PAUSE_SECONDS = 30
-_MIN_SILENCE_SECONDS = 10
+_MIN_SILENCE_SECONDS, _MAX_SILENT_WORK_SECONDS = 10, 600
 
 
 class Supervisor:
@@ -24,7 +29,7 @@ class Supervisor:
     def __init__(self, launch: Launch, new_session: Callable[[], Session]) -> None:
         self._launch = launch
         self._new_session = new_session
-        self._lock = asyncio.Lock()
+        self._turns = Turns()
         self._closed = False
         self._failures = 0
         self._last_failure: tuple[LspError, float] | None = None
@@ -33,15 +38,25 @@ class Supervisor:
         self.stopping: asyncio.Task[None] | None = None
 
     async def answer(self, request: Request[R], context: Context) -> R:
-        seconds, queued = context.deadline - time.monotonic(), True
+        began, queued = time.monotonic(), True
+
+        async def in_turn() -> R:
+            nonlocal queued
+            queued = False
+            self._replace_if_hung(context.call.seconds)
+            try:
+                return await self._ask(_with_the_time_left(request, began), context)
+            finally:
+                if self.session and self.session.silent_for:
+                    self.session.process.note_work()
+
         try:
-            async with asyncio.timeout(seconds):
-                if self._lock.locked():
+            async with asyncio.timeout(context.deadline - began):
+                if self._turns.is_taken:
                     context.report(f"{self._launch.label} is answering an earlier query")
-                async with self._lock:
-                    queued = False
-                    self._replace_if_hung(seconds)
-                    return await self._ask(request, context)
+                if isinstance(request, Check):
+                    return await self._turns.of_check(in_turn, began + request.seconds)
+                return await self._turns.of_question(in_turn)
         except TimeoutError:
             if self.session and self.session.complaint:
                 what = (
@@ -54,7 +69,9 @@ class Supervisor:
                 what = "was busy with earlier queries; call again"
             else:
                 what = "gave no answer; call again, or raise timeoutMs in lsp.json"
-            raise LspError(ErrorCode.TIMEOUT, f"after {seconds:.3g} s, {self._launch.label} {what}") from None
+            raise LspError(
+                ErrorCode.TIMEOUT, f"after {context.call.waited:.3g} s, {self._launch.label} {what}"
+            ) from None
 
     def retire(self, *, politely: bool) -> None:
         """Begin to stop the process. The next query waits for that, then starts another."""
@@ -107,8 +124,16 @@ class Supervisor:
         return self.session
 
     def _replace_if_hung(self, timeout: float) -> None:
-        """Only silence tells a hang from slow loading. Each replacement is given twice as long."""
-        if self.session and self.session.silent_for > max(2 * timeout, _MIN_SILENCE_SECONDS) * 2**self._hangs:
+        """A hung process is silent and at rest, or silent for very long. Each replacement is given twice as long.
+
+        `timeout` is that of a whole call, and never a step's share of it.
+        """
+        if self.session is None:
+            return
+        silence = self.session.silent_for / 2**self._hangs
+        if silence <= max(2 * timeout, _MIN_SILENCE_SECONDS):
+            return
+        if silence > _MAX_SILENT_WORK_SECONDS or not self.session.process.has_worked():
             self._hangs += 1
             self.retire(politely=False)
 
@@ -129,3 +154,9 @@ class Supervisor:
             if (left := until - time.monotonic()) > 0:
                 pause = f"after {self._failures} failures in a row, the next start is in {left:.1f} s"
                 raise LspError(error.code, f"{pause}. Last time, {error.message}")
+
+
+def _with_the_time_left(request: Request[R], began: float) -> Request[R]:
+    if not isinstance(request, Check):
+        return request
+    return cast(Request[R], evolve(request, seconds=max(began + request.seconds - time.monotonic(), 0)))

@@ -77,6 +77,8 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
                 if index not in failures and not exchange.late and len(resolved) < _MAX_REMEMBERED:
                     resolved[source.path, at] = found[index] or ()
 
+    if len(files) > _OPEN_AT_ONCE and exchange.client.progress.outlasts(exchange.context.call.end):
+        return Resolutions(found)  # many files would queue behind its own work, and use up the call's time
     at_once = _OPEN_AT_ONCE if opening is Opening.ALWAYS else _UNOPENED_AT_ONCE
     with suppress(TimeoutError):
         async with asyncio.timeout(min(exchange.request.seconds, exchange.patience - time.monotonic())):

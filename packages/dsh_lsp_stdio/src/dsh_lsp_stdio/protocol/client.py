@@ -113,6 +113,9 @@ class Client:
             return True
         return self._capabilities.get(capability) not in (None, False) or method in self.registrations
 
+    def capability(self, name: str) -> Any:
+        return self._capabilities.get(name)
+
     def language_of(self, path: str) -> str | None:
         return language_of(self.launch.server, path)
 

@@ -109,15 +109,19 @@ class Exchange:
         return word_at(line, position.character) or word_at(line, max(position.character - 1, 0))
 
     async def wait(self, work: Awaitable[object], doing: str) -> bool:
-        """Await `work`, or give it up in time to ask anyway, with a warning. Return whether it finished."""
-        label = self.client.launch.label
+        """Await `work`, or give it up in time to ask anyway, with a warning. Return whether it finished.
+
+        It is given up at once when the server's progress shows that it will outlast the whole call.
+        """
+        label, progress = self.client.launch.label, self.client.progress
         self.context.report(f"{label} is {doing}")
         try:
-            async with asyncio.timeout(self.patience - time.monotonic()):
-                await work
+            async with asyncio.timeout(self.patience - time.monotonic()) as limit:
+                with progress.cutting_short(limit, self.context.call.end):
+                    await work
         except TimeoutError:
             if not self.late:
-                self.warnings.append(f"{label} is still {doing}, so this may be incomplete; call again")
+                self.warnings.append(f"{label} is still {doing}{progress.count}, so this may be incomplete; call again")
             self.late = True
             return False
         return True
@@ -129,7 +133,8 @@ class Exchange:
         return await self.decoded(await self.send(self.row.method, self.row.parameters(self)))
 
     async def send(self, method: str, params: Any, *, cancellable: bool = True) -> Any:
-        asks = 0
+        """One of many checks is left to finish, since a question may cut it off and the server be slow to notice."""
+        asks, cancellable = 0, cancellable and not self.among_others
         while True:
             asks += 1
             try:

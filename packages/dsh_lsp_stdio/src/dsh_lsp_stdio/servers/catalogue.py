@@ -1,12 +1,14 @@
-"""The records of every family of servers, and looking one up."""
+"""The records of every family of servers and checkers, and looking one up."""
 
 import pkgutil
 import re
 from functools import cache
 from importlib import import_module
+from typing import Any
 
 from dsh_lsp_stdio import servers
 from dsh_lsp_stdio.entry.options import Options
+from dsh_lsp_stdio.servers.checker import Checker
 from dsh_lsp_stdio.servers.record import FileTypes, Record
 
 GENERIC = Record(
@@ -25,11 +27,27 @@ GENERIC = Record(
 _SUFFIX = re.compile(r"[-_@.](\d.*|latest|x86_64.*|aarch64.*|exe|cmd|bat|[cm]?js)$")
 
 
+def _listed(name: str) -> list[Any]:
+    modules = (import_module(each.name) for each in pkgutil.walk_packages(servers.__path__, f"{servers.__name__}."))
+    return [each for module in modules for each in getattr(module, name, ())]
+
+
 @cache
 def records() -> tuple[Record, ...]:
-    modules = (import_module(each.name) for each in pkgutil.walk_packages(servers.__path__, f"{servers.__name__}."))
-    found = (record for module in modules for record in getattr(module, "RECORDS", ()))
-    return (*sorted(found, key=lambda record: record.rank), GENERIC)
+    return (*sorted(_listed("RECORDS"), key=lambda record: record.rank), GENERIC)
+
+
+@cache
+def checkers() -> tuple[type[Checker], ...]:
+    return (*_listed("CHECKERS"), Checker)
+
+
+def checker_for(options: Options) -> type[Checker]:
+    """The kind that the entry names; else the one whose program it runs."""
+    if options.profile is not None:
+        return next(each for each in checkers() if each.name == options.profile)
+    program = _SUFFIX.sub("", re.split(r"[/\\]", options.command.lower())[-1])
+    return next((each for each in checkers() if each.is_run_by(program, options.args)), Checker)
 
 
 def languages() -> list[tuple[FileTypes, list[Record]]]:

@@ -68,6 +68,8 @@ class Profile:
         """What batches of definitions have found since the last change, so that asking again goes on."""
         self.checked: dict[str, Problems] = {}
         """What it has found in the files that were opened one by one, for as long as that holds."""
+        self.inactive: dict[str, Sequence[range]] = {}
+        """The lines of those files that the build leaves out, where it says so."""
         self.proofs: dict[str, Proof] = {}
         """For the files that it has been seen to check."""
         self.input_files: set[str] = set()

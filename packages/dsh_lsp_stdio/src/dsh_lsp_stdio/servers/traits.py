@@ -26,6 +26,10 @@ class Traits:
     """A line that it finds fault with in any file that it checks. Empty if it says so itself when it checks none."""
     vital_rules: tuple[Rule, ...] = ()
     """Those of which `with_an_error` breaks each, and that a project may have turned off."""
+    rules_of_breaks: tuple[Rule, ...] = ()
+    """Those whose errors are breaks at run time, and no matter of taste. With none, every error is one."""
+    harmless: str = "(?!)"
+    """A pattern for the messages of those rules that tell of no break."""
     why_unchecked: str = "Its settings may leave the file out"
     looks_across_files: bool = True
     checks_at_once: int = 1

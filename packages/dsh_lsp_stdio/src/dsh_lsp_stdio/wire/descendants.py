@@ -1,4 +1,4 @@
-"""Ending the processes that a server began and that have left its group."""
+"""The processes that a server began: their work, and the ending of those that have left its group."""
 
 import os
 import uuid
@@ -35,3 +35,16 @@ class Descendants:
         for process in self._known:
             with suppress(psutil.Error):
                 process.kill()  # psutil checks that the id has not passed to another process
+
+
+def processor_seconds(pid: int | None) -> float:
+    """Of a process and all below it, those that have ended included."""
+    import psutil
+
+    seconds = 0.0
+    with suppress(psutil.Error):
+        for each in (psutil.Process(pid), *psutil.Process(pid).children(recursive=True)) if pid else ():
+            with suppress(psutil.Error):
+                times = each.cpu_times()
+                seconds += times.user + times.system + times.children_user + times.children_system
+    return seconds

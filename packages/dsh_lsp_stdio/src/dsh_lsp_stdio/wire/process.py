@@ -6,13 +6,14 @@ import logging
 import os
 import signal
 import sys
+import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import cast
 
 from dsh_lsp_stdio.wire.batch_files import batch_file_fault
-from dsh_lsp_stdio.wire.descendants import Descendants
+from dsh_lsp_stdio.wire.descendants import Descendants, processor_seconds
 
 log = logging.getLogger(__name__)
 
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 _MAX_UNREAD_BYTES = 128 << 20
 # Exit, the end of output and the end of standard error are reported in any order, within moments.
 _LAST_WORDS_SECONDS = 0.2
+_IDLE_SHARE, _IDLE_SECONDS = 0.02, 0.3
 
 
 class Process(asyncio.SubprocessProtocol):
@@ -36,6 +38,7 @@ class Process(asyncio.SubprocessProtocol):
         self._last_words: asyncio.TimerHandle | None = None
         self._dismissed = False
         self._descendants: Descendants | None = None
+        self._work_noted = time.monotonic(), 0.0
 
     @property
     def pid(self) -> int | None:
@@ -96,6 +99,15 @@ class Process(asyncio.SubprocessProtocol):
         else:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(self._transport.get_pid(), signal.SIGKILL if kill else signal.SIGTERM)
+
+    def note_work(self) -> None:
+        self._work_noted = time.monotonic(), processor_seconds(self.pid)
+
+    def has_worked(self) -> bool:
+        """Whether it or a child has kept a processor busy since `note_work`, by more than an idle program does."""
+        noted_at, noted = self._work_noted
+        idle = max((time.monotonic() - noted_at) * _IDLE_SHARE, _IDLE_SECONDS)
+        return processor_seconds(self.pid) - noted > idle
 
     def note_descendants(self) -> None:
         if self._descendants and self._transport and not self._exited.is_set():

@@ -10,7 +10,7 @@ from dsh_lsp.internal.programs import installed_program
 from dsh_lsp_stdio.wire.process import Process
 
 _SECONDS = 5
-_MAX_BYTES, _MAX_ERROR_BYTES = 256 << 20, 1 << 20
+_MAX_BYTES = 256 << 20
 
 
 class Ran(NamedTuple):
@@ -28,9 +28,7 @@ async def run(command: Sequence[str], folder: Path, environment: Mapping[str, st
         return Ran(None, "", f"{command[0]} is not on PATH")
     output = bytearray()
     ended = asyncio.Event()
-    process = Process(
-        lambda data: output.extend(data[: _MAX_BYTES - len(output)]), lambda _: ended.set(), _MAX_ERROR_BYTES
-    )
+    process = Process(lambda data: output.extend(data[: _MAX_BYTES - len(output)]), lambda _: ended.set(), _MAX_BYTES)
     try:
         await process.start([program, *command[1:]], folder, environment)
         process.close_input()

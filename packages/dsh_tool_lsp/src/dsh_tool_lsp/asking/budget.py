@@ -3,14 +3,19 @@
 import math
 import time
 
+from dsh_lsp.model.timing import CallTime
+
 
 class OutOfTime(Exception):
     """Ends a search that goes on until its time is up, and keeps what it has found."""
 
 
 class Budget:
-    def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
+    def __init__(self, seconds: float, call: CallTime | None = None) -> None:
+        now = time.monotonic()
+        self._end = now + seconds
+        self.call = call or CallTime(now, seconds)
+        """The whole, of which this may be a part."""
 
     @property
     def seconds_left(self) -> float:
@@ -38,4 +43,4 @@ class Budget:
 
     def _part(self, share: float, at_most: float) -> "Budget":
         """It begins now, and never outlasts this one."""
-        return Budget(min(self.seconds_left * share, at_most))
+        return Budget(min(self.seconds_left * share, at_most), self.call)

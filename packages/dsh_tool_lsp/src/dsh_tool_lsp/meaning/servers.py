@@ -85,7 +85,7 @@ class Servers:
             raise LspError(
                 ErrorCode.TIMEOUT, f"the call's time ran out before {request.operation} was asked; call again"
             )
-        return await self._lsp.ask(request, timeout=seconds, report=self._report)
+        return await self._lsp.ask(request, timeout=seconds, report=self._report, call=self._budget.call)
 
     async def definitions(self, occurrences: Sequence[Occurrence], budget: Budget) -> Answers:
         """In the order given, each from its own file's server."""

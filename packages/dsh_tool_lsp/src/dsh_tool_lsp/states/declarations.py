@@ -62,13 +62,19 @@ def _heads(documents: Iterable[Document], check: Checkpoint) -> dict[Declaration
     return heads
 
 
-def around_new_lines(old: Document | None, new: Document) -> list[Declaration]:
+def new_lines(old: Document | None, new: Document) -> set[int]:
+    """From zero. Where lines have only gone, it is those on both sides."""
     lines = split_lines(new.text)
-    touched: set[int] = set(range(len(lines)))
-    if old:
-        steps = SequenceMatcher(None, split_lines(old.text), lines, autojunk=len(lines) > _MANY_LINES).get_opcodes()
-        spans = ((first, last) for tag, _, _, first, last in steps if tag != "equal")
-        touched = {line for first, last in spans for line in (range(first, last) or [first - 1, first])}
+    if old is None:
+        return set(range(len(lines)))
+    steps = SequenceMatcher(None, split_lines(old.text), lines, autojunk=len(lines) > _MANY_LINES).get_opcodes()
+    spans = ((first, last) for tag, _, _, first, last in steps if tag != "equal")
+    touched = {line for first, last in spans for line in (range(first, last) or [first - 1, first])}
+    return touched.intersection(range(len(lines)))
+
+
+def around_new_lines(old: Document | None, new: Document) -> list[Declaration]:
+    lines, touched = split_lines(new.text), new_lines(old, new)
     innermost = {line: each for each in units_of(new) for line in range(each.lines[0], each.lines[1] + 1)}
     return list(dict.fromkeys(innermost[line] for line in sorted(touched) if line in innermost and lines[line].strip()))
 

@@ -1,6 +1,7 @@
 """clangd. It watches no file, and indexes only what compile_commands.json lists."""
 
 import asyncio
+import itertools
 import os
 import re
 from collections.abc import Collection, Sequence
@@ -12,6 +13,7 @@ from attrs import evolve
 from dsh_lsp import Position, Result, Source
 from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.kit.files import peek
+from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.requests import Describe, Diagnostics, DocumentSymbols
 from dsh_lsp_stdio.entry.options import Options
@@ -29,6 +31,7 @@ from dsh_lsp_stdio.wire.connection import ResponseError
 
 # Up to this many files are parsed without asking whether they could bear on the answer.
 _FEW = 16
+_CONDITION = re.compile(r"^[ \t]*#[ \t]*(if|el|endif)", re.MULTILINE)
 _PROSE = (".md", ".rst")
 
 
@@ -123,7 +126,23 @@ class Clangd(Profile):
                 "clangd skips the bodies of functions in included headers, so it misses an error that shows only "
                 "when such a template is instantiated; the compiler has the last word"
             )
-        return await super().diagnostics(exchange)
+        found = await super().diagnostics(exchange)
+        if exchange.among_others and not exchange.on_trial:
+            await self._note_inactive_lines(exchange)
+        return found
+
+    async def _note_inactive_lines(self, exchange: Exchange) -> None:
+        """It colours each line that the preprocessor skips as a comment, and no true comment."""
+        self.inactive.pop(exchange.path, None)
+        kinds = (self.client.capability("semanticTokensProvider") or {}).get("legend", {}).get("tokenTypes", [])
+        if "comment" not in kinds or not _CONDITION.search(exchange.request.source.text):
+            return
+        tokens = await exchange.send("textDocument/semanticTokens/full", {"textDocument": identifier(exchange.path)})
+        numbers, comment = (tokens or {}).get("data", []), kinds.index("comment")
+        lines = zip(itertools.accumulate(numbers[::5]), numbers[3::5], strict=False)
+        written = split_lines(exchange.request.source.text)
+        skipped = (line for line, kind in lines if kind == comment and not _CONDITION.match(written[line]))
+        self.inactive[exchange.path] = [range(line, line + 1) for line in skipped]
 
     def with_an_error(self, source: Source) -> str | None:
         """It checks every file unless it is told to keep quiet, and a second parse is dear."""

@@ -71,7 +71,7 @@ class Pyright(PythonServer):
 RECORDS = [
     Record(
         "pyright",
-        rank=10,
+        rank=11,
         language=PYTHON,
         commands={
             "pyright-langserver --stdio": "npm install -g pyright",
@@ -92,6 +92,13 @@ RECORDS = [
             Rule("reportAttributeAccessIssue", "members"),
             Rule("reportMissingImports", "imports"),
         ),
+        rules_of_breaks=(
+            Rule("reportCallIssue", "calls"),
+            Rule("reportAttributeAccessIssue", "members"),
+            Rule("reportMissingImports", "imports"),
+            Rule("reportUndefinedVariable", "names"),
+        ),
+        harmless=r"^Cannot assign to attribute|^No overloads for",
         why_unchecked='See "ignore" and "typeCheckingMode" in its settings, and `# type: ignore` atop the file',
         profile=Pyright,
     )

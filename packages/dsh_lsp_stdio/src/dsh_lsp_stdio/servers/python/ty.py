@@ -43,7 +43,7 @@ class Ty(PythonServer):
     async def check_project(self, round_: Round) -> None:
         """It holds back a report in which nothing is new, so it is told of an earlier one for a file that is gone."""
         chosen = nested(self.client.launch.options.configuration).get("ty", {}).get("diagnosticMode", "workspace")
-        if chosen != "workspace":
+        if chosen != "workspace" or round_.request.is_second_look:
             return
         gone = {"uri": (self.root / "dsh_lsp_probe.py").as_uri(), "value": "none"}
         report = await round_.exchange.send("workspace/diagnostic", {"previousResultIds": [gone]})
@@ -57,7 +57,7 @@ class Ty(PythonServer):
 RECORDS = [
     Record(
         "ty",
-        rank=11,
+        rank=10,
         language=PYTHON,
         commands={"ty server": "pip install ty"},
         configured_by={r"ty\.toml": "", r"pyproject\.toml": r"\[tool\.ty[].]"},
@@ -70,6 +70,20 @@ RECORDS = [
             Rule("missing-attribute", "members", "unresolved-attribute"),
             Rule("import-not-found", "imports", "unresolved-import"),
         ),
+        rules_of_breaks=(
+            *(
+                Rule(name, "calls")
+                for name in ("missing-argument", "too-many-positional-arguments", "unknown-argument")
+            ),
+            Rule("parameter-already-assigned", "calls"),
+            Rule("not-callable", "calls", "call-non-callable"),
+            Rule("missing-attribute", "members", "unresolved-attribute"),
+            Rule("missing-module-member", "members"),
+            Rule("import-not-found", "imports", "unresolved-import"),
+            Rule("unresolved-reference", "names"),
+            Rule("invalid-syntax", "names"),
+        ),
+        harmless=r"^Unresolved attribute| in union |`None` is not callable",
         why_unchecked='See "include" and "exclude" in its settings',
         profile=Ty,
     ),

@@ -29,8 +29,7 @@ from dsh_lsp_stdio.protocol.settings import merged, nested, section, without_key
 from dsh_lsp_stdio.servers.generic import BUILD_VARIABLES, Profile
 from dsh_lsp_stdio.servers.record import FileTypes, Record, extensions
 from dsh_lsp_stdio.servers.rust.cargo import Cargo, OtherLock, lock_of
-from dsh_lsp_stdio.servers.rust.compiler import Compiler
-from dsh_lsp_stdio.servers.rust.conditions import inactive_lines
+from dsh_lsp_stdio.servers.rust.compiler import CHECK, Compiler
 from dsh_lsp_stdio.servers.rust.export import build_area
 from dsh_lsp_stdio.servers.rust.inputs import BuildInputs, build_inputs
 from dsh_lsp_stdio.servers.rust.library import Library
@@ -48,6 +47,8 @@ from dsh_lsp_stdio.servers.unsearched import unanswered
 from dsh_lsp_stdio.wire.connection import ResponseError
 from dsh_lsp_stdio.wire.toolchain import output_of
 
+RUST = FileTypes("rust", extensions(rust=".rs"))
+OFFLINE = {"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"}
 # "warning" also comes with complete answers. These words do not.
 _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
 _A_CRATE = re.compile(r"[/\\](src[/\\](lib|main)|(bin|tests|examples|benches)[/\\][^/\\]+([/\\]main)?)\.rs$")
@@ -116,7 +117,8 @@ class RustAnalyzer(Profile):
             return
         needs_a_shadow = bool(self.guard.export) and await asyncio.to_thread(run_code, manifests)
         shadowed = self.guard.export if needs_a_shadow else None
-        self._compiler = Compiler(cargo, self._projects, _cargo_options(self.settings()["rust-analyzer"]), shadowed)
+        words = [*CHECK, *_cargo_options(self.settings()["rust-analyzer"])]
+        self._compiler = Compiler(cargo, self._projects, words, shadowed)
         unlocked = [path for path in self._projects if lock_of(path) is None]
         # It copies a lock file that is there, with an argument that ours would clash with, and makes one that is not.
         if unlocked and (unlocked == self._projects or not cargo.other_lock(unlocked[0]).arguments):
@@ -237,6 +239,8 @@ class RustAnalyzer(Profile):
     async def check_project(self, round_: Round) -> None:
         """One file is checked at once, by rust-analyzer alone. Many are the compiler's, if it can run."""
         warnings = round_.exchange.warnings
+        if round_.request.is_second_look:
+            return
         if self._compiler is None:
             warnings.append(f"`cargo check` has not run, so errors may be missing; {NEEDS_TRUST}")
             return
@@ -245,9 +249,11 @@ class RustAnalyzer(Profile):
         warnings.append("errors may be missing, as `cargo check` has not finished; call again")
         compiled = await self._compiler.compiled()
         warnings.pop()
-        if compiled.failure:
-            warnings.append(f"errors may be missing, as `cargo check` failed: {compiled.failure}")
-        if compiled.failure and not compiled.files:
+        for manifest, cause in compiled.failures.items():
+            is_apart = any(other != manifest and holds(other, manifest) for other in self._projects)  # as fuzz/ is
+            if not is_apart or any(holds(manifest, path) for path in round_.request.pointed):
+                warnings.append(f"errors may be missing, as `cargo check` failed: {cause}")
+        if compiled.failures and not compiled.files:
             return
         round_.stops_at_errors = True
         for path in list(round_.waiting):
@@ -261,8 +267,7 @@ class RustAnalyzer(Profile):
                 warnings.append(f"`cargo check` fails in {round_.exchange.listed([path])}: {error['message'][:300]}")
         self._compiled = set(round_.reported)
         for path in compiled.files.keys() & round_.request.pointed if round_.request.changed else ():
-            builds = [compiled.files[path], {"test", *compiled.files[path]}]
-            round_.inactive[path] = await asyncio.to_thread(inactive_lines, peek(path) or "", builds)
+            round_.inactive[path] = await asyncio.to_thread(compiled.inactive_lines, path)
 
     def with_an_error(self, source: Source) -> str | None:
         return None if str(source.path) in self._compiled else super().with_an_error(source)
@@ -341,7 +346,7 @@ RECORDS = [
     Record(
         "rust-analyzer",
         rank=40,
-        language=FileTypes("rust", extensions(rust=".rs")),
+        language=RUST,
         commands={"rust-analyzer": "rustup component add rust-analyzer rust-src"},
         introduction=r"^rust-analyzer\b",
         cures={
@@ -349,7 +354,7 @@ RECORDS = [
                 "this is a rustup proxy with no server behind it; run `rustup component add rust-analyzer rust-src`"
             )
         },
-        environment={"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"},
+        environment=OFFLINE,
         dialect=LINE_FEED_ONLY,
         sources=(".rs",),
         project_files=r"Cargo\.(toml|lock)|build\.rs|\.?rust-(project\.json|analyzer\.toml|toolchain(\.toml)?)",

@@ -52,7 +52,7 @@ class Cargo(NamedTuple):
     async def run(self, words: Sequence[str], manifest: str, folder: Path, seconds: float | None = None) -> Ran:
         """Cargo reads the settings of `folder` and of those above it, and not those beside the manifest."""
         lock = self.other_lock(manifest)
-        command = ["cargo", *words, "--manifest-path", manifest, *lock.arguments]
+        command = ["cargo", words[0], "--manifest-path", manifest, *lock.arguments, *words[1:]]
         return await run(command, folder, {**self.variables, **lock.variables}, seconds)
 
 

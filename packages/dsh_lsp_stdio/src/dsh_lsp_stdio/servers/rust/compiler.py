@@ -13,10 +13,12 @@ from dsh_lsp.internal.exports import Export
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import utf16_length
 from dsh_lsp_stdio.servers.rust.cargo import Cargo
+from dsh_lsp_stdio.servers.rust.conditions import inactive_lines
 from dsh_lsp_stdio.servers.rust.shadow import shadow_of
 from dsh_lsp_stdio.wire.toolchain import Ran, output_of
 
-_CHECK = ("check", "--workspace", "--all-targets", "--keep-going", "--message-format=json", "--quiet")
+CHECK = ("check", "--workspace", "--all-targets")
+_READABLE = ("--keep-going", "--message-format=json", "--quiet")
 _SEVERITIES = {"error": 1, "warning": 2}
 
 
@@ -25,7 +27,12 @@ class Compiled(NamedTuple):
     """By file, in LSP's shape."""
     files: dict[str, frozenset[str]]
     """Those of the crates that have compiled, each with the flags that were set."""
-    failure: str | None
+    failures: dict[str, str]
+    """For each manifest with which Cargo has failed, and found no error in the code: what it said."""
+
+    def inactive_lines(self, path: str) -> list[range]:
+        """For one of its `files`. It blocks."""
+        return inactive_lines(peek(path) or "", [self.files[path], {"test", *self.files[path]}])
 
     @property
     def has_errors(self) -> bool:
@@ -35,10 +42,10 @@ class Compiled(NamedTuple):
 class Compiler:
     """`cargo check` runs once after each change. It goes on if a call gives up."""
 
-    def __init__(self, cargo: Cargo, manifests: Sequence[str], options: Sequence[str], shadowed: Export | None) -> None:
-        """`shadowed` is the export that the manifests lie in, if it must be built in a copy."""
+    def __init__(self, cargo: Cargo, manifests: Sequence[str], words: Sequence[str], shadowed: Export | None) -> None:
+        """`words` follow `cargo`. `shadowed` is the export that the manifests lie in, if it must be built in a copy."""
         self._shadowed = shadowed
-        self._cargo, self._manifests, self._options = cargo, manifests, options
+        self._cargo, self._manifests, self._words = cargo, manifests, words
         self._task: asyncio.Task[Compiled] | None = None
         self._flags: list[str] | None = None
 
@@ -48,17 +55,18 @@ class Compiler:
         self._task = None
 
     async def compiled(self) -> Compiled:
-        self._task = self._task or asyncio.create_task(self._check())
+        self._task = self._task or asyncio.create_task(self.check())
         return await asyncio.shield(self._task)
 
     async def _platform(self, manifest: str) -> list[str]:
         if self._flags is None:
-            command = ["rustc", "--print", "cfg", *(each for each in self._options if each.startswith("--target"))]
+            command = ["rustc", "--print", "cfg", *(each for each in self._words if each.startswith("--target="))]
             self._flags = (await output_of(command, Path(manifest).parent, self._cargo.variables)).split()
         return self._flags
 
     async def _run(self, manifest: str) -> Ran:
-        words, export = [*_CHECK, *self._options], self._shadowed
+        ours = [each for each in _READABLE if each not in self._words]
+        words, export = [self._words[0], *ours, *self._words[1:]], self._shadowed
         if export is None:
             return await self._cargo.run(words, manifest, Path(manifest).parent)
         try:
@@ -70,9 +78,9 @@ class Compiler:
         old, new = (json.dumps(path, ensure_ascii=False)[1:-1] for path in (shadow, export.copy))
         return Ran(status, out.replace(old, new), err.replace(shadow, export.copy))
 
-    async def _check(self) -> Compiled:
+    async def check(self) -> Compiled:
         problems: dict[str, list[dict[str, Any]]] = defaultdict(list)
-        files, failure = dict[str, frozenset[str]](), None
+        files, failures = dict[str, frozenset[str]](), dict[str, str]()
         for manifest in self._manifests:
             ran = await self._run(manifest)
             found = list(_problems_in(ran.out, manifest))
@@ -81,8 +89,8 @@ class Compiler:
                     problems[path].append(problem)
             files |= await asyncio.to_thread(_sources_of, ran.out, manifest, await self._platform(manifest))
             if ran.status != 0 and not any(problem["severity"] == 1 for _, problem in found):
-                failure = failure or " ".join(ran.err.split())[:400]
-        return Compiled(dict(problems), files, failure)
+                failures[manifest] = " ".join(ran.err.split())[:400]
+        return Compiled(dict(problems), files, failures)
 
 
 def _sources_of(output: str, manifest: str, platform: Sequence[str]) -> dict[str, frozenset[str]]:

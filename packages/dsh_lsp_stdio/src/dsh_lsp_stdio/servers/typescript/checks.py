@@ -4,10 +4,17 @@ import re
 from collections.abc import Iterable
 
 from dsh_lsp import Source
+from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.servers.generic import Profile
 
 WHY_UNCHECKED = 'See `// @ts-nocheck` in the file, and "noCheck" in tsconfig.json'
+RULES_OF_BREAKS = (
+    *(Rule(code, "calls") for code in ("2554", "2555", "2349", "2351")),
+    *(Rule(code, "members") for code in ("2339", "2551", "2305", "2724", "2614", "2459", "1192")),
+    Rule("2307", "imports"),
+    *(Rule(code, "names") for code in ("2304", "2552", "1002", "1005", "1109", "1128", "1161")),
+)
 _UNDEFINED_NAME = "dshLspUndefinedName();"
 _ONLY_SYNTAX = "in {}, only the syntax is checked unless {}"
 

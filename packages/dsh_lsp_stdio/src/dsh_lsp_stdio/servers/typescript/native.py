@@ -10,7 +10,7 @@ from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.record import Record
-from dsh_lsp_stdio.servers.typescript.checks import WHY_UNCHECKED, TypeScriptChecks
+from dsh_lsp_stdio.servers.typescript.checks import RULES_OF_BREAKS, WHY_UNCHECKED, TypeScriptChecks
 from dsh_lsp_stdio.servers.typescript.layout import (
     PROJECT_FILES,
     SOURCES,
@@ -90,6 +90,7 @@ RECORDS = [
         sources=SOURCES,
         project_files=PROJECT_FILES,
         package_folders=("node_modules",),
+        rules_of_breaks=RULES_OF_BREAKS,
         why_unchecked=WHY_UNCHECKED,
         profile=NativeTypeScript,
     )

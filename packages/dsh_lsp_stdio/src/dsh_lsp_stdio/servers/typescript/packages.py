@@ -1,11 +1,11 @@
 """Packages of a monorepo that reach each other only through built output, where a symbol is not its source's."""
 
 import asyncio
-import json
 import os
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from fnmatch import fnmatchcase
 
 from dsh_lsp import Result
 from dsh_lsp.disk import Feed
@@ -19,11 +19,14 @@ from dsh_lsp_stdio.protocol.decode import decode, locations
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
+from dsh_lsp_stdio.servers.chains import extended
+from dsh_lsp_stdio.servers.typescript.configs import read_json, references_of
 from dsh_lsp_stdio.servers.typescript.layout import SOURCES, Layout, script_language
 from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ResponseError
 
 _SPECIFIER = re.compile(r"""\b(?:from|import|require)\s*\(?\s*["']([^"'\n]+)["']""")
+_SOURCE_ON_OFFER = re.compile(r"(?<!\.d)\.[cm]?tsx?'")
 _PACKAGE_NAME = re.compile(r"(@[^/]+/)?[^/]*")
 
 
@@ -87,16 +90,20 @@ class Packages:
         await self._catch_up()
         for package in sorted(set(filter(None, map(self._layout.package_of, changed)))):
             users = {self._layout.config_of(path): path for path, some in self._imports.items() if package in some}
-            unlinked = [path for path in users.values() if not await self._is_linked(path, package)]
+            unlinked = [path for path in users.values() if not await self._sees_the_source(path, package)]
             edited = [path for path in changed if is_inside(path, package)]
             if not unlinked:
                 continue
-            if await asyncio.to_thread(_is_built_before, package, edited):
+            if await asyncio.to_thread(is_built_before, package, edited):
                 listed = round_.exchange.listed
-                round_.exchange.warnings.append(
-                    f"{listed([package])} has changed, and {listed(unlinked)} can see only its old built output; "
-                    'build it, or link their tsconfig.json files with "references" or "paths"'
-                )
+                round_.exchange.warnings.append(stale_output_warning(listed([package]), listed(unlinked)))
+
+    async def _sees_the_source(self, importer: str, package: str) -> bool:
+        """A map beside built output leads a definition to the source too, while the check sees only the output."""
+        if not await self._is_linked(importer, package):
+            return False
+        config = self._layout.config_of(importer)
+        return await asyncio.to_thread(lambda: not _built_files(package, ".map") or _is_led_to_source(config, package))
 
     async def _catch_up(self) -> None:
         if self._unread:
@@ -135,13 +142,37 @@ class Packages:
         return self._linked[key]
 
 
-def _is_built_before(package: str, edited: Iterable[str]) -> bool:
+def stale_output_warning(package: str, users: str) -> str:
+    cure = 'build it, or link their tsconfig.json files with "references" or "paths"'
+    return f"{package} has changed, and {users} can see only its old built output; {cure}"
+
+
+def is_built_before(package: str, edited: Iterable[str]) -> bool:
     """Whether every file of types that the package has is older than an edit. A folder's time shows a deletion."""
+    built = map(_modified, _built_files(package))
+    return max(built, default=0) <= max(_modified(path) or _modified(os.path.dirname(path)) for path in edited)
+
+
+def _built_files(package: str, ending: str = "") -> list[str]:
+    """Its files of types, or those whose names have an ending after that."""
     built = []
     for folder, folders, names in os.walk(package):
         folders[:] = [name for name in folders if name != "node_modules"]
-        built += [_modified(os.path.join(folder, name)) for name in names if re.search(r"\.d\.[cm]?ts$", name)]
-    return max(built, default=0) <= max(_modified(path) or _modified(os.path.dirname(path)) for path in edited)
+        built += [os.path.join(folder, name) for name in names if re.search(rf"\.d\.[cm]?ts{ending}$", name)]
+    return built
+
+
+def _is_led_to_source(config: str | None, package: str) -> bool:
+    """Whether the package offers its source, or a project's settings go there."""
+    manifest = read_json(os.path.join(package, "package.json"))
+    if _SOURCE_ON_OFFER.search(str([manifest.get(key) for key in ("exports", "types", "main")])):
+        return True
+    chain = [config, *extended([config])] if config else []
+    aliases = (alias for path in chain for alias in (read_json(path).get("compilerOptions") or {}).get("paths") or ())
+    is_aliased = any(
+        fnmatchcase(str(manifest.get("name")), each) or each == f"{manifest.get('name')}/*" for each in aliases
+    )
+    return is_aliased or any(is_inside(each, package) for path in chain for each in references_of(path))
 
 
 def _modified(path: str) -> int:
@@ -151,8 +182,5 @@ def _modified(path: str) -> int:
         return 0
 
 
-def _name_in(manifest: str) -> str | None:
-    try:
-        return str(json.loads(peek(manifest) or "")["name"])
-    except (ValueError, LookupError, TypeError, RecursionError):
-        return None
+def _name_in(manifest: str) -> str:
+    return str(read_json(manifest).get("name") or "")

@@ -2,20 +2,17 @@
 
 import json
 import os
-import re
 import tempfile
 from collections.abc import Awaitable, Callable, Collection, Iterable
 from pathlib import Path
 from typing import Any
 
-from dsh_lsp.internal.paths import link, native_path
-from dsh_lsp.kit.files import peek
+from dsh_lsp.internal.paths import native_path
 from dsh_lsp.kit.threads import are_many, sized
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp_stdio.protocol.client import Client
+from dsh_lsp_stdio.servers.typescript.configs import folder_like, references_of
 from dsh_lsp_stdio.servers.typescript.layout import CONFIGS, JAVASCRIPT, Layout
-
-_REFERENCE = re.compile(r'"path"\s*:\s*"([^"]+)"')
 
 
 async def ask_tsserver(client: Client, command: str, arguments: Any) -> Any:
@@ -99,17 +96,12 @@ class Projects:
             await self._list()
 
     def _stand_in_for(self, config: str) -> str:
-        """tsserver loads a configuration by no other name. It looks for `types` above it, hence the links."""
-        folder = Path(tempfile.mkdtemp(dir=self._scratch))
-        for packages in filter(os.path.isdir, (each / "node_modules" for each in reversed(Path(config).parents))):
-            folder /= "_"
-            folder.mkdir()
-            link(str(packages), str(folder / "node_modules"))
-        referred = _REFERENCE.findall((peek(config) or "").partition('"references"')[2].partition("]")[0])
+        """tsserver loads a configuration by no other name."""
+        folder = folder_like(config, Path(tempfile.mkdtemp(dir=self._scratch)))
         settings = {
             "extends": config,
             "compilerOptions": {"rootDir": Path(config).anchor},
-            "references": [{"path": os.path.join(os.path.dirname(config), each)} for each in referred],
+            "references": [{"path": each} for each in references_of(config)],
         }
         stand_in = folder / "tsconfig.json"
         stand_in.write_text(json.dumps(settings))

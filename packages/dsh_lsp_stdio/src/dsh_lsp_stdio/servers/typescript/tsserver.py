@@ -22,7 +22,7 @@ from dsh_lsp_stdio.protocol.registrations import WATCHED_FILES
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.chains import above
 from dsh_lsp_stdio.servers.record import Record
-from dsh_lsp_stdio.servers.typescript.checks import WHY_UNCHECKED, TypeScriptChecks
+from dsh_lsp_stdio.servers.typescript.checks import RULES_OF_BREAKS, WHY_UNCHECKED, TypeScriptChecks
 from dsh_lsp_stdio.servers.typescript.layout import (
     PROJECT_FILES,
     SOURCES,
@@ -45,7 +45,7 @@ from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ConnectionLost, ResponseError
 
 # In a larger monorepo, only the projects in which the name is written are loaded.
-_PROJECTS_ALWAYS_LOADED = 16
+_PROJECTS_ALWAYS_LOADED = 4
 _MAX_OPENED = 200
 _AT_ONCE = 64
 _CHECKS = ("syntacticDiagnosticsSync", "semanticDiagnosticsSync")
@@ -60,6 +60,8 @@ class TypeScript(TypeScriptChecks):
         self._survey: tuple[Layout, Packages] | None = None
         self._projects = Projects(partial(ask_tsserver, self.client), self.scratch)
         self._checked_unopened: set[str] = set()
+        self._found_unopened: dict[str, list[Any]] = {}
+        """Since the last change, so that a check that was cut off goes on."""
         self._faults: dict[str, list[str]] = {}
         self._plugins = await self._find_plugins()
         self._tsserver_path: str | None = None
@@ -132,6 +134,7 @@ class TypeScript(TypeScriptChecks):
 
     async def update(self, changes: Sequence[DiskChange]) -> None:
         edits = self.edits(changes)
+        self._found_unopened.clear()
         if WATCHED_FILES in self.client.registrations:
             # A file that was just closed is watched again only once tsserver has said so.
             with suppress(ResponseError):
@@ -245,7 +248,8 @@ class TypeScript(TypeScriptChecks):
         for first in range(0, len(waiting), _AT_ONCE):
             some = waiting[first : first + _AT_ONCE]
             await self._projects.load_those_of(some, layout)
-            await asyncio.gather(*(self._check_unopened(round_, path, layout) for path in some))
+            for path in some:  # tsserver keeps the order of its queue, in which a question would wait behind them all
+                await self._check_unopened(round_, path, layout)
             for config in sorted(set(filter(None, map(self._projects.config_of, some)))):
                 self.warn_of_faults(round_.exchange, config, await self._faults_of(config))
 
@@ -258,9 +262,11 @@ class TypeScript(TypeScriptChecks):
         is_pointed = path in round_.request.pointed
         if not path.endswith(SOURCES) or (is_pointed and not self._is_checked_in_full(path, config)):
             return
-        place = {"file": path, "projectFileName": self._projects.name_of(config)}
-        replies = [await self._tsserver(command, place) for command in _CHECKS]
-        round_.report(path, [each for reply in replies for each in _diagnostics(reply)])
+        if path not in self._found_unopened:
+            place = {"file": path, "projectFileName": self._projects.name_of(config)}
+            replies = await asyncio.gather(*(self._tsserver(command, place) for command in _CHECKS))
+            self._found_unopened[path] = [each for reply in replies for each in _diagnostics(reply)]
+        round_.report(path, self._found_unopened[path])
         if is_pointed:
             self._checked_unopened.add(path)
 
@@ -347,6 +353,7 @@ RECORDS = [
         sources=SOURCES,
         project_files=PROJECT_FILES,
         package_folders=("node_modules",),
+        rules_of_breaks=RULES_OF_BREAKS,
         why_unchecked=WHY_UNCHECKED,
         profile=TypeScript,
     ),
@@ -361,6 +368,7 @@ RECORDS = [
         sources=SOURCES,
         project_files=PROJECT_FILES,
         package_folders=("node_modules",),
+        rules_of_breaks=RULES_OF_BREAKS,
         why_unchecked=WHY_UNCHECKED,
         profile=Vtsls,
     ),

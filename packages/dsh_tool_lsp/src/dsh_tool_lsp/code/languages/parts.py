@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from operator import contains
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, Literal, NamedTuple
 
 from dsh_lsp.kit.text import find_word, is_word
 from dsh_tool_lsp.code.languages.customs import is_like
@@ -269,6 +269,8 @@ class Modules:
     """Whether a file says which package it is of."""
     package_files: Sequence[str] = ()
     """Without their extensions: those that stand for their folder."""
+    loading: Literal["", "in place", "first"] = ""
+    """When a file's eager imports run: where they stand, and they take their names then; or before all its code."""
     used_without_import = ""
     """The users of a file that need no import of it, in words."""
 
@@ -347,5 +349,7 @@ class BlindSpots(NamedTuple):
     untyped_receivers: bool = False
     templates_unchecked_in: tuple[str, ...] = ()
     """Extensions of the files whose templates its servers do not instantiate."""
+    bodies_are_linked: bool = False
+    """Whether a call compiles with a prototype alone."""
     stops_at_imports: bool = False
     """Whether its servers give an import that does not resolve as the definition."""

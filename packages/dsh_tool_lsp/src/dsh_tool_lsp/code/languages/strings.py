@@ -9,7 +9,7 @@ from dsh_tool_lsp.code.languages.values import Passage
 _LONGEST = 300
 _OPERATOR_WORDS = re.compile(r"\b(?:and|or|not|in|of|is|as|if|else|let|new|typeof|await|asc|desc)\b", re.IGNORECASE)
 _QUOTED = re.compile(r"""'[^']*'|"[^"]*"|`[^`]*`""")
-_TWO_WORDS = re.compile(r"[\w.!?] +[^\W\d]|\w[,:] +\w+ +\w")
+_TWO_WORDS = re.compile(r"(?:\w|[\w)][.!?]+) +[^\W\d]|\w[,:] +\w+ +\w")
 _ENDS_AS_PROSE = re.compile(r"(?:\w[.!?]|[:=]|\s)\Z|\A\s")
 _A_LABEL = re.compile(r"\s*[:=]\s*(?:%|\{|\$\{)")
 _IN_A_FILE_NAME = re.compile(r"(?:/|\w-)\Z"), re.compile(r"/|-\w")

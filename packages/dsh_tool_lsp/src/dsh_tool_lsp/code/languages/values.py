@@ -179,6 +179,8 @@ class Import(NamedTuple):
     default_name: str = ""
     """The name that it gives to the module's default export, if any."""
     default_offset: int = 0
+    is_eager: bool = False
+    """Whether it runs whenever its file is loaded."""
 
 
 HERE = "\0"

@@ -39,4 +39,5 @@ def _import(tree: ParseTree, module: Span, parts: Captures) -> Import:
         takes_default=bool("default" in parts or defaults) and "others" not in parts,
         default_name=tree.of(defaults[-1]) if defaults else "",
         default_offset=defaults[-1].start_byte if defaults else 0,
+        is_eager="eager" in parts,
     )

@@ -2,8 +2,8 @@
 
 from collections.abc import Collection, Iterator, Sequence
 
-from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.model.checking import Sees
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.code.index.index import Index
@@ -15,10 +15,11 @@ from dsh_tool_lsp.meaning.account.known import PlaceFacts, Subject
 from dsh_tool_lsp.meaning.account.rules import rule_against
 from dsh_tool_lsp.meaning.account.subject import with_its_surroundings
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.meaning.problems.news import Outcome, Seen, lines_with_problems
+from dsh_tool_lsp.meaning.problems.outcomes import Outcome, Seen, lines_with_problems
 from dsh_tool_lsp.meaning.problems.touched import Touched
 from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.states.compare import Difference, Edit
+from dsh_tool_lsp.states.declarations import new_lines
 
 _MAX_LINES, _MAX_ASKED = 500, 200
 _INACTIVE = "lies in code that this build leaves out; turn its flag or feature on, or check it by hand"
@@ -30,7 +31,8 @@ async def warn_of_blind_spots(
     inquiry: Inquiry, changes: Difference, touched: Touched, outcomes: Sequence[Outcome]
 ) -> None:
     for outcome in outcomes:
-        await _warn_of_rules(inquiry, touched, outcome)
+        if not outcome.server.is_checker:  # where its rules are off, a server has looked
+            await _warn_of_rules(inquiry, touched, outcome)
         if outcome.checked.stops_at_errors and any(each.problem.severity == "error" for each in outcome.older):
             inquiry.remarks.warn("the compiler stops at the older errors, so it may not have come to new ones")
     seen = Seen(outcomes)
@@ -48,6 +50,8 @@ async def warn_of_blind_spots(
         names = some_of(list(dict.fromkeys(place.name for place in some)))
         inquiry.remarks.warn(f"not checked: a use of {names} at {inquiry.files.some_lines(some)} {why}")
     for edit in changes.edits.values():
+        if off := await _changes_left_out(inquiry.index, inquiry.budget, edit, seen):
+            inquiry.remarks.warn(f"not checked: the change at {inquiry.files.some_lines(off[:1])} {_INACTIVE}")
         if edit.path in seen.asked and (place := await _change_in_a_template(inquiry.index, inquiry.budget, edit)):
             inquiry.remarks.warn(f"not checked in full: the change at {inquiry.files.some_lines([place])} {_TEMPLATE}")
 
@@ -56,15 +60,17 @@ async def _warn_of_rules(inquiry: Inquiry, touched: Touched, outcome: Outcome) -
     """A name that was removed needs no rule, since its leftovers are looked for."""
     rules_off = outcome.checked.rules_off
 
-    def off_for(path: str, sees: str) -> list[str]:
-        return [rule.name for rule in rules_off.get(path, ()) if rule.sees == sees]
+    def off_for(path: str, *sees: Sees) -> list[str]:
+        return [rule.label for rule in rules_off.get(path, ()) if rule.sees in sees]
 
     off = {path: off_for(path, "imports") for path in touched.orphans}
     for name, declarations in touched.altered.items():
-        sees = "calls" if any(each.sort is not Sort.VARIABLE for each in declarations) else "members"
-        places = [each for each in touched.places.get(name, ()) if off_for(each.path, sees)]
+        sees: list[Sees] = ["members"]  # of its value, or of its result
+        if any(each.sort is not Sort.VARIABLE for each in declarations):
+            sees.append("calls")
+        places = [each for each in touched.places.get(name, ()) if off_for(each.path, *sees)]
         for path in await _users_among(inquiry.index, inquiry.servers, inquiry.budget, places, touched):
-            off.setdefault(path, []).extend(off_for(path, sees))
+            off.setdefault(path, []).extend(off_for(path, *sees))
     if names := list(dict.fromkeys(rule for rules in off.values() for rule in rules)):
         files = inquiry.files.some_of(path for path in off if off[path])
         inquiry.remarks.warn(f"the project has turned off {', '.join(names)}, which would see a break in {files}")
@@ -104,7 +110,7 @@ def _with_doubtful_imports(places: Sequence[Occurrence], outcomes: Sequence[Outc
     """Those with an older error at an import, or in which such an error would not be reported."""
     lines = lines_with_problems(each for one in outcomes for each in one.older)
     faulty = {path for path, _ in lines}
-    rules_off = (each for one in outcomes for each in one.checked.rules_off.items())
+    rules_off = (each for one in outcomes if not one.server.is_checker for each in one.checked.rules_off.items())
     silent = {path for path, rules in rules_off if any(rule.sees == "imports" for rule in rules)}
 
     def has_one(document: Document) -> bool:
@@ -155,6 +161,15 @@ def _hides_templates(document: Document) -> bool:
     return document.path.lower().endswith(document.language.blind_spots.templates_unchecked_in)
 
 
+async def _changes_left_out(index: Index, budget: Budget, edit: Edit, seen: Seen) -> list[Occurrence]:
+    """The new lines of code that a compiler has left out."""
+    if not (edit.new and seen.inactive.get(edit.path)):
+        return []
+    places = list(filter(seen.is_inactive, _first_names_of_new_lines(edit.old, edit.new)))[:_MAX_LINES]
+    roles = await index.roles(places, budget.half())
+    return [each for each in places if roles[each].text != "a comment"]
+
+
 async def _change_in_a_template(index: Index, budget: Budget, edit: Edit) -> Occurrence | None:
     if not (edit.old and edit.new and _hides_templates(edit.new)):
         return None
@@ -163,8 +178,7 @@ async def _change_in_a_template(index: Index, budget: Budget, edit: Edit) -> Occ
     return next((place for place in places if roles[place].in_template and not roles[place].text), None)
 
 
-def _first_names_of_new_lines(old: Document, new: Document) -> Iterator[Occurrence]:
-    kept = {line.strip() for line in split_lines(old.text)}
-    for number, line in enumerate(split_lines(new.text)):
-        if line.strip() not in kept and (name := next(name_spans(new.text, *new.grid.span(number)), None)):
+def _first_names_of_new_lines(old: Document | None, new: Document) -> Iterator[Occurrence]:
+    for number in sorted(new_lines(old, new)):
+        if name := next(name_spans(new.text, *new.grid.span(number)), None):
             yield Occurrence(new, *name)

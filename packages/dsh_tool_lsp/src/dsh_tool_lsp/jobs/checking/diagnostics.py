@@ -8,18 +8,23 @@ from contextlib import ExitStack
 from dsh_lsp import LspError, Server
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import in_thread
+from dsh_lsp.model.checking import Check
 from dsh_lsp.model.requests import Diagnostics
 from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.asking.selection import Selection, is_glob, named_among
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.checking.blind import warn_of_blind_spots
+from dsh_tool_lsp.jobs.checking.bodies import warn_of_lost_bodies
+from dsh_tool_lsp.jobs.checking.cycles import warn_of_cycles
 from dsh_tool_lsp.jobs.checking.leftovers import leftovers
-from dsh_tool_lsp.jobs.checking.report import problem_places, report_coverage, some_files
+from dsh_tool_lsp.jobs.checking.report import problem_places, report_coverage, some_files, unlisted_errors
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import possible_places
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.history import History
-from dsh_tool_lsp.meaning.problems.news import Aged, Outcome, check, news
+from dsh_tool_lsp.meaning.problems.news import news
+from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
+from dsh_tool_lsp.meaning.problems.panel import Brief, check_with_all
 from dsh_tool_lsp.render.body import Silence
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place
@@ -39,12 +44,13 @@ async def diagnostics(job: Job) -> Listing:
         return await _of_files(job, await _files_named(job.files, job.selection, names))
     source = job.files.read(names[0], for_diagnostics=True)
     server, *linters = job.files.checkers_of(str(source.path))
-    if linters:
+    if linters or server.is_checker:
         return await _of_files(job, [str(source.path)])
     problems = (await job.servers.ask(Diagnostics(source))).problems
     if problems is None:
         return await _listing(job, [], _NO_ANSWER)
-    outcome = Outcome(server, listed=[Aged(str(source.path), each) for each in problems])
+    request = Check(server.name, job.files.workspace, [str(source.path)], 0)
+    outcome = Outcome(server, request, listed=[Aged(str(source.path), each) for each in problems])
     return await _listing(job, [outcome], _NO_PROBLEMS)
 
 
@@ -64,16 +70,18 @@ async def _files_named(files: Files, selection: Selection, names: Sequence[str])
 
 
 async def _of_files(job: Job, paths: Sequence[str]) -> Listing:
-    async def of(server: Server) -> Outcome:
+    async def brief_for(server: Server) -> Brief:
         own = await in_thread(lambda _: [path for path in paths if server in job.files.checkers_of(path)])
-        outcome = await check(job, server, own, frozenset(own), job.budget.most())
-        if history and own:
-            await history.record(server, outcome.checked)
+        return Brief(own, frozenset(own))
+
+    async def recorded(outcome: Outcome) -> Outcome:
+        if history and outcome.request.paths:
+            await history.record(outcome)
         return outcome
 
     with ExitStack() as held:
         history = await _history_if_unchanged(job, held) if len(paths) > 1 else None
-        outcomes = await asyncio.gather(*map(of, job.files.all_servers))
+        outcomes = await check_with_all(job, brief_for, recorded)
     coverage = report_coverage(job.files, job.remarks, job.terms, outcomes)
     if len(paths) > 1:
         job.remarks.note(f"checked {counted(coverage.checked, 'file')}")
@@ -96,8 +104,8 @@ async def _of_the_change(job: Job) -> Listing:
     job.files.enter(job.arguments.within)
     with ExitStack() as held:
         history = await History.begin(job, revision, held)
-        touched, outcomes = await news(job, history)
-    changes = history.changes
+        changes = history.changes
+        (touched, outcomes), _ = await asyncio.gather(news(job, history), warn_of_cycles(job, changes))
     checked, unchecked = report_coverage(job.files, job.remarks, job.terms, outcomes)
     unchecked += _report_unserved(job.files, job.remarks, job.selection, changes)
     older = sum(len(each.older) for each in outcomes)
@@ -112,7 +120,10 @@ async def _of_the_change(job: Job) -> Listing:
     listed = [aged for each in outcomes for aged in each.listed]
     for doubt in dict.fromkeys(each.doubt for each in listed if each.doubt):
         job.remarks.note(f"those marked (may be older) are listed since {doubt}")
+    for warning in unlisted_errors(job.files, outcomes):
+        job.remarks.warn(warning)
     await warn_of_blind_spots(job, changes, touched, outcomes)
+    await warn_of_lost_bodies(job, touched)
     possible: Sequence[Place] = ()
     if job.options.possible_uses:
         left = await leftovers(job, touched, outcomes)

@@ -11,10 +11,11 @@ from dsh_lsp.kit.text import line_of
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.jobs.checking.report import problem_places
+from dsh_tool_lsp.jobs.checking.report import problem_places, unlisted_errors
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.history import History
-from dsh_tool_lsp.meaning.problems.news import Aged, Outcome, news
+from dsh_tool_lsp.meaning.problems.news import news
+from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
 from dsh_tool_lsp.render.places import Place
 from dsh_tool_lsp.states.snapshot import Snapshot
 
@@ -37,6 +38,7 @@ async def findings_since(snapshot: Snapshot, inquiry: Inquiry) -> Findings:
     for outcome in finished:
         failures += outcome.checked.warnings
         failures += (cause_of(each) for each in (outcome.failure, outcome.failure_of_the_past) if each)
+    failures += unlisted_errors(inquiry.files, [each for each in finished if not each.failure_of_the_past])
     places = await problem_places(inquiry.files, inquiry.index, _sure_errors(outcomes))
     errors = await in_thread(lambda _: _by_key(inquiry.files, places))
     checked = sum(len(each.checked.files) + len(each.older) for each in outcomes)
@@ -50,7 +52,11 @@ def is_timeout(error: LspError | None) -> bool:
 def _is_finished(outcome: Outcome) -> bool:
     if outcome.failure:
         return not is_timeout(outcome.failure)
-    return not (outcome.unreached or outcome.checked.is_cut_short or is_timeout(outcome.failure_of_the_past))
+    return not (
+        outcome.request.unreached(outcome.checked)
+        or outcome.checked.is_cut_short
+        or is_timeout(outcome.failure_of_the_past)
+    )
 
 
 def _sure_errors(outcomes: Sequence[Outcome]) -> list[tuple[Server, Aged]]:

@@ -20,7 +20,7 @@ from dsh_tool_lsp.meaning.account.rules import rule_against
 from dsh_tool_lsp.meaning.account.subject import qualifiers_of
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.meaning.problems.news import Outcome, Seen
+from dsh_tool_lsp.meaning.problems.outcomes import Outcome, Seen
 from dsh_tool_lsp.meaning.problems.touched import Touched
 
 _MAX_NAMES = 20
@@ -43,12 +43,8 @@ async def leftovers(inquiry: Inquiry, touched: Touched, outcomes: Sequence[Outco
         places = [each for each in written if inquiry.selection.wants(each.path) and each.line not in seen.reported]
         if not os.path.exists(declarations[0].path):
             places = [each for each in places if each.path not in told_of_the_import]
-        places = await _beyond_the_checks(
-            inquiry.index,
-            [each for each in places if not rule_against(subject, PlaceFacts(each))],
-            seen,
-            allowance.budget,
-        )
+        places = [each for each in places if not rule_against(subject, PlaceFacts(each))]
+        places = await _beyond_the_checks(inquiry.index, places, seen, allowance.budget)
         verdicts = await Gathering(inquiry.files, inquiry.index, inquiry.servers, server, subject, allowance).verdicts(
             places, (), _as_strangers
         )

@@ -24,6 +24,7 @@ _BY_ORIGIN = {
     Origin.DEFAULT: Reason.DEFAULT,
     Origin.GENERATED: Reason.GENERATED,
 }
+_BY_ITS_OWN_NAME = (Origin.OWN, Origin.REMOVED)
 _NEED_ITS_MODULE = (
     *(Reason.UNTYPED, Reason.KEY, Reason.EMBEDDED, Reason.KINSHIP, Reason.IMPORT, Reason.ALIAS),
     *(Reason.STRING, Reason.LOOKUP),
@@ -76,7 +77,7 @@ def _if_not_code(subject: Subject, facts: PlaceFacts) -> Verdict | None:
     if facts.reach is Reach.FOREIGN:
         return RuledOut("another_language") if role.sound else Text(role.text or "a document")
     if role.text and not role.embedded and not role.key:
-        may_be_looked_up = role.in_expression and subject.origin is Origin.OWN and not _is_local(subject)
+        may_be_looked_up = role.in_expression and subject.origin in _BY_ITS_OWN_NAME and not _is_local(subject)
         return Possible(Reason.STRING) if may_be_looked_up else Text(role.text)
     if role.reserved:
         return RuledOut("a_reserved_word")
@@ -108,7 +109,7 @@ def _may_be_a_mapped_key(subject: Subject, facts: PlaceFacts) -> bool:
     role, here = facts.role, facts.role.declaration
     is_key = role.shorthand or bool(here and here.owner and here.owner.kind == "object")
     is_of_a_member = not subject.declarations or any(each.is_member for each in subject.declarations)
-    if not (is_key and role.in_typed_literal and is_of_a_member and subject.origin is Origin.OWN):
+    if not (is_key and role.in_typed_literal and is_of_a_member and subject.origin in _BY_ITS_OWN_NAME):
         return False
     return facts.resolution in (At(()), At((Relation.ITSELF,))) and subject.keyed_in(facts.occurrence.document)
 

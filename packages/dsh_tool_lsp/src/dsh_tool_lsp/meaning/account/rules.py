@@ -140,7 +140,7 @@ def declares_its_own(subject: Subject, facts: PlaceFacts) -> bool:
     """
     role = facts.role
     is_new = role.keyword or role.in_lookup or bool(role.declaration)
-    return is_new and facts.occurrence not in subject.given
+    return is_new and subject.origin is not Origin.REMOVED and facts.occurrence not in subject.given
 
 
 def is_not_given_here(subject: Subject, facts: PlaceFacts) -> bool:

@@ -9,6 +9,7 @@ from dsh_lsp.kit.text import split_lines
 from dsh_tool_lsp.meaning.problems.records import Finding
 
 _PLACE_IN_A_MESSAGE = re.compile(r"(?:(?<=\w:)|(?<=\bline )|(?<=\bLine ))\d+")
+_FOLDER_IN_A_MESSAGE = re.compile(r"""(?<![\w./\\])(?:[A-Za-z]:)?[/\\][^\s"'`()]+[/\\]""")
 _WORD = re.compile(r"\w+")
 
 
@@ -56,13 +57,22 @@ def _keys(state: FileState, lines: list[str], landmarks: set[str], others: Colle
     for finding in state.findings:
         at = min(finding.line, len(lines))
         line, own = "".join(lines[at : at + 1]), list[Hashable]()
-        for says in (_says(finding, ()), _says(finding, state.own_names)):  # such a name may be a library's too
-            own += [(says, line, pieces[at]), (says, line), (says, pieces[at]) if line not in others else None]
+        for said in (says(finding, ()), says(finding, state.own_names)):  # such a name may be a library's too
+            own += [(said, line, pieces[at]), (said, line), (said, pieces[at]) if line not in others else None]
         keys.append(own)
     return keys
 
 
-def _says(finding: Finding, own_names: Collection[str]) -> Hashable:
-    """A type may have been renamed, and a checker lists members in no fixed order."""
-    words = _WORD.findall(_PLACE_IN_A_MESSAGE.sub("", finding.message))
-    return finding.severity, finding.code, tuple(sorted("" if word in own_names else word for word in words))
+def says(finding: Finding, changed_words: Collection[str]) -> Hashable:
+    """A type may have been renamed, a project may lie elsewhere, and a checker lists members in no fixed order."""
+    message = _PLACE_IN_A_MESSAGE.sub("", _FOLDER_IN_A_MESSAGE.sub("", gist_of(finding.message)))
+    return (
+        finding.severity,
+        finding.code,
+        tuple(sorted(word for word in _WORD.findall(message) if word not in changed_words)),
+    )
+
+
+def gist_of(message: str) -> str:
+    """Its first paragraph. The others give advice, or say where the checker has looked."""
+    return message.strip().partition("\n\n")[0]

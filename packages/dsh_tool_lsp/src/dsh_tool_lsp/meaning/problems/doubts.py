@@ -63,7 +63,7 @@ async def age_doubt(
         return AgeDoubt(f"the earlier content of {named(unknown)} is not kept", None)
     patterns = {each.installed_by for each in languages_of(files, server)}
     locks = [path for path in changes.others if any(is_like(each, os.path.basename(path)) for each in patterns)]
-    if locks:
+    if locks and not server.is_linter:
         return AgeDoubt(f"{named(locks)} changed, and the packages that were installed before are not at hand", None)
     top = str(earlier.top)
     if beyond := [path for path, time in outside.items() if time > earlier.began and not is_inside(path, top)]:

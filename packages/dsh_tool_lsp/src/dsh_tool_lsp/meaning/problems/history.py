@@ -18,6 +18,7 @@ from dsh_lsp.model.checking import Check, Checked
 from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.doubts import AgeDoubt, age_doubt, regenerated
+from dsh_tool_lsp.meaning.problems.outcomes import Outcome
 from dsh_tool_lsp.meaning.problems.records import Finding, Had, SavedProblems
 from dsh_tool_lsp.states.checked_files import CheckedFiles
 from dsh_tool_lsp.states.compare import Difference, compare
@@ -78,24 +79,24 @@ class History:
         checkers_of = self._inquiry.files.checkers_of
         return {path: time for path, time in self._generated.items() if server in (checkers_of(path) or [server])}
 
-    async def record(self, server: Server, now: Checked) -> None:
+    async def record(self, now: Outcome) -> None:
         """Keep a check of the working tree, if that has been the commit all along."""
-        if await self._can_record(server, now):
-            await self._learn(server, now, now)
+        if await self._can_record(now):
+            await self._learn(now.checked, now)
 
-    async def past(self, server: Server, now: Checked, wanted: Mapping[str, str]) -> Past:
+    async def past(self, now: Outcome, wanted: Mapping[str, str]) -> Past:
         """`wanted` has the path that each faulty file had in the commit, and the one that it has now."""
-        saved = await in_thread(lambda _: self._record(server).read()) if wanted else {}
-        usable = (old for old, new in wanted.items() if _covers(saved.get(old), is_linted=new in now.linted))
+        saved = await in_thread(lambda _: self._record(now).read()) if wanted else {}
+        usable = (old for old, new in wanted.items() if _covers(saved.get(old), is_linted=new in now.checked.linted))
         past = Past({path: saved[path] for path in usable}, {})
         missing = [path for path in wanted if path not in past.files]
-        if await self._can_record(server, now, is_needed=bool(missing)):
-            then, failure = now, LspError(ErrorCode.TIMEOUT, "")
+        if await self._can_record(now, is_needed=bool(missing)):
+            then, failure = now.checked, LspError(ErrorCode.TIMEOUT, "")
         elif missing:
-            then, failure = await self._check_export(server, missing)
+            then, failure = await self._check_export(now, missing)
         else:
             return past
-        found, doubt = await self._learn(server, then, now)
+        found, doubt = await self._learn(then, now)
         for path in missing:
             if path not in found:
                 past.doubts[path] = failure.message
@@ -107,14 +108,17 @@ class History:
                 past.doubts[path] = why
         return past
 
-    def _record(self, server: Server) -> SavedProblems:
-        return SavedProblems(self._inquiry.files.workspace, self._earlier.identity, server)
+    def _record(self, of: Outcome) -> SavedProblems:
+        workspace, state = self._inquiry.files.workspace, self._earlier.identity
+        return SavedProblems(workspace, state, of.server, is_second_look=of.request.is_second_look)
 
-    async def _learn(self, server: Server, then: Checked, now: Checked) -> tuple[dict[str, Had], AgeDoubt]:
+    async def _learn(self, then: Checked, now: Outcome) -> tuple[dict[str, Had], AgeDoubt]:
         """What a check of the commit's files has found. All that is beyond doubt is recorded."""
         answered = ((path, each.problems) for path, each in then.files.items() if each.problems is not None)
         found = {path: Had(list(map(Finding.of, problems)), path in then.linted) for path, problems in answered}
-        doubt = AgeDoubt()
+        server, doubt = now.server, AgeDoubt()
+        if server.is_checker:  # what it finds in a file that it has just begun to check is new to the project
+            found = dict.fromkeys(then.outside_build, Had([])) | found
         if any(each.findings for each in found.values()):
             generated = self.generated_for(server)
             doubt = await age_doubt(
@@ -125,22 +129,24 @@ class History:
                 self._earlier,
                 self.changes,
                 generated,
-                now.outside,
+                now.checked.outside,
                 await self._lost(),
             )
 
         def is_sure(path: str) -> bool:
-            return not (then.warnings or then.files[path].warnings or (found[path].findings and doubt.about(path)))
+            has_warnings = then.warnings or (path in then.files and then.files[path].warnings)
+            return not (has_warnings or (found[path].findings and doubt.about(path)))
 
-        await in_thread(lambda _: self._record(server).add({path: found[path] for path in filter(is_sure, found)}))
+        if not (server.is_checker and _has_stopped(then)):
+            await in_thread(lambda _: self._record(now).add({path: found[path] for path in filter(is_sure, found)}))
         return found, doubt
 
-    async def _can_record(self, server: Server, now: Checked, *, is_needed: bool = False) -> bool:
+    async def _can_record(self, now: Outcome, *, is_needed: bool = False) -> bool:
         """Whether a check was of the commit's files, and tells something new of them."""
         if self.changes.paths:
             return False
-        saved = {} if is_needed else await in_thread(lambda _: self._record(server).read())
-        is_new = not all(_covers(saved.get(path), is_linted=path in now.linted) for path in now.files)
+        saved = {} if is_needed else await in_thread(lambda _: self._record(now).read())
+        is_new = not all(_covers(saved.get(path), is_linted=path in now.checked.linted) for path in now.checked.files)
         return (is_needed or is_new) and await self._is_unchanged()
 
     async def _is_unchanged(self) -> bool:
@@ -165,20 +171,26 @@ class History:
         await self._feed.look_at(filter(self._checked.may_be_read, layout.linked))
         return layout.linked.intersection(await self._moved_files())
 
-    async def _check_export(self, server: Server, paths: Collection[str]) -> tuple[Checked, LspError]:
+    async def _check_export(self, now: Outcome, paths: Collection[str]) -> tuple[Checked, LspError]:
         """The error is the cause for each file that the result lacks."""
         inquiry = self._inquiry
         try:
             export = await self._export()
             copies, budget = list(map(export.in_copy, paths)), inquiry.budget.most()
             workspace = Path(export.in_copy(str(inquiry.files.workspace)))
-            request = Check(server.name, workspace, copies, budget.seconds_left, frozenset(copies), proves=False)
-            checked = await inquiry.servers.ask_aside(request, budget)
+            request = Check(now.server.name, workspace, copies, budget.seconds_left, frozenset(copies), proves=False)
+            checked = await inquiry.servers.ask_aside(
+                evolve(request, is_second_look=now.request.is_second_look), budget
+            )
         except LspError as error:
             return Checked(), LspError(error.code, f"the earlier files could not be checked: {cause_of(error)}")
         except (OSError, GitFailed) as error:
             cause = getattr(error, "strerror", None) or error
             return Checked(), LspError(ErrorCode.UNAVAILABLE, f"the earlier files could not be exported: {cause}")
+        if _has_stopped(checked) and not now.checked.stops_at_errors:
+            return Checked(), LspError(
+                ErrorCode.UNAVAILABLE, "the check of the earlier files stopped at a syntax error"
+            )
         late = LspError(ErrorCode.TIMEOUT, f"the earlier files were not checked in time; {inquiry.terms.again}")
         return _in_origin(checked, export), late
 
@@ -199,6 +211,11 @@ class History:
         return self._exported.export
 
 
+def _has_stopped(checked: Checked) -> bool:
+    problems = (each for result in checked.files.values() for each in result.problems or ())
+    return checked.stops_at_errors and any(each.severity == "error" for each in problems)
+
+
 def _covers(record: Had | None, *, is_linted: bool) -> bool:
     """Whether a file's record has looked for all that today's check has."""
     return record is not None and (record.linted or not is_linted)
@@ -214,4 +231,5 @@ def _in_origin(checked: Checked, export: Export) -> Checked:
         return evolve(result, problems=[evolve(each, message=text) for each, text in texts])
 
     files = {export.in_origin(path): turned(result) for path, result in checked.files.items()}
-    return evolve(checked, files=files, linted=set(map(export.in_origin, checked.linted)))
+    linted, left_out = (set(map(export.in_origin, each)) for each in (checked.linted, checked.outside_build))
+    return evolve(checked, files=files, linted=linted, outside_build=left_out)

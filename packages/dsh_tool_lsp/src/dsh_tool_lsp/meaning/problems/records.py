@@ -38,8 +38,8 @@ class Had(NamedTuple):
 class SavedProblems:
     """By path. It blocks. One that is damaged, or cannot be written, only has to be found again."""
 
-    def __init__(self, workspace: Path, state: str, server: Server) -> None:
-        about = [state, server.host, server.extension_to_language, server.options]
+    def __init__(self, workspace: Path, state: str, server: Server, *, is_second_look: bool) -> None:
+        about = [state, server.host, server.extension_to_language, server.options, is_second_look]
         self._workspace, self._name = workspace, f"1-{hashlib.sha256(repr(about).encode()).hexdigest()[:32]}.json"
 
     def read(self) -> dict[str, Had]:

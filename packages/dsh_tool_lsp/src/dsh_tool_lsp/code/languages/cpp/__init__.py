@@ -132,7 +132,9 @@ class Cpp(Language):
     inheritance: Inheritance = CppInheritance()
     calling: Calling = CppCalling()
     modules: Modules = CppModules()
-    blind_spots = BlindSpots(macros_declare=True, conditions_hide_code=True, templates_unchecked_in=_HEADERS)
+    blind_spots = BlindSpots(
+        macros_declare=True, conditions_hide_code=True, templates_unchecked_in=_HEADERS, bodies_are_linked=True
+    )
     new_names = CppNewNames()
     exposure = CppExposure()
     testing = CppTesting()

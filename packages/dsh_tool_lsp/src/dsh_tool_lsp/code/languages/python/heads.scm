@@ -3,3 +3,5 @@
 (assignment right: [(dictionary) (set)] @aside)
 (comment) @aside
 ((decorated_definition (decorator) @_decorator) @modifier.checked (#match? @_decorator "runtime_checkable$"))
+(function_definition return_type: (_)) @modifier.typed
+(function_definition parameters: (parameters [(typed_parameter) (typed_default_parameter)])) @modifier.typed

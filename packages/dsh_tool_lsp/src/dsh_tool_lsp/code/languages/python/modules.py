@@ -17,6 +17,7 @@ _SETS_THE_PATH = re.compile(r"(?i)python_?path|sys\.path|syspath_prepend")
 
 class PythonModules(Modules):
     needs_import = True
+    loading = "in place"
     package_files = ("__init__",)
 
     def word_of(self, path: str, premises: Premises) -> str:

@@ -1,5 +1,7 @@
 (import_statement source: (string (string_fragment) @module))
 (export_statement source: (string (string_fragment) @module))
+((import_statement source: (string (string_fragment) @module)) @eager (#not-match? @eager "^import\\s+type\\b"))
+((export_statement source: (string (string_fragment) @module)) @eager (#not-match? @eager "^export\\s+type\\b"))
 (import_require_clause (identifier) @default.name source: (string (string_fragment) @module))
 (import_statement (import_clause (identifier) @default.name) source: (string (string_fragment) @module))
 (import_statement

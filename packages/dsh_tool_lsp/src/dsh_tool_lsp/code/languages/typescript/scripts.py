@@ -124,6 +124,7 @@ class WithJsxInheritance(Inheritance):
 
 class WithJsxModules(Modules):
     needs_import = True
+    loading = "first"
     package_files = ("index",)
 
     def probe(self, name: str, path: str, text: str) -> Probe | None:

@@ -1,0 +1,19 @@
+"""The time of a whole call. Only our three distributions share this, and nothing in it is promised."""
+
+import time
+from typing import NamedTuple
+
+
+class CallTime(NamedTuple):
+    """A request may be just one step of a call. `began` is a `time.monotonic()` value."""
+
+    began: float
+    seconds: float
+
+    @property
+    def end(self) -> float:
+        return self.began + self.seconds
+
+    @property
+    def waited(self) -> float:
+        return time.monotonic() - self.began

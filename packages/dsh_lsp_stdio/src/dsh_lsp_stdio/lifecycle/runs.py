@@ -1,0 +1,181 @@
+"""The runs of a project's checker: one at a time in a workspace, shared by its callers, and outlasting them."""
+
+import asyncio
+import os
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import cast
+
+from dsh_lsp import Context, ErrorCode, LspError, Problems
+from dsh_lsp.disk import PACKAGE_FOLDERS, Disk, DiskChange
+from dsh_lsp.internal.cache import cache_folder
+from dsh_lsp.kit.workspace import is_inside
+from dsh_lsp.model.checking import Check, Checked
+from dsh_lsp.model.requests import Diagnostics, R, Request
+from dsh_lsp_stdio.entry.guard import NEEDS_TRUST, Guard
+from dsh_lsp_stdio.entry.launch import Launch
+from dsh_lsp_stdio.servers.catalogue import checker_for
+from dsh_lsp_stdio.servers.checker import Checker, NoVerdict, Report
+
+_MAX_WORKSPACES = 8
+
+
+class Runs:
+    def __init__(self, launch: Launch, disk: Disk) -> None:
+        self._launch, self._disk = launch, disk
+        self._label = f'checker "{launch.server.name}"'
+        self._runners: dict[Path, _Runner] = {}
+        """The least recently used first."""
+
+    async def answer(self, request: Request[R], context: Context) -> R:
+        if isinstance(request, Check):
+            return cast(R, await self._check(request, context))
+        assert isinstance(request, Diagnostics)
+        path, seconds = str(request.source.path), context.call.seconds - context.call.waited
+        checked = await self._check(Check("", request.workspace, [path], seconds), context)
+        return cast(R, checked.files.get(path) or Problems(None, [f"{self._label} has not checked this file"]))
+
+    async def aclose(self) -> None:
+        runners, self._runners = self._runners, {}
+        await asyncio.gather(*(each.aclose() for each in runners.values()))
+
+    async def _check(self, request: Check, context: Context) -> Checked:
+        runner = await self._runner_in(request.workspace)
+        if not request.paths:
+            await runner.begin()
+            return Checked()
+        context.report(f"{self._label} is running")
+        try:
+            async with asyncio.timeout(request.seconds):
+                report = await runner.report()
+            return await asyncio.to_thread(_checked, runner.checker, report, request)
+        except TimeoutError:
+            return Checked(is_cut_short=True)
+        except NoVerdict as cause:
+            raise LspError(ErrorCode.SERVER_FAILED, f"{self._label} gave no verdict: {cause}") from None
+        finally:
+            await self._drop_spare_runners()
+
+    async def _runner_in(self, root: Path) -> "_Runner":
+        guard = Guard(self._launch, root)
+        if not guard.trusted:
+            cause = f"{self._label} was not run, as it may run the project's code; {NEEDS_TRUST}"
+            raise LspError(ErrorCode.UNAVAILABLE, cause)
+        inherited = await guard.environment()
+        runner = self._runners.pop(root, None)
+        if runner is None:
+            kind = checker_for(self._launch.options)
+            runner = _Runner(kind(self._launch, root, self._disk.subscribe(root), guard, inherited))
+        self._runners[root] = runner
+        return runner
+
+    async def _drop_spare_runners(self) -> None:
+        """An export is checked once."""
+        oldest = list(self._runners)[:-_MAX_WORKSPACES]
+        for root, runner in list(self._runners.items()):
+            is_spare = root in oldest or (runner.checker.export and not runner.has_a_run)
+            if is_spare and not runner.callers and self._runners.pop(root, None):
+                await runner.aclose()
+
+
+class _Runner:
+    """A report serves those who ask before it is first given, unless a file has changed since its run began.
+
+    After that the checker is run again, since only it knows all that it reads.
+    """
+
+    def __init__(self, checker: Checker) -> None:
+        self.checker = checker
+        self.callers = 0
+        self._run: asyncio.Task[Report] | None = None
+        self._changes: list[DiskChange] = []
+        """Since the latest run began."""
+
+    @property
+    def has_a_run(self) -> bool:
+        return self._run is not None
+
+    async def begin(self) -> asyncio.Task[Report]:
+        """The latest run. An outdated one is left to finish, as it fills the checker's cache."""
+        changes = await self.checker.feed.take()
+        self._changes += changes
+        if self._run and self._run.done() and self._changes:
+            self._forget(self._run)
+        if self._run is None:
+            self._run, self._changes = asyncio.create_task(self._checked(self._changes)), []
+        return self._run
+
+    async def report(self) -> Report:
+        """Of the files as they are now."""
+        self.callers += 1
+        try:
+            run = await self.begin()
+            if self._changes:
+                await asyncio.wait([run])
+                run = await self.begin()
+            await asyncio.wait([run])
+            self._forget(run)
+            return run.result()
+        finally:
+            self.callers -= 1
+
+    async def aclose(self) -> None:
+        try:
+            if self._run:
+                self._run.cancel()
+                await asyncio.gather(self._run, return_exceptions=True)
+        finally:
+            self.checker.feed.close()
+            self.checker.close()
+
+    async def _checked(self, changes: list[DiskChange]) -> Report:
+        try:
+            return await self.checker.check(changes)
+        except OSError as error:
+            raise NoVerdict(f"{error.filename}: {error.strerror}") from None
+
+    def _forget(self, run: asyncio.Task[Report]) -> None:
+        if not run.cancelled():
+            run.exception()  # that of an outdated run is nobody's
+        if self._run is run:
+            self._run = None
+
+
+def _checked(checker: Checker, report: Report, request: Check) -> Checked:
+    """It blocks."""
+    if checker.export and (strays := [path for path in report.faults if _is_own(path, checker.export.origin)]):
+        raise NoVerdict(f"it has read {strays[0]} of the working tree, in place of the earlier file")
+    read = {path for path in request.paths if report.read is None or path in report.read or path in report.faults}
+    others = report.faults if request.changed is not None else ()
+    pointed = read.intersection(request.pointed)
+    inactive = {path: checker.inactive_lines(path) for path in pointed if request.changed}
+    return Checked(
+        {path: Problems(report.faults.get(path, [])) for path in (*read, *others)},
+        outside_build=set(request.paths) - read,
+        rules_off={path: rules for path in pointed if (rules := checker.rules_off(path))},
+        inactive={path: lines for path, lines in inactive.items() if lines is not None},
+        stops_at_errors=report.stops_at_errors,
+        outside=_times_of(_beyond(report.read or (), str(checker.root))),
+        warnings=checker.warnings_about(request),
+    )
+
+
+def _is_own(path: str, top: str) -> bool:
+    """Whether it lies below a folder, and is neither an installed package's nor of our cache."""
+    is_installed = not set(PACKAGE_FOLDERS).isdisjoint(path[len(top) :].split(os.sep))
+    return is_inside(path, top) and not is_installed and not is_inside(path, str(cache_folder()))
+
+
+def _beyond(paths: Collection[str], root: str) -> list[str]:
+    cache, installed = str(cache_folder()), set(PACKAGE_FOLDERS)
+    outside = (path for path in paths if not is_inside(path, root) and not is_inside(path, cache))
+    return [path for path in outside if installed.isdisjoint(path.split(os.sep))]
+
+
+def _times_of(paths: Iterable[str]) -> dict[str, int]:
+    times = {}
+    for path in paths:
+        with suppress(OSError):
+            times[path] = os.stat(path).st_mtime_ns
+    return times

@@ -1,0 +1,121 @@
+"""Sorting the problems of one check by their age. All of it blocks."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Hashable, Sequence
+from functools import cache, cached_property
+
+from dsh_lsp.kit.text import split_lines
+from dsh_lsp.kit.threads import Checkpoint
+from dsh_tool_lsp.code.languages.words import words_in
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.meaning.problems.ages import FileState, older_ones, says
+from dsh_tool_lsp.meaning.problems.history import Past
+from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
+from dsh_tool_lsp.meaning.problems.records import Finding
+from dsh_tool_lsp.meaning.problems.touched import Touched
+from dsh_tool_lsp.states.compare import Difference
+
+
+class Dating:
+    def __init__(self, files: Files, changes: Difference, touched: Touched, outcome: Outcome) -> None:
+        self._files, self._changes, self._touched, self._outcome = files, changes, touched, outcome
+        self._lines = cache(_stripped_lines)
+        self._found: dict[str, list[Aged]] = defaultdict(list)
+        for each in outcome.listed:
+            self._found[each.path].append(each)
+        self._heirs = {old.path: new for new, old in changes.moved_from.items()}
+        self._donors: list[Document] = []
+        """The earlier files that have lost a line on which a changed file now has a problem."""
+
+    def wanted(self) -> dict[str, str]:
+        """The files whose earlier problems it needs: the path that each had, and the one that it has now."""
+        edits, server = self._changes.edits, self._outcome.server
+        arrived = {self._text_of(each) for each in self._outcome.listed if each.path in edits} - {""}
+        for edit in edits.values() if arrived else ():
+            if edit.old and server in self._files.checkers_of(edit.path):
+                lost = Counter(self._lines(edit.old)) - Counter(self._lines(edit.new) if edit.new else ())
+                if not arrived.isdisjoint(lost):
+                    self._donors.append(edit.old)
+        own = {old.path: path for path in self._found if (old := self._old_document(path))}
+        return {each.path: each.path for each in self._donors} | own
+
+    def dated(self, past: Past, check: Checkpoint) -> Outcome:
+        """After `wanted`."""
+        listed, older, counted = list[Aged](), list[Aged](), list[Aged]()
+        spare, tied = self._spare(past), {place.line for some in self._touched.places.values() for place in some}
+        for path, found in self._found.items():
+            check()
+            had, doubt = self._had(path, found, past)
+            for index, each in enumerate(found):
+                if index not in had:
+                    has_moved = path in self._changes.edits and _take(spare, self._likeness(each))
+                    (older if has_moved else listed).append(each)
+                elif not doubt:
+                    older.append(each)
+                else:
+                    (listed if each.line in tied or self._is_tied(each) else counted).append(each._replace(doubt=doubt))
+        return self._outcome._replace(listed=listed, older=older, counted=counted, failure_of_the_past=past.failure)
+
+    def _had(self, path: str, found: Sequence[Aged], past: Past) -> tuple[Collection[int], str]:
+        """The indexes of those that the file had before, and why they may be new all the same."""
+        old = self._old_document(path)
+        if old is None:
+            return (), ""
+        earlier, doubt = past.files.get(old.path), past.doubts.get(old.path, "")
+        if earlier is None:
+            return range(len(found) if doubt else 0), doubt
+        now = FileState(
+            self._files.document(path).text, [Finding.of(each.problem) for each in found], self._touched.added
+        )
+        before = FileState(old.text, earlier.findings, self._touched.removed)
+        return range(len(found)) if now[:2] == before[:2] else older_ones(now, before), doubt
+
+    def _spare(self, past: Past) -> Counter[Hashable]:
+        """The problems that have left their files, and may have gone with their code into another."""
+        spare = Counter[Hashable]()
+        for donor in self._donors:
+            if donor.path in past.files and donor.path not in past.doubts:
+                had = Counter(self._likeness_in(donor, each) for each in past.files[donor.path].findings)
+                spare += had - Counter(
+                    map(self._likeness, self._found.get(self._heirs.get(donor.path, donor.path), ()))
+                )
+        return spare
+
+    def _likeness(self, found: Aged) -> Hashable:
+        return self._likeness_in(self._files.document(found.path), Finding.of(found.problem))
+
+    def _likeness_in(self, document: Document, finding: Finding) -> Hashable:
+        """A message may name a type with its module, which is now another."""
+        return says(finding, self._module_words), self._lines(document)[finding.line : finding.line + 1]
+
+    @cached_property
+    def _module_words(self) -> set[str]:
+        return {word for path in self._changes.edits for word in words_in(self._files.name_of(path))}
+
+    def _is_tied(self, found: Aged) -> bool:
+        """Whether it is on a changed line, names a changed declaration, or lies in a file whose import has gone."""
+        old, touched = self._old_document(found.path), self._touched
+        is_on_a_new_line = found.path in self._changes.edits and not (old and self._text_of(found) in self._lines(old))
+        is_about_one = any(
+            word in touched.altered or word in touched.removed for word in words_in(found.problem.message)
+        )
+        return is_on_a_new_line or is_about_one or found.path in touched.orphans
+
+    def _text_of(self, found: Aged) -> str:
+        line = found.line[1]
+        return "".join(self._lines(self._files.document(found.path))[line : line + 1])
+
+    def _old_document(self, path: str) -> Document | None:
+        if path in self._changes.edits:
+            return self._changes.edits[path].old or self._changes.moved_from.get(path)
+        return self._files.document(path)
+
+
+def _stripped_lines(document: Document) -> tuple[str, ...]:
+    return tuple(line.strip() for line in split_lines(document.text))
+
+
+def _take(spare: Counter[Hashable], likeness: Hashable) -> bool:
+    spare[likeness] -= 1
+    return spare[likeness] >= 0
