@@ -159,6 +159,10 @@ class Steps:
     def hang(self):
         threading.Event().wait()
 
+    def spin(self):
+        while True:
+            pass
+
     def exit(self, status):
         os._exit(status)
 

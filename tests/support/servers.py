@@ -38,6 +38,13 @@ _SERVERS = {
     "oxlint": ("oxlint --lsp", _TYPESCRIPT, "oxlint --version"),
     "bash": ("bash-language-server start", {".sh": "shellscript"}, "bash-language-server --version"),
 }
+_CHECKERS = {
+    "mypy": _PYTHON,
+    "tsc": _TYPESCRIPT,
+    "tsgo": _TYPESCRIPT,
+    "cargo": {".rs": "rust"},
+    "go": {".go": "go"},
+}
 FIVE = ("pyright", "typescript", "gopls", "rust-analyzer", "clangd")
 ALL = (*FIVE, "basedpyright", "ty", "typescript7")
 
@@ -79,6 +86,12 @@ def entry(name, **options):
     command, extensions, _ = _SERVERS[name]
     program, *arguments = command.split()
     return {"command": _which(program), "args": arguments, "extensionToLanguage": extensions, **options}
+
+
+def checker(program, *arguments):
+    if not _which(program):
+        pytest.skip(f"{program} is not on PATH; scripts/install-servers installs it")
+    return {"host": "checker", "command": _which(program), "args": arguments, "extensionToLanguage": _CHECKERS[program]}
 
 
 def named_by(command):

@@ -147,6 +147,10 @@ class Names:
         """Within what a qualified name means one thing."""
         return package or path
 
+    def may_define(self, of_body: Sequence[str], of_prototype: Sequence[str]) -> bool:
+        """By their parameters, whether a function may be the body of a prototype of its name."""
+        return True
+
     def stub_of(self, path: str) -> str | None:
         """For a file that only describes another, that one's path without its extension."""
         return None

@@ -187,7 +187,7 @@ class History:
         except (OSError, GitFailed) as error:
             cause = getattr(error, "strerror", None) or error
             return Checked(), LspError(ErrorCode.UNAVAILABLE, f"the earlier files could not be exported: {cause}")
-        if _has_stopped(checked) and not now.checked.stops_at_errors:
+        if checked.stops_at_errors and not now.checked.stops_at_errors:
             return Checked(), LspError(
                 ErrorCode.UNAVAILABLE, "the check of the earlier files stopped at a syntax error"
             )

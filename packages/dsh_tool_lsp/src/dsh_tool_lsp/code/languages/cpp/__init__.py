@@ -10,7 +10,7 @@ from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Inheritance, 
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, stem_of
 from dsh_tool_lsp.code.languages.values import Sort, TextKind
-from dsh_tool_lsp.code.languages.words import blanked
+from dsh_tool_lsp.code.languages.words import blanked, words_in
 
 _UNITS = (".c", ".cc", ".cpp", ".cxx", ".c++", ".cu")
 _HEADERS = (".h", ".hh", ".hpp", ".hxx", ".h++", ".cuh", ".inl", ".ipp", ".tpp", ".tcc", ".inc", ".cppm")
@@ -82,6 +82,12 @@ class CppNames(Names):
         stays = "private" in marks or sort is Sort.TYPE
         return path if stays and path.endswith(_UNITS) else None
 
+    def may_define(self, of_body: Sequence[str], of_prototype: Sequence[str]) -> bool:
+        """A header may have been read as C, with the names of its parameters."""
+        own, promised = ([each for each in some if each != "void"] for some in (of_body, of_prototype))
+        fits = (set(_core_of(one)) <= set(words_in(other)) for one, other in zip(own, promised, strict=False))
+        return not self.overloads or (len(own) == len(promised) and all(fits))
+
 
 class CppCalling(Calling):
     constructors_bear_class_name = True
@@ -110,6 +116,11 @@ class CppModules(Modules):
 
 def _parts_of(module: str) -> list[str]:
     return [each for each in re.split(r"[/\\]", module.strip("<>")) if each.strip(".")]
+
+
+def _core_of(parameter: str) -> list[str]:
+    """The last word of its type. What qualifies that may differ between a prototype and its body."""
+    return [word for word in words_in(parameter) if word not in ("const", "volatile")][-1:]
 
 
 class CppInheritance(Inheritance):

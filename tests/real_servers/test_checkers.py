@@ -1,0 +1,249 @@
+"""The project's own checker gives the verdict, and writes nothing in it. Where it is blind, a server looks."""
+
+import json
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from tests.support import servers
+from tests.support.checking import CHANGE
+
+PAY = "def pay(cents: int) -> int: return cents\nold: int = ''\n"
+TYPESCRIPT = ("tsc", "tsgo")
+PROJECTS = {
+    "mypy .": {
+        "paying.py": "def pay(cents: int) -> None: ...\nold: int = 'OLD'\n",
+        "user.py": "import paying as p\nold: int = 'OLD'\np.pay(1)  # NEW\n",
+    },
+    **{
+        f"{program} -p .": {
+            "tsconfig.json": '{"compilerOptions": {"outDir": "dist", "incremental": true}}',
+            "pay.ts": "export function pay(cents: number) {}\nconst old: number = 'OLD';\n",
+            "user.ts": "import * as p from './pay';\nconst old: number = 'OLD';\np.pay(1); // NEW\n",
+        }
+        for program in TYPESCRIPT
+    },
+    "cargo check --all-targets": {
+        "src/pay.rs": "pub fn pay(_: u8) {}\nfn old() {} // OLD\n",
+        "Cargo.toml": '[package]\nname = "m"\nversion = "0.1.0"\nedition = "2021"\n',
+        "src/lib.rs": "pub mod pay;\npub fn f() { pay::pay(1); } // NEW\n",
+    },
+    "go vet ./...": {
+        "pay/pay.go": "package pay\n\nfunc pay(cents int) {}\n",
+        "go.mod": "module m\n\ngo 1.21\n",
+        "pay/user.go": "package pay\n\nfunc F() { pay(1) } // NEW\n",
+    },
+}
+
+
+def marked(files, mark):
+    return {f"{name}:{n}" for name, text in files.items() for n, line in enumerate(text.split("\n"), 1) if mark in line}
+
+
+def with_checker(project, line, server=None):
+    entries = {"checker": servers.checker(*line.split())} | ({"server": servers.entry(server)} if server else {})
+    return project.configure(servers=entries, tool={"timeoutMs": 240_000})
+
+
+@pytest.mark.parametrize("line", PROJECTS)
+@pytest.mark.parametrize("past", ["a record", "an export"])
+async def test_only_what_the_change_broke_and_nothing_is_written(project, line, past):
+    files = PROJECTS[line]
+    home = next(name for name in files if "pay" in name)
+    with_checker(project.write(files), line).commit()
+    async with project.mounted() as ask:
+        if past == "a record":
+            assert (await ask.call(CHANGE)).sure == []
+        project.write({home: files[home].replace("pay(", "pey(")})
+        reply = await ask.call(CHANGE)
+        assert {each.rpartition(":")[0] for each in reply.sure} == marked(files, "NEW"), reply.text
+        project.write({home: files[home]})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        assert (await ask.call(CHANGE | {"file_path": "."})).lines == marked(files, "OLD")
+    assert project.status() == ""
+
+
+async def test_mypy_sees_an_edit_that_keeps_the_size_and_the_time(project):
+    with_checker(project.write({"a.py": "n: int = 123\n"}), "mypy .").commit()
+    time = (project / "a.py").stat().st_mtime_ns
+    for text, places in (("123", []), ("'1'", ["a.py:1:10"]), ("456", [])):
+        os.utime(project.write({"a.py": f"n: int = {text}\n"}) / "a.py", ns=(time, time))
+        async with project.mounted() as ask:
+            assert (await ask.call(CHANGE | {"file_path": "a.py"})).sure == places
+
+
+async def test_mypy_checks_an_export_s_own_files_though_the_project_is_installed(project):
+    files = {
+        ".gitignore": ".venv\n",
+        "src/pay/__init__.py": PAY,
+        "src/pay/py.typed": "",
+        "tests/user.py": "import pay\npay.pay(1)\nx: str = pay.old\n",
+    }
+    with_checker(project.write(files), "mypy tests").commit()
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", project / ".venv"], check=True)
+    (next(project.root.glob(".venv/lib/*/site-packages")) / "pay.pth").write_text(str(project / "src"))
+    project.write({"src/pay/__init__.py": PAY.replace("cents: int", "cents: str")})
+    async with project.mounted() as ask:
+        reply = await ask.call(CHANGE)
+    assert ("tests/user.py:2" in reply.lines, "tests/user.py:3" in reply.lines) == (True, False), reply.text
+
+
+UNTYPED = """import pay
+def loose(thing):
+    pay.pay(1)  # BREAKS
+    pay.Till().ring()  # BREAKS
+    pay.Till().colour = 'red'
+    pay.fee('a matter of taste')
+def typed() -> None:
+    pay.pay(1)  # BREAKS
+"""
+
+
+@pytest.mark.parametrize("server", ["ty", "pyright"])
+@pytest.mark.parametrize(
+    ("settings", "line"),
+    [
+        ("", "mypy ."),
+        ("[tool.mypy]\nstrict = true\n[[tool.mypy.overrides]]\nmodule = 'user'\nignore_errors = true\n", "mypy ."),
+        ("[tool.mypy]\ncheck_untyped_defs = true\ndisable_error_code = ['call-arg', 'attr-defined']\n", "mypy ."),
+        ("", "mypy pay.py"),
+    ],
+    ids=["untyped", "ignored", "rules off", "left out"],
+)
+async def test_where_mypy_is_blind_the_server_reports_breaks_and_no_taste(project, server, settings, line):
+    def pay(parameter, method, fee):
+        lines = [f"def pay({parameter}) -> None: ...", f"def fee(n: {fee}) -> None: ...", "class Till:"]
+        return "\n".join([*lines, f"    def {method}(self) -> None: ...\n"])
+
+    project.write({"pyproject.toml": settings, "pay.py": pay("cents: int", "ring", "object"), "user.py": UNTYPED})
+    with_checker(project, line, server).commit()
+    async with project.write({"pay.py": pay("", "chime", "int")}).mounted() as ask:
+        reply = await ask.call(CHANGE)
+    taste = {"user.py:6"} if "check_untyped" in settings else set()
+    assert sorted(each.rpartition(":")[0] for each in reply.sure) == sorted(
+        marked({"user.py": UNTYPED}, "BREAKS") | taste
+    )
+
+
+async def test_an_import_that_mypy_ignores_is_a_break_only_if_it_is_the_project_s_own(project):
+    files = {"shop/__init__.py": "", "shop/till.py": "", "a.py": "import shop.till\n", "b.py": ""}
+    with_checker(project.write(files), "mypy --ignore-missing-imports .", "ty").commit()
+    os.remove(project / "shop/till.py")
+    async with project.write({"b.py": "import optional_library\nimport shop.tlil\n"}).mounted() as ask:
+        assert (await ask.call(CHANGE)).lines == {"a.py:1", "b.py:2"}
+
+
+async def test_no_server_starts_where_the_checker_sees_all(project):
+    with_checker(project.write({"pay.py": PAY}), "mypy --strict .", "ty").commit()
+    async with project.write({"pay.py": PAY.replace("return cents", "return cents + 1")}).mounted() as ask:
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        assert psutil.Process().children() == []
+
+
+async def test_a_checker_that_fails_leaves_the_files_to_the_server_with_a_warning(project):
+    with_checker(project.write({"pay.py": PAY}), "mypy --no-such-flag .", "ty").commit()
+    async with project.write({"b.py": "n: int = ''\n"}).mounted() as ask:
+        reply = await ask.call(CHANGE)
+    [warning] = reply.warnings
+    assert (reply.lines, "--no-such-flag" in warning) == ({"b.py:1"}, True)
+
+
+@pytest.mark.parametrize(("line", "name"), [("mypy .", "a.py"), ("tsc -p .", "a.ts"), ("tsgo -p .", "a.ts")])
+async def test_a_syntax_error_of_the_commit_hides_no_new_error_and_makes_no_old_one_new(project, line, name):
+    other = {"a.py": ("b.py", "n: int = ''\n"), "a.ts": ("b.ts", "export const n: number = '';\n")}[name]
+    with_checker(project.write({name: "f(\n", other[0]: other[1], "tsconfig.json": "{}"}), line).commit()
+    async with project.mounted() as ask:
+        assert "stops at the older errors" in (await ask.call(CHANGE)).warnings[0]
+        project.write({name: ""})
+        reply = await ask.call(CHANGE)
+    assert (reply.places, "may be older" in reply.warnings[0]) == ([], True)
+
+
+def monorepo(specifier, app_options=None):
+    options = {"composite": True, "strict": True, "module": "preserve", "rootDir": "src", "outDir": "dist"}
+    base = {"compilerOptions": options | {"rootDir": "${configDir}/src", "outDir": "${configDir}/dist"}}
+    app = {"extends": "../base.json", "compilerOptions": app_options or {}, "references": [{"path": "../text"}]}
+    exports = {".": {"types": "./dist/index.d.ts", "default": "./dist/index.js"}}
+    return {
+        ".gitignore": "node_modules\n",
+        "base.json": json.dumps(base),
+        "tsconfig.json": '{"files": [], /* all */ "references": [{"path": "text"}, {"path": "app"},]}',
+        "text/package.json": json.dumps({"name": "@h/text", "exports": exports}),
+        "text/tsconfig.json": '{"extends": "../base.json"}',
+        "text/src/index.ts": "export const slug = (s: string) => s;\nexport const old: number = '';\n",
+        "app/package.json": '{"name": "app"}',
+        "app/tsconfig.json": json.dumps(app),
+        "app/src/page.ts": f"import {{ slug }} from '{specifier}';\nexport const path: string = slug('A');\n",
+    }
+
+
+def link_package(project):
+    (project / "node_modules/@h").mkdir(parents=True)
+    os.symlink("../../text", project / "node_modules/@h/text")
+
+
+@pytest.mark.parametrize("program", TYPESCRIPT)
+@pytest.mark.parametrize("output", ["none", "old"])
+@pytest.mark.parametrize(
+    "files",
+    [monorepo("@h/text"), monorepo("../../text/src"), monorepo("text", {"paths": {"text": ["../text/dist/index"]}})],
+    ids=["package", "relative", "paths"],
+)
+async def test_tsc_follows_references_into_the_source(project, program, output, files):
+    built = {"text/dist/index.d.ts": "export declare const slug: (s: string) => string;\n"} if output == "old" else {}
+    with_checker(project.write(files | built), f"{program} -b").commit()
+    link_package(project)
+    source = files["text/src/index.ts"]
+    async with project.mounted() as ask:
+        for result, places in (("s.length", ["app/src/page.ts:2:14"]), ("s.trim()", [])):
+            project.write({"text/src/index.ts": source.replace("=> s", f"=> {result}")})
+            reply = await ask.call(CHANGE)
+            assert (reply.sure, "1 older problem" in reply.text) == (places, True), reply.text
+    assert project.status() == " M text/src/index.ts\n!! node_modules/\n"
+
+
+async def test_tsc_warns_of_a_package_that_it_sees_only_as_it_was_built(project):
+    files = monorepo("@h/text") | {"app/tsconfig.json": '{"extends": "../base.json"}'}
+    project.write(files | {"text/dist/index.d.ts": "export declare const slug: (s: string) => string;\n"})
+    with_checker(project, "tsc -b").commit()
+    link_package(project)
+    async with project.write({"text/src/index.ts": "export const slug = (s: number) => s;\n"}).mounted() as ask:
+        assert "can see only its old built output" in (await ask.call(CHANGE)).warnings[0]
+
+
+async def test_a_project_that_does_not_load_matters_only_to_a_change_in_it(project):
+    files = {"a/tsconfig.json": "{}", "a/a.ts": "", "site/tsconfig.json": '{"extends": "missing"}', "site/s.ts": ""}
+    with_checker(project.write(files), "tsc -b a site").commit()
+    async with project.mounted() as ask:
+        project.write({"a/a.ts": "export {};\n"})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        project.write({"site/s.ts": "export {};\n"})
+        assert "site/tsconfig.json does not load" in (await ask.call(CHANGE)).text
+
+
+async def test_tsc_is_run_again_for_a_new_file_and_for_a_change_in_a_package(project):
+    types = "node_modules/pad/index.d.ts"
+    files = {".gitignore": "node_modules\n", "tsconfig.json": "{}", "a.ts": "import { n } from 'pad';\nn.toFixed();\n"}
+    with_checker(project.write(files | {types: "export const n: number;"}), "tsc").commit()
+    async with project.mounted() as ask:
+        assert (await ask.call(CHANGE)).sure == []
+        project.write({types: "export const n: string;"})
+        assert (await ask.call(CHANGE)).lines == {"a.ts:2"}
+        project.write({"deep/b.ts": "missing();\n"})
+        assert (await ask.call(CHANGE)).lines == {"a.ts:2", "deep/b.ts:1"}
+
+
+async def test_a_crate_that_cargo_leaves_out_is_no_warning_and_an_edit_under_a_feature_is(project):
+    manifest = '[package]\nname = "{}"\nversion = "0.1.0"\nedition = "2021"\n'
+    fuzz = manifest.format("fuzz") + '[workspace]\n[dependencies]\nnot-downloaded = "1"\n'
+    source = 'pub fn a() -> u8 { 1 }\n#[cfg(feature = "zip")]\npub fn b() -> u8 { 2 }\n'
+    files = {"Cargo.toml": manifest.format("m") + "[features]\nzip = []\n", "src/lib.rs": source}
+    with_checker(project.write(files | {"fuzz/Cargo.toml": fuzz, "fuzz/src/lib.rs": ""}), "cargo check").commit()
+    async with project.mounted() as ask:
+        project.write({"src/lib.rs": source.replace("1", "3")})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        project.write({"src/lib.rs": source.replace("2", "missing()")})
+        assert "the change at src/lib.rs:3 lies in code that this build leaves out" in (await ask.call(CHANGE)).text

@@ -1,0 +1,74 @@
+"""A change of imports that fails at load. What Python itself does is the measure."""
+
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support import lacking
+from tests.support.checking import CHANGE, PYTHON, Checking
+from tests.support.project import Project
+
+pytestmark = lacking.GIT
+TYPESCRIPT = PYTHON | {"extensionToLanguage": {".ts": "typescript"}}
+MODULES = ("a", "b", "c")
+IMPORTS = (
+    "",
+    "from shop.{0} import {0}_value",
+    "from .{0} import {0}_value",
+    "from . import {0}",
+    "import shop.{0} as {0}\nseen = {0}.{0}_value",
+    "def later():\n    from shop.{0} import {0}_value",
+    "from typing import TYPE_CHECKING\nif TYPE_CHECKING:\n    from shop.{0} import {0}_value",
+)
+STEPS = st.tuples(st.sampled_from(IMPORTS), st.integers(1, 2))
+
+
+async def warnings_of(project, entry, files, edits):
+    project.write(files).commit()
+    async with project.write(edits).mounted(entry, [Checking()]) as ask:
+        return [each for each in (await ask.call(CHANGE)).warnings if "cycle" in each]
+
+
+@settings(max_examples=60)
+@given(st.lists(st.tuples(STEPS, STEPS), min_size=3, max_size=3))
+async def test_there_is_a_warning_just_if_python_fails(tmp_path_factory, steps):
+    project = Project(tmp_path_factory.mktemp("cycle").resolve())
+    files = {f"shop/{name}.py": f"{name}_value = 1\n" for name in MODULES} | {"shop/__init__.py": ""}
+    edits = {}
+    for index, (name, own) in enumerate(zip(MODULES, steps, strict=True)):
+        before, after = (text.format(MODULES[(index + distance) % 3]) for text, distance in own)
+        edits[f"shop/{name}.py"] = f"{before}\n{name}_value = 1\n{after}\n"
+    entries = {f"{name}_main.py": f"import shop.{name}\n" for name in MODULES}
+    warned = await warnings_of(project, PYTHON, files | entries, edits)
+    runs = [subprocess.run([sys.executable, "-SB", each], cwd=project.root, capture_output=True) for each in entries]
+    assert bool(warned) == any(each.returncode for each in runs), warned
+
+
+async def test_a_cycle_that_its_package_always_enters_the_right_way_is_none(project):
+    files = {"shop/__init__.py": "from . import a\n", "shop/a.py": "x = 1\nfrom .b import y\n", "shop/b.py": "y = 1\n"}
+    edits = {"shop/b.py": "from .a import x\ny = x\n"}
+    assert await warnings_of(project, PYTHON, files | {"main.py": "import shop.b\n"}, edits) == []
+
+
+@pytest.mark.parametrize(
+    ("base", "fails"),
+    [
+        ("import { Cart } from './cart';\nexport class Base { make() { return new Cart(); } }", True),
+        ("import { Cart } from './index';\nexport class Base { make() { return new Cart(); } }", False),
+        ("import { Cart } from './cart';\nexport class Base { cart?: Cart }", False),
+        ("import type { Cart } from './cart';\nexport class Base { cart?: Cart }", False),
+        ("export class Base { make() { return import('./cart'); } }", False),
+    ],
+)
+async def test_a_class_that_extends_one_which_has_not_loaded(project, base, fails):
+    files = {
+        "main.ts": "import { Base } from './index';\nnew Base();",
+        "index.ts": "export * from './base';\nexport * from './cart';",
+        "base.ts": "export class Base {}",
+        "cart.ts": "import { Base } from './base';\nexport class Cart extends Base {}",
+    }
+    warned = await warnings_of(project, TYPESCRIPT, files, {"base.ts": base})
+    assert ["cart.ts:2 needs Base" in each for each in warned] == ([True] if fails else [])
