@@ -16,6 +16,7 @@ from benchmarks import (
     jobs,
     large,
     operations,
+    replay,
     soak,
     sweeps,
     warm,
@@ -34,6 +35,7 @@ ON_REAL_PROJECTS = {
 OTHERS = {
     "every-use": every_use.run,
     "what-broke": what_broke.run,
+    "replay": replay.run,
     "hook": hook.run,
     "copies": copies.run,
     "rename": jobs.run_renames,

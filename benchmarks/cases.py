@@ -97,7 +97,7 @@ def project_copy(
     """A project as no server has seen it. With `cflags`, the C and C++ files that match `compiled` get a database."""
     with scratch_workspace(server, maxLocations=5000, maxResultChars=1_000_000, **tool) as workspace:
         root = workspace.root
-        shutil.copytree(_downloaded(name, download), root, symlinks=True, dirs_exist_ok=True)
+        shutil.copytree(downloaded(name, download), root, symlinks=True, dirs_exist_ok=True)
         if cflags is not None:
             units = sorted(path for path in root.rglob("*") if path.suffix in _COMPILERS)
             database = [
@@ -120,11 +120,11 @@ def described_copy(case: dict[str, Any]) -> AbstractContextManager[Workspace]:
 
 def commit_all(root: Path) -> None:
     identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.invalid", "-c", "gc.auto=0"]
-    for words in (["init"], ["add", "--all"], ["commit", "--no-gpg-sign", "-m", "state"]):
+    for words in (["init"], ["add", "--all"], ["commit", "--no-gpg-sign", "--allow-empty", "-m", "state"]):
         subprocess.run(["git", *identity, *words], cwd=root, check=True, capture_output=True)
 
 
-def _downloaded(name: str, steps: list[str]) -> Path:
+def downloaded(name: str, steps: list[str]) -> Path:
     folder = TOOLS / "projects" / name
     if not folder.exists():
         folder.parent.mkdir(parents=True, exist_ok=True)

@@ -92,6 +92,14 @@ def test_each_servers_entry_is_the_one_that_init_writes():
     )
 
 
+async def test_the_checker_s_entry_is_the_one_that_init_writes(shop):
+    shop.write({"tox.ini": "commands = mypy src tests", "src/a.py": "", ".venv/bin/mypy": ""})
+    (shop / ".venv/bin/mypy").chmod(0o755)
+    await shop.run("init")
+    [shown] = map(json.loads, blocks("docs/checkers.md", "json"))
+    assert shown.items() <= json.loads(shop.read(".dsh/lsp.json"))["servers"].items()
+
+
 def test_every_profile_is_listed():
     [row] = re.findall(r"^\| `profile` .*", read("docs/configuration.md"), re.MULTILINE)
     assert all(f"`{record.name}`" in row for record in records())

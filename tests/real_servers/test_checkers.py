@@ -247,3 +247,22 @@ async def test_a_crate_that_cargo_leaves_out_is_no_warning_and_an_edit_under_a_f
         assert (await ask.call(CHANGE)).text.startswith("No new problems.")
         project.write({"src/lib.rs": source.replace("2", "missing()")})
         assert "the change at src/lib.rs:3 lies in code that this build leaves out" in (await ask.call(CHANGE)).text
+
+
+async def test_an_old_error_in_generated_code_stays_old(project):
+    files = {".gitignore": "made.py\n", "made.py": "n: int = ''\n", "a.py": "import made\n"}
+    with_checker(project.write(files), "mypy .")
+    os.utime(project / "made.py", (1, 1))
+    project.commit()
+    async with project.write({"a.py": "import made\nm: str = 1\n"}).mounted() as ask:
+        assert (await ask.call(CHANGE)).sure == ["a.py:2:10"]
+
+
+async def test_a_folder_that_tsc_leaves_out_is_looked_at_for_breaks_and_not_for_its_runner_s_globals(project):
+    files = {"tsconfig.json": '{"include": ["src"]}', "src/pay.ts": "export function pay(n: number) {}\n"}
+    spec = "import { pay } from '../src/pay';\nexpect(pay(1));\n"
+    with_checker(project.write(files | {"spec/pay.ts": spec}), "tsc", "typescript").commit()
+    async with project.write({"spec/pay.ts": f"{spec}expect(pay('taste'));\n"}).mounted() as ask:
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        project.write({"spec/pay.ts": spec, "src/pay.ts": "export function pay(n: number, m: number) {}\n"})
+        assert (await ask.call(CHANGE)).sure == ["spec/pay.ts:2:8"]

@@ -1,11 +1,16 @@
 """The order of a check, which problems are older, and a check that runs out of time."""
 
 import asyncio
+import itertools
 import os
+import time
+from types import SimpleNamespace
 
 import pytest
 
+from dsh_lsp.model.sessions import Moment
 from dsh_lsp_stdio.servers.rust.conditions import inactive_lines
+from dsh_tool_lsp.frontends.hooks import watch
 from dsh_tool_lsp.meaning.problems.ages import FileState, older_ones
 from dsh_tool_lsp.meaning.problems.records import Finding
 from tests.support import lacking
@@ -130,3 +135,27 @@ def test_the_lines_that_a_condition_of_rust_turns_off(condition, is_active):
     text = f"fn a() {{}}\n#[cfg({condition})]\nfn b() {{\n    c();\n}}\nfn d() {{}}\n"
     inactive = {line for lines in inactive_lines(text, [{"unix", 'feature="on"'}]) for line in lines}
     assert inactive & {0, 3, 5} == (set() if is_active else {3})
+
+
+@lacking.HOOKS
+async def test_an_edit_s_hook_does_not_wait_for_a_check_that_has_always_taken_longer(project, monkeypatch):
+    clock = SimpleNamespace(monotonic=itertools.count(step=10**6).__next__, time=time.time)
+    monkeypatch.setattr(watch, "time", clock)
+    may_answer = asyncio.Event()
+
+    class Slow(Checking):
+        async def answer(self, request, context):
+            await may_answer.wait()
+            return await super().answer(request, context)
+
+    async with project.write({"a.py": ""}).mounted(PYTHON, [Slow()]) as ask:
+        may_answer.set()
+        await ask.tool.follow("s", Moment.START, 60)
+        for text in ("x", "xx"):  # the first may fall to the check of the start
+            project.write({"a.py": text})
+            await ask.tool.follow("s", Moment.END_OF_TURN, 60)
+        may_answer.clear()
+        project.write({"a.py": "bad"})
+        assert (await asyncio.wait_for(ask.tool.follow("s", Moment.EDIT, 10**5), 60)).to_model == ""
+        may_answer.set()
+        assert "a.py:1:1" in (await ask.tool.follow("s", Moment.END_OF_TURN, 60)).to_model

@@ -2,6 +2,7 @@
 
 import asyncio
 import os
+import time
 from collections.abc import Collection, Iterable
 from contextlib import suppress
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import cast
 from dsh_lsp import Context, ErrorCode, LspError, Problems
 from dsh_lsp.disk import PACKAGE_FOLDERS, Disk, DiskChange
 from dsh_lsp.internal.cache import cache_folder
+from dsh_lsp.internal.exports import Export
+from dsh_lsp.internal.paths import real_path
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.checking import Check, Checked
 from dsh_lsp.model.requests import Diagnostics, R, Request
@@ -19,6 +22,7 @@ from dsh_lsp_stdio.servers.catalogue import checker_for
 from dsh_lsp_stdio.servers.checker import Checker, NoVerdict, Report
 
 _MAX_WORKSPACES = 8
+_UNCLAIMED_SECONDS = 60
 
 
 class Runs:
@@ -82,7 +86,7 @@ class Runs:
 class _Runner:
     """A report serves those who ask before it is first given, unless a file has changed since its run began.
 
-    After that the checker is run again, since only it knows all that it reads.
+    After that, or after a minute, the checker is run again, since only it knows all that it reads.
     """
 
     def __init__(self, checker: Checker) -> None:
@@ -91,6 +95,7 @@ class _Runner:
         self._run: asyncio.Task[Report] | None = None
         self._changes: list[DiskChange] = []
         """Since the latest run began."""
+        self._good_until = 0.0
 
     @property
     def has_a_run(self) -> bool:
@@ -100,7 +105,7 @@ class _Runner:
         """The latest run. An outdated one is left to finish, as it fills the checker's cache."""
         changes = await self.checker.feed.take()
         self._changes += changes
-        if self._run and self._run.done() and self._changes:
+        if self._run and self._run.done() and (self._changes or time.monotonic() > self._good_until):
             self._forget(self._run)
         if self._run is None:
             self._run, self._changes = asyncio.create_task(self._checked(self._changes)), []
@@ -134,6 +139,8 @@ class _Runner:
             return await self.checker.check(changes)
         except OSError as error:
             raise NoVerdict(f"{error.filename}: {error.strerror}") from None
+        finally:
+            self._good_until = time.monotonic() + _UNCLAIMED_SECONDS
 
     def _forget(self, run: asyncio.Task[Report]) -> None:
         if not run.cancelled():
@@ -144,8 +151,8 @@ class _Runner:
 
 def _checked(checker: Checker, report: Report, request: Check) -> Checked:
     """It blocks."""
-    if checker.export and (strays := [path for path in report.faults if _is_own(path, checker.export.origin)]):
-        raise NoVerdict(f"it has read {strays[0]} of the working tree, in place of the earlier file")
+    if checker.export:
+        report = _in_copy(report, checker.export)
     read = {path for path in request.paths if report.read is None or path in report.read or path in report.faults}
     others = report.faults if request.changed is not None else ()
     pointed = read.intersection(request.pointed)
@@ -161,10 +168,18 @@ def _checked(checker: Checker, report: Report, request: Check) -> Checked:
     )
 
 
-def _is_own(path: str, top: str) -> bool:
-    """Whether it lies below a folder, and is neither an installed package's nor of our cache."""
-    is_installed = not set(PACKAGE_FOLDERS).isdisjoint(path[len(top) :].split(os.sep))
-    return is_inside(path, top) and not is_installed and not is_inside(path, str(cache_folder()))
+def _in_copy(report: Report, export: Export) -> Report:
+    """A file that the export only links is known by its real path. Any other of the working tree is the wrong one."""
+    for path in report.faults:
+        copy = export.in_copy(path)
+        if not is_inside(path, str(cache_folder())) and copy != path and real_path(copy) != path:
+            raise NoVerdict(f"it has read {path} of the working tree, in place of the earlier file")
+
+    def own(path: str) -> str:
+        return path if is_inside(path, export.copy) else export.in_copy(path)
+
+    read = None if report.read is None else set(map(own, report.read))
+    return report._replace(faults={own(path): each for path, each in report.faults.items()}, read=read)
 
 
 def _beyond(paths: Collection[str], root: str) -> list[str]:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import deque
 from contextlib import suppress
 from functools import partial
 
@@ -19,11 +20,11 @@ from dsh_tool_lsp.states.texts import KEPT_SECONDS
 
 log = logging.getLogger(__name__)
 
-# A server answers one request at a time, so a long check is made in rounds, between which a query has its turn.
+# A long check is made in rounds, so that what it has found is told before its end, and it takes in later edits.
 _ROUND_SECONDS, _LONGEST_ROUND_SECONDS, _MAX_ROUNDS = 8, 256, 200
 _START_SECONDS = 2
 _RENEWAL_SECONDS = 600
-_MAX_WATCHES = 16
+_MAX_WATCHES, _TIMED_CHECKS = 16, 3
 _MISSED = "those made so far came before dsh-lsp began to follow this session; the lsp tool's diagnostics checks them"
 _UNFINISHED = "dsh-lsp has not finished checking this turn's edits, so errors may still be reported."
 
@@ -74,6 +75,8 @@ class _Watch:
         """The latest, with the version that they are of."""
         self._delivered: Findings | None = None
         self._has_just_reminded = False
+        self._durations: deque[float] = deque(maxlen=_TIMED_CHECKS)
+        """Of the latest checks that began with an edit."""
         self._checking = asyncio.create_task(self._keep_up())
 
     def close(self) -> None:
@@ -108,14 +111,18 @@ class _Watch:
         return Told(reminder)
 
     async def _current(self, seconds: float, *, waits: bool) -> Findings | None:
-        """Those of the files as they are. Unless it `waits`, a running check is waited for only after a change."""
+        """Those of the files as they are.
+
+        Unless it `waits`, a running check is waited for only after a change, and only if it may end in time.
+        """
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
                 await self._notice_changes()
                 has_changed, self._version_at_last_event = self._version > self._version_at_last_event, self._version
                 if self._checking.done() and not self._is_settled():
-                    self._checking = asyncio.create_task(self._keep_up())
-                if has_changed or (waits and self._version):
+                    self._checking = asyncio.create_task(self._timed_check())
+                may_end_in_time = min(self._durations, default=0) < seconds
+                if (has_changed and may_end_in_time) or (waits and self._version):
                     await asyncio.wait([self._checking])
         return self._findings[1] if self._findings and self._findings[0] == self._version > 0 else None
 
@@ -136,6 +143,12 @@ class _Watch:
             return True
         is_known = change.path in listed or change.kind is Kind.DELETED or change.path in self._feed.linked_folders
         return is_known and not is_read_by_no_checker(change.path)
+
+    async def _timed_check(self) -> None:
+        began, version = time.monotonic(), self._version
+        await self._keep_up()
+        if version == self._version:  # else it was of several edits
+            self._durations.append(time.monotonic() - began)
 
     async def _keep_up(self) -> None:
         seconds, checked = _ROUND_SECONDS, 0

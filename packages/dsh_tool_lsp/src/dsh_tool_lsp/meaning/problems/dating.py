@@ -55,6 +55,8 @@ class Dating:
                     older.append(each)
                 else:
                     (listed if each.line in tied or self._is_tied(each) else counted).append(each._replace(doubt=doubt))
+        if self._outcome.request.is_second_look:
+            listed = _without_known_noise(listed, older)
         return self._outcome._replace(listed=listed, older=older, counted=counted, failure_of_the_past=past.failure)
 
     def _had(self, path: str, found: Sequence[Aged], past: Past) -> tuple[Collection[int], str]:
@@ -110,6 +112,12 @@ class Dating:
         if path in self._changes.edits:
             return self._changes.edits[path].old or self._changes.moved_from.get(path)
         return self._files.document(path)
+
+
+def _without_known_noise(listed: Sequence[Aged], older: Sequence[Aged]) -> list[Aged]:
+    """What a server said of working code before shows a gap in its set-up, such as a global that a runner gives."""
+    said = {each.problem.message for each in older}
+    return [each for each in listed if each.problem.message not in said]
 
 
 def _stripped_lines(document: Document) -> tuple[str, ...]:
