@@ -266,3 +266,25 @@ async def test_a_folder_that_tsc_leaves_out_is_looked_at_for_breaks_and_not_for_
         assert (await ask.call(CHANGE)).text.startswith("No new problems.")
         project.write({"spec/pay.ts": spec, "src/pay.ts": "export function pay(n: number, m: number) {}\n"})
         assert (await ask.call(CHANGE)).sure == ["spec/pay.ts:2:8"]
+
+
+@pytest.mark.parametrize("edited", ["", "from till import ring as chime\n", "from till import close\n"])
+@pytest.mark.parametrize("passed_on", ["from till import ring\n", "from till import *\n"])
+async def test_a_name_that_a_module_no_longer_passes_on_breaks_a_file_that_mypy_leaves_out(project, passed_on, edited):
+    users = {"a.py": "from shop import ring\n", "b.py": "import shop\nshop.ring()\n"}
+    project.write(users | {"till.py": "def ring() -> None: ...\ndef close() -> None: ...\n", "shop.py": passed_on})
+    with_checker(project, "mypy shop.py till.py", "ty").commit()
+    async with project.write({"shop.py": edited}).mounted() as ask:
+        assert (await ask.call(CHANGE)).lines == {"a.py:1", "b.py:2"}
+
+
+@pytest.mark.parametrize("program", TYPESCRIPT)
+async def test_a_build_sees_an_edit_that_keeps_an_old_time_also_from_a_new_process(project, program):
+    files = monorepo("@h/text")
+    with_checker(project.write(files), f"{program} -b").commit()
+    link_package(project)
+    for result, places in (("s", []), ("1", ["app/src/page.ts:2:14"]), ("s", [])):
+        project.write({"text/src/index.ts": f"export const slug = (s: string) => {result};\n"})
+        os.utime(project / "text/src/index.ts", (1, 1))
+        async with project.mounted() as ask:
+            assert (await ask.call(CHANGE)).sure == places

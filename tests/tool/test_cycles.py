@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from dsh_lsp.model.sessions import Moment
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
 from tests.support.project import Project
@@ -26,15 +27,16 @@ IMPORTS = (
 STEPS = st.tuples(st.sampled_from(IMPORTS), st.integers(1, 2))
 
 
-async def warnings_of(project, entry, files, edits):
+async def said_of(project, entry, files, edits):
     project.write(files).commit()
     async with project.write(edits).mounted(entry, [Checking()]) as ask:
-        return [each for each in (await ask.call(CHANGE)).warnings if "cycle" in each]
+        lines = (await ask.call(CHANGE)).text.split("\n")
+    return [each for each in lines if "defined" in each]
 
 
 @settings(max_examples=60)
 @given(st.lists(st.tuples(STEPS, STEPS), min_size=3, max_size=3))
-async def test_there_is_a_warning_just_if_python_fails(tmp_path_factory, steps):
+async def test_it_is_told_just_if_python_fails(tmp_path_factory, steps):
     project = Project(tmp_path_factory.mktemp("cycle").resolve())
     files = {f"shop/{name}.py": f"{name}_value = 1\n" for name in MODULES} | {"shop/__init__.py": ""}
     edits = {}
@@ -42,15 +44,15 @@ async def test_there_is_a_warning_just_if_python_fails(tmp_path_factory, steps):
         before, after = (text.format(MODULES[(index + distance) % 3]) for text, distance in own)
         edits[f"shop/{name}.py"] = f"{before}\n{name}_value = 1\n{after}\n"
     entries = {f"{name}_main.py": f"import shop.{name}\n" for name in MODULES}
-    warned = await warnings_of(project, PYTHON, files | entries, edits)
+    said = await said_of(project, PYTHON, files | entries, edits)
     runs = [subprocess.run([sys.executable, "-SB", each], cwd=project.root, capture_output=True) for each in entries]
-    assert bool(warned) == any(each.returncode for each in runs), warned
+    assert bool(said) == any(each.returncode for each in runs), said
 
 
 async def test_a_cycle_that_its_package_always_enters_the_right_way_is_none(project):
     files = {"shop/__init__.py": "from . import a\n", "shop/a.py": "x = 1\nfrom .b import y\n", "shop/b.py": "y = 1\n"}
     edits = {"shop/b.py": "from .a import x\ny = x\n"}
-    assert await warnings_of(project, PYTHON, files | {"main.py": "import shop.b\n"}, edits) == []
+    assert await said_of(project, PYTHON, files | {"main.py": "import shop.b\n"}, edits) == []
 
 
 @pytest.mark.parametrize(
@@ -70,5 +72,30 @@ async def test_a_class_that_extends_one_which_has_not_loaded(project, base, fail
         "base.ts": "export class Base {}",
         "cart.ts": "import { Base } from './base';\nexport class Cart extends Base {}",
     }
-    warned = await warnings_of(project, TYPESCRIPT, files, {"base.ts": base})
-    assert ["cart.ts:2 needs Base" in each for each in warned] == ([True] if fails else [])
+    said = await said_of(project, TYPESCRIPT, files, {"base.ts": base})
+    assert [each.startswith("cart.ts:2:27: error: Base is needed") for each in said] == ([True] if fails else [])
+
+
+@pytest.mark.parametrize(
+    ("use", "place"),
+    [
+        ("def f(): return Path('a')", "a.py:4:17"),
+        ("def f(): return os.path.join('a')", "a.py:4:17"),
+        ("def f(p: Path) -> list[Path]: return t.cast('Path', p.os)", None),
+        ("def f(Path): return Path(os=1)", None),
+        ("def f():\n    from pathlib import Path\n    return Path()", None),
+    ],
+)
+async def test_an_import_for_type_checkers_that_the_code_needs(project, use, place):
+    edited = f"import typing as t\nif t.TYPE_CHECKING:\n    import os.path; from pathlib import Path\n{use}\n"
+    said = await said_of(project, PYTHON, {"a.py": ""}, {"a.py": edited})
+    assert [each.partition(": ")[0] for each in said] == ([place] if place else [])
+
+
+@lacking.HOOKS
+async def test_the_hooks_tell_of_a_cycle_that_always_fails(project):
+    project.write({"a.py": "from b import y\nx = 1\n", "b.py": "y = 1\n"})
+    async with project.mounted(PYTHON, [Checking()]) as ask:
+        await ask.tool.follow("s", Moment.START, 60)
+        project.write({"b.py": "from a import x\ny = 1\n"})
+        assert "b.py:1:15: error: x is needed" in (await ask.tool.follow("s", Moment.END_OF_TURN, 60)).to_model

@@ -75,10 +75,9 @@ class Runs:
         return runner
 
     async def _drop_spare_runners(self) -> None:
-        """An export is checked once."""
         oldest = list(self._runners)[:-_MAX_WORKSPACES]
         for root, runner in list(self._runners.items()):
-            is_spare = root in oldest or (runner.checker.export and not runner.has_a_run)
+            is_spare = root in oldest or (runner.checker.export and runner.is_spent)
             if is_spare and not runner.callers and self._runners.pop(root, None):
                 await runner.aclose()
 
@@ -98,14 +97,15 @@ class _Runner:
         self._good_until = 0.0
 
     @property
-    def has_a_run(self) -> bool:
-        return self._run is not None
+    def is_spent(self) -> bool:
+        """Whether it has nothing that a later caller could use."""
+        return self._run is None or (self._run.done() and time.monotonic() > self._good_until)
 
     async def begin(self) -> asyncio.Task[Report]:
         """The latest run. An outdated one is left to finish, as it fills the checker's cache."""
         changes = await self.checker.feed.take()
         self._changes += changes
-        if self._run and self._run.done() and (self._changes or time.monotonic() > self._good_until):
+        if self._run and self._run.done() and (self._changes or self.is_spent):
             self._forget(self._run)
         if self._run is None:
             self._run, self._changes = asyncio.create_task(self._checked(self._changes)), []
@@ -120,7 +120,8 @@ class _Runner:
                 await asyncio.wait([run])
                 run = await self.begin()
             await asyncio.wait([run])
-            self._forget(run)
+            if not self.checker.export:  # that stays as it is, for the hooks and for a call alike
+                self._forget(run)
             return run.result()
         finally:
             self.callers -= 1

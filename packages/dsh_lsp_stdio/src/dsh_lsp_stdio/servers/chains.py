@@ -32,13 +32,14 @@ def extended(files: Iterable[str]) -> set[str]:
             names = _QUOTED.findall(match[1])
             if match[0].startswith("include"):  # mostly a list of sources
                 names = [name for name in names if _CONFIGURATION.fullmatch(name) and "*" not in name]
-            new = {target for name in names for target in _targets(Path(path).parent, name)} - found
+            new = {target for name in names for target in targets_of(Path(path).parent, name)} - found
             found |= new
             waiting += new
     return found
 
 
-def _targets(folder: Path, name: str) -> Iterator[str]:
+def targets_of(folder: Path, name: str) -> Iterator[str]:
+    """The files that a name may mean, the likeliest first."""
     path = os.path.normpath(folder / name)
     packages = (
         () if name.startswith((".", "/")) else (each / "node_modules" / name for each in (folder, *folder.parents))

@@ -1,4 +1,4 @@
-"""What happens as modules load each other: whether one needs a name that a cycle has kept from being defined yet.
+"""What happens as modules load each other: whether one needs a name that is not defined yet, or never is.
 
 It asks no server, and all of it blocks. What it does not understand, it takes to work.
 """
@@ -7,10 +7,12 @@ import math
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from dsh_tool_lsp.code.index.resolver import Fit, Link, Resolver
-from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.languages.values import Declaration, Import, Role, Sort
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 
 _AT_ITS_IMPORTS, _AT_ITS_END = -1, math.inf
@@ -143,6 +145,31 @@ class Loading:
         """Whether an import stands before the one at which its file waits. One outside the cycle leaves no trace."""
         waits_at = (each for each in self._links_of(link.path) if reached.get(each.target) == _AT_ITS_IMPORTS)
         return any(link.written.offset < each.written.offset for each in waits_at)
+
+
+def needed_at_run_time(document: Document) -> Iterator[Occurrence]:
+    """For each name that a file imports only for type checkers, and yet uses as a value: the first such place."""
+    if not _imports_in_place(document):
+        return
+    imports, renamed = document.facts.imports, {each.original for each in document.facts.renamings}
+    others = {name for each in imports if not each.is_for_types for name in names_bound_by(each)}
+    for_types = (name for each in imports if each.is_for_types for name in names_bound_by(each))
+    for name in dict.fromkeys(each for each in for_types if each not in others and each not in renamed):
+        places = document.occurrences(name)
+        roles = document.roles_at([each.span for each in places])
+        if not any(each.takes_all for each in imports) and not any(each.declaration for each in roles):
+            values = (place for place, role in zip(places, roles, strict=True) if _is_a_free_value(role))
+            yield from islice(values, 1)
+
+
+def names_bound_by(written: Import) -> Sequence[str]:
+    if written.names or written.alias or written.default_name:
+        return list(filter(None, [*written.names, written.alias, written.default_name]))
+    return [] if written.takes_all else words_in(written.module)[:1]
+
+
+def _is_a_free_value(role: Role) -> bool:
+    return _is_a_value(role) and not (role.member or role.keyword or role.conditional or role.in_lookup)
 
 
 def _imports_in_place(document: Document) -> bool:

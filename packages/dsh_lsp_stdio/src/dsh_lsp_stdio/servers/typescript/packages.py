@@ -19,8 +19,7 @@ from dsh_lsp_stdio.protocol.decode import decode, locations
 from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
-from dsh_lsp_stdio.servers.chains import extended
-from dsh_lsp_stdio.servers.typescript.configs import read_json, references_of
+from dsh_lsp_stdio.servers.typescript.configs import read_json, references_of, settings_of
 from dsh_lsp_stdio.servers.typescript.layout import SOURCES, Layout, script_language
 from dsh_lsp_stdio.servers.unsearched import naming
 from dsh_lsp_stdio.wire.connection import ResponseError
@@ -167,12 +166,13 @@ def _is_led_to_source(config: str | None, package: str) -> bool:
     manifest = read_json(os.path.join(package, "package.json"))
     if _SOURCE_ON_OFFER.search(str([manifest.get(key) for key in ("exports", "types", "main")])):
         return True
-    chain = [config, *extended([config])] if config else []
-    aliases = (alias for path in chain for alias in (read_json(path).get("compilerOptions") or {}).get("paths") or ())
+    if config is None:
+        return False
+    aliases = settings_of(config).options["paths"]
     is_aliased = any(
         fnmatchcase(str(manifest.get("name")), each) or each == f"{manifest.get('name')}/*" for each in aliases
     )
-    return is_aliased or any(is_inside(each, package) for path in chain for each in references_of(path))
+    return is_aliased or any(is_inside(each, package) for each in references_of(config))
 
 
 def _modified(path: str) -> int:

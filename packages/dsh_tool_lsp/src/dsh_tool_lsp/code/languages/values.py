@@ -181,6 +181,8 @@ class Import(NamedTuple):
     default_offset: int = 0
     is_eager: bool = False
     """Whether it runs whenever its file is loaded."""
+    is_for_types: bool = False
+    """Whether only a type checker takes it, and does not object if the code uses its names all the same."""
 
 
 HERE = "\0"

@@ -40,4 +40,5 @@ def _import(tree: ParseTree, module: Span, parts: Captures) -> Import:
         default_name=tree.of(defaults[-1]) if defaults else "",
         default_offset=defaults[-1].start_byte if defaults else 0,
         is_eager="eager" in parts,
+        is_for_types="for.types" in parts,
     )

@@ -15,8 +15,8 @@ from dsh_tool_lsp.asking.selection import Selection, is_glob, named_among
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.checking.blind import warn_of_blind_spots
 from dsh_tool_lsp.jobs.checking.bodies import warn_of_lost_bodies
-from dsh_tool_lsp.jobs.checking.cycles import warn_of_cycles
 from dsh_tool_lsp.jobs.checking.leftovers import leftovers
+from dsh_tool_lsp.jobs.checking.loads import load_failures
 from dsh_tool_lsp.jobs.checking.report import problem_places, report_coverage, some_files, unlisted_errors
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import possible_places
@@ -32,6 +32,7 @@ from dsh_tool_lsp.states.compare import Difference
 
 _NO_PROBLEMS = Silence("No problems.", "No problems were found in what was checked.")
 _NOTHING_NEW = Silence("No new problems.", "Nothing new was found in what was checked.")
+_NOTHING_CHECKED = Silence("No new problems.", "Nothing was checked.")
 _NO_ANSWER = Silence("No answer from the server.", "No answer from the server.")
 
 
@@ -105,7 +106,7 @@ async def _of_the_change(job: Job) -> Listing:
     with ExitStack() as held:
         history = await History.begin(job, revision, held)
         changes = history.changes
-        (touched, outcomes), _ = await asyncio.gather(news(job, history), warn_of_cycles(job, changes))
+        (touched, outcomes), failures = await asyncio.gather(news(job, history), load_failures(job, changes))
     checked, unchecked = report_coverage(job.files, job.remarks, job.terms, outcomes)
     unchecked += _report_unserved(job.files, job.remarks, job.selection, changes)
     older = sum(len(each.older) for each in outcomes)
@@ -128,7 +129,7 @@ async def _of_the_change(job: Job) -> Listing:
     if job.options.possible_uses:
         left = await leftovers(job, touched, outcomes)
         possible = await possible_places(job, left, advice="of names that the change removed")
-    listing = await _listing(job, outcomes, _NOTHING_NEW, possible)
+    listing = await _listing(job, outcomes, _NOTHING_NEW if checked else _NOTHING_CHECKED, possible, failures)
     listing.more_fields |= {"checked": checked, "unchecked": unchecked, "older": older}
     return listing
 
@@ -141,9 +142,15 @@ def _report_unserved(files: Files, remarks: Remarks, selection: Selection, chang
     return len(unserved)
 
 
-async def _listing(job: Job, outcomes: Sequence[Outcome], silence: Silence, possible: Sequence[Place] = ()) -> Listing:
+async def _listing(
+    job: Job,
+    outcomes: Sequence[Outcome],
+    silence: Silence,
+    possible: Sequence[Place] = (),
+    at_load: Sequence[Place] = (),
+) -> Listing:
     found = [(each.server, aged) for each in outcomes for aged in each.listed if job.selection.wants(aged.path)]
-    places = await problem_places(job.files, job.index, found)
+    places = [*at_load, *await problem_places(job.files, job.index, found)]
     listing = job.listing(places, possible, silence)
     listing.more_fields["errors"] = sum(("severity", "error") in each.fields for each in places)
     return listing

@@ -1,5 +1,6 @@
 """The errors that have come since a session began, as far as one round of checking gets."""
 
+import asyncio
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
@@ -11,6 +12,7 @@ from dsh_lsp.kit.text import line_of
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.jobs.checking.loads import load_failures
 from dsh_tool_lsp.jobs.checking.report import problem_places, unlisted_errors
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.history import History
@@ -32,14 +34,15 @@ class Findings(NamedTuple):
 async def findings_since(snapshot: Snapshot, inquiry: Inquiry) -> Findings:
     waiting = inquiry.remarks.warnings  # so far, those of the servers that wait for trust
     with ExitStack() as held:
-        _, outcomes = await news(inquiry, await History.begin(inquiry, snapshot, held))
+        history = await History.begin(inquiry, snapshot, held)
+        (_, outcomes), at_load = await asyncio.gather(news(inquiry, history), load_failures(inquiry, history.changes))
     finished = [each for each in outcomes if _is_finished(each)]
     failures = waiting
     for outcome in finished:
         failures += outcome.checked.warnings
         failures += (cause_of(each) for each in (outcome.failure, outcome.failure_of_the_past) if each)
     failures += unlisted_errors(inquiry.files, [each for each in finished if not each.failure_of_the_past])
-    places = await problem_places(inquiry.files, inquiry.index, _sure_errors(outcomes))
+    places = [*at_load, *await problem_places(inquiry.files, inquiry.index, _sure_errors(outcomes))]
     errors = await in_thread(lambda _: _by_key(inquiry.files, places))
     checked = sum(len(each.checked.files) + len(each.older) for each in outcomes)
     return Findings(errors, failures, len(finished) == len(outcomes), checked)

@@ -93,7 +93,9 @@ class History:
         if await self._can_record(now, is_needed=bool(missing)):
             then, failure = now.checked, LspError(ErrorCode.TIMEOUT, "")
         elif missing:
-            then, failure = await self._check_export(now, missing)
+            # A checker's one run tells of all files, so no later call needs another.
+            others = [path for path in now.request.paths if now.server.is_checker and path not in past.files]
+            then, failure = await self._check_export(now, list(dict.fromkeys([*missing, *others])))
         else:
             return past
         found, doubt = await self._learn(then, now)

@@ -10,9 +10,11 @@ from dsh_tool_lsp.code.index.resolver import Fit, Link
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
-from dsh_tool_lsp.states.compare import Difference
+from dsh_tool_lsp.meaning.loading import names_bound_by
+from dsh_tool_lsp.states.compare import Difference, Edit
 
 _MAX_NAMES = 200
+_ALL = "*"
 
 
 class Touched(NamedTuple):
@@ -31,14 +33,15 @@ class Touched(NamedTuple):
     """Of the changed files."""
     orphans: set[str]
     """The files that import one which is gone."""
-
+    takers: set[str]
+    """The files that import a changed one, and write a name which that no longer imports or passes on."""
     edited: Collection[str]
 
     @property
     def users(self) -> list[str]:
         """The files that a check must not pass over."""
         writers = (place.path for some in self.places.values() for place in some)
-        return list(dict.fromkeys([*writers, *sorted(self.orphans)]))
+        return list(dict.fromkeys([*writers, *sorted(self.orphans | self.takers)]))
 
 
 async def touched_by(files: Files, index: Index, budget: Budget, changes: Difference) -> Touched:
@@ -47,7 +50,7 @@ async def touched_by(files: Files, index: Index, budget: Budget, changes: Differ
     altered, removed, added, _ = await in_thread(changes.declarations)
     places: dict[str, list[Occurrence]] = {}
     with_their_own: dict[str, set[str]] = {}
-    importers, orphans = list[Link](), set[str]()
+    importers, orphans, takers = list[Link](), set[str](), set[str]()
     for family in sorted({files.language(each.path).family for each in edits if each.old} - {""}):
         own = [each for each in edits if each.old and files.language(each.path).family == family]
         language, paths = files.language(own[0].path), {each.path for each in own}
@@ -60,11 +63,39 @@ async def touched_by(files: Files, index: Index, budget: Budget, changes: Differ
                 apart = await _with_their_own(index, (altered | removed)[name], found, near, budget)
                 with_their_own.setdefault(name, set()).update(apart)
                 places.setdefault(name, []).extend(each for each in found if each.path not in apart)
+        takers |= await _takers(index, own, budget)
         if gone := [each.path for each in own if not each.new]:
             orphans.update(
                 each.path for each in (await index.importers(gone, budget)).items if each.fit is not Fit.DOUBTFUL
             )
-    return Touched(altered, removed, added, places, with_their_own, importers, orphans, changes.edits.keys())
+    return Touched(altered, removed, added, places, with_their_own, importers, orphans, takers, changes.edits.keys())
+
+
+async def _takers(index: Index, edits: Sequence[Edit], budget: Budget) -> set[str]:
+    lost = await in_thread(lambda _: {each.path: names for each in edits if (names := _no_longer_imported(each))})
+    links = (await index.importers(sorted(lost), budget)).items if lost else ()
+
+    def takes_one(link: Link) -> bool:
+        names, written = lost[link.target], link.written
+        if _ALL in names or (written.names and link.taken is None):
+            return _ALL in names or not names.isdisjoint(written.names)
+        return any(place.receiver or written.takes_all for name in names for place in link.document.occurrences(name))
+
+    return await in_thread(lambda _: {each.path for each in links if takes_one(each)})
+
+
+def _no_longer_imported(edit: Edit) -> set[str]:
+    def bound(document: Document) -> set[str]:
+        imports, renamings = document.facts.imports, document.facts.renamings
+        names = {name for each in imports for name in names_bound_by(each)} - {each.original for each in renamings}
+        return names.union(each.given for each in renamings)
+
+    def whole(document: Document) -> set[str]:
+        return {each.module for each in document.facts.imports if each.takes_all}
+
+    if not (edit.old and edit.new and edit.new.language.modules.needs_import):
+        return set()
+    return (bound(edit.old) - bound(edit.new)) | ({_ALL} if whole(edit.old) - whole(edit.new) else set())
 
 
 async def _with_their_own(

@@ -1,28 +1,48 @@
-"""A change of imports that makes modules fail as they load each other. No checker sees that."""
+"""A change of imports that fails when the program runs, though every name resolves. No checker sees that."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from functools import partial
 
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.asking.budget import Budget, OutOfTime
 from dsh_tool_lsp.code.index.index import Scope
 from dsh_tool_lsp.code.index.resolver import Fit, Resolver
-from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.meaning.loading import Failure, Loading
+from dsh_tool_lsp.meaning.loading import Failure, Loading, needed_at_run_time
+from dsh_tool_lsp.render.places import Place
 from dsh_tool_lsp.states.compare import Difference, Edit
 
 _MAX_ENTRIES = 200
 
 
-async def warn_of_cycles(inquiry: Inquiry, changes: Difference) -> None:
+async def load_failures(inquiry: Inquiry, changes: Difference) -> list[Place]:
+    """As errors. A cycle that fails only in some orders gets a warning."""
+    edits = [each for each in changes.edits.values() if inquiry.selection.wants(each.path)]
+    unbound = await in_thread(lambda _: [place for each in edits for place in _newly_unbound(each)])
+    cause = "is imported only for type checkers, and is not defined when this runs"
+    errors = [_error(inquiry.files, place, f"{place.name} {cause}") for place in unbound]
+    return errors + await _of_cycles(inquiry, changes, edits)
+
+
+def _newly_unbound(edit: Edit) -> list[Occurrence]:
+    now = list(needed_at_run_time(edit.new)) if edit.new else []
+    before = {each.name for each in needed_at_run_time(edit.old)} if now and edit.old else set()
+    return [each for each in now if each.name not in before]
+
+
+def _error(files: Files, place: Occurrence, message: str) -> Place:
+    fields = (("severity", "error"), ("message", message), ("code", "at-load"), ("server", ""))
+    return files.place(place)._replace(text=f"error: {message}", fields=fields)
+
+
+async def _of_cycles(inquiry: Inquiry, changes: Difference, edits: Sequence[Edit]) -> list[Place]:
     """A cycle is entered from each file outside it that imports one of its files. With none, from each of its own."""
-    files = inquiry.files
-    edits = (each for each in changes.edits.values() if inquiry.selection.wants(each.path))
+    files, errors = inquiry.files, list[Place]()
     reordered = await in_thread(lambda _: [each.path for each in edits if _loads_otherwise(each)])
     if not reordered:
-        return
+        return []
     scope = Scope("loaded", lambda path: bool(files.language(path).modules.loading))
     index, budget = inquiry.index.aside(), inquiry.budget.half()
     paths = set((await index.paths(scope)).items)
@@ -44,12 +64,18 @@ async def warn_of_cycles(inquiry: Inquiry, changes: Difference) -> None:
             links = (await index.importers(sorted(cycle), budget)).items
             importers = {each.path for each in links if each.written.is_eager and each.fit is not Fit.DOUBTFUL}
             entries = sorted(importers - cycle or cycle)[:_MAX_ENTRIES]
-            if failure := await in_thread(partial(_new_failure, loading, earlier, entries, cycle, budget)):
-                way = ", then ".join(map(files.name_of, failure.way))
-                needs = f"{files.some_lines([failure.place])} needs {failure.place.name} before it is defined"
-                inquiry.remarks.warn(f"a cycle of imports fails at load: {needs}, if the order is {way}")
+            failures = await in_thread(partial(_first_failures, loading, earlier, entries, cycle, budget))
+            if failure := next(filter(None, failures), None):
+                way = ", ".join(files.name_of(each) for each in failure.way if each in cycle)
+                needs = f"{failure.place.name} is needed before it is defined, in a cycle of imports: {way}"
+                if all(failures):
+                    errors.append(_error(files, failure.place, needs))
+                else:
+                    first, place = files.name_of(failure.way[0]), files.some_lines([failure.place])
+                    inquiry.remarks.warn(f"if {first} is loaded first, then at {place} {needs}")
     except OutOfTime:
         inquiry.remarks.warn(f"there was no time to see whether the new imports close a cycle; {inquiry.terms.again}")
+    return errors
 
 
 def _loads_otherwise(edit: Edit) -> bool:
@@ -75,19 +101,23 @@ def _cycle_through(loading: Loading, path: str, budget: Budget, check: Checkpoin
     return loading.cycle_through(path, go_on)
 
 
-def _new_failure(
+def _first_failures(
     loading: Loading,
     earlier: Loading,
     entries: Sequence[str],
     cycle: Collection[str],
     budget: Budget,
     check: Checkpoint,
-) -> Failure | None:
-    """An entry that failed before is taken for one that nothing loads first."""
+) -> list[Failure | None]:
+    """For each entry. One that failed before is left out, and taken for one that nothing loads first."""
+    found: list[Failure | None] = []
     for entry in entries:
         check()
         budget.check()
-        with suppress(RecursionError):
-            if (failures := loading.failures_from(entry, cycle)) and not earlier.failures_from(entry, cycle):
-                return failures[0]
-    return None
+        try:
+            failures = loading.failures_from(entry, cycle)
+            if not (failures and earlier.failures_from(entry, cycle)):
+                found.append(next(iter(failures), None))
+        except RecursionError:
+            found.append(None)
+    return found
