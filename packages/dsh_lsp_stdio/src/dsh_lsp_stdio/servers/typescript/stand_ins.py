@@ -30,7 +30,9 @@ def stand_in_for(project: Settings, aliases: Aliases, record: Path, *, is_referr
     if "types" in project.options:
         names = strings_in(project.options["types"])
         options["types"] = [os.path.join(folder, each) if each.startswith(".") else each for each in names]
-    options |= {"paths": aliases, "incremental": True, "tsBuildInfoFile": str(record), "outFile": None}
+    options |= {"paths": aliases, "incremental": True, "tsBuildInfoFile": str(record)}
+    if "outFile" in project.options:
+        options["outFile"] = str(record.with_name("bundle.js"))
     if is_referred_to or project.options.get("composite"):
         options |= {"composite": True, "declaration": True, "emitDeclarationOnly": True, "declarationMap": False}
         options |= {"noEmit": False, "noEmitOnError": False}
