@@ -268,6 +268,22 @@ async def test_a_folder_that_tsc_leaves_out_is_looked_at_for_breaks_and_not_for_
         assert (await ask.call(CHANGE)).sure == ["spec/pay.ts:2:8"]
 
 
+async def test_a_folder_that_is_left_out_matters_only_if_the_change_bears_on_it(project):
+    built = "import { Till } from '../dist/pay.js';\nclass Mine extends Till {}\nnew Mine().pay();\n"
+    files = {
+        "tsconfig.json": '{"include": ["src"]}',
+        "src/pay.ts": "export class Till { pay() {} }\n",
+        "spec/a.ts": built,
+    }
+    site = {"site/tsconfig.json": '{"extends": "missing"}', "site/a.ts": "export const f = (it: any) => it.pay();\n"}
+    with_checker(project.write(files | site), "tsc", "typescript").commit()
+    async with project.write({"src/pay.ts": "export class Till { pay(n?: number) {} }\n"}).mounted() as ask:
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        assert psutil.Process().children() == []
+        project.write({"spec/b.ts": built, "spec/c.ts": "import { Till } from '../src/pya';\n"})
+        assert (await ask.call(CHANGE)).lines == {"spec/c.ts:1"}
+
+
 @pytest.mark.parametrize("edited", ["", "from till import ring as chime\n", "from till import close\n"])
 @pytest.mark.parametrize("passed_on", ["from till import ring\n", "from till import *\n"])
 async def test_a_name_that_a_module_no_longer_passes_on_breaks_a_file_that_mypy_leaves_out(project, passed_on, edited):

@@ -83,6 +83,8 @@ RECORDS = [
         rank=21,
         language=TYPESCRIPT,
         commands={"tsc --lsp --stdio": "npm install -g typescript@7"},
+        configured_by={r"package\.json": r'"typescript"\s*:\s*"[~^>=]*7\.'},
+        is_quick=True,
         other_commands=("tsgo --lsp --stdio",),
         cures={
             r"Unknown compiler option '--lsp'": "this tsc is older than TypeScript 7; use typescript-language-server"

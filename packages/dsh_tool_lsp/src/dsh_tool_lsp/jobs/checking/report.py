@@ -49,13 +49,13 @@ def report_coverage(files: Files, remarks: Remarks, terms: Terms, outcomes: Sequ
             if path in outcome.checked.outside_build:
                 if not outcome.server.is_checker:
                     (unbuilt if is_pointed else outside).add(path)
-                elif is_pointed and path not in looked_at and path not in has_a_word:
+                elif is_pointed and path not in has_a_word and files.server_for(path) is None:
                     unbuilt.add(path)
             elif result is None:
                 (unchecked if outcome.failure else late).add(path)
             else:
                 (unchecked if result.problems is None else checked).add(path)
-                notes |= dict.fromkeys(result.notes if is_pointed else ())
+                notes |= dict.fromkeys(result.notes if is_pointed and not outcome.request.is_second_look else ())
                 if is_pointed or path in faulty or result.problems is None:
                     warnings |= dict.fromkeys(result.warnings)
     for remark, texts in ((remarks.note, list(notes)), (remarks.warn, list(warnings))):

@@ -56,7 +56,7 @@ class Dating:
                 else:
                     (listed if each.line in tied or self._is_tied(each) else counted).append(each._replace(doubt=doubt))
         if self._outcome.request.is_second_look:
-            listed = _without_known_noise(listed, older)
+            listed, older, counted = _without_known_noise(listed, older), [], []
         return self._outcome._replace(listed=listed, older=older, counted=counted, failure_of_the_past=past.failure)
 
     def _had(self, path: str, found: Sequence[Aged], past: Past) -> tuple[Collection[int], str]:

@@ -9,8 +9,10 @@ from attrs import evolve
 from dsh_lsp import Server
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.checking import Check
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.outcomes import Outcome, outcome_of
+from dsh_tool_lsp.meaning.problems.reach import ImportTrail
 from dsh_tool_lsp.meaning.problems.second_look import Verdicts
 
 
@@ -51,10 +53,14 @@ async def check_with_all(
         verdicts = Verdicts(inquiry.files, [await runs[name] for name in sharing], brief.paths)
         own = [path for path in brief.paths if path not in verdicts.judged]
         outcomes = [await checked(server, evolve(request, paths=own, pointed=set(own).intersection(brief.pointed)))]
-        if blind := await in_thread(lambda _: _blind_among(brief, verdicts) if sharing else []):
+        if blind := await in_thread(lambda _: _blind_among(inquiry.files, brief, verdicts) if sharing else []):
             left_out = set(filter(verdicts.leave_out, blind))
             look = await checked(server, evolve(request, paths=blind, pointed=left_out, is_second_look=True))
-            outcomes.append(look._replace(listed=await in_thread(lambda _: verdicts.missed_among(look, brief.orphans))))
+            outcomes.append(
+                look._replace(
+                    listed=await in_thread(lambda _: verdicts.missed_among(look, brief.orphans, brief.changed or ()))
+                )
+            )
         return [await then(each) for each in outcomes]
 
     servers = inquiry.files.all_servers
@@ -70,9 +76,12 @@ def _checkers_of(checkers_of: Callable[[str], Sequence[Server]], paths: Sequence
     return sorted({each.name for path in paths for each in checkers_of(path) if each.is_checker})
 
 
-def _blind_among(brief: Brief, verdicts: Verdicts) -> list[str]:
+def _blind_among(files: Files, brief: Brief, verdicts: Verdicts) -> list[str]:
     def has_other_imports(path: str) -> bool:
         return brief.changed is None or path in brief.importing_anew or path in brief.orphans
 
     pointed = (path for path in brief.paths if path in brief.pointed)
-    return [path for path in pointed if verdicts.may_miss_a_break(path, has_other_imports=has_other_imports(path))]
+    blind = [path for path in pointed if verdicts.may_miss_a_break(path, has_other_imports=has_other_imports(path))]
+    if brief.changed is None or all(path in brief.changed for path in blind):
+        return blind
+    return list(filter(ImportTrail(files, brief.paths, brief.changed).leads_to_the_change, blind))

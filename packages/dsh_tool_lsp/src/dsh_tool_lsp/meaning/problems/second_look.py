@@ -1,7 +1,7 @@
 """Where the project's checker is blind, a server looks again, and only for what would break at run time."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import get_args
 
@@ -35,23 +35,27 @@ class Verdicts:
             return any(_untyped_functions(self._files.document(path)))
         return bool(unseen)
 
-    def missed_among(self, look: Outcome, orphans: Collection[str]) -> list[Aged]:
+    def missed_among(self, look: Outcome, orphans: Collection[str], changed: Collection[str]) -> list[Aged]:
         """Those of a second look's problems on which no checker has had its say."""
-        told = lines_with_problems(each for one in self._outcomes for each in (*one.listed, *one.older, *one.counted))
+        told = lines_with_problems(each for one in self._outcomes for each in one.listed)
         kinds = {name: rule.sees for rule in look.checked.rules_of_breaks for name in (rule.name, rule.former_name)}
+        found = [(each, kinds.get(each.problem.code or "no code", "names")) for each in look.listed]
+        unresolved = {
+            each: self._own_module_at(each) for each, kind in found if kind == "imports" and each.path not in orphans
+        }
+        unbuilt = {each.path for each, module in unresolved.items() if module and self._is_usual(module, changed)}
 
-        def was_missed(found: Aged) -> bool:
-            document, (_, line) = self._files.document(found.path), found.line
-            kind = kinds.get(found.problem.code or "no code", "names")
-            if kind == "imports" and found.path not in orphans and not self._imports_its_own(document, line):
-                return False  # a library that is not installed here
-            unseen = self._unseen_in(found.path)
+        def was_missed(problem: Aged, kind: Sees) -> bool:
+            is_of_a_library = problem in unresolved and not unresolved[problem]
+            if is_of_a_library or problem.path in unbuilt or problem.line in told:
+                return False
+            unseen = self._unseen_in(problem.path)
             if kind in unseen:
                 return True
-            untyped = _untyped_functions(document) if "untyped functions" in unseen else ()
-            return any(each.lines[0] <= line <= each.lines[1] for each in untyped)
+            untyped = _untyped_functions(self._files.document(problem.path)) if "untyped functions" in unseen else ()
+            return any(each.lines[0] <= problem.line[1] <= each.lines[1] for each in untyped)
 
-        return [each for each in look.listed if each.line not in told and was_missed(each)]
+        return [each for each, kind in found if was_missed(each, kind)]
 
     def _unseen_in(self, path: str) -> frozenset[str]:
         """By every checker."""
@@ -61,23 +65,27 @@ class Verdicts:
         rules_off = ({rule.sees for rule in each.rules_off.get(path, ())} for each in checks)
         return _EVERYTHING.intersection(*rules_off) if checks else frozenset()
 
-    def _imports_its_own(self, document: Document, line: int) -> bool:
-        imports = (each for each in document.facts.imports if document.grid.position(each.offset).line == line)
-        firsts = ("." if each.module.startswith(".") else next(iter(words_in(each.module)), "") for each in imports)
-        return any(each in self._own_words for each in firsts)
+    def _own_module_at(self, found: Aged) -> str:
+        """That of the import on a problem's line, unless it is a library, which need not be installed here."""
+        document = self._files.document(found.path)
+        imports = (each for each in document.facts.imports if document.grid.position(each.offset).line == found.line[1])
+        modules = (each.module for each in imports)
+        return next(
+            (each for each in modules if each[:1] == "." or self._top_packages.intersection(words_in(each)[:1])), ""
+        )
+
+    def _is_usual(self, module: str, changed: Collection[str]) -> bool:
+        """If unchanged files import it too, a build makes it. Without that, the server misjudges all who do."""
+        unchanged = (self._files.document(path) for path in self._served if path not in changed)
+        return any(each.module == module for one in unchanged if module in one.text for each in one.facts.imports)
 
     @cached_property
-    def _own_words(self) -> set[str]:
-        """With which an import of one of the project's modules begins: a dot, or the name of a top package."""
-        return {".", *_top_packages(self._files, self._served)}
+    def _top_packages(self) -> set[str]:
+        def is_package(path: str) -> bool:
+            return os.path.basename(path).partition(".")[0] in self._files.language(path).modules.package_files
 
-
-def _top_packages(files: Files, paths: Iterable[str]) -> Iterator[str]:
-    def is_package(path: str) -> bool:
-        return os.path.basename(path).partition(".")[0] in files.language(path).modules.package_files
-
-    folders = {os.path.dirname(path) for path in paths if is_package(path)}
-    return (os.path.basename(each) for each in folders if os.path.dirname(each) not in folders)
+        folders = {os.path.dirname(path) for path in self._served if is_package(path)}
+        return {os.path.basename(each) for each in folders if os.path.dirname(each) not in folders}
 
 
 def _untyped_functions(document: Document) -> Iterator[Declaration]:
