@@ -20,7 +20,7 @@ from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.servers.checker import EVERY_RULE, Checker, Report, failure, is_explained
 from dsh_lsp_stdio.servers.printed import problems_in
-from dsh_lsp_stdio.servers.python import mypy_settings
+from dsh_lsp_stdio.servers.python import mypy_runs
 from dsh_lsp_stdio.servers.python.environment import Environment, editables, environments, packages_of
 from dsh_lsp_stdio.servers.python.mypy_settings import Section, Settings, is_true, listed, settings_in
 from dsh_lsp_stdio.servers.python.profile import PYTHON
@@ -55,7 +55,7 @@ class Mypy(Checker):
 
     @classmethod
     def arguments_in(cls, workspace: Path, files: Sequence[str]) -> list[str] | None:
-        return mypy_settings.arguments_in(workspace)
+        return mypy_runs.arguments_in(workspace, files)
 
     async def check(self, changes: Sequence[DiskChange]) -> Report:
         """Only its log says which files its arguments and settings come to."""

@@ -7,7 +7,7 @@ from typing import get_args
 
 from dsh_lsp.model.checking import Sees
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
-from dsh_tool_lsp.code.languages.words import words_in
+from dsh_tool_lsp.code.languages.words import longest_word, words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome, lines_with_problems
@@ -43,7 +43,9 @@ class Verdicts:
         unresolved = {
             each: self._own_module_at(each) for each, kind in found if kind == "imports" and each.path not in orphans
         }
-        unbuilt = {each.path for each, module in unresolved.items() if module and self._is_usual(module, changed)}
+        unbuilt = {
+            each.path for each, module in unresolved.items() if module and self._is_usual(each.path, module, changed)
+        }
 
         def was_missed(problem: Aged, kind: Sees) -> bool:
             is_of_a_library = problem in unresolved and not unresolved[problem]
@@ -74,10 +76,12 @@ class Verdicts:
             (each for each in modules if each[:1] == "." or self._top_packages.intersection(words_in(each)[:1])), ""
         )
 
-    def _is_usual(self, module: str, changed: Collection[str]) -> bool:
+    def _is_usual(self, importer: str, module: str, changed: Collection[str]) -> bool:
         """If unchanged files import it too, a build makes it. Without that, the server misjudges all who do."""
+        keys_of, word = self._files.language(importer).modules.keys_of_import, longest_word(module)
         unchanged = (self._files.document(path) for path in self._served if path not in changed)
-        return any(each.module == module for one in unchanged if module in one.text for each in one.facts.imports)
+        imports = ((one.path, each.module) for one in unchanged if word in one.text for each in one.facts.imports)
+        return any(keys_of(*each) == keys_of(importer, module) for each in imports)
 
     @cached_property
     def _top_packages(self) -> set[str]:
