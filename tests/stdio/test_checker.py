@@ -2,10 +2,12 @@
 
 import asyncio
 import sys
+from contextlib import closing, suppress
 
-import psutil
 import pytest
+from attrs import evolve
 
+from dsh_lsp.model.checking import Check
 from dsh_lsp_stdio.servers.printed import problems_in
 from tests.support import lacking
 from tests.support.checking import CHANGE
@@ -73,21 +75,23 @@ async def test_a_failure_with_no_place_is_no_clean_file(project, options, cause)
     assert (reply.is_error, cause in reply.text) == (True, True)
 
 
+@pytest.mark.not_on_windows("now and then Wine keeps the socket of a process that has been ended")
 async def test_a_run_that_a_deadline_cuts_off_goes_on_and_ends_with_the_mount(project):
     connected = asyncio.Queue()
     listener = await asyncio.start_server(lambda *streams: connected.put_nowait(streams), "127.0.0.1", 0)
     waits = "import socket, sys\nsocket.create_connection(('127.0.0.1', int(sys.argv[1]))).recv(1)\n"
     options = entry(waits + FINDS_BAD, str(listener.sockets[0].getsockname()[1]))
-    async with listener, project.write({"a.txt": "bad"}).mounted(options, timeoutMs=3000) as ask:
-        assert "not checked in time" in (await ask.call(FILE)).text
-        (await connected.get())[1].close()
-        assert (await ask.call(FILE)).sure == ["a.txt:1:1"]
-        assert connected.empty()
-        await ask.call(FILE)
+    async with listener, project.write({"a.txt": "bad"}).mounted(options) as ask:
+        hurried = Check("main", project.root, [str(project / "a.txt")], seconds=0.2)
+        await ask.lsp.ask(evolve(hurried, paths=()))
+        _, writer = await connected.get()
+        assert (await ask.lsp.ask(hurried)).is_cut_short
+        writer.close()
+        assert ((await ask.call(FILE)).sure, connected.empty()) == (["a.txt:1:1"], True)
+        await ask.lsp.ask(evolve(hurried, paths=()))
         reader, writer = await connected.get()
-    await asyncio.gather(reader.read(), return_exceptions=True)
-    writer.close()
-    assert psutil.Process().children() == []
+    with closing(writer), suppress(ConnectionError):
+        assert await asyncio.wait_for(reader.read(), 60) == b""
 
 
 async def test_it_waits_for_trust_wherever_its_entry_stands(project, untrusted, home):

@@ -54,14 +54,14 @@ async def test_a_timeout_names_the_time_of_the_whole_call_and_a_short_step_repla
 
 async def test_a_server_that_is_silent_and_at_work_is_not_replaced(project, fake, monkeypatch):
     monkeypatch.setattr(supervisor, "_MIN_SILENCE_SECONDS", 0)
-    monkeypatch.setattr(process, "_IDLE_SECONDS", 0)
-    fake.scripts = [{"on": {"initialize": [["spin"]]}}]
+    monkeypatch.setattr(process, "processor_seconds", lambda _: time.monotonic() + 1000)
+    fake.scripts = [{"on": {"initialize": [["hang"]]}}]
     async with project.mounted(fake.entry()) as ask:
         waiting = asyncio.create_task(hover(ask))
         await fake.heard("initialize")
-        for seconds in (0.5, 0.5, 0.2):
-            waiting.cancel()
-            with pytest.raises(LspError, match="still loading"):
+        waiting.cancel()
+        for seconds in (0.5, 0.1, 0.1):
+            with pytest.raises(LspError, match="LSP_TIMEOUT"):
                 await ask.lsp.query("hover", ask.lsp.read("a.fake"), Position(0, 0), timeout=seconds)
         assert [life.ended for life in fake.lives] == [False]
 

@@ -159,10 +159,6 @@ class Steps:
     def hang(self):
         threading.Event().wait()
 
-    def spin(self):
-        while True:
-            pass
-
     def exit(self, status):
         os._exit(status)
 

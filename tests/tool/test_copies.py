@@ -96,8 +96,7 @@ async def test_a_changed_file_that_was_not_kept_excuses_no_error_that_it_may_cau
     async with project.write(files | {"data/table.json": "1"}).mounted(entry, [Checking()]) as ask:
         await begin(ask)
         project.write({"data/table.json": "22"})
-        text = await told(ask)
-    assert ("1 problem in 1 file" in text and "that may be older" in text) if is_in_doubt else text == ""
+        assert (await told(ask)).rpartition("error: ")[2] == ("no (may be older)" if is_in_doubt else "")
 
 
 @pytest.mark.parametrize("during", ["the working tree's", "the export's"])

@@ -23,6 +23,7 @@ from dsh_lsp_stdio.servers.checker import Checker, NoVerdict, Report
 
 _MAX_WORKSPACES = 8
 _UNCLAIMED_SECONDS = 60
+_SHARE_OF_THE_WAIT = 0.9
 
 
 class Runs:
@@ -51,7 +52,9 @@ class Runs:
             return Checked()
         context.report(f"{self._label} is running")
         try:
-            async with asyncio.timeout(request.seconds):
+            async with asyncio.timeout(
+                min(request.seconds, (context.deadline - time.monotonic()) * _SHARE_OF_THE_WAIT)
+            ):
                 report = await runner.report()
             return await asyncio.to_thread(_checked, runner.checker, report, request)
         except TimeoutError:

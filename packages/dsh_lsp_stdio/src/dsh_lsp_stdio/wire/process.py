@@ -21,7 +21,8 @@ log = logging.getLogger(__name__)
 _MAX_UNREAD_BYTES = 128 << 20
 # Exit, the end of output and the end of standard error are reported in any order, within moments.
 _LAST_WORDS_SECONDS = 0.2
-_IDLE_SHARE, _IDLE_SECONDS = 0.02, 0.3
+_IDLE_SHARE, _BUSY_SHARE = 0.05, 0.25
+_JUDGED_SECONDS, _STARTING_SECONDS = 5, 2
 
 
 class Process(asyncio.SubprocessProtocol):
@@ -38,7 +39,9 @@ class Process(asyncio.SubprocessProtocol):
         self._last_words: asyncio.TimerHandle | None = None
         self._dismissed = False
         self._descendants: Descendants | None = None
-        self._work_noted = time.monotonic(), 0.0
+        self._made_at = time.monotonic()
+        self._work_noted: list[tuple[float, float]] = []
+        """The last two times, each with the processor's seconds that were used by then."""
 
     @property
     def pid(self) -> int | None:
@@ -101,13 +104,17 @@ class Process(asyncio.SubprocessProtocol):
                 os.killpg(self._transport.get_pid(), signal.SIGKILL if kill else signal.SIGTERM)
 
     def note_work(self) -> None:
-        self._work_noted = time.monotonic(), processor_seconds(self.pid)
+        """Notes that follow each other closely would leave too short a time to judge by."""
+        if not self._work_noted or time.monotonic() - self._work_noted[-1][0] > _JUDGED_SECONDS:
+            self._work_noted = [*self._work_noted[-1:], (time.monotonic(), processor_seconds(self.pid))]
 
     def has_worked(self) -> bool:
-        """Whether it or a child has kept a processor busy since `note_work`, by more than an idle program does."""
-        noted_at, noted = self._work_noted
-        idle = max((time.monotonic() - noted_at) * _IDLE_SHARE, _IDLE_SECONDS)
-        return processor_seconds(self.pid) - noted > idle
+        """Whether it or a child has kept a processor busy: since an earlier note, or else through its life."""
+        now, used = time.monotonic(), processor_seconds(self.pid)
+        for noted_at, noted in reversed(self._work_noted):
+            if now - noted_at > _JUDGED_SECONDS:
+                return used - noted > (now - noted_at) * _IDLE_SHARE
+        return used > max((now - self._made_at) * _BUSY_SHARE, _STARTING_SECONDS)
 
     def note_descendants(self) -> None:
         if self._descendants and self._transport and not self._exited.is_set():

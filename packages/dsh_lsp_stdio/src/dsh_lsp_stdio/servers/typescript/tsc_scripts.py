@@ -52,7 +52,8 @@ def arguments_in(workspace: Path, files: Sequence[str]) -> list[str] | None:
     if top and not (has_packages and _leaves_it_to_packages(str(workspace / "package.json"))):
         manifests = manifests[:1]
     found = [each for path in manifests for each in _invocations_in(path)]
-    if not found and not any(path.endswith(_OF_COMPONENTS) for path in files):
+    has_components = "@angular/core" in str(top) or any(path.endswith(_OF_COMPONENTS) for path in files)
+    if not found and not has_components:
         found = [invocation_of([], workspace)]
     projects = dict.fromkeys(path for each in found for path in each.projects if os.path.isfile(path))
     names = [

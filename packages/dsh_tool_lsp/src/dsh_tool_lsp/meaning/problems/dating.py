@@ -9,12 +9,15 @@ from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.meaning.loading import names_bound_by
 from dsh_tool_lsp.meaning.problems.ages import FileState, older_ones, says
 from dsh_tool_lsp.meaning.problems.history import Past
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
 from dsh_tool_lsp.meaning.problems.records import Finding
 from dsh_tool_lsp.meaning.problems.touched import Touched
 from dsh_tool_lsp.states.compare import Difference
+
+_FEW = 3
 
 
 class Dating:
@@ -55,6 +58,9 @@ class Dating:
                     older.append(each)
                 else:
                     (listed if each.line in tied or self._is_tied(each) else counted).append(each._replace(doubt=doubt))
+        if len(counted) <= _FEW:
+            listed += filter(self._writes_an_import, counted)
+            counted = [each for each in counted if not self._writes_an_import(each)]
         if self._outcome.request.is_second_look:
             listed, older, counted = _without_known_noise(listed, older), [], []
         return self._outcome._replace(listed=listed, older=older, counted=counted, failure_of_the_past=past.failure)
@@ -103,6 +109,13 @@ class Dating:
             word in touched.altered or word in touched.removed for word in words_in(found.problem.message)
         )
         return is_on_a_new_line or is_about_one or found.path in touched.orphans
+
+    def _writes_an_import(self, found: Aged) -> bool:
+        """Such a name may have changed in a package or in generated code. Not every language shows one."""
+        document = self._files.document(found.path)
+        imported = {name for each in document.facts.imports for name in names_bound_by(each)}
+        imported.update(each.given for each in document.facts.renamings)
+        return not document.language.modules.loading or not imported.isdisjoint(words_in(self._text_of(found)))
 
     def _text_of(self, found: Aged) -> str:
         line = found.line[1]
