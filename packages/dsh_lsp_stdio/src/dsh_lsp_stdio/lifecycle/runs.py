@@ -19,7 +19,7 @@ from dsh_lsp.model.requests import Diagnostics, R, Request
 from dsh_lsp_stdio.entry.guard import NEEDS_TRUST, Guard
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.servers.catalogue import checker_for
-from dsh_lsp_stdio.servers.checker import Checker, NoVerdict, Report
+from dsh_lsp_stdio.servers.checker import Checker, NoVerdict, Verdict
 
 _MAX_WORKSPACES = 8
 _UNCLAIMED_SECONDS = 60
@@ -94,7 +94,7 @@ class _Runner:
     def __init__(self, checker: Checker) -> None:
         self.checker = checker
         self.callers = 0
-        self._run: asyncio.Task[Report] | None = None
+        self._run: asyncio.Task[Verdict] | None = None
         self._changes: list[DiskChange] = []
         """Since the latest run began."""
         self._good_until = 0.0
@@ -104,7 +104,7 @@ class _Runner:
         """Whether it has nothing that a later caller could use."""
         return self._run is None or (self._run.done() and time.monotonic() > self._good_until)
 
-    async def begin(self) -> asyncio.Task[Report]:
+    async def begin(self) -> asyncio.Task[Verdict]:
         """The latest run. An outdated one is left to finish, as it fills the checker's cache."""
         changes = await self.checker.feed.take()
         self._changes += changes
@@ -114,7 +114,7 @@ class _Runner:
             self._run, self._changes = asyncio.create_task(self._checked(self._changes)), []
         return self._run
 
-    async def report(self) -> Report:
+    async def report(self) -> Verdict:
         """Of the files as they are now."""
         self.callers += 1
         try:
@@ -138,7 +138,7 @@ class _Runner:
             self.checker.feed.close()
             self.checker.close()
 
-    async def _checked(self, changes: list[DiskChange]) -> Report:
+    async def _checked(self, changes: list[DiskChange]) -> Verdict:
         try:
             return await self.checker.check(changes)
         except OSError as error:
@@ -146,14 +146,14 @@ class _Runner:
         finally:
             self._good_until = time.monotonic() + _UNCLAIMED_SECONDS
 
-    def _forget(self, run: asyncio.Task[Report]) -> None:
+    def _forget(self, run: asyncio.Task[Verdict]) -> None:
         if not run.cancelled():
             run.exception()  # that of an outdated run is nobody's
         if self._run is run:
             self._run = None
 
 
-def _checked(checker: Checker, report: Report, request: Check) -> Checked:
+def _checked(checker: Checker, report: Verdict, request: Check) -> Checked:
     """It blocks."""
     if checker.export:
         report = _in_copy(report, checker.export)
@@ -172,7 +172,7 @@ def _checked(checker: Checker, report: Report, request: Check) -> Checked:
     )
 
 
-def _in_copy(report: Report, export: Export) -> Report:
+def _in_copy(report: Verdict, export: Export) -> Verdict:
     """A file that the export only links is known by its real path. Any other of the working tree is the wrong one."""
     for path in report.faults:
         copy = export.in_copy(path)

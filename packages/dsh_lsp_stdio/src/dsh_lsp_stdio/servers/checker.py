@@ -29,7 +29,7 @@ class NoVerdict(Exception):
     """The command has failed, and says nothing about the code. The text is the cause."""
 
 
-class Report(NamedTuple):
+class Verdict(NamedTuple):
     """Of one run."""
 
     faults: Faults
@@ -108,14 +108,14 @@ class Checker:
             raise NoVerdict(ran.err)
         return ran
 
-    async def check(self, changes: Sequence[DiskChange]) -> Report:
+    async def check(self, changes: Sequence[DiskChange]) -> Verdict:
         """`changes` are those since the last time. It may raise `NoVerdict` or `OSError`."""
         status, out, err = await self.execute(self.arguments)
         usual = "error" if status else "warning"
         faults = await asyncio.to_thread(problems_in, f"{out}\n{err}", self.root, usual_severity=usual)
         if status and not faults:
             raise failure(status, f"{out}\n{err}")
-        return Report(faults)
+        return Verdict(faults)
 
     def rules_off(self, path: str) -> Sequence[Rule]:
         """What it may not see in a file that it has read. Of an unknown command, that is everything. It blocks."""

@@ -19,7 +19,7 @@ _AT_ITS_IMPORTS, _AT_ITS_END = -1, math.inf
 _MAX_REEXPORTS = 4
 _HOISTED = ("interface", "type", "function")
 
-Reached = Mapping[str, float]
+RunUpTo = Mapping[str, float]
 """For each file that has begun to load, the offset up to which it has run."""
 
 
@@ -104,7 +104,7 @@ class Loading:
             self._ways[path] = list(dict.fromkeys(way))
         return self._ways[path]
 
-    def _too_early(self, link: Link, reached: Reached) -> Iterator[Occurrence]:
+    def _too_early(self, link: Link, reached: RunUpTo) -> Iterator[Occurrence]:
         """The places at which an importer needs what its import does not have yet."""
         document, written, target = link.document, link.written, self._document_at(link.target)
         if target is None or target.path not in reached:
@@ -124,7 +124,7 @@ class Loading:
             else:
                 yield from _run_at_load(each for each in document.occurrences(name) if not each.receiver)
 
-    def _is_undefined(self, module: Document, name: str, reached: Reached, depth: int = 0) -> bool:
+    def _is_undefined(self, module: Document, name: str, reached: RunUpTo, depth: int = 0) -> bool:
         at = reached.get(module.path, _AT_ITS_END)
         if _imports_in_place(module):
             return at < _AT_ITS_END and _is_bound_after(module, name, at)
@@ -141,7 +141,7 @@ class Loading:
                     return True
         return False
 
-    def _has_passed(self, link: Link, reached: Reached) -> bool:
+    def _has_passed(self, link: Link, reached: RunUpTo) -> bool:
         """Whether an import stands before the one at which its file waits. One outside the cycle leaves no trace."""
         waits_at = (each for each in self._links_of(link.path) if reached.get(each.target) == _AT_ITS_IMPORTS)
         return any(link.written.offset < each.written.offset for each in waits_at)

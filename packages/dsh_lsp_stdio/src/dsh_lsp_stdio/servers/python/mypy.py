@@ -18,11 +18,11 @@ from dsh_lsp.internal.paths import changed_at, real_path
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.checking import Rule
-from dsh_lsp_stdio.servers.checker import EVERY_RULE, Checker, Report, failure, is_explained
+from dsh_lsp_stdio.servers.checker import EVERY_RULE, Checker, Verdict, failure, is_explained
 from dsh_lsp_stdio.servers.printed import problems_in
 from dsh_lsp_stdio.servers.python import mypy_runs
 from dsh_lsp_stdio.servers.python.environment import Environment, editables, environments, packages_of
-from dsh_lsp_stdio.servers.python.mypy_settings import Section, Settings, is_true, listed, settings_in
+from dsh_lsp_stdio.servers.python.mypy_settings import MypySettings, Section, is_on, listed, settings_in
 from dsh_lsp_stdio.servers.python.profile import PYTHON
 
 _PLAIN_OUTPUT = (
@@ -47,7 +47,7 @@ class Mypy(Checker):
     name, language, install = "mypy", PYTHON, "pip install mypy"
     _modules: dict[str, str]
     """Of each file that it was given."""
-    _settings: Settings
+    _settings: MypySettings
 
     @classmethod
     def is_run_by(cls, program: str, arguments: Sequence[str]) -> bool:
@@ -55,9 +55,9 @@ class Mypy(Checker):
 
     @classmethod
     def arguments_in(cls, workspace: Path, files: Sequence[str]) -> list[str] | None:
-        return mypy_runs.arguments_in(workspace, files)
+        return mypy_runs.mypy_arguments(workspace, files)
 
-    async def check(self, changes: Sequence[DiskChange]) -> Report:
+    async def check(self, changes: Sequence[DiskChange]) -> Verdict:
         """Only its log says which files its arguments and settings come to."""
         found = environments([self.origin, self.launch.server.workspace], [], self.inherited)
         environment, sources = next(found, None), await self.feed.files(lambda path: path.endswith((".py", ".pyi")))
@@ -71,14 +71,14 @@ class Mypy(Checker):
         with suppress(FileNotFoundError):  # another process has run it too
             os.replace(self.cache / "running", self.cache / "ran")
         self._modules = await asyncio.to_thread(self._modules_in, err)
-        return Report(faults, self._modules, stops_at_errors=status == _STOPPED)
+        return Verdict(faults, self._modules, stops_at_errors=status == _STOPPED)
 
     def _modules_in(self, log: str) -> dict[str, str]:
         return {real_path(self.root / ast.literal_eval(path)): module for path, module in _SOURCE.findall(log)}
 
     def _prepare(self, environment: Environment | None, sources: Sequence[str]) -> list[str]:
         """Our own arguments. An export starts from a copy of the working tree's cache, which mypy checks anew."""
-        self._settings = settings_in(self.root, self._value_of("--config-file")) or Settings({})
+        self._settings = settings_in(self.root, self._value_of("--config-file")) or MypySettings({})
         if self.export:
             with suppress(OSError):
                 shutil.copytree(self.cache_of_origin / "modules", self.cache / "modules")
@@ -153,17 +153,17 @@ def _rules_off(sections: Sequence[Section]) -> Sequence[Rule]:
     """A later section overrules an earlier one."""
     flags, disabled = dict[str, Any](), set[str]()
     for section in sections:
-        if is_true(section.get("strict")):
+        if is_on(section.get("strict")):
             flags["check_untyped_defs"] = True
         flags |= section
         disabled |= set(listed(section.get("disable_error_code", [])))
         disabled -= set(listed(section.get("enable_error_code", [])))
-    if is_true(flags.get("ignore_errors")) or flags.get("follow_imports") == "skip":
+    if is_on(flags.get("ignore_errors")) or flags.get("follow_imports") == "skip":
         return EVERY_RULE
-    if is_true(flags.get("ignore_missing_imports")):
+    if is_on(flags.get("ignore_missing_imports")):
         disabled.add("import")
     off = [rule for rule in _RULES if disabled.intersection([rule.name, rule.former_name])]
-    return off if is_true(flags.get("check_untyped_defs")) else [*off, Rule("check_untyped_defs", "untyped functions")]
+    return off if is_on(flags.get("check_untyped_defs")) else [*off, Rule("check_untyped_defs", "untyped functions")]
 
 
 CHECKERS = [Mypy]

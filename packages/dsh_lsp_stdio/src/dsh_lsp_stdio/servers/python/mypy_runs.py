@@ -23,7 +23,7 @@ _HOOK = re.compile(r"\bid: *mypy\b(.*?)(?=- +(?:id|repo):|\Z)", re.DOTALL)
 _NOT_CHECKED = ("docs", "doc", "examples")
 
 
-def arguments_in(workspace: Path, files: Sequence[str]) -> list[str] | None:
+def mypy_arguments(workspace: Path, files: Sequence[str]) -> list[str] | None:
     """Those of the project's own command line. Else none, if its settings name the files; else its sources."""
     settings, runs = settings_in(workspace), list(_runs_in(workspace))
     names_files = settings is not None and not {"files", "packages", "modules"}.isdisjoint(settings.common)

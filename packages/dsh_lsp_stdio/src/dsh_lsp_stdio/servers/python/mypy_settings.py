@@ -15,7 +15,7 @@ _SETTINGS = ("mypy.ini", ".mypy.ini", "pyproject.toml", "setup.cfg")
 Section = Mapping[str, Any]
 
 
-class Settings(NamedTuple):
+class MypySettings(NamedTuple):
     common: Section
     overrides: Sequence[tuple[str, Section]] = ()
     """Each with its pattern of modules."""
@@ -27,7 +27,7 @@ class Settings(NamedTuple):
         return [self.common, *(section for _, section in fitting)]
 
 
-def settings_in(folder: Path, named: str | None = None) -> Settings | None:
+def settings_in(folder: Path, named: str | None = None) -> MypySettings | None:
     """Of the first file that has some, as mypy takes them."""
     for name in [named] if named else _SETTINGS:
         text = peek(folder / name) or ""
@@ -36,18 +36,18 @@ def settings_in(folder: Path, named: str | None = None) -> Settings | None:
     return None
 
 
-def _of_toml(text: str) -> Settings:
+def _of_toml(text: str) -> MypySettings:
     table = tomllib.loads(text)["tool"]["mypy"]
     overrides = [(pattern, each) for each in table.get("overrides", ()) for pattern in listed(each["module"])]
-    return Settings(table, overrides)
+    return MypySettings(table, overrides)
 
 
-def _of_ini(text: str) -> Settings:
+def _of_ini(text: str) -> MypySettings:
     parser = configparser.RawConfigParser(strict=False)
     parser.read_string(text)
     names = [name for name in parser.sections() if name.startswith("mypy-")]
     overrides = [(pattern, dict(parser[name])) for name in names for pattern in listed(name.removeprefix("mypy-"))]
-    return Settings({} if overrides and "mypy" not in parser else dict(parser["mypy"]), overrides)
+    return MypySettings({} if overrides and "mypy" not in parser else dict(parser["mypy"]), overrides)
 
 
 def listed(value: object) -> list[str]:
@@ -56,5 +56,5 @@ def listed(value: object) -> list[str]:
     return [text for each in items if (text := str(each).strip())]
 
 
-def is_true(value: object) -> bool:
+def is_on(value: object) -> bool:
     return str(value).lower() in ("true", "yes", "on", "1")

@@ -10,7 +10,7 @@ from pathlib import Path
 from dsh_lsp.disk import DiskChange
 from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.protocol.decode import decode, problems
-from dsh_lsp_stdio.servers.checker import Checker, NoVerdict, Report
+from dsh_lsp_stdio.servers.checker import Checker, NoVerdict, Verdict
 from dsh_lsp_stdio.servers.rust.analyzer import OFFLINE, RUST
 from dsh_lsp_stdio.servers.rust.cargo import Cargo
 from dsh_lsp_stdio.servers.rust.compiler import CHECK, Compiled, Compiler
@@ -44,7 +44,7 @@ class CargoCheck(Checker):
     def variables(self) -> dict[str, str]:
         return {**OFFLINE, **super().variables}
 
-    async def check(self, changes: Sequence[DiskChange]) -> Report:
+    async def check(self, changes: Sequence[DiskChange]) -> Verdict:
         if self._compiler is None or any(is_manifest(each.path) or "toolchain" in each.path for each in changes):
             self._compiler = await self._new_compiler()
         compiled = self._compiled = await self._compiler.check()
@@ -53,7 +53,7 @@ class CargoCheck(Checker):
         decoded = {path: decode(problems, items, Path(path).as_uri()) for path, items in compiled.problems.items()}
         faults = {path: list(each.problems or ()) for path, each in decoded.items()}
         # Of a crate that has not compiled, the files are not known.
-        return Report(faults, None if compiled.has_errors else compiled.files, stops_at_errors=True)
+        return Verdict(faults, None if compiled.has_errors else compiled.files, stops_at_errors=True)
 
     async def _new_compiler(self) -> Compiler:
         """A project that lies within another, as fuzz/ does, is no part of that one's check."""

@@ -16,7 +16,7 @@ from dsh_lsp.disk import DiskChange
 from dsh_lsp.kit.files import peek, replace_text
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.checking import Check, Rule
-from dsh_lsp_stdio.servers.checker import EVERY_RULE, Checker, NoVerdict, Report, failure
+from dsh_lsp_stdio.servers.checker import EVERY_RULE, Checker, NoVerdict, Verdict, failure
 from dsh_lsp_stdio.servers.printed import problems_in
 from dsh_lsp_stdio.servers.typescript import tsc_scripts
 from dsh_lsp_stdio.servers.typescript.builds import Build, Ledger
@@ -49,7 +49,7 @@ class Tsc(Checker):
     def arguments_in(cls, workspace: Path, files: Sequence[str]) -> list[str] | None:
         return tsc_scripts.arguments_in(workspace, files)
 
-    async def check(self, changes: Sequence[DiskChange]) -> Report:
+    async def check(self, changes: Sequence[DiskChange]) -> Verdict:
         invocation = tsc_scripts.invocation_of(self.arguments, self.root)
         references = await asyncio.to_thread(_references_from, invocation.projects)
         builds = {config: Build(config, self.cache) for config in references}
@@ -126,7 +126,7 @@ class Tsc(Checker):
         replace_text(solution, json.dumps({"files": [], "references": members}))
         return str(solution)
 
-    def _report(self) -> Report:
+    def _report(self) -> Verdict:
         loaded = [each for each in self._builds if not _failure_of(each)]
         if not loaded:
             causes = (f"{self.name_of(each.config)} {_failure_of(each)}" for each in self._builds)
@@ -134,7 +134,7 @@ class Tsc(Checker):
         faults = problems_in("".join(each.said for each in loaded), self.root)
         read = {path for each in loaded if not each.settings.options.get("noCheck") for path in each.read}
         has_syntax_errors = any(_OF_SYNTAX.fullmatch(each.code or "") for some in faults.values() for each in some)
-        return Report(faults, read, stops_at_errors=has_syntax_errors)
+        return Verdict(faults, read, stops_at_errors=has_syntax_errors)
 
     def rules_off(self, path: str) -> Sequence[Rule]:
         return EVERY_RULE if "@ts-nocheck" in (peek(path) or "") else ()

@@ -13,7 +13,7 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.outcomes import Outcome, outcome_of
 from dsh_tool_lsp.meaning.problems.reach import ImportTrail
-from dsh_tool_lsp.meaning.problems.second_look import Verdicts
+from dsh_tool_lsp.meaning.problems.second_look import CheckersSight
 
 
 class Brief(NamedTuple):
@@ -50,7 +50,7 @@ async def check_with_all(
         brief = await brief_for(server)
         request = request_for(server, brief)
         sharing = await in_thread(lambda _: _checkers_of(inquiry.files.checkers_of, brief.paths) if runs else ())
-        verdicts = Verdicts(inquiry.files, [await runs[name] for name in sharing], brief.paths)
+        verdicts = CheckersSight(inquiry.files, [await runs[name] for name in sharing], brief.paths)
         own = [path for path in brief.paths if path not in verdicts.judged]
         outcomes = [await checked(server, evolve(request, paths=own, pointed=set(own).intersection(brief.pointed)))]
         if blind := await in_thread(lambda _: _blind_among(inquiry.files, brief, verdicts) if sharing else []):
@@ -76,7 +76,7 @@ def _checkers_of(checkers_of: Callable[[str], Sequence[Server]], paths: Sequence
     return sorted({each.name for path in paths for each in checkers_of(path) if each.is_checker})
 
 
-def _blind_among(files: Files, brief: Brief, verdicts: Verdicts) -> list[str]:
+def _blind_among(files: Files, brief: Brief, verdicts: CheckersSight) -> list[str]:
     def has_other_imports(path: str) -> bool:
         return brief.changed is None or path in brief.importing_anew or path in brief.orphans
 

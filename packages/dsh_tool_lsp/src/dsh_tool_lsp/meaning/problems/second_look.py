@@ -15,8 +15,8 @@ from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome, lines_with_pro
 _EVERYTHING = frozenset(get_args(Sees))
 
 
-class Verdicts:
-    """Those that the project's checkers have given on one server's files. Its methods block."""
+class CheckersSight:
+    """What the project's checkers have seen of one server's files. Its methods block."""
 
     def __init__(self, files: Files, outcomes: Sequence[Outcome], served: Collection[str]) -> None:
         self._files, self._served = files, served
