@@ -1,6 +1,9 @@
 """A question does not wait for a check, nor for work that cannot end in time; and an export's server ends."""
 
 import asyncio
+import os
+import subprocess
+import sys
 import time
 
 import pytest
@@ -11,6 +14,7 @@ from dsh_lsp.model.timing import CallTime
 from dsh_lsp_stdio.lifecycle import supervisor
 from dsh_lsp_stdio.protocol import progress
 from dsh_lsp_stdio.wire import process
+from dsh_lsp_stdio.wire.descendants import processor_seconds
 from tests.stdio.test_faults import HOVER, RIGHT, hover
 from tests.support import lacking
 from tests.support.checking import CHANGE
@@ -88,3 +92,10 @@ async def test_the_server_of_an_export_ends_with_its_check(project, fake):
     async with project.write({"new.fake": ""}).mounted(fake.entry()) as ask:
         assert (await ask.call(CHANGE)).sure == ["new.fake:1:1"]
         await fake.until(lambda: [life.ended for life in fake.lives] == [False, True])
+
+
+@pytest.mark.not_on_windows("Windows does not count the time of a child that has ended")
+def test_the_work_of_a_child_counts():
+    before = processor_seconds(os.getpid())
+    subprocess.run([sys.executable, "-c", "import time\nwhile time.process_time() < 0.3: pass"], check=True)
+    assert processor_seconds(os.getpid()) - before > 0.2
