@@ -13,6 +13,7 @@ import pytest
 
 from dsh_lsp import LspError, Position
 from dsh_lsp_stdio.lifecycle import supervisor
+from dsh_lsp_stdio.servers.catalogue import records
 from dsh_lsp_stdio.wire import process
 from tests.support import lacking
 from tests.support.mcp_pipe import McpPipe
@@ -313,6 +314,7 @@ async def test_a_mount_that_an_anyio_scope_cancels_still_stops_its_servers(proje
 async def test_a_silent_server_is_replaced_and_a_success_resets_the_patience(project, fake, monkeypatch):
     monkeypatch.setattr(supervisor, "_MIN_SILENCE_SECONDS", 0)
     monkeypatch.setattr(process, "processor_seconds", lambda _: 0)  # a slow start must not pass for work
+    records()  # else the first query would spend its time on importing them
     hung = {"on": {"initialize": [["hang"]]}}
     fake.scripts = [hung, {}, hung, {}]
 
