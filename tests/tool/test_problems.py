@@ -138,7 +138,7 @@ def test_the_lines_that_a_condition_of_rust_turns_off(condition, is_active):
 
 
 @lacking.HOOKS
-async def test_an_edit_s_hook_does_not_wait_for_a_check_that_has_always_taken_longer(project, monkeypatch):
+async def test_an_edit_s_hook_does_not_wait_for_a_check_that_takes_over_half_its_time(project, monkeypatch):
     clock = SimpleNamespace(monotonic=itertools.count(step=10**6).__next__, time=time.time)
     monkeypatch.setattr(watch, "time", clock)
     may_answer = asyncio.Event()
@@ -156,6 +156,6 @@ async def test_an_edit_s_hook_does_not_wait_for_a_check_that_has_always_taken_lo
             await ask.tool.follow("s", Moment.END_OF_TURN, 60)
         may_answer.clear()
         project.write({"a.py": "bad"})
-        assert (await asyncio.wait_for(ask.tool.follow("s", Moment.EDIT, 10**5), 60)).to_model == ""
+        assert (await asyncio.wait_for(ask.tool.follow("s", Moment.EDIT, 1.5 * 10**6), 60)).to_model == ""
         may_answer.set()
         assert "a.py:1:1" in (await ask.tool.follow("s", Moment.END_OF_TURN, 60)).to_model

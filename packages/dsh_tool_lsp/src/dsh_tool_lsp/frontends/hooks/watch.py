@@ -6,6 +6,7 @@ import time
 from collections import deque
 from contextlib import suppress
 from functools import partial
+from statistics import median
 
 from dsh_lsp import ErrorCode, Lsp, LspError
 from dsh_lsp.disk import DiskChange, Kind
@@ -113,7 +114,8 @@ class _Watch:
     async def _current(self, seconds: float, *, waits: bool) -> Findings | None:
         """Those of the files as they are.
 
-        Unless it `waits`, a running check is waited for only after a change, and only if it may end in time.
+        Unless it `waits`, a running check is waited for only after a change, and only if it is mostly quick.
+        A longer one is better left to run while the model thinks.
         """
         with suppress(TimeoutError):
             async with asyncio.timeout(seconds):
@@ -121,8 +123,8 @@ class _Watch:
                 has_changed, self._version_at_last_event = self._version > self._version_at_last_event, self._version
                 if self._checking.done() and not self._is_settled():
                     self._checking = asyncio.create_task(self._timed_check())
-                may_end_in_time = min(self._durations, default=0) < seconds
-                if (has_changed and may_end_in_time) or (waits and self._version):
+                is_quick = median(self._durations or [0]) < seconds / 2
+                if (has_changed and is_quick) or (waits and self._version):
                     await asyncio.wait([self._checking])
         return self._findings[1] if self._findings and self._findings[0] == self._version > 0 else None
 
