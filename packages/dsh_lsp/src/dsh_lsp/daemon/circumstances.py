@@ -37,7 +37,10 @@ _MAX_TRIED = 200
 
 def daemon_variables(workspace: str, config: str | None) -> dict[str, str]:
     """A daemon's whole environment: what a server inherits and what `lsp.json` names."""
-    named = _named(workspace, config)
+    return _inherited(_named(workspace, config))
+
+
+def _inherited(named: set[str]) -> dict[str, str]:
     return {
         name: value
         for name, value in os.environ.items()
@@ -50,7 +53,7 @@ def telling_variables(workspace: str, config: str | None) -> dict[str, str]:
     named = _named(workspace, config)
     return {
         name: value
-        for name, value in daemon_variables(workspace, config).items()
+        for name, value in _inherited(named).items()
         if name in named or (_READ.fullmatch(name) and not _OF_LAUNCHERS.fullmatch(name))
     }
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from dsh_lsp.internal.programs import command_line
 from dsh_lsp.kit.routing import extension_of
+from dsh_lsp.model.values import CHECKER_HOST
 from dsh_lsp_stdio.commands.survey import PROJECT_BINS
 from dsh_lsp_stdio.entry.launch import find_program
 from dsh_lsp_stdio.servers.catalogue import checkers
@@ -29,7 +30,7 @@ class Lacking(NamedTuple):
     @property
     def entry(self) -> dict[str, Any]:
         assert self.kind.language
-        entry = {"host": "checker", "command": self.command, "args": self.arguments}
+        entry = {"host": CHECKER_HOST, "command": self.command, "args": self.arguments}
         return entry | {"extensionToLanguage": dict(self.kind.language.extensions)}
 
 
@@ -51,6 +52,6 @@ async def lacking_checkers(workspace: Path, files: Sequence[str], entries: Mappi
 def _has_entry(kind: type[Checker], entries: Mapping[str, Any]) -> bool:
     """One that is switched off is a choice too, and so is another checker of the language."""
     assert kind.language
-    others = (each for each in entries.values() if isinstance(each, dict) and each.get("host") == "checker")
+    others = (each for each in entries.values() if isinstance(each, dict) and each.get("host") == CHECKER_HOST)
     written = (each["extensionToLanguage"] for each in others if isinstance(each.get("extensionToLanguage"), dict))
     return kind.name in entries or any(kind.language.extensions.keys() & each.keys() for each in written)

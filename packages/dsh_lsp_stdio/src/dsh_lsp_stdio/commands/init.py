@@ -17,6 +17,7 @@ from dsh_lsp.kit.files import peek, replace_text
 from dsh_lsp.kit.routing import extension_of
 from dsh_lsp.kit.text import printable, split_lines
 from dsh_lsp.kit.workspace import find_workspace
+from dsh_lsp.model.values import CHECKER_HOST
 from dsh_lsp_stdio.commands.checkers import lacking_checkers
 from dsh_lsp_stdio.commands.survey import PROJECT_BINS, handshake, project_files, without_server
 from dsh_lsp_stdio.entry.launch import prepare, read_options
@@ -132,7 +133,7 @@ def _is_served(file: str, entries: dict[str, Any]) -> bool:
 
 
 def _answers_everything(entry: Any) -> bool:
-    return isinstance(entry, dict) and entry.get("operations") != ["diagnostics"] and entry.get("host") != "checker"
+    return isinstance(entry, dict) and entry.get("operations") != ["diagnostics"] and entry.get("host") != CHECKER_HOST
 
 
 def _extensions(written: dict[str, Any]) -> set[str]:
@@ -182,7 +183,7 @@ async def _choose(
     requires_trust: bool,
 ) -> dict[str, Any] | None:
     """The entry of the first server that starts. Of each list of choices, those on PATH go before the project's own."""
-    tried = set()
+    tried, failures = set(), list[tuple[str, str]]()
     for records, folder in product(choices, ("", *(PROJECT_BINS if in_project else ()))):
         for record, line in ((each, line) for each in records for line in each.commands):
             command = f"{folder}/{line}" if folder else line
@@ -203,18 +204,26 @@ async def _choose(
                 )
                 launch = prepare(server, read_options(server))
                 if fault := (await handshake(launch)).profile.fault():
-                    _say(f"{language.name}: {fault}")
+                    _say_failures(language, [*failures, (line, fault)])
                     return None
             except LspError as error:
                 if error.code is not ErrorCode.EXECUTABLE_NOT_FOUND:
                     cause = cure_for(error.message) or split_lines(error.message)[-1]
-                    _say(f"{language.name}: {entry['command']} does not start: {cause}")
+                    failures.append((line, f"{entry['command']} does not start: {cause}"))
             else:
+                _say_failures(language, [each for each in failures if each[0] != line])  # as an older tsc on PATH
                 _say(f"{language.name}: {command}")
                 return entry
+    _say_failures(language, failures)
     install = next(iter((choices[0] or choices[-1])[0].commands.values()))
     _say(f"{language.name}: no working server; install one with `{install}`, then run init again")
     return None
+
+
+def _say_failures(language: FileTypes, failures: list[tuple[str, str]]) -> None:
+    """Each is a server's command line, and what went wrong."""
+    for _, text in failures:
+        _say(f"{language.name}: {text}")
 
 
 def _write(path: Path, document: dict[str, Any]) -> None:
