@@ -304,3 +304,82 @@ async def test_a_build_sees_an_edit_that_keeps_an_old_time_also_from_a_new_proce
         os.utime(project / "text/src/index.ts", (1, 1))
         async with project.mounted() as ask:
             assert (await ask.call(CHANGE)).sure == places
+
+
+TILL = "export class Till { pay(n: number) {} }\nexport const fee = (n: number, m = 0) => n;\n"
+BEHIND_OUTPUT = {
+    ".gitignore": "dist\n",
+    "tsconfig.json": json.dumps(
+        {"include": ["src"], "compilerOptions": {"rootDir": "src", "outDir": "dist", "declaration": True}}
+    ),
+    "src/index.ts": "export * from './till';\n",
+    "src/till.ts": TILL,
+    "spec/tsconfig.json": '{"compilerOptions": {"types": ["not-installed"]}}',
+    "spec/a.ts": "import { Till, fee } from '../dist/index.js';\nnew Till().pay(1);\nfee(1);\n",
+}
+
+
+def build(project):
+    subprocess.run([servers.checker("tsc")["command"]], cwd=project.root, check=True)
+
+
+@pytest.mark.parametrize("is_built", [False, True])
+async def test_a_change_behind_built_output_is_never_called_harmless(project, is_built):
+    with_checker(project.write(BEHIND_OUTPUT), "tsc", "typescript")
+    if is_built:
+        build(project)
+    project.commit()
+    async with project.mounted() as ask:
+        uses = (await ask.call({"operation": "findReferences", "symbol": "src/till.ts:fee"})).possible
+        assert uses == ["spec/a.ts:1:16", "spec/a.ts:3:1"]
+        project.write({"src/till.ts": TILL.replace("fee", "charge")})
+        assert (await ask.call(CHANGE)).possible == uses
+        for old, new, place in (
+            ("m = 0", "m: 0", "fee at spec/a.ts:3"),
+            ("pay(n: number", "pay(", "pay at spec/a.ts:2"),
+        ):
+            project.write({"src/till.ts": TILL.replace(old, new)})
+            [warning] = (await ask.call(CHANGE)).warnings
+            assert f"a call of {place} comes through built output" in warning
+        project.write({"src/till.ts": TILL.replace("n: number)", "n: number, m?: 1, ...more: 1[])")})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+
+
+async def test_output_that_is_built_again_shows_the_call_that_breaks(project):
+    with_checker(project.write(BEHIND_OUTPUT), "tsc", "typescript").commit()
+    build(project.write({"src/till.ts": TILL.replace("m = 0", "m: 0")}))
+    async with project.mounted() as ask:
+        assert (await ask.call(CHANGE)).lines == {"spec/a.ts:3"}
+        project.write({"spec/a.ts": BEHIND_OUTPUT["spec/a.ts"].replace("fee(1)", "fee(1, 0)")})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+
+
+async def test_in_a_folder_that_is_left_out_a_fault_of_its_settings_matters_only_to_a_call_that_it_hides(project):
+    spec = "import { fee } from '@/till';\nfee(1);\n"
+    files = BEHIND_OUTPUT | {"spec/tsconfig.json": '{"extends": "missing"}', "spec/a.ts": spec}
+    with_checker(project.write(files), "tsc", "typescript").commit()
+    async with project.write({"spec/a.ts": f"{spec}fee(2);\n"}).mounted() as ask:
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        project.write({"spec/a.ts": spec, "src/till.ts": TILL.replace("m = 0", "m: 0")})
+        [warning] = (await ask.call(CHANGE)).warnings
+        assert "a call of fee at spec/a.ts:2 comes through an import that does not resolve" in warning
+
+
+async def test_an_old_wrong_call_in_a_folder_that_is_left_out_hides_no_new_one(project):
+    spec = "import { fee } from '../src/till';\nconst other = (a: 1, b: 1) => a;\nother(1);\nfee(1);\n"
+    with_checker(project.write(BEHIND_OUTPUT | {"spec/a.ts": spec}), "tsc", "typescript").commit()
+    async with project.write({"src/till.ts": TILL.replace("m = 0", "m: 0")}).mounted() as ask:
+        assert (await ask.call(CHANGE)).lines == {"spec/a.ts:4"}
+
+
+async def test_no_server_is_started_for_a_new_file_or_for_the_users_of_a_mere_type(project):
+    files = BEHIND_OUTPUT | {
+        "src/till.ts": "export type Sum = 1;\n",
+        "spec/a.ts": "import { Sum } from '../src/till';\n",
+    }
+    with_checker(project.write(files), "tsc", "typescript").commit()
+    async with project.mounted() as ask:
+        await ask.call(CHANGE)
+        project.write({"src/till.ts": "export type Sum = 2;\n", "src/new.ts": "export {};\n"})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        assert psutil.Process().children() == []

@@ -5,9 +5,8 @@ import sys
 from contextlib import closing, suppress
 
 import pytest
-from attrs import evolve
 
-from dsh_lsp.model.checking import Check
+from dsh_lsp.model.checking import Check, Outlook
 from dsh_lsp_stdio.servers.printed import problems_in
 from tests.support import lacking
 from tests.support.checking import CHANGE
@@ -83,12 +82,12 @@ async def test_a_run_that_a_deadline_cuts_off_goes_on_and_ends_with_the_mount(pr
     options = entry(waits + FINDS_BAD, str(listener.sockets[0].getsockname()[1]))
     async with listener, project.write({"a.txt": "bad"}).mounted(options) as ask:
         hurried = Check("main", project.root, [str(project / "a.txt")], seconds=0.2)
-        await ask.lsp.ask(evolve(hurried, paths=()))
+        await ask.lsp.ask(Outlook("main", project.root, launches=True))
         _, writer = await connected.get()
         assert (await ask.lsp.ask(hurried)).is_cut_short
         writer.close()
         assert ((await ask.call(FILE)).sure, connected.empty()) == (["a.txt:1:1"], True)
-        await ask.lsp.ask(evolve(hurried, paths=()))
+        await ask.lsp.ask(Outlook("main", project.root, launches=True))
         reader, writer = await connected.get()
     with closing(writer), suppress(ConnectionError):
         assert await asyncio.wait_for(reader.read(), 60) == b""
@@ -121,3 +120,12 @@ async def test_a_command_that_reads_the_working_tree_from_an_export_excuses_noth
     async with project.write({"a.txt": "bad"}).mounted(options) as ask:
         reply = await ask.call(CHANGE)
     assert (reply.places, "of the working tree" in reply.text) == (["a.txt:1:1"], True)
+
+
+async def test_an_outlook_tells_what_the_last_run_took_in_and_none_of_its_problems(project):
+    path, outlook = str(project / "a.txt"), Outlook("main", project.root, [str(project / "a.txt")])
+    async with project.write({"a.txt": "bad"}).mounted(entry(FINDS_BAD)) as ask:
+        assert (await ask.lsp.ask(outlook)).files == {}
+        assert (await ask.lsp.ask(Check("main", project.root, [path], 60, changed=[path]))).files[path].problems
+        seen = await ask.lsp.ask(outlook)
+    assert (list(seen.files), bool(seen.files[path].problems), list(seen.rules_off)) == ([path], False, [path])

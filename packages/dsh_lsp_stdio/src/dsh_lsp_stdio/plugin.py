@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from dsh_lsp import Context, ErrorCode, LspError, Server, hookimpl
 from dsh_lsp.disk import Disk
 from dsh_lsp.kit.options import parse_options, place_of, schema_of
-from dsh_lsp.model.checking import Check
+from dsh_lsp.model.checking import Check, Outlook
 from dsh_lsp.model.requests import Diagnostics, R, Request
 from dsh_lsp_stdio.entry.launch import Launch, prepare, read_options
 from dsh_lsp_stdio.entry.options import CheckerOptions, Options
@@ -54,7 +54,7 @@ class StdioProvider:
 class CheckerProvider:
     """For the project's own checker. A program that is missing fails each check, and leaves the servers at work."""
 
-    requests = (Check, Diagnostics)
+    requests = (Check, Outlook, Diagnostics)
 
     def __init__(self, server: Server, options: Options, disk: Disk) -> None:
         self._server, self._options, self._disk = server, options, disk

@@ -7,6 +7,7 @@ from attrs import Factory, frozen
 
 from dsh_lsp.model.requests import InWorkspace
 from dsh_lsp.model.results import Problems
+from dsh_lsp.model.values import Problem
 
 Sees = Literal["calls", "members", "imports", "names", "untyped functions"]
 
@@ -53,13 +54,15 @@ class Checked:
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()
 
+    def kind_of(self, problem: Problem) -> Sees:
+        """For one of a second look."""
+        kinds = {name: each.sees for each in self.rules_of_breaks for name in (each.name, each.former_name) if name}
+        return kinds.get(problem.code or "", "names")
+
 
 @frozen
 class Check(InWorkspace[Checked]):
-    """The files are checked as they are on disk, in the order given. After `seconds`, no more are begun.
-
-    With no paths, it only has the project's checker begin, for a request that is soon to follow.
-    """
+    """The files are checked as they are on disk, in the order given. After `seconds`, no more are begun."""
 
     operation, result = "diagnostics", Checked
     paths: Sequence[str]
@@ -76,3 +79,16 @@ class Check(InWorkspace[Checked]):
     def unreached(self, checked: Checked) -> list[str]:
         done = (checked.files, checked.unaffected, checked.outside_build)
         return [path for path in self.paths if not any(path in each for each in done)]
+
+
+@frozen
+class Outlook(InWorkspace[Checked]):
+    """For the project's checker, before a `Check`: which files its last run took in, and which it left out.
+
+    The result has no problems. It has no files either if no run has ended yet.
+    """
+
+    operation, result = "diagnostics", Checked
+    pointed: Collection[str] = ()
+    launches: bool = False
+    """Whether it is to begin the run that the `Check` will wait for."""

@@ -12,6 +12,7 @@ from attrs import evolve
 
 from dsh_lsp import ErrorCode, LspError, Problems, Source
 from dsh_lsp.kit.files import read_bytes
+from dsh_lsp.kit.tasks import together
 from dsh_lsp.model.checking import Checked, Rule
 from dsh_lsp.model.requests import Diagnostics
 from dsh_lsp_stdio.lifecycle.answering import InternalError, answer, failures_named
@@ -21,7 +22,6 @@ from dsh_lsp_stdio.protocol.documents import identifier
 from dsh_lsp_stdio.protocol.exchange import Exchange
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.servers.generic import Profile, Proof
-from dsh_lsp_stdio.servers.traits import Traits
 
 _MAX_FILE_BYTES = 16 << 20
 # If the engine's check of the whole project takes longer, the rest of the time goes to the likeliest files.
@@ -63,8 +63,10 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
             await _each(check, left, profile.traits.checks_at_once)
     if profile.traits.project_files is None and found.keys() >= round_.waiting.keys():
         profile.checked.clear()  # it is not known what else an unknown server reads
+    warnings = exchange.warnings
     if request.is_second_look:
-        found = {path: _only_breaks(each, profile.traits) if each.problems else each for path, each in found.items()}
+        found = {path: _only_breaks(each, profile) for path, each in found.items()}
+        warnings = [each for each in warnings if each not in profile.faults_of_settings]
     return Checked(
         {path: each for path, each in found.items() if each.problems or path not in unproved},
         round_.outside_build,
@@ -75,16 +77,20 @@ async def check_many(exchange: Exchange, profile: Profile) -> Checked:
         {path: profile.inactive[path] for path in request.pointed if path in profile.inactive} | round_.inactive,
         round_.stops_at_errors,
         is_cut_short=is_cut_short or exchange.late,
-        warnings=exchange.warnings,
+        warnings=warnings,
         notes=exchange.notes,
     )
 
 
-def _only_breaks(found: Problems, traits: Traits) -> Problems:
+def _only_breaks(found: Problems, profile: Profile) -> Problems:
+    if found.problems is None:
+        return found
+    traits, warnings = profile.traits, [each for each in found.warnings if each not in profile.faults_of_settings]
     names = {name for rule in traits.rules_of_breaks for name in (rule.name, rule.former_name) if name}
-    errors = (each for each in found.problems or () if each.severity == "error")
+    errors = (each for each in found.problems if each.severity == "error")
     breaks = (each for each in errors if not names or not each.code or each.code in names)
-    return evolve(found, problems=[each for each in breaks if not re.search(traits.harmless, each.message)])
+    problems = [each for each in breaks if not re.search(traits.harmless, each.message)]
+    return evolve(found, problems=problems, warnings=warnings)
 
 
 async def _each(work: Callable[[str], Awaitable[None]], paths: Sequence[str], at_once: int) -> None:
@@ -94,14 +100,7 @@ async def _each(work: Callable[[str], Awaitable[None]], paths: Sequence[str], at
         for path in waiting:
             await work(path)
 
-    tasks = [asyncio.create_task(worker()) for _ in range(at_once)]
-    try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        if unfinished := [task for task in tasks if not task.done()]:
-            await asyncio.wait(unfinished)  # each closes its document, and awaits nothing more
+    await together([worker() for _ in range(at_once)])  # each closes its document when cancelled, and awaits nothing
 
 
 async def _decoded(exchange: Exchange, path: str, items: list[object]) -> Problems:

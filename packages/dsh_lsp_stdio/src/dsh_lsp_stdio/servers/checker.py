@@ -16,7 +16,7 @@ from dsh_lsp.model.checking import Check, Rule, Sees
 from dsh_lsp_stdio.entry.guard import Guard
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.servers.generic import BUILD_VARIABLES
-from dsh_lsp_stdio.servers.printed import Faults, has_errors, problems_in
+from dsh_lsp_stdio.servers.printed import Faults, problems_in
 from dsh_lsp_stdio.servers.record import FileTypes
 from dsh_lsp_stdio.wire.scratch import Scratch
 from dsh_lsp_stdio.wire.toolchain import Ran, run
@@ -53,6 +53,8 @@ class Checker:
         """The workspace in the working tree."""
         self.inherited = inherited
         self.owned = ExitStack()
+        self.is_launched = asyncio.Event()
+        """Set as a run starts its process."""
 
     @classmethod
     def is_run_by(cls, program: str, arguments: Sequence[str]) -> bool:
@@ -103,6 +105,7 @@ class Checker:
 
     async def execute(self, arguments: Sequence[str], variables: Mapping[str, str] | None = None) -> Ran:
         command = [self.in_this_state(self.launch.program), *arguments]
+        self.is_launched.set()
         ran = await run(command, self.root, {**self.variables, **(variables or {})}, MAX_RUN_SECONDS)
         if ran.status is None:
             raise NoVerdict(ran.err)
@@ -140,7 +143,3 @@ def failure(status: int | None, output: str) -> NoVerdict:
     """A status that tells of errors is believed only with an error that has a place."""
     words = " ".join(output.split())
     return NoVerdict(f"it ended with status {status}" + (f", and said: {words[-300:]}" if words else ""))
-
-
-def is_explained(status: int | None, faults: Faults) -> bool:
-    return status == 0 or has_errors(faults)

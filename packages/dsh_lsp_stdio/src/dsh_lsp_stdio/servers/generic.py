@@ -70,6 +70,8 @@ class Profile:
         """What it has found in the files that were opened one by one, for as long as that holds."""
         self.inactive: dict[str, Sequence[range]] = {}
         """The lines of those files that the build leaves out, where it says so."""
+        self.faults_of_settings: set[str] = set()
+        """The warnings that it has given of those. A second look needs none, as no setting makes a break."""
         self.proofs: dict[str, Proof] = {}
         """For the files that it has been seen to check."""
         self.input_files: set[str] = set()

@@ -1,12 +1,12 @@
 """How the declarations of two states differ. All of it blocks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import Checkpoint
-from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.languages.values import Declaration, Head, Sort
 from dsh_tool_lsp.code.source.declarations import is_prominent
 from dsh_tool_lsp.code.source.document import Document
 
@@ -23,15 +23,18 @@ class Redeclared(NamedTuple):
     added: set[str]
     displaced: list[Declaration]
     """All that their own files no longer declare, whether removed or moved."""
+    narrowed: set[str]
+    """Those of `altered` that need more arguments than they did, or take fewer."""
 
 
 def redeclared(old: Sequence[Document], new: Sequence[Document], check: Checkpoint) -> Redeclared:
     """For the files that differ, as each state has them."""
     before, after = _heads(old, check), _heads(new, check)
-    kept = {(_home(each), each.name, head) for each, head in after.items()}
+    old_arities, new_arities = _arities(before), _arities(after)
+    kept = {(_home(each), each.name, head.text) for each, head in after.items()}
     qualified, names = {each.qualified for each in after}, {each.name for each in after}
     at_home, paths = {(each.path, each.qualified) for each in after}, {each.path for each in new}
-    found = Redeclared({}, {}, names - {each.name for each in before}, [])
+    found = Redeclared({}, {}, names - {each.name for each in before}, [], set())
     for each in sorted(before, key=lambda each: len(each.containers)):
         if (each.path, each.qualified) not in at_home:
             found.displaced.append(each)
@@ -40,10 +43,33 @@ def redeclared(old: Sequence[Document], new: Sequence[Document], check: Checkpoi
         if is_gone:
             if found.removed.keys().isdisjoint(each.containers) and not (each.containers and each.path not in paths):
                 found.removed.setdefault(each.name, []).append(each)
-        elif (_home(each), each.name, before[each]) not in kept:
-            is_constructor = each.is_constructor and each.containers
-            found.altered.setdefault(each.containers[-1] if is_constructor else each.name, []).append(each)
+        elif (_home(each), each.name, before[each].text) not in kept:
+            name = each.containers[-1] if each.is_constructor and each.containers else each.name
+            found.altered.setdefault(name, []).append(each)
+            if _is_narrowed(old_arities.get(each.qualified), new_arities.get(each.qualified)):
+                found.narrowed.add(name)
     return found
+
+
+class _Arity(NamedTuple):
+    """Of all the overloads of a function."""
+
+    least: int
+    most: int
+
+
+def _arities(heads: Mapping[Declaration, Head]) -> dict[str, _Arity]:
+    arities: dict[str, _Arity] = {}
+    for each, head in heads.items():
+        if each.parameters is not None:
+            own = _Arity(head.required, len(each.parameters))
+            other = arities.get(each.qualified, own)
+            arities[each.qualified] = _Arity(min(own.least, other.least), max(own.most, other.most))
+    return arities
+
+
+def _is_narrowed(old: _Arity | None, new: _Arity | None) -> bool:
+    return old is not None and new is not None and (new.least > old.least or new.most < old.most)
 
 
 def _home(declaration: Declaration) -> str:
@@ -51,14 +77,14 @@ def _home(declaration: Declaration) -> str:
     return "" if declaration.owner else declaration.path
 
 
-def _heads(documents: Iterable[Document], check: Checkpoint) -> dict[Declaration, str]:
+def _heads(documents: Iterable[Document], check: Checkpoint) -> dict[Declaration, Head]:
     """What other code can rest on. What only a function or a value holds is the server's to find."""
     heads = {}
     for document in documents:
         check()
         for each in document.facts.declarations:
             if each.scope is None and each.sort is not Sort.PARAMETER and is_prominent(each):
-                heads[each] = document.head_of(each).text
+                heads[each] = document.head_of(each)
     return heads
 
 

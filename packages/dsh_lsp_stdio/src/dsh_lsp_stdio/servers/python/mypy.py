@@ -18,8 +18,8 @@ from dsh_lsp.internal.paths import changed_at, real_path
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.checking import Rule
-from dsh_lsp_stdio.servers.checker import EVERY_RULE, Checker, Verdict, failure, is_explained
-from dsh_lsp_stdio.servers.printed import problems_in
+from dsh_lsp_stdio.servers.checker import EVERY_RULE, Checker, Verdict, failure
+from dsh_lsp_stdio.servers.printed import has_errors, problems_in
 from dsh_lsp_stdio.servers.python import mypy_runs
 from dsh_lsp_stdio.servers.python.environment import Environment, editables, environments, packages_of
 from dsh_lsp_stdio.servers.python.mypy_settings import MypySettings, Section, is_on, listed, settings_in
@@ -66,7 +66,7 @@ class Mypy(Checker):
         status, out, err = await self.execute([*self.arguments, *ours], search_path)
         faults = await asyncio.to_thread(problems_in, out, self.root, counts_bytes=True)
         has_syntax_errors = any(each.code == "syntax" for some in faults.values() for each in some)
-        if not is_explained(status, faults) or (status not in (0, 1) and not has_syntax_errors):
+        if (status and not has_errors(faults)) or (status not in (0, 1) and not has_syntax_errors):
             raise failure(status, _LOG.sub("", err) + out)
         with suppress(FileNotFoundError):  # another process has run it too
             os.replace(self.cache / "running", self.cache / "ran")

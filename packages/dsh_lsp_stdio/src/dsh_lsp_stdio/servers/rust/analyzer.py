@@ -36,6 +36,7 @@ from dsh_lsp_stdio.servers.rust.library import Library
 from dsh_lsp_stdio.servers.rust.manifests import (
     holds,
     is_manifest,
+    is_nested,
     macro_crates_among,
     projects_among,
     read_manifest,
@@ -250,8 +251,7 @@ class RustAnalyzer(Profile):
         compiled = await self._compiler.compiled()
         warnings.pop()
         for manifest, cause in compiled.failures.items():
-            is_apart = any(other != manifest and holds(other, manifest) for other in self._projects)  # as fuzz/ is
-            if not is_apart or any(holds(manifest, path) for path in round_.request.pointed):
+            if not is_nested(manifest, self._projects) or any(holds(manifest, path) for path in round_.request.pointed):
                 warnings.append(f"errors may be missing, as `cargo check` failed: {cause}")
         if compiled.failures and not compiled.files:
             return

@@ -15,7 +15,7 @@ from dsh_lsp_stdio.servers.rust.analyzer import OFFLINE, RUST
 from dsh_lsp_stdio.servers.rust.cargo import Cargo
 from dsh_lsp_stdio.servers.rust.compiler import CHECK, Compiled, Compiler
 from dsh_lsp_stdio.servers.rust.export import build_area
-from dsh_lsp_stdio.servers.rust.manifests import holds, is_manifest, projects_among, run_code
+from dsh_lsp_stdio.servers.rust.manifests import is_manifest, is_nested, projects_among, run_code
 
 
 class CargoCheck(Checker):
@@ -47,6 +47,7 @@ class CargoCheck(Checker):
     async def check(self, changes: Sequence[DiskChange]) -> Verdict:
         if self._compiler is None or any(is_manifest(each.path) or "toolchain" in each.path for each in changes):
             self._compiler = await self._new_compiler()
+        self.is_launched.set()
         compiled = self._compiled = await self._compiler.check()
         if compiled.failures:
             raise NoVerdict(next(iter(compiled.failures.values())))
@@ -56,10 +57,9 @@ class CargoCheck(Checker):
         return Verdict(faults, None if compiled.has_errors else compiled.files, stops_at_errors=True)
 
     async def _new_compiler(self) -> Compiler:
-        """A project that lies within another, as fuzz/ does, is no part of that one's check."""
         manifests = await self.feed.files(is_manifest)
         projects = await asyncio.to_thread(projects_among, str(self.root), manifests)
-        outermost = [path for path in projects if not any(each != path and holds(each, path) for each in projects)]
+        outermost = [path for path in projects if not is_nested(path, projects)]
         if not outermost:
             raise NoVerdict("the workspace has no Cargo.toml")
         needs_a_shadow = bool(self.export) and await asyncio.to_thread(run_code, manifests)

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dsh_lsp.kit.files import peek
@@ -15,6 +15,11 @@ _NOT_A_PROJECT = re.compile(r"[/\\](tests?|test_?data|fixtures?|vendor|target|\.
 
 def holds(manifest: str, path: str) -> bool:
     return is_inside(path, os.path.dirname(manifest))
+
+
+def is_nested(manifest: str, projects: Iterable[str]) -> bool:
+    """A project that lies within another, as fuzz/ does, is no part of that one's check."""
+    return any(other != manifest and holds(other, manifest) for other in projects)
 
 
 def is_manifest(path: str) -> bool:

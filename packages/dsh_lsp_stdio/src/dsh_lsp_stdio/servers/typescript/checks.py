@@ -37,9 +37,9 @@ class TypeScriptChecks(Profile):
     def warn_of_faults(self, exchange: Exchange, config: str | None, faults: Iterable[str]) -> None:
         if fault := next(iter(faults), None):
             name = exchange.listed([config]) if config else "the project's configuration"
-            exchange.warnings.append(
-                f"{name} does not load as it is written, so problems may be missing: {' '.join(fault.split())[:300]}"
-            )
+            text = f"{name} does not load as it is written, so problems may be missing: {' '.join(fault.split())[:300]}"
+            self.faults_of_settings.add(text)
+            exchange.warnings.append(text)
 
 
 def _only_syntax(source: Source) -> str:

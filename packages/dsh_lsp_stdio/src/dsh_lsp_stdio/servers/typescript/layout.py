@@ -14,7 +14,7 @@ from dsh_lsp_stdio.servers.record import FileTypes, extensions
 
 JAVASCRIPT = (".js", ".jsx", ".mjs", ".cjs")
 SOURCES = (".ts", ".tsx", ".mts", ".cts", *JAVASCRIPT)
-_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
+DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 CONFIGS = ("jsconfig.json", "tsconfig.json")
 _LISTS_FILES = re.compile(r'"(include|files)"\s*:')
 PROJECT_FILES = r"[tj]sconfig.*\.json|package\.json"
@@ -61,7 +61,7 @@ class Layout:
         ]
         self._packages = {folder: folder for folder in self.manifests}
         self._solutions = {path for path in self.configs.values() if '"references"' in (peek(path) or "")}
-        compiled = {path for path in self.sources if path.endswith(_DECLARATIONS + JAVASCRIPT)}
+        compiled = {path for path in self.sources if path.endswith(DECLARATIONS + JAVASCRIPT)}
         origins = {(self.package_of(path), _stem(path)) for path in set(self.sources) - compiled}
         self.written = set(self.sources) - {p for p in compiled if (self.package_of(p), _stem(p)) in origins}
         """The sources without those that share a name with TypeScript of their package, and so are its output."""
@@ -83,7 +83,7 @@ class Layout:
 
     def second_configs_of(self, path: str) -> list[str]:
         """Such as `tsconfig.spec.json`, in the folders above a file. One that lists no files is a base of others."""
-        if path.endswith(JAVASCRIPT + _DECLARATIONS) and path not in self.written:
+        if path.endswith(JAVASCRIPT + DECLARATIONS) and path not in self.written:
             return []
         return [each for each in self._second_configs if is_inside(path, os.path.dirname(each))]
 
@@ -98,7 +98,7 @@ class Layout:
 
     def strays(self, unloaded: set[str], *, beside_javascript: bool) -> set[str]:
         """Of the files in no loaded project, those that may matter. Beside TypeScript, the others are its output."""
-        output = _DECLARATIONS if beside_javascript else _DECLARATIONS + JAVASCRIPT
+        output = DECLARATIONS if beside_javascript else DECLARATIONS + JAVASCRIPT
         return {path for path in unloaded if not path.endswith(output) and not self._is_left_out(path)}
 
     def _is_left_out(self, stray: str) -> bool:

@@ -14,6 +14,7 @@ from typing import Any
 
 from dsh_lsp.disk import DiskChange
 from dsh_lsp.kit.files import peek, replace_text
+from dsh_lsp.kit.tasks import together
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.checking import Check, Rule
 from dsh_lsp_stdio.servers.checker import EVERY_RULE, Checker, NoVerdict, Verdict, failure
@@ -21,7 +22,7 @@ from dsh_lsp_stdio.servers.printed import problems_in
 from dsh_lsp_stdio.servers.typescript import tsc_scripts
 from dsh_lsp_stdio.servers.typescript.builds import Build, Ledger
 from dsh_lsp_stdio.servers.typescript.configs import is_solution, references_of
-from dsh_lsp_stdio.servers.typescript.layout import SOURCES, TYPESCRIPT
+from dsh_lsp_stdio.servers.typescript.layout import DECLARATIONS, SOURCES, TYPESCRIPT
 from dsh_lsp_stdio.servers.typescript.packages import is_built_before, stale_output_warning
 from dsh_lsp_stdio.servers.typescript.stand_ins import aliases_of, stand_in_for
 
@@ -33,7 +34,6 @@ _OF_THE_SETTINGS = re.compile(r"^(.*tsconfig[^/\\]*\.json\(\d+,\d+\): )?error TS
 _OF_SYNTAX = re.compile(r"TS1(0\d\d|1[0-8]\d|434|472|7\d\d\d)")
 _ABOUT_A_PROJECT = re.compile(r"^.* - (?:Building project|Project|Skipping build of project) '(.*?)'", re.MULTILINE)
 _SKIPPED = "can't be built because its dependency"  # before TypeScript 5.6
-_DECLARATIONS = (".d.ts", ".d.mts", ".d.cts")
 
 
 class Tsc(Checker):
@@ -68,11 +68,11 @@ class Tsc(Checker):
                     said = {some[0]: await self._run_in_place(some[0], invocation.options)}
                 await asyncio.to_thread(ledger.enter, said, began)
 
-        together = [each for each in outdated if each.config in joined]
+        in_one_run = [each for each in outdated if each.config in joined]
         alone = [[each] for each in outdated if each.config not in joined]
-        await _all_of([asyncio.create_task(run(some)) for some in (together, *alone) if some])
+        await together(run(some) for some in (in_one_run, *alone) if some)
         self._builds = list(builds.values())
-        return await asyncio.to_thread(self._report)
+        return await asyncio.to_thread(self._verdict)
 
     async def _run_in_place(self, build: Build, options: Sequence[str]) -> str:
         ours = [*_WRITES_NOTHING, "--tsBuildInfoFile", str(build.record), "--pretty", "false"]
@@ -126,7 +126,7 @@ class Tsc(Checker):
         replace_text(solution, json.dumps({"files": [], "references": members}))
         return str(solution)
 
-    def _report(self) -> Verdict:
+    def _verdict(self) -> Verdict:
         loaded = [each for each in self._builds if not _failure_of(each)]
         if not loaded:
             causes = (f"{self.name_of(each.config)} {_failure_of(each)}" for each in self._builds)
@@ -162,7 +162,7 @@ class Tsc(Checker):
         """A project may see a changed package only in output that some other command builds."""
         changed: dict[str, list[str]] = {}
         for path in request.changed or ():
-            if path.endswith(SOURCES) and not path.endswith(_DECLARATIONS) and (package := self._package_of(path)):
+            if path.endswith(SOURCES) and not path.endswith(DECLARATIONS) and (package := self._package_of(path)):
                 changed.setdefault(package, []).append(path)
         for package, edited in changed.items():
             users = [each.config for each in self._builds if _reads_only_output(each, package)]
@@ -172,16 +172,6 @@ class Tsc(Checker):
     def _package_of(self, path: str) -> str | None:
         folders = (each for each in Path(path).parents if each.is_relative_to(self.root) and each != self.root)
         return next((str(each) for each in folders if (each / "package.json").exists()), None)
-
-
-async def _all_of(tasks: Sequence[asyncio.Task[None]]) -> None:
-    """None outlasts this."""
-    try:
-        await asyncio.gather(*tasks)
-    finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
 
 
 def _references_from(configs: Iterable[str]) -> dict[str, list[str]]:
@@ -231,7 +221,7 @@ def _reads_only_output(build: Build, package: str) -> bool:
         return False
     top = os.path.join(package, "")
     own = [path for path in build.read if path.startswith(top) and "node_modules" not in path[len(top) :]]
-    return bool(own) and all(path.endswith(_DECLARATIONS) for path in own)
+    return bool(own) and all(path.endswith(DECLARATIONS) for path in own)
 
 
 CHECKERS = [Tsc]

@@ -355,5 +355,7 @@ class BlindSpots(NamedTuple):
     """Extensions of the files whose templates its servers do not instantiate."""
     bodies_are_linked: bool = False
     """Whether a call compiles with a prototype alone."""
+    imports_built_output: bool = False
+    """Whether a project's own code may import what its build makes of other code, in place of that."""
     stops_at_imports: bool = False
     """Whether its servers give an import that does not resolve as the definition."""

@@ -92,6 +92,8 @@ class Head(NamedTuple):
     modifiers: frozenset[str] = frozenset()
     """What the language's query says of it with `@modifier.NAME`."""
     has_body: bool = False
+    required: int = 0
+    """How many of its parameters a call must give. Zero also where the language's query does not say."""
 
 
 class Alias(NamedTuple):

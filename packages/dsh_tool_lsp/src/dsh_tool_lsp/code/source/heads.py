@@ -20,7 +20,7 @@ class _HeadFinder:
         self._tree = tree
         self._captures: defaultdict[int, set[str]] = defaultdict(set)
         """By the id of the node."""
-        self._bodies, asides = set[Span](), set[Span]()
+        self._bodies, asides, required = set[Span](), set[Span](), set[int]()
         for window in windows(0, len(tree.text)):
             for captures in tree.heading(window):
                 for capture, nodes in captures.items():
@@ -28,7 +28,8 @@ class _HeadFinder:
                         self._captures[node.id].add(capture)
                 self._bodies.update(map(span_of, captures.get("body", ())))
                 asides.update(map(span_of, captures.get("aside", ())))
-        self._left_out = sorted(self._bodies | asides)
+                required.update(each.start_byte for each in captures.get("required", ()))
+        self._left_out, self._required = sorted(self._bodies | asides), sorted(required)
 
     def head_of(self, declaration: Declaration) -> Head:
         """It takes in what stands around the name, up to the body that holds the declaration."""
@@ -41,12 +42,16 @@ class _HeadFinder:
             if "whole" in captures:
                 start = min(start, node.start_byte)
             node = node.parent
-        pieces, has_body = [], False
+        pieces, has_body = list[Span](), False
         for index in range(bisect_left(self._left_out, (start,)), bisect_left(self._left_out, (end,))):
             first, last = span = self._left_out[index]
             if last > start and not first <= name < last:
-                pieces.append(self._tree.text[start:first])
+                pieces.append((start, first))
                 start = last
                 has_body |= span in self._bodies
-        pieces.append(self._tree.text[start:end])
-        return Head("".join("".join(pieces).split()), frozenset(modifiers), has_body)
+        pieces.append((start, end))
+        text = "".join(self._tree.text[slice(*each)] for each in pieces)
+        return Head("".join(text.split()), frozenset(modifiers), has_body, sum(map(self._required_in, pieces)))
+
+    def _required_in(self, piece: Span) -> int:
+        return max(bisect_left(self._required, piece[1]) - bisect_left(self._required, piece[0]), 0)

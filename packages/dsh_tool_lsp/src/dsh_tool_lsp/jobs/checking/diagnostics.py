@@ -15,6 +15,7 @@ from dsh_tool_lsp.asking.selection import Selection, is_glob, named_among
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.checking.blind import warn_of_blind_spots
 from dsh_tool_lsp.jobs.checking.bodies import warn_of_lost_bodies
+from dsh_tool_lsp.jobs.checking.calls import warn_of_unseen_calls
 from dsh_tool_lsp.jobs.checking.leftovers import leftovers
 from dsh_tool_lsp.jobs.checking.loads import load_failures
 from dsh_tool_lsp.jobs.checking.report import problem_places, report_coverage, some_files, unlisted_errors
@@ -22,7 +23,7 @@ from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import possible_places
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.history import History
-from dsh_tool_lsp.meaning.problems.news import news
+from dsh_tool_lsp.meaning.problems.news import launch_checkers, news
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
 from dsh_tool_lsp.meaning.problems.panel import Brief, check_with_all
 from dsh_tool_lsp.render.body import Silence
@@ -73,7 +74,7 @@ async def _files_named(files: Files, selection: Selection, names: Sequence[str])
 async def _of_files(job: Job, paths: Sequence[str]) -> Listing:
     async def brief_for(server: Server) -> Brief:
         own = await in_thread(lambda _: [path for path in paths if server in job.files.checkers_of(path)])
-        return Brief(own, frozenset(own))
+        return Brief(own, frozenset(own), at_risk=frozenset(own))
 
     async def recorded(outcome: Outcome) -> Outcome:
         if history and outcome.request.paths:
@@ -106,6 +107,7 @@ async def _of_the_change(job: Job) -> Listing:
     with ExitStack() as held:
         history = await History.begin(job, revision, held)
         changes = history.changes
+        await launch_checkers(job, changes)
         (touched, outcomes), failures = await asyncio.gather(news(job, history), load_failures(job, changes))
     checked, unchecked = report_coverage(job.files, job.remarks, job.terms, outcomes)
     unchecked += _report_unserved(job.files, job.remarks, job.selection, changes)
@@ -125,6 +127,7 @@ async def _of_the_change(job: Job) -> Listing:
         job.remarks.warn(warning)
     await warn_of_blind_spots(job, changes, touched, outcomes)
     await warn_of_lost_bodies(job, touched)
+    await warn_of_unseen_calls(job, touched, outcomes)
     possible: Sequence[Place] = ()
     if job.options.possible_uses:
         left = await leftovers(job, touched, outcomes)

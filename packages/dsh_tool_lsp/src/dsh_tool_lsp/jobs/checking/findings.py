@@ -16,7 +16,7 @@ from dsh_tool_lsp.jobs.checking.loads import load_failures
 from dsh_tool_lsp.jobs.checking.report import problem_places, unlisted_errors
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.history import History
-from dsh_tool_lsp.meaning.problems.news import news
+from dsh_tool_lsp.meaning.problems.news import launch_checkers, news
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
 from dsh_tool_lsp.render.places import Place
 from dsh_tool_lsp.states.snapshot import Snapshot
@@ -35,6 +35,7 @@ async def findings_since(snapshot: Snapshot, inquiry: Inquiry) -> Findings:
     waiting = inquiry.remarks.warnings  # so far, those of the servers that wait for trust
     with ExitStack() as held:
         history = await History.begin(inquiry, snapshot, held)
+        await launch_checkers(inquiry, history.changes)
         (_, outcomes), at_load = await asyncio.gather(news(inquiry, history), load_failures(inquiry, history.changes))
     finished = [each for each in outcomes if _is_finished(each)]
     failures = waiting

@@ -5,6 +5,7 @@ It sees none in code for another platform, behind a receiver with no type, or in
 
 import os
 from collections.abc import Collection, Mapping, Sequence
+from functools import partial
 
 from dsh_lsp.kit.text import counted
 from dsh_tool_lsp.asking.budget import Budget
@@ -19,6 +20,7 @@ from dsh_tool_lsp.meaning.account.known import FormerModule, Origin, PlaceFacts,
 from dsh_tool_lsp.meaning.account.rules import rule_against
 from dsh_tool_lsp.meaning.account.subject import qualifiers_of
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
+from dsh_tool_lsp.meaning.built_output import is_built_from
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.outcomes import Outcome, Seen
 from dsh_tool_lsp.meaning.problems.touched import Touched
@@ -46,7 +48,7 @@ async def leftovers(inquiry: Inquiry, touched: Touched, outcomes: Sequence[Outco
         places = [each for each in places if not rule_against(subject, PlaceFacts(each))]
         places = await _beyond_the_checks(inquiry.index, places, seen, allowance.budget)
         verdicts = await Gathering(inquiry.files, inquiry.index, inquiry.servers, server, subject, allowance).verdicts(
-            places, (), _as_strangers
+            places, (), partial(_relations, inquiry.files, declarations, seen)
         )
         found |= {place: verdict for place, verdict in verdicts.items() if isinstance(verdict, Possible)}
     unchecked = [place for place, why in found.items() if why.reason is Reason.UNCHECKED]
@@ -89,8 +91,20 @@ async def _beyond_the_checks(
     return [each for each in places if not was_seen(each)]
 
 
-async def _as_strangers(
-    others: Mapping[Occurrence, Role], stand_ins: Collection[Occurrence], budget: Budget
+async def _relations(
+    files: Files,
+    removed: Sequence[Declaration],
+    seen: Seen,
+    others: Mapping[Occurrence, Role],
+    stand_ins: Collection[Occurrence],
+    budget: Budget,
 ) -> Mapping[Occurrence, Relation]:
-    """The declaration is gone, so whatever a name resolves to is another."""
-    return dict.fromkeys(others, Relation.STRANGER)
+    """The declaration is gone, so a name resolves to another, unless it is to what was built from it, or to nothing."""
+
+    def relation_of(other: Occurrence, role: Role) -> Relation:
+        here = role.declaration
+        if here is None:
+            return Relation.DEAD_END if role.imported and other.line not in seen.reported else Relation.STRANGER
+        return Relation.BUILT if any(is_built_from(files, here, each) for each in removed) else Relation.STRANGER
+
+    return {other: relation_of(other, role) for other, role in others.items()}

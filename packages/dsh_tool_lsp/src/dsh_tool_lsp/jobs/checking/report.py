@@ -12,7 +12,7 @@ from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.checking.quotes import private_values, without_values
 from dsh_tool_lsp.meaning.problems.ages import gist_of
-from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
+from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome, left_out_by_checkers
 from dsh_tool_lsp.render.places import Place
 
 _ORDER = ("error", "warning", "info")
@@ -36,7 +36,6 @@ def report_coverage(files: Files, remarks: Remarks, terms: Terms, outcomes: Sequ
         remarks.warn(failure_of(outcome))
     checked, unchecked, late, outside, unbuilt = (set[str]() for _ in range(5))
     notes, warnings = dict[str, None](), dict[str, None]()
-    looked_at = {path for each in outcomes if each.request.is_second_look for path in each.request.pointed}
     has_a_word = {path for each in outcomes if each.server.is_checker for path in each.checked.files}
     for outcome in outcomes:
         if outcome.server.is_checker and outcome.failure:
@@ -70,7 +69,7 @@ def report_coverage(files: Files, remarks: Remarks, terms: Terms, outcomes: Sequ
     if unbuilt:
         cure = "declare the module, or turn its feature on"
         remarks.warn(f"not checked, as this build leaves them out: {some_files(files, unbuilt)}; {cure}")
-    if looked_at:
+    if looked_at := left_out_by_checkers(outcomes):
         cause = "the project's checker leaves them out"
         remarks.note(f"checked only for what breaks at run time, as {cause}: {some_files(files, looked_at)}")
     if outside:

@@ -12,6 +12,7 @@ _LONGEST_LINE = 500
 _REASONS = {
     Relation.FAMILY: Reason.OVERRIDE,
     Relation.TWIN: Reason.TWIN,
+    Relation.BUILT: Reason.BUILT,
     Relation.ALIAS: Reason.ALIAS,
     Relation.NAMESAKE: Reason.NAMESAKE,
     Relation.FIXTURE: Reason.FIXTURE,

@@ -81,6 +81,8 @@ class Relation(Enum):
     OVERRIDDEN = auto()
     FAMILY = auto()
     """It may be either of the two, or is mixed in with the subject."""
+    BUILT = auto()
+    """One of the two is what the build has made of the other."""
     TWIN = auto()
     ALIAS = auto()
     NAMESAKE = auto()

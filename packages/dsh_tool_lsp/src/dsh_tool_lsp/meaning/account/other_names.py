@@ -26,7 +26,7 @@ Verdicts = dict[Occurrence, Verdict]
 _MAX_DEPTH = 4
 _NOT_SEEN = (Reason.UNSERVED, Reason.INACTIVE, Reason.IMPORT, Reason.UNRESOLVED)
 _NOT_ANSWERED = (Reason.UNSURE, Reason.FAILED, Reason.UNCHECKED)
-_RELATED = (Reason.OVERRIDE, Reason.TWIN, Reason.ALIAS, *_NOT_SEEN, *_NOT_ANSWERED)
+_RELATED = (Reason.OVERRIDE, Reason.TWIN, Reason.BUILT, Reason.ALIAS, *_NOT_SEEN, *_NOT_ANSWERED)
 
 
 class OtherName(NamedTuple):

@@ -11,6 +11,7 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.known import Relation, Subject
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
+from dsh_tool_lsp.meaning.built_output import is_built_from
 from dsh_tool_lsp.meaning.kinship.interfaces import ties_by_server
 from dsh_tool_lsp.meaning.kinship.kin import Kin, Tie
 from dsh_tool_lsp.meaning.kinship.kinship import Kinship
@@ -19,6 +20,7 @@ from dsh_tool_lsp.meaning.servers import Servers
 
 _BY_TIE = {Tie.UNKNOWN: Relation.UNKNOWN, Tie.STRANGER: Relation.STRANGER}
 _REASONS = {Tie.MIXED_IN: Reason.MIXED_IN, Tie.SHAPE: Reason.SHAPE}
+_ONE_THING = (Relation.TWIN, Relation.BUILT)
 _IF_SURE = {Tie.BELOW: Relation.OVERRIDE, Tie.ABOVE: Relation.OVERRIDDEN}
 
 
@@ -57,7 +59,7 @@ class Relations:
         found = {place: relation for place, relation in evident if relation}
         undecided = {place: role for place, role in others.items() if place not in found}
         if undecided:
-            twins = [others[place].declaration for place, relation in found.items() if relation is Relation.TWIN]
+            twins = [others[place].declaration for place, relation in found.items() if relation in _ONE_THING]
             found |= await self._by_family(undecided, list(filter(None, twins)), budget)
         return found
 
@@ -103,6 +105,8 @@ class Relations:
         for own in self._declared:
             if are_twins(own, here, self._language):
                 return Relation.TWIN
+            if is_built_from(self._files, here, own) or is_built_from(self._files, own, here):
+                return Relation.BUILT
             if "injected" in own.marks and here.sort is Sort.PARAMETER and self._language.visibility.injects(own, here):
                 return Relation.FIXTURE
             if own.is_constructor and here.sort is Sort.TYPE and own.containers[-1:] == (here.name,):

@@ -22,6 +22,7 @@ class Reason(Enum):
     TWIN = Wording(
         "twin", "the same name declared for another build, a stub or a mock, or a use of that; they change together"
     )
+    BUILT = Wording("built", "it meets the name only in built output, which git ignores")
     ALIAS = Wording("alias", "a use of another name or member that is assigned it")
     DEFAULT = Wording("default", "an import of its file, which takes it under another name or none")
     NAMESAKE = Wording("namesake", "a function and a type that share this name and their imports")

@@ -6,6 +6,7 @@ from functools import cache, cached_property
 
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import Checkpoint
+from dsh_lsp.model.checking import Checked
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
@@ -62,7 +63,7 @@ class Dating:
             listed += filter(self._writes_an_import, counted)
             counted = [each for each in counted if not self._writes_an_import(each)]
         if self._outcome.request.is_second_look:
-            listed, older, counted = _without_known_noise(listed, older), [], []
+            listed, older, counted = _without_known_noise(self._outcome.checked, listed, older), [], []
         return self._outcome._replace(listed=listed, older=older, counted=counted, failure_of_the_past=past.failure)
 
     def _had(self, path: str, found: Sequence[Aged], past: Past) -> tuple[Collection[int], str]:
@@ -127,9 +128,12 @@ class Dating:
         return self._files.document(path)
 
 
-def _without_known_noise(listed: Sequence[Aged], older: Sequence[Aged]) -> list[Aged]:
-    """What a server said of working code before shows a gap in its set-up, such as a global that a runner gives."""
-    said = {each.problem.message for each in older}
+def _without_known_noise(look: Checked, listed: Sequence[Aged], older: Sequence[Aged]) -> list[Aged]:
+    """What a server said of working code before shows a gap in its set-up, such as a global that a runner gives.
+
+    A message about a call need not name what is called, so two that are alike may have two causes.
+    """
+    said = {each.problem.message for each in older if look.kind_of(each.problem) != "calls"}
     return [each for each in listed if each.problem.message not in said]
 
 

@@ -1,12 +1,11 @@
 """What the servers and the project's checkers find wrong now, and did not before the change."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import partial
 
-from dsh_lsp import LspError, Server
+from dsh_lsp import Server
 from dsh_lsp.kit.threads import in_thread
-from dsh_lsp.model.checking import Check
+from dsh_lsp.model.checking import Outlook
 from dsh_tool_lsp.code.index.index import Scope
 from dsh_tool_lsp.code.languages.catalogue import last_extension
 from dsh_tool_lsp.code.project.files import Files
@@ -15,18 +14,21 @@ from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.dating import Dating
 from dsh_tool_lsp.meaning.problems.history import History
 from dsh_tool_lsp.meaning.problems.outcomes import Outcome
-from dsh_tool_lsp.meaning.problems.panel import Brief, check_with_all
+from dsh_tool_lsp.meaning.problems.panel import Brief, ask_outlook, check_with_all
 from dsh_tool_lsp.meaning.problems.touched import Touched, touched_by
 from dsh_tool_lsp.states.checked_files import languages_of
 from dsh_tool_lsp.states.compare import Difference, Edit
 
 
+async def launch_checkers(inquiry: Inquiry, changes: Difference) -> None:
+    """Before all else, as they take the longest."""
+    for checker in (each for each in inquiry.files.all_servers if each.is_checker):
+        if not _is_out_of_reach(inquiry.files, checker, changes):
+            await ask_outlook(inquiry, Outlook(checker.name, inquiry.files.workspace, launches=True))
+
+
 async def news(inquiry: Inquiry, history: History) -> tuple[Touched, Sequence[Outcome]]:
     """What the changes have touched, and what each check finds."""
-    for checker in (each for each in inquiry.files.all_servers if each.is_checker):
-        if not _is_out_of_reach(inquiry.files, checker, history.changes):
-            with suppress(LspError):  # the check itself will say so
-                await inquiry.servers.ask_aside(Check(checker.name, inquiry.files.workspace, (), 0), inquiry.budget)
     touched = await touched_by(inquiry.files, inquiry.index, inquiry.budget, history.changes)
     brief_for, dated = partial(_brief_for, inquiry, touched, history), partial(_dated, inquiry.files, touched, history)
     return touched, await check_with_all(inquiry, brief_for, dated)
@@ -42,7 +44,8 @@ async def _brief_for(inquiry: Inquiry, touched: Touched, history: History, serve
     likely = (each.path for each in touched.importers if each.path in served)
     paths = list(dict.fromkeys([*pointed, *likely, *served]))
     importing_anew = await in_thread(lambda _: {each.path for each in changes.edits.values() if _imports_anew(each)})
-    return Brief(paths, frozenset(pointed), {*changes.paths, *generated}, touched.orphans, importing_anew)
+    changed, at_risk = {*changes.paths, *generated}, {*changes.edits, *touched.users_at_run_time}
+    return Brief(paths, frozenset(pointed), changed, at_risk, touched.orphans, importing_anew, touched.behind_output)
 
 
 def _imports_anew(edit: Edit) -> bool:

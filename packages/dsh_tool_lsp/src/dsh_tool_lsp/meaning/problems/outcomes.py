@@ -57,6 +57,15 @@ def lines_with_problems(found: Iterable[Aged]) -> Collection[FileLine]:
     return {each.line for each in found}
 
 
+def left_out_by_checkers(outcomes: Iterable[Outcome]) -> set[str]:
+    """The files that only a server has looked at, and only for what breaks at run time."""
+    return {path for each in outcomes if each.request.is_second_look for path in each.request.pointed}
+
+
+def problems_of(checked: Checked) -> list[Aged]:
+    return [Aged(path, each) for path, result in checked.files.items() for each in result.problems or ()]
+
+
 async def outcome_of(servers: Servers, server: Server, request: Check, budget: Budget) -> Outcome:
     """All the problems of some files, of any age."""
     if not request.paths:
@@ -65,5 +74,4 @@ async def outcome_of(servers: Servers, server: Server, request: Check, budget: B
         checked = await servers.ask(request, budget)
     except LspError as error:
         return Outcome(server, request, failure=error)
-    listed = [Aged(path, each) for path, result in checked.files.items() for each in result.problems or ()]
-    return Outcome(server, request, checked, listed=listed)
+    return Outcome(server, request, checked, listed=problems_of(checked))

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import get_args
 
-from dsh_lsp.model.checking import Sees
+from dsh_lsp.model.checking import Checked, Sees
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.languages.words import longest_word, words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
-from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome, lines_with_problems
+from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome, lines_with_problems, problems_of
 
 _EVERYTHING = frozenset(get_args(Sees))
 
@@ -18,14 +18,11 @@ _EVERYTHING = frozenset(get_args(Sees))
 class CheckersSight:
     """What the project's checkers have seen of one server's files. Its methods block."""
 
-    def __init__(self, files: Files, outcomes: Sequence[Outcome], served: Collection[str]) -> None:
-        self._files, self._served = files, served
-        self._outcomes = [each for each in outcomes if not each.failure]
-        self.judged = {path for each in self._outcomes for path in each.request.paths}
-        """The files that are a checker's business, though it leave them out."""
+    def __init__(self, files: Files, checks: Sequence[Checked], served: Collection[str]) -> None:
+        self._files, self._checks, self._served = files, checks, served
 
     def leave_out(self, path: str) -> bool:
-        checks = [each.checked for each in self._outcomes]
+        checks = self._checks
         return any(path in each.outside_build for each in checks) and not any(path in each.files for each in checks)
 
     def may_miss_a_break(self, path: str, *, has_other_imports: bool) -> bool:
@@ -37,9 +34,8 @@ class CheckersSight:
 
     def missed_among(self, look: Outcome, orphans: Collection[str], changed: Collection[str]) -> list[Aged]:
         """Those of a second look's problems on which no checker has had its say."""
-        told = lines_with_problems(each for one in self._outcomes for each in one.listed)
-        kinds = {name: rule.sees for rule in look.checked.rules_of_breaks for name in (rule.name, rule.former_name)}
-        found = [(each, kinds.get(each.problem.code or "no code", "names")) for each in look.listed]
+        told = lines_with_problems(each for one in self._checks for each in problems_of(one))
+        found = [(each, look.checked.kind_of(each.problem)) for each in look.listed]
         unresolved = {
             each: self._own_module_at(each) for each, kind in found if kind == "imports" and each.path not in orphans
         }
@@ -63,7 +59,7 @@ class CheckersSight:
         """By every checker."""
         if self.leave_out(path):
             return _EVERYTHING
-        checks = [each.checked for each in self._outcomes if path in each.checked.files]
+        checks = [each for each in self._checks if path in each.files]
         rules_off = ({rule.sees for rule in each.rules_off.get(path, ())} for each in checks)
         return _EVERYTHING.intersection(*rules_off) if checks else frozenset()
 

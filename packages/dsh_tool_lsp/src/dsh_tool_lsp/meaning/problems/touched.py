@@ -7,9 +7,10 @@ from dsh_lsp.kit.threads import in_thread, joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.index.resolver import Fit, Link
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
+from dsh_tool_lsp.meaning.built_output import imports_built_output
 from dsh_tool_lsp.meaning.loading import names_bound_by
 from dsh_tool_lsp.states.compare import Difference, Edit
 
@@ -30,24 +31,37 @@ class Touched(NamedTuple):
     with_their_own: dict[str, set[str]]
     """For each such name, the files that `places` lacks as they declare another symbol of it."""
     importers: Sequence[Link]
-    """Of the changed files."""
+    """Of the changed files. Where a checker takes all files at once, only those that write a changed name."""
     orphans: set[str]
     """The files that import one which is gone."""
     takers: set[str]
     """The files that import a changed one, and write a name which that no longer imports or passes on."""
     edited: Collection[str]
+    narrowed: set[str]
+    """Those of `altered` that need more arguments than they did, or take fewer."""
+    behind_output: set[str]
+    """The files that write one of those, and import built output."""
 
     @property
     def users(self) -> list[str]:
         """The files that a check must not pass over."""
-        writers = (place.path for some in self.places.values() for place in some)
+        return self._users_of(self.places)
+
+    @property
+    def users_at_run_time(self) -> list[str]:
+        """Without those of an altered type of which the running program knows nothing."""
+        types = {name for name, some in self.altered.items() if all(map(_is_only_a_type, some))}
+        return self._users_of(name for name in self.places if name in self.removed or name not in types)
+
+    def _users_of(self, names: Iterable[str]) -> list[str]:
+        writers = (place.path for name in names for place in self.places[name])
         return list(dict.fromkeys([*writers, *sorted(self.orphans | self.takers)]))
 
 
 async def touched_by(files: Files, index: Index, budget: Budget, changes: Difference) -> Touched:
     """It gives the order of a check and finds its blind spots, but spares no file."""
     index, budget, edits = index.aside(), budget.little(at_most=5), list(changes.edits.values())
-    altered, removed, added, _ = await in_thread(changes.declarations)
+    altered, removed, added, _, narrowed = await in_thread(changes.declarations)
     places: dict[str, list[Occurrence]] = {}
     with_their_own: dict[str, set[str]] = {}
     importers, orphans, takers = list[Link](), set[str](), set[str]()
@@ -56,9 +70,12 @@ async def touched_by(files: Files, index: Index, budget: Budget, changes: Differ
         language, paths = files.language(own[0].path), {each.path for each in own}
         names = [name for name, some in (altered | removed).items() if any(each.path in paths for each in some)]
         if names:
-            importers += (await index.importers(sorted(paths), budget)).items
-            near = paths.union(each.path for each in importers)
             documents = (await index.writers(names[:_MAX_NAMES], language)).items
+            if any(each.is_checker for each in files.checkers_of(own[0].path)):
+                importers += (await index.links(documents, paths, budget)).items
+            else:
+                importers += (await index.importers(sorted(paths), budget)).items
+            near = paths.union(each.path for each in importers)
             for name, found in (await _places(names[:_MAX_NAMES], documents)).items():
                 apart = await _with_their_own(index, (altered | removed)[name], found, near, budget)
                 with_their_own.setdefault(name, set()).update(apart)
@@ -68,7 +85,17 @@ async def touched_by(files: Files, index: Index, budget: Budget, changes: Differ
             orphans.update(
                 each.path for each in (await index.importers(gone, budget)).items if each.fit is not Fit.DOUBTFUL
             )
-    return Touched(altered, removed, added, places, with_their_own, importers, orphans, takers, changes.edits.keys())
+    callers = {each.document for name in narrowed for each in places.get(name, ())}
+    listed = await files.all()
+    behind_output = await in_thread(lambda _: {each.path for each in callers if imports_built_output(each, listed)})
+    edited = changes.edits.keys()
+    return Touched(
+        altered, removed, added, places, with_their_own, importers, orphans, takers, edited, narrowed, behind_output
+    )
+
+
+def _is_only_a_type(declaration: Declaration) -> bool:
+    return declaration.sort is Sort.TYPE and "structural" in declaration.marks
 
 
 async def _takers(index: Index, edits: Sequence[Edit], budget: Budget) -> set[str]:

@@ -5,3 +5,4 @@
 ((decorated_definition (decorator) @_decorator) @modifier.checked (#match? @_decorator "runtime_checkable$"))
 (function_definition return_type: (_)) @modifier.typed
 (function_definition parameters: (parameters [(typed_parameter) (typed_default_parameter)])) @modifier.typed
+(parameters [(identifier) (typed_parameter . (identifier))] @required)

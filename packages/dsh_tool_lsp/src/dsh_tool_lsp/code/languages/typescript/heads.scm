@@ -20,3 +20,8 @@
   (optional_parameter (accessibility_modifier) @_access)
 ] @modifier.private
   (#eq? @_access "private"))
+
+(_ name: (_) parameters: (formal_parameters
+  (required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] !value) @required))
+(_ value: (_ parameters: (formal_parameters
+  (required_parameter pattern: [(identifier) (object_pattern) (array_pattern)] !value) @required)))

@@ -162,7 +162,9 @@ class WithJsx(Language):
     inheritance: Inheritance = WithJsxInheritance()
     calling: Calling = WithJsxCalling()
     modules: Modules = WithJsxModules()
-    blind_spots = BlindSpots(unnamed_labels=r"(?s).* callback\Z", untyped_receivers=True, stops_at_imports=True)
+    blind_spots = BlindSpots(
+        unnamed_labels=r"(?s).* callback\Z", untyped_receivers=True, imports_built_output=True, stops_at_imports=True
+    )
     new_names = ScriptNewNames()
     exposure = ScriptExposure()
     testing = ScriptTesting()

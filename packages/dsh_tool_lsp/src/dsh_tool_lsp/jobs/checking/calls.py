@@ -1,0 +1,62 @@
+"""Calls that may no longer fit their function, and that a check cannot hold against its new source."""
+
+import os
+from collections.abc import Sequence
+
+from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.asking.remarks import some_of
+from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.meaning.built_output import is_built_from, is_built_output
+from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.problems.outcomes import Outcome, Seen, left_out_by_checkers
+from dsh_tool_lsp.meaning.problems.touched import Touched
+from dsh_tool_lsp.meaning.servers import Answers
+
+_BUILT = "comes through built output that is missing, or older than the change; build it, and check again"
+_UNRESOLVED = "comes through an import that does not resolve, in a file that the project's checker leaves out"
+
+
+async def warn_of_unseen_calls(inquiry: Inquiry, touched: Touched, outcomes: Sequence[Outcome]) -> None:
+    doubtful, reported = touched.behind_output | left_out_by_checkers(outcomes), Seen(outcomes).reported
+    places = [each for name in sorted(touched.narrowed) for each in touched.places.get(name, ())]
+    places = [each for each in places if each.path in doubtful and each.line not in reported]
+    places = [each for each in places if inquiry.selection.wants(each.path)]
+    budget = inquiry.budget.half()
+    roles = await inquiry.index.roles(places, budget)
+    calls = [each for each in places if (roles[each].called or roles[each].constructed) and not roles[each].declaration]
+    answers = await inquiry.servers.definitions(calls, budget)
+    if len(roles) < len(set(places)) or len(answers) < len(set(calls)):
+        inquiry.remarks.warn(f"there was no time to see whether the check reached every use; {inquiry.terms.again}")
+    causes = await in_thread(lambda _: {each: _why_unseen(inquiry.files, touched, answers, each) for each in answers})
+    for why in (_BUILT, _UNRESOLVED):
+        if some := [place for place, cause in causes.items() if cause == why]:
+            names = some_of(list(dict.fromkeys(place.name for place in some)))
+            inquiry.remarks.warn(f"not checked: a call of {names} at {inquiry.files.some_lines(some)} {why}")
+
+
+def _why_unseen(files: Files, touched: Touched, answers: Answers, call: Occurrence) -> str | None:
+    landings = answers.landings(call)
+    if all(at and at.document is call.document and at.role.imported for at in landings):
+        if call.path in touched.behind_output:
+            return _BUILT
+        return None if call.role.member else _UNRESOLVED
+    for built in filter(None, map(files.path_of, answers.at(call))):
+        for own in touched.altered[call.name]:
+            if _is_older(built, own.path) and _declares(files, built, own):
+                return _BUILT
+    return None
+
+
+def _declares(files: Files, built: str, own: Declaration) -> bool:
+    return is_built_output(files, built) and any(
+        is_built_from(files, each, own) for each in files.document(built).facts.declarations
+    )
+
+
+def _is_older(path: str, other: str) -> bool:
+    try:
+        return os.stat(path).st_mtime_ns <= os.stat(other).st_mtime_ns
+    except OSError:
+        return True
