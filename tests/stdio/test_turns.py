@@ -12,7 +12,7 @@ from dsh_lsp import LspError, Position
 from dsh_lsp.model.requests import Describe
 from dsh_lsp.model.timing import CallTime
 from dsh_lsp_stdio.lifecycle import supervisor
-from dsh_lsp_stdio.protocol import progress
+from dsh_lsp_stdio.protocol import exchange, progress
 from dsh_lsp_stdio.wire import process
 from dsh_lsp_stdio.wire.descendants import processor_seconds
 from tests.stdio.test_faults import HOVER, RIGHT, hover
@@ -99,3 +99,24 @@ def test_the_work_of_a_child_counts():
     before = processor_seconds(os.getpid())
     subprocess.run([sys.executable, "-c", "import time\nwhile time.process_time() < 0.3: pass"], check=True)
     assert processor_seconds(os.getpid()) - before > 0.2
+
+
+SHOP = "class Till:\n    def pay(self): ...\nclass Bank:\n    def pay(self): ...\nTill.pay\nany.pay\n"
+
+
+@pytest.mark.parametrize(
+    ("operation", "line", "lines"),
+    [("goToDefinition", 5, {2}), ("goToDefinition", 6, {2, 4}), ("findReferences", 5, {2, 4, 5, 6})],
+)
+async def test_while_a_server_is_swamped_our_own_index_answers(project, fake, monkeypatch, operation, line, lines):
+    monkeypatch.setattr(progress, "_WATCHED_SECONDS", 0.2)
+    monkeypatch.setattr(exchange, "_SWAMPED_SECONDS", 0.2)
+    silent = {"textDocument/definition": [], "textDocument/references": []}
+    fake.scripts = [{"once": {HOVER: [reporting("begin", "1/900000000"), ["usual"]]}, "on": silent}]
+    entry = fake.entry() | {"extensionToLanguage": {".py": "python"}}
+    async with project.write({"shop.py": SHOP}).mounted(entry, timeoutMs=100_000_000) as ask:
+        await ask.hover("shop.py:1:7")
+        question = {"operation": operation, "file_path": "shop.py", "line": line, "symbol": "pay"}
+        reply = await asyncio.wait_for(ask.call(question), 60)
+    assert {int(each.split(":")[1]) for each in (*reply.places, *reply.possible)} == lines
+    assert ("is yet to read shop.py" in reply.text, len(fake.lives)) == (True, 1)

@@ -9,6 +9,8 @@ class CallTime(NamedTuple):
 
     began: float
     seconds: float
+    has_own_answer: bool = False
+    """Whether the caller would rather give a rough answer of its own than wait for a server that is swamped."""
 
     @property
     def end(self) -> float:

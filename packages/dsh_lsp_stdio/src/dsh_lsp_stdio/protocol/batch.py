@@ -72,13 +72,14 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
             found[start : start + len(positions)] = (resolved.get((source.path, at)) for at in positions)
             if None not in found[start : start + len(positions)]:
                 continue
+            is_swamped = exchange.client.progress.outlasts(exchange.context.call.end)
+            if is_swamped and not exchange.client.documents.is_open(str(source.path)):
+                continue  # it would queue behind the server's own work, and use up the call's time
             await ask_about(source, positions, start)
             for index, at in enumerate(positions, start):
                 if index not in failures and not exchange.late and len(resolved) < _MAX_REMEMBERED:
                     resolved[source.path, at] = found[index] or ()
 
-    if len(files) > _OPEN_AT_ONCE and exchange.client.progress.outlasts(exchange.context.call.end):
-        return Resolutions(found)  # many files would queue behind its own work, and use up the call's time
     at_once = _OPEN_AT_ONCE if opening is Opening.ALWAYS else _UNOPENED_AT_ONCE
     with suppress(TimeoutError):
         async with asyncio.timeout(min(exchange.request.seconds, exchange.patience - time.monotonic())):

@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
-from dsh_lsp import Context, Location, Position, Result, Source
+from dsh_lsp import Context, ErrorCode, Location, LspError, Position, Result, Source
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.text import line_of, word_at
 from dsh_lsp.kit.threads import sized
@@ -27,6 +27,7 @@ _MAX_ASKS = 20
 # Waiting ends this much before the deadline, to leave time for whatever answer the server has.
 _RESERVE_SHARE, _RESERVE_SECONDS = 0.2, 5.0
 _MANY_ITEMS = 1000
+_SWAMPED_SECONDS = 2
 
 
 class Opening(Enum):
@@ -130,7 +131,23 @@ class Exchange:
         """Put the request to the server. Positions in the result are still the server's."""
         if self.row.perform:
             return await self.row.perform(self)
+        call = self.context.call
+        if call.has_own_answer and self.client.progress.outlasts(call.end):
+            return await self._ask_briefly()
         return await self.decoded(await self.send(self.row.method, self.row.parameters(self)))
+
+    async def _ask_briefly(self) -> Result:
+        """The request is left to finish and its file kept, so that the next call finds that parsed."""
+        try:
+            async with asyncio.timeout(_SWAMPED_SECONDS):
+                found = await self.send(self.row.method, self.row.parameters(self), cancellable=False)
+        except TimeoutError:
+            with self.habits.opened(self.request.source, keep=True):
+                pass
+            busy = f"{self.client.launch.label} is busy{self.client.progress.count}"
+            message = f"{busy}, and is yet to read {self.listed([self.path])}; call again"
+            raise LspError(ErrorCode.TIMEOUT, message) from None
+        return await self.decoded(found)
 
     async def send(self, method: str, params: Any, *, cancellable: bool = True) -> Any:
         """One of many checks is left to finish, since a question may cut it off and the server be slow to notice."""

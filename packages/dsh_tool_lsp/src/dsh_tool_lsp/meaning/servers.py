@@ -71,21 +71,22 @@ class Servers:
         assert server  # else it could not have been read
         return server
 
-    async def ask(self, request: Request[R], budget: Budget | None = None) -> R:
-        """Ask, and take over the result's notes and warnings."""
-        result = await self.ask_aside(request, budget or self._budget)
+    async def ask(self, request: Request[R], budget: Budget | None = None, *, has_own_answer: bool = False) -> R:
+        """Ask, and take over the result's notes and warnings. `CallTime` explains `has_own_answer`."""
+        result = await self.ask_aside(request, budget or self._budget, has_own_answer=has_own_answer)
         if not isinstance(request, InFile) or request.source.on_disk:
             self._remarks.take_from(result)
         return result
 
-    async def ask_aside(self, request: Request[R], budget: Budget) -> R:
+    async def ask_aside(self, request: Request[R], budget: Budget, *, has_own_answer: bool = False) -> R:
         """Ask about something else than the caller did. The result's remarks would only mislead."""
         seconds = round(budget.seconds_left, 2)
         if not seconds:
             raise LspError(
                 ErrorCode.TIMEOUT, f"the call's time ran out before {request.operation} was asked; call again"
             )
-        return await self._lsp.ask(request, timeout=seconds, report=self._report, call=self._budget.call)
+        call = self._budget.call._replace(has_own_answer=has_own_answer)
+        return await self._lsp.ask(request, timeout=seconds, report=self._report, call=call)
 
     async def definitions(self, occurrences: Sequence[Occurrence], budget: Budget) -> Answers:
         """In the order given, each from its own file's server."""

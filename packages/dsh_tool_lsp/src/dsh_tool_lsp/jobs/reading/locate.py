@@ -2,27 +2,36 @@
 
 from collections.abc import Sequence
 
-from dsh_lsp import Location, Position, Range
+from dsh_lsp import ErrorCode, Location, LspError, Position, Range
 from dsh_lsp.kit.threads import are_many, in_thread, sized
 from dsh_lsp.model.requests import Definition, TypeDefinition
+from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.targets.declared import namesakes_in_class
 from dsh_tool_lsp.meaning.targets.locate import locate
 from dsh_tool_lsp.meaning.targets.misses import check_imports, explain_nothing
-from dsh_tool_lsp.meaning.targets.target import Target, explain_miss
+from dsh_tool_lsp.meaning.targets.target import Target, explain_miss, occurrence_of
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
+
+_SEARCH_SECONDS = 2
 
 
 async def definition(job: Job) -> Listing:
     target = await locate(job, job.arguments)
-    locations = list((await job.servers.ask(Definition(target.source, target.position))).locations)
-    if target.others and job.files.of_source(target.source).language.names.overloads:
-        for other in target.others:
-            if not any(each.range.start == other.position for each in locations):
-                found = await job.servers.ask(Definition(other.source, other.position))
-                locations += found.locations
+    try:
+        locations = await _by_the_server(job, target)
+    except LspError as error:
+        if error.code is not ErrorCode.TIMEOUT or job.budget.seconds_left < _SEARCH_SECONDS:
+            raise
+        declared = await _by_name(job, target)
+        if not declared:
+            raise
+        job.remarks.warn(f"this is not the server's definition, only what is declared by that name: {cause_of(error)}")
+        return job.listing(in_order(declared))
     if len(locations) == 1 and locations[0].range.end == Position(0, 0):
         top = locations[0]
         places = await in_thread(lambda _: namesakes_in_class(job.files, top, target.name))
@@ -32,6 +41,48 @@ async def definition(job: Job) -> Listing:
     elif target.word:
         await explain_nothing(job, target)
     return await _listed(job, target, locations)
+
+
+async def _by_the_server(job: Job, target: Target) -> list[Location]:
+    async def definitions_at(each: Target) -> Sequence[Location]:
+        return (await job.servers.ask(Definition(each.source, each.position), has_own_answer=bool(each.word))).locations
+
+    locations = list(await definitions_at(target))
+    if job.files.of_source(target.source).language.names.overloads:
+        for other in target.others:
+            if not any(each.range.start == other.position for each in locations):
+                locations += await definitions_at(other)
+    return locations
+
+
+async def _by_name(job: Job, target: Target) -> list[Place]:
+    """The declarations of a target's name: its own, else those under the word before it, else a local one, else all."""
+    place = await occurrence_of(job.files, job.index, job.budget, target)
+    if place is None:
+        return []
+    own = place.role.declaration
+    qualifier = "".join(own.containers[-1:]) if own else place.receiver
+    writers = (await job.index.writers([place.name], place.document.language)).items
+    near_first = await in_thread(lambda _: sorted(writers, key=lambda each: _distance(each, place, qualifier)))
+    declared = (await job.index.declared_in(near_first, place.name, job.budget.half(at_most=_SEARCH_SECONDS))).items
+    in_sight = [each for each in declared if _is_in_sight(each, place)]
+    likeliest = (
+        [each for each in in_sight if own and each.identity == own.identity],
+        [each for each in in_sight if each.containers[-1:] == (place.receiver,)],
+        [each for each in in_sight if each.scope],
+    )
+    return list(map(job.files.place, next(filter(None, likeliest), in_sight)))
+
+
+def _distance(document: Document, place: Occurrence, qualifier: str) -> tuple[bool, bool]:
+    return document is not place.document, not (qualifier and document.may_declare(qualifier))
+
+
+def _is_in_sight(declaration: Declaration, place: Occurrence) -> bool:
+    if declaration.scope is None:
+        return True
+    first, last = declaration.scope
+    return declaration.path == place.path and first <= place.start < last and not place.role.member
 
 
 async def type_definition(job: Job) -> Listing:

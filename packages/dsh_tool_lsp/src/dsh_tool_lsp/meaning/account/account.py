@@ -83,9 +83,9 @@ async def account_for(
     account = Account(Subject(language.names.bare(name), language))
     matches: Sequence[Occurrence] = ()
     if name and inquiry.options.possible_uses:
-        matches = await _ask_and_search(inquiry, account, questions, may_time_out=not is_beside)
+        matches = await _ask_and_search(inquiry, account, questions, may_time_out=not is_beside, only_lists=only_lists)
     else:
-        await _ask_for_references(inquiry, account, questions, may_time_out=False)
+        await _ask_for_references(inquiry, account, questions, may_time_out=False, has_own_answer=False)
     if not name:
         return account
     await _link(inquiry.files, account, questions)
@@ -117,12 +117,14 @@ def _needs_its_declaration(options: Options, account: Account, matches: Sequence
 
 
 async def _ask_and_search(
-    inquiry: Inquiry, account: Account, questions: Sequence[Question], *, may_time_out: bool
+    inquiry: Inquiry, account: Account, questions: Sequence[Question], *, may_time_out: bool, only_lists: bool
 ) -> Sequence[Occurrence]:
     """The text is searched while the server works."""
     searching = asyncio.create_task(inquiry.index.places(account.subject.name, account.subject.language))
     try:
-        await _ask_for_references(inquiry, account, questions, may_time_out=may_time_out)
+        await _ask_for_references(
+            inquiry, account, questions, may_time_out=may_time_out, has_own_answer=may_time_out and only_lists
+        )
         await asyncio.wait([searching], timeout=inquiry.budget.most().seconds_left)
         matches = searching.result().items if searching.done() else ()
         if account.timed_out and not matches:
@@ -135,7 +137,7 @@ async def _ask_and_search(
 
 
 async def _ask_for_references(
-    inquiry: Inquiry, account: Account, questions: Sequence[Question], *, may_time_out: bool
+    inquiry: Inquiry, account: Account, questions: Sequence[Question], *, may_time_out: bool, has_own_answer: bool
 ) -> None:
     """A server that is too slow costs certainty, and not the answer."""
     budget = inquiry.budget.most() if may_time_out else inquiry.budget
@@ -144,7 +146,8 @@ async def _ask_for_references(
         if any((inquiry.files.path_of(each), each.range.start) == spot for each in account.located):
             continue
         try:
-            account.located += (await inquiry.servers.ask(References(source, position), budget)).locations
+            found = await inquiry.servers.ask(References(source, position), budget, has_own_answer=has_own_answer)
+            account.located += found.locations
         except LspError as error:
             if error.code is not ErrorCode.TIMEOUT or not may_time_out:
                 raise
