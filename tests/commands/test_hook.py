@@ -134,6 +134,18 @@ async def test_it_never_prolongs_a_turn_twice_in_a_row(project):
     assert await agent.send("Stop") == {}
 
 
+@pytest.mark.parametrize("is_overtime", [False, True])
+async def test_an_error_that_first_shows_after_a_reminder_is_not_lost(project, is_overtime):
+    agent = await Agent(project).start()
+    await agent.told_of(BREAK)
+    assert (await agent.send("Stop"))["decision"] == "block"
+    project.write({"new.py": "x: int = ''\n"})
+    if is_overtime:
+        said = await agent.send("Stop", stop_hook_active=True)
+        assert said == {"systemMessage": "dsh-lsp: the last edits have brought 1 new error."}
+    assert "new.py:1:10" in (await agent.send("Stop"))["reason"]
+
+
 async def test_one_server_serves_the_hooks_and_mcp_whatever_variables_an_event_has(project):
     agent = await Agent(project).start(env={"ONLY_FOR_HOOKS": "1"})
     async with McpPipe(project) as client:

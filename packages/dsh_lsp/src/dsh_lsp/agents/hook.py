@@ -68,6 +68,8 @@ def _output_for(program: str, setup: Setup | None, until: float) -> "dict[str, A
     moment = _MOMENTS.get(name)
     if moment == "start" and event.get("source") == "compact":
         moment = "continuation"
+    if moment == "end_of_turn" and event.get("stop_hook_active"):
+        moment = "end_of_overtime"
     setup = _setup_for(event, setup or ("", None, True))
     if moment is None or setup is None:
         return {}
@@ -83,7 +85,7 @@ def _output_for(program: str, setup: Setup | None, until: float) -> "dict[str, A
     if text := reply.get("to_model"):
         if moment == "edit":
             output["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": text}
-        elif not event.get("stop_hook_active"):
+        else:
             output |= {"decision": "block", "reason": text}
     return output
 

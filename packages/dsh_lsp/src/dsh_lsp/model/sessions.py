@@ -11,6 +11,8 @@ class Moment(StrEnum):
     EDIT = auto()
     """After any action that may have changed a file."""
     END_OF_TURN = auto()
+    END_OF_OVERTIME = auto()
+    """That of a turn which a hook has already prolonged, where the program says so."""
 
 
 class Told(NamedTuple):

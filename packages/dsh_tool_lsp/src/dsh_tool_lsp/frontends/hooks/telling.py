@@ -36,6 +36,11 @@ class Telling:
         self._save()
         return "\n".join(filter(None, lines))
 
+    def untold(self, findings: Findings) -> dict[str, Place]:
+        """Not even in the count of a reminder."""
+        said = self._said["errors"] | self._said["reminders"]
+        return {key: place for key, place in findings.errors.items() if key not in said}
+
     def at_end_of_turn(self, findings: Findings) -> str:
         self._forget_mended(findings)
         if findings.errors.keys() <= self._said["reminders"]:

@@ -11,6 +11,7 @@ from statistics import median
 from dsh_lsp import ErrorCode, Lsp, LspError
 from dsh_lsp.disk import DiskChange, Kind
 from dsh_lsp.internal.cache import Area, Life
+from dsh_lsp.kit.text import counted
 from dsh_lsp.model.sessions import Moment, Told
 from dsh_tool_lsp.frontends.hooks.telling import Telling
 from dsh_tool_lsp.jobs.checking.findings import Findings, findings_since, is_timeout
@@ -49,7 +50,9 @@ class Watches:
         if moment in (Moment.START, Moment.CONTINUATION):
             await watch.start(min(seconds, _START_SECONDS))
             return Told()
-        return await (watch.after_edit(seconds) if moment is Moment.EDIT else watch.at_end_of_turn(seconds))
+        if moment is Moment.EDIT:
+            return await watch.after_edit(seconds)
+        return await watch.at_end_of_turn(seconds, may_prolong=moment is Moment.END_OF_TURN)
 
 
 class _Watch:
@@ -99,11 +102,15 @@ class _Watch:
         missed = [_MISSED] if self._has_missed_edits else []
         return Told(self._telling.after_edit(findings._replace(failures=[*findings.failures, *missed])))
 
-    async def at_end_of_turn(self, seconds: float) -> Told:
-        """Never twice in a row, as not every program says that a hook has prolonged the turn."""
+    async def at_end_of_turn(self, seconds: float, *, may_prolong: bool) -> Told:
+        """Not every program says that a hook has prolonged the turn. So only news can prolong it twice in a row."""
         findings = await self._current(seconds, waits=True)
-        reminder = self._telling.at_end_of_turn(findings) if findings and not self._has_just_reminded else ""
+        untold = self._telling.untold(findings) if findings else {}
+        may_remind = may_prolong and (untold or not self._has_just_reminded)
+        reminder = self._telling.at_end_of_turn(findings) if findings and may_remind else ""
         self._has_just_reminded = bool(reminder)
+        if untold and not may_prolong:
+            return Told(to_user=f"dsh-lsp: the last edits have brought {counted(len(untold), 'new error')}.")
         if self._version and not (findings and findings.is_finished):
             return Told(reminder, _UNFINISHED)
         if findings and findings.failures and findings is not self._delivered:
