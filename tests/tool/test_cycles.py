@@ -1,5 +1,6 @@
 """A change of imports that fails at load. What Python itself does is the measure."""
 
+import itertools
 import subprocess
 import sys
 
@@ -8,6 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsh_lsp.model.sessions import Moment
+from dsh_tool_lsp.asking.budget import OutOfTime
+from dsh_tool_lsp.jobs.checking import loads
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
 from tests.support.project import Project
@@ -77,6 +80,27 @@ async def test_a_class_that_extends_one_which_has_not_loaded(project, base, fail
 
 
 @pytest.mark.parametrize(
+    ("body", "use", "fails"),
+    [
+        ("return ++count;", "make()", True),
+        ("return next();", "make()", True),
+        ("return ++count;", "make", False),
+        ("return () => next() + count;", "make()", False),
+        ("const count = 1; return count;", "make()", False),
+    ],
+)
+async def test_a_function_that_is_called_before_its_module_has_run(project, body, use, fails):
+    maker = f"let count = 0;\nexport function make() {{ {body} }}\nfunction next() {{ return ++count; }}\n"
+    files = {"main.ts": "import { make } from './maker';\nmake();", "maker.ts": maker, "none.ts": ""}
+    edits = {
+        "maker.ts": f"import {{ NONE }} from './none';\n{maker}export const isNone = (it: 1) => it === NONE;",
+        "none.ts": f"import {{ make }} from './maker';\nexport const NONE = {use};",
+    }
+    said = await said_of(project, TYPESCRIPT, files, edits)
+    assert [each.startswith("none.ts:2:21: error: make is needed") for each in said] == ([True] if fails else [])
+
+
+@pytest.mark.parametrize(
     ("use", "place"),
     [
         ("def f(): return Path('a')", "a.py:4:17"),
@@ -93,7 +117,16 @@ async def test_an_import_for_type_checkers_that_the_code_needs(project, use, pla
 
 
 @lacking.HOOKS
-async def test_the_hooks_tell_of_a_cycle_that_always_fails(project):
+@pytest.mark.parametrize("late_rounds", [0, 1])
+async def test_the_hooks_tell_of_a_cycle_that_always_fails(project, monkeypatch, late_rounds):
+    search, rounds = loads._cycle_through, itertools.count()
+
+    def late_at_first(*arguments):
+        if next(rounds) < late_rounds:
+            raise OutOfTime
+        return search(*arguments)
+
+    monkeypatch.setattr(loads, "_cycle_through", late_at_first)
     project.write({"a.py": "from b import y\nx = 1\n", "b.py": "y = 1\n"})
     async with project.mounted(PYTHON, [Checking()]) as ask:
         await ask.tool.follow("s", Moment.START, 60)

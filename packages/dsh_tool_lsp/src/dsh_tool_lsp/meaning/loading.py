@@ -111,25 +111,28 @@ class Loading:
             return
         if receiver := _name_of_the_module(link):
             names = (each.name for each in _at_the_top(target)) if reached[target.path] < _AT_ITS_END else ()
-            late = [name for name in dict.fromkeys(names) if self._is_undefined(target, name, reached)]
+            late = [name for name in dict.fromkeys(names) if self._is_undefined(target, name, reached, is_called=False)]
             places = (each for name in late for each in document.occurrences(name))
             yield from _run_at_load(each for each in places if each.receiver == receiver)
             return
         modules = {each.taken for each in self._links_of(link.path) if each.written == written}
         for index, (name, offset) in enumerate(zip(written.names, written.name_offsets, strict=True)):
-            if index in modules or not self._is_undefined(target, name, reached):
+            if index in modules or not self._is_undefined(target, name, reached, is_called=True):
                 continue
             if _imports_in_place(document):
                 yield document.written(name, offset)
-            else:
-                yield from _run_at_load(each for each in document.occurrences(name) if not each.receiver)
+                continue
+            uses = _run_at_load(each for each in document.occurrences(name) if not each.receiver)
+            yield from (each for each in uses if self._is_undefined(target, name, reached, is_called=each.role.called))
 
-    def _is_undefined(self, module: Document, name: str, reached: RunUpTo, depth: int = 0) -> bool:
+    def _is_undefined(self, module: Document, name: str, reached: RunUpTo, *, is_called: bool, depth: int = 0) -> bool:
+        """A function is there before its module has run, but what it reads of that module is not."""
         at = reached.get(module.path, _AT_ITS_END)
         if _imports_in_place(module):
             return at < _AT_ITS_END and _is_bound_after(module, name, at)
         if declared := [each for each in _at_the_top(module) if each.name == name]:
-            return at == _AT_ITS_IMPORTS and not any(each.kind in _HOISTED for each in declared)
+            is_hoisted = any(each.kind in _HOISTED for each in declared)
+            return at == _AT_ITS_IMPORTS and (not is_hoisted or (is_called and _reads_its_module(module, name)))
         for link in self._links_of(module.path) if depth < _MAX_REEXPORTS else ():
             home = self._document_at(link.target)
             if home and (name in link.written.names or link.written.takes_all):
@@ -137,7 +140,7 @@ class Loading:
                     at == _AT_ITS_IMPORTS and home.path not in reached and not self._has_passed(link, reached)
                 )
                 further = {**reached, home.path: _AT_ITS_IMPORTS} if is_still_to_load else reached
-                if self._is_undefined(home, name, further, depth + 1):
+                if self._is_undefined(home, name, further, is_called=is_called, depth=depth + 1):
                     return True
         return False
 
@@ -190,6 +193,26 @@ def _at_the_top(document: Document) -> Iterator[Declaration]:
     return (each for each in document.facts.declarations if each.name and not (each.containers or each.scope))
 
 
+def _reads_its_module(module: Document, function: str) -> bool:
+    """Whether it, or a function of the module that it calls, uses a variable or a class of that."""
+    top = list(_at_the_top(module))
+    functions = {each.name for each in top if each.kind == "function"}
+    others = {each.name for each in top if each.kind not in _HOISTED}
+    called = [function]
+    for name in called:
+        for own in (each for each in top if each.name == name):
+            for word in (functions | others).intersection(words_in(module.text[slice(*own.extent)])):
+                places = [each for each in module.occurrences(word) if own.holds(module.path, each.start)]
+                if any(each.role.declaration for each in places):
+                    continue
+                uses = [each.role for each in places if _is_a_free_value(each.role) and _holder_of(each.role) == own]
+                if uses and word in others:
+                    return True
+                if word not in called and any(each.called for each in uses):
+                    called.append(word)
+    return False
+
+
 def _is_bound_after(module: Document, name: str, offset: float) -> bool:
     """And not before, as it may be by an import of all names."""
     imports = module.facts.imports
@@ -214,8 +237,13 @@ def _is_live(link: Link) -> bool:
 def _run_at_load(places: Iterable[Occurrence]) -> Iterator[Occurrence]:
     for place in places:
         role = place.role
-        holder = role.inside
-        while holder and holder.sort is not Sort.FUNCTION and not holder.is_member:
-            holder = holder.parent
-        if _is_a_value(role) and not (holder or role.conditional or role.in_exports):
+        if _is_a_value(role) and not (_holder_of(role) or role.conditional or role.in_exports):
             yield place
+
+
+def _holder_of(role: Role) -> Declaration | None:
+    """The function or the member with which a place runs."""
+    holder = role.inside
+    while holder and holder.sort is not Sort.FUNCTION and not holder.is_member:
+        holder = holder.parent
+    return holder

@@ -132,7 +132,7 @@ async def _of_the_change(job: Job) -> Listing:
     if job.options.possible_uses:
         left = await leftovers(job, touched, outcomes)
         possible = await possible_places(job, left, advice="of names that the change removed")
-    listing = await _listing(job, outcomes, _NOTHING_NEW if checked else _NOTHING_CHECKED, possible, failures)
+    listing = await _listing(job, outcomes, _NOTHING_NEW if checked else _NOTHING_CHECKED, possible, failures.errors)
     listing.more_fields |= {"checked": checked, "unchecked": unchecked, "older": older}
     return listing
 

@@ -43,10 +43,10 @@ async def findings_since(snapshot: Snapshot, inquiry: Inquiry) -> Findings:
         failures += outcome.checked.warnings
         failures += (cause_of(each) for each in (outcome.failure, outcome.failure_of_the_past) if each)
     failures += unlisted_errors(inquiry.files, [each for each in finished if not each.failure_of_the_past])
-    places = [*at_load, *await problem_places(inquiry.files, inquiry.index, _sure_errors(outcomes))]
+    places = [*at_load.errors, *await problem_places(inquiry.files, inquiry.index, _sure_errors(outcomes))]
     errors = await in_thread(lambda _: _by_key(inquiry.files, places))
     checked = sum(len(each.checked.files) + len(each.older) for each in outcomes)
-    return Findings(errors, failures, len(finished) == len(outcomes), checked)
+    return Findings(errors, failures, len(finished) == len(outcomes) and at_load.is_finished, checked)
 
 
 def is_timeout(error: LspError | None) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.asking.budget import Budget, OutOfTime
@@ -17,13 +18,19 @@ from dsh_tool_lsp.states.compare import Difference, Edit
 _MAX_ENTRIES = 200
 
 
-async def load_failures(inquiry: Inquiry, changes: Difference) -> list[Place]:
-    """As errors. A cycle that fails only in some orders gets a warning."""
+class LoadFailures(NamedTuple):
+    errors: list[Place]
+    is_finished: bool = True
+
+
+async def load_failures(inquiry: Inquiry, changes: Difference) -> LoadFailures:
+    """A cycle that fails only in some orders is no error, and gets a warning."""
     edits = [each for each in changes.edits.values() if inquiry.selection.wants(each.path)]
     unbound = await in_thread(lambda _: [place for each in edits for place in _newly_unbound(each)])
     cause = "is imported only for type checkers, and is not defined when this runs"
     errors = [_error(inquiry.files, place, f"{place.name} {cause}") for place in unbound]
-    return errors + await _of_cycles(inquiry, changes, edits)
+    of_cycles = await _of_cycles(inquiry, changes, edits)
+    return of_cycles._replace(errors=errors + of_cycles.errors)
 
 
 def _newly_unbound(edit: Edit) -> list[Occurrence]:
@@ -37,12 +44,12 @@ def _error(files: Files, place: Occurrence, message: str) -> Place:
     return files.place(place)._replace(text=f"error: {message}", fields=fields)
 
 
-async def _of_cycles(inquiry: Inquiry, changes: Difference, edits: Sequence[Edit]) -> list[Place]:
+async def _of_cycles(inquiry: Inquiry, changes: Difference, edits: Sequence[Edit]) -> LoadFailures:
     """A cycle is entered from each file outside it that imports one of its files. With none, from each of its own."""
     files, errors = inquiry.files, list[Place]()
     reordered = await in_thread(lambda _: [each.path for each in edits if _loads_otherwise(each)])
     if not reordered:
-        return []
+        return LoadFailures([])
     scope = Scope("loaded", lambda path: bool(files.language(path).modules.loading))
     index, budget = inquiry.index.aside(), inquiry.budget.half()
     paths = set((await index.paths(scope)).items)
@@ -62,6 +69,7 @@ async def _of_cycles(inquiry: Inquiry, changes: Difference, edits: Sequence[Edit
                 continue
             done |= cycle
             links = (await index.importers(sorted(cycle), budget)).items
+            budget.check()
             importers = {each.path for each in links if each.written.is_eager and each.fit is not Fit.DOUBTFUL}
             entries = sorted(importers - cycle or cycle)[:_MAX_ENTRIES]
             failures = await in_thread(partial(_first_failures, loading, earlier, entries, cycle, budget))
@@ -75,7 +83,8 @@ async def _of_cycles(inquiry: Inquiry, changes: Difference, edits: Sequence[Edit
                     inquiry.remarks.warn(f"if {first} is loaded first, then at {place} {needs}")
     except OutOfTime:
         inquiry.remarks.warn(f"there was no time to see whether the new imports close a cycle; {inquiry.terms.again}")
-    return errors
+        return LoadFailures(errors, is_finished=False)
+    return LoadFailures(errors)
 
 
 def _loads_otherwise(edit: Edit) -> bool:
