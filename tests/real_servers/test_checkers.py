@@ -383,3 +383,42 @@ async def test_no_server_is_started_for_a_new_file_or_for_the_users_of_a_mere_ty
         project.write({"src/till.ts": "export type Sum = 2;\n", "src/new.ts": "export {};\n"})
         assert (await ask.call(CHANGE)).text.startswith("No new problems.")
         assert psutil.Process().children() == []
+
+
+CRATE = {
+    "Cargo.toml": '[package]\nname = "m"\nversion = "0.1.0"\nedition = "2021"\n[features]\nzip = []\n',
+    "src/lib.rs": "pub mod dice;\n",
+    "src/dice.rs": "/// ```\n/// m::dice::roll();\n/// ```\npub fn roll() {}\npub fn seed() {}\n"
+    '#[cfg(feature = "zip")]\nfn zip() -> u8 {\n    let seed = 1;\n    seed\n}\n',
+}
+
+
+async def test_in_rust_a_doc_test_is_named_and_neither_a_move_nor_a_local_namesake_is(project):
+    source = CRATE["src/dice.rs"]
+    with_checker(project.write(CRATE), "cargo check").commit()
+    async with project.mounted() as ask:
+        project.write({"src/dice.rs": source.replace("fn roll()", "fn roll(_: u8)")})
+        [warning] = (await ask.call(CHANGE)).warnings
+        assert "a call of roll at src/dice.rs:2 lies in code inside a comment" in warning
+        project.write({"src/dice.rs": source.replace("fn seed()", "fn seed(_: u8)")})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        (project / "src/dice.rs").unlink()
+        project.write({"src/dice/mod.rs": source})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+
+
+async def test_an_example_that_go_cannot_load_matters_only_while_the_change_bears_on_it(project):
+    example = 'package main\n\nimport "not.here/m"\n\nfunc main() { m.Pay() }\n'
+    files = {
+        "go.mod": "module not.here/m\n\ngo 1.21\n",
+        "pay.go": "package m\n\nfunc Pay() {}\n",
+        "_examples/a/main.go": example,
+    }
+    files["_examples/a/go.mod"] = "module a\n\ngo 1.16\n\nrequire not.here/m v1.0.0\n"
+    project.write(files).configure(servers={"go": servers.entry("gopls")}, tool={"timeoutMs": 240_000}).commit()
+    async with project.mounted() as ask:
+        project.write({"pay.go": files["pay.go"].replace("Pay()", "Pay(n int)")})
+        assert "could not load the package of _examples/a/main.go" in (await ask.call(CHANGE)).text
+        (project / "pay.go").unlink()
+        project.write({"moved.go": files["pay.go"]})
+        assert (await ask.call(CHANGE)).text.startswith("No new problems.")

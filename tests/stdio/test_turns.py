@@ -101,12 +101,25 @@ def test_the_work_of_a_child_counts():
     assert processor_seconds(os.getpid()) - before > 0.2
 
 
-SHOP = "class Till:\n    def pay(self): ...\nclass Bank:\n    def pay(self): ...\nTill.pay\nany.pay\n"
+SHOP = """class Till:
+    def pay(self): ...
+class Bank:
+    def pay(self): ...
+Till.pay
+any.pay
+def f(pay):
+    pay
+"""
 
 
 @pytest.mark.parametrize(
     ("operation", "line", "lines"),
-    [("goToDefinition", 5, {2}), ("goToDefinition", 6, {2, 4}), ("findReferences", 5, {2, 4, 5, 6})],
+    [
+        ("goToDefinition", 5, {2}),
+        ("goToDefinition", 6, {2, 4}),
+        ("goToDefinition", 8, {7}),
+        ("findReferences", 5, {2, 4, 5, 6, 7, 8}),
+    ],
 )
 async def test_while_a_server_is_swamped_our_own_index_answers(project, fake, monkeypatch, operation, line, lines):
     monkeypatch.setattr(progress, "_WATCHED_SECONDS", 0.2)

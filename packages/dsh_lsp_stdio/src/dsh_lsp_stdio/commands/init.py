@@ -211,7 +211,7 @@ async def _choose(
                     cause = cure_for(error.message) or split_lines(error.message)[-1]
                     failures.append((line, f"{entry['command']} does not start: {cause}"))
             else:
-                _say_failures(language, [each for each in failures if each[0] != line])  # as an older tsc on PATH
+                _say_failures(language, [each for each in failures if each[0] != line])  # as an older one on PATH
                 _say(f"{language.name}: {command}")
                 return entry
     _say_failures(language, failures)

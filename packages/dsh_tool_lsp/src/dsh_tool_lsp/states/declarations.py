@@ -1,7 +1,8 @@
 """How the declarations of two states differ. All of it blocks."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from difflib import SequenceMatcher
+from functools import partial
 from typing import NamedTuple
 
 from dsh_lsp.kit.text import split_lines
@@ -31,7 +32,8 @@ def redeclared(old: Sequence[Document], new: Sequence[Document], check: Checkpoi
     """For the files that differ, as each state has them."""
     before, after = _heads(old, check), _heads(new, check)
     old_arities, new_arities = _arities(before), _arities(after)
-    kept = {(_home(each), each.name, head.text) for each, head in after.items()}
+    home_of = partial(_home, {each.path for each in (*old, *new) if each.facts.package})
+    kept = {(home_of(each), each.name, head.text) for each, head in after.items()}
     qualified, names = {each.qualified for each in after}, {each.name for each in after}
     at_home, paths = {(each.path, each.qualified) for each in after}, {each.path for each in new}
     found = Redeclared({}, {}, names - {each.name for each in before}, [], set())
@@ -43,7 +45,7 @@ def redeclared(old: Sequence[Document], new: Sequence[Document], check: Checkpoi
         if is_gone:
             if found.removed.keys().isdisjoint(each.containers) and not (each.containers and each.path not in paths):
                 found.removed.setdefault(each.name, []).append(each)
-        elif (_home(each), each.name, before[each].text) not in kept:
+        elif (home_of(each), each.name, before[each].text) not in kept:
             name = each.containers[-1] if each.is_constructor and each.containers else each.name
             found.altered.setdefault(name, []).append(each)
             if _is_narrowed(old_arities.get(each.qualified), new_arities.get(each.qualified)):
@@ -72,9 +74,11 @@ def _is_narrowed(old: _Arity | None, new: _Arity | None) -> bool:
     return old is not None and new is not None and (new.least > old.least or new.most < old.most)
 
 
-def _home(declaration: Declaration) -> str:
-    """A member that moves with its class is reached as before."""
-    return "" if declaration.owner else declaration.path
+def _home(in_packages: Collection[str], declaration: Declaration) -> Hashable:
+    """A member that moves with its class is reached as before, and so is what moves within its package."""
+    if declaration.owner:
+        return ""
+    return declaration.identity[0] if declaration.path in in_packages else declaration.path
 
 
 def _heads(documents: Iterable[Document], check: Checkpoint) -> dict[Declaration, Head]:

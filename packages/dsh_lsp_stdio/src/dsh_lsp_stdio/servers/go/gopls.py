@@ -38,13 +38,15 @@ _NOTHING_HERE = re.compile(
 )
 _IGNORED_FOLDER = re.compile(r"[/\\](testdata|vendor|[._][^/\\]*)[/\\]")
 _LOCAL = re.compile(r'(?:=>|\buse|^)\s*"?(\.\.?(?:/[^\s"]*)?|/[^/\s"][^\s"]*)', re.MULTILINE)
+_RELEASE = re.compile(r"go1\.(\d+)")
 _C_FILES = (".c", ".h", ".cc", ".cpp", ".hpp")
 _LOAD_ERROR = re.compile(r"go/packages\.Load #\d+: err: (.*?)\n\t.*?\bdirectory=([^\n]*)", re.DOTALL)
+_LOADED = re.compile(r"\bquery=\[(?:file=(.*)[/\\].*|(.*)/\.\.\. builtin)\]")
 
 
 class Gopls(Profile):
     opening = Opening.FOR_MANY
-    _flags = ""
+    _flags = _toolchain = ""
     _work_file: str | None = None
 
     @property
@@ -61,10 +63,10 @@ class Gopls(Profile):
         return variables
 
     async def prepare(self) -> None:
-        said = await output_of(["go", "env", "-json", "GOFLAGS", "GOWORK"], self.root, self.variables)
+        said = await output_of(["go", "env", "-json", "GOFLAGS", "GOWORK", "GOVERSION"], self.root, self.variables)
         with suppress(ValueError, LookupError, OSError):  # with no `go`, gopls says so itself
             settings = json.loads(said)
-            self._flags = settings["GOFLAGS"]
+            self._flags, self._toolchain = settings["GOFLAGS"], settings["GOVERSION"]
             in_own_state = self.guard.export.in_copy if self.guard.export else str
             self._work_file = copy_of_work_file(in_own_state(settings["GOWORK"]), self.scratch)
 
@@ -95,6 +97,18 @@ class Gopls(Profile):
         self._listing = asyncio.Lock()
         self._log_seconds = 1
         self.client.handlers["window/logMessage"] = self._on_log
+
+    def facts(self) -> dict[str, str]:
+        return {"vet": doubt} if (doubt := self._doubt_of_vet()) else {}
+
+    def _doubt_of_vet(self) -> str | None:
+        """An analyzer that follows imports is dropped, in silence, if one of those is in a Go that it cannot read."""
+        record = str(self.client.server_info.get("version")).partition('"GoVersion"')[2]
+        own, used = (_RELEASE.search(each) for each in (record, self._toolchain))
+        if not (own and used and int(own[1]) < int(used[1])):
+            return None
+        cure = "install gopls again, or name `go vet ./...` as a checker"
+        return f"gopls was built with {own[0]}, and may skip vet's check of printf under {used[0]}; {cure}"
 
     def initialization_options(self) -> dict[str, Any]:
         return {"pullDiagnostics": True}  # it pushes twice for one text, and does not say which is the last
@@ -176,7 +190,7 @@ class Gopls(Profile):
             await self.client.round_trip("workspace/executeCommand", command)
         except ResponseError:
             return
-        if self._failures:
+        if any(self._counts(os.path.join(folder, "")) for folder in self._failures):
             return
         standing, changed = dict(self.client.published.standing), round_.request.changed
         has_errors = any(item.get("severity") == 1 for path in waiting for item in standing.get(path, ()))
@@ -189,6 +203,8 @@ class Gopls(Profile):
                 errors = [item for item in standing.get(path, ()) if item.get("severity") == 1]
                 round_.report(path, await self._with_cycles(path, errors))
 
+        if round_.linted and (doubt := self._doubt_of_vet()):
+            round_.exchange.notes.append(doubt)
         for path in [each for each in waiting if each in round_.linted]:
             round_.report(path, await self._with_cycles(path, await pulled(round_.exchange, path)))
 
@@ -225,7 +241,9 @@ class Gopls(Profile):
     def _on_log(self, params: Any) -> None:
         """A failed load is logged before the answer that it spoils. The progress report has it after."""
         if failure := _LOAD_ERROR.search(params["message"]):
-            self._failures[failure[2]] = " ".join(failure[1].split())[:400]
+            asked = _LOADED.search(params["message"])
+            folder = (asked[1] or asked[2]) if asked else ""  # that may be a module within the one that it names
+            self._failures[folder if os.path.isdir(folder) else failure[2]] = " ".join(failure[1].split())[:400]
 
     def _failure(self, exchange: Exchange) -> str | None:
         words = next((words for folder, words in self._failures.items() if is_inside(exchange.path, folder)), None)

@@ -272,6 +272,12 @@ class Occurrence(NamedTuple):
         """The word before its `.`, `->` or `::`, by the text alone."""
         return receiver_before(self.document.text, self.start)
 
+    def local_declaration(self) -> Declaration | None:
+        """The nearest variable or parameter of its name, declared before it in a block around it. It blocks."""
+        earlier = (each.role.declaration for each in self.document.occurrences(self.name) if each.start <= self.start)
+        around = [each for each in earlier if each and each.scope and each.scope[0] <= self.start < each.scope[1]]
+        return around[-1] if around and not self.role.member else None
+
     def before(self, characters: int) -> str:
         return self.document.text[max(self.start - characters, 0) : self.start]
 

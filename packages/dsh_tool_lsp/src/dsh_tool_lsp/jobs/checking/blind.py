@@ -49,7 +49,8 @@ async def warn_of_blind_spots(
         some = [place for place, cause in unseen.items() if cause == why]
         names = some_of(list(dict.fromkeys(place.name for place in some)))
         inquiry.remarks.warn(f"not checked: a use of {names} at {inquiry.files.some_lines(some)} {why}")
-    for edit in changes.edits.values():
+    for path, edit in changes.edits.items():
+        edit = edit._replace(old=edit.old or changes.moved_from.get(path))
         if off := await _changes_left_out(inquiry.index, inquiry.budget, edit, seen):
             inquiry.remarks.warn(f"not checked: the change at {inquiry.files.some_lines(off[:1])} {_INACTIVE}")
         if edit.path in seen.asked and (place := await _change_in_a_template(inquiry.index, inquiry.budget, edit)):
@@ -98,6 +99,7 @@ async def _uses_among(
     """For the places on lines that a compiler has left out."""
     roles = await index.roles(left_out, budget.half())
     uses = [each for each in left_out if not (roles[each].text or roles[each].declaration)]
+    uses = await in_thread(lambda _: [each for each in uses if not each.local_declaration()])
     subjects = {}
     for name, language in {each.name: each.document.language for each in uses}.items():
         own = tuple(each for each in touched.altered[name] if each.name == name)

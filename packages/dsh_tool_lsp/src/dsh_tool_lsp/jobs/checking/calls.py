@@ -16,24 +16,32 @@ from dsh_tool_lsp.meaning.servers import Answers
 
 _BUILT = "comes through built output that is missing, or older than the change; build it, and check again"
 _UNRESOLVED = "comes through an import that does not resolve, in a file that the project's checker leaves out"
+_IN_AN_EXAMPLE = "lies in code inside a comment or a string, such as a doc test; see that its arguments still fit"
 
 
 async def warn_of_unseen_calls(inquiry: Inquiry, touched: Touched, outcomes: Sequence[Outcome]) -> None:
     doubtful, reported = touched.behind_output | left_out_by_checkers(outcomes), Seen(outcomes).reported
     places = [each for name in sorted(touched.narrowed) for each in touched.places.get(name, ())]
-    places = [each for each in places if each.path in doubtful and each.line not in reported]
-    places = [each for each in places if inquiry.selection.wants(each.path)]
+    places = [each for each in places if each.line not in reported and inquiry.selection.wants(each.path)]
+    places = await in_thread(lambda _: [each for each in places if each.path in doubtful or _is_in_an_example(each)])
     budget = inquiry.budget.half()
     roles = await inquiry.index.roles(places, budget)
     calls = [each for each in places if (roles[each].called or roles[each].constructed) and not roles[each].declaration]
+    calls = [each for each in calls if not roles[each].text]
     answers = await inquiry.servers.definitions(calls, budget)
     if len(roles) < len(set(places)) or len(answers) < len(set(calls)):
         inquiry.remarks.warn(f"there was no time to see whether the check reached every use; {inquiry.terms.again}")
     causes = await in_thread(lambda _: {each: _why_unseen(inquiry.files, touched, answers, each) for each in answers})
-    for why in (_BUILT, _UNRESOLVED):
+    causes |= {each: _IN_AN_EXAMPLE for each in places if roles[each].embedded}
+    for why in (_BUILT, _UNRESOLVED, _IN_AN_EXAMPLE):
         if some := [place for place, cause in causes.items() if cause == why]:
             names = some_of(list(dict.fromkeys(place.name for place in some)))
             inquiry.remarks.warn(f"not checked: a call of {names} at {inquiry.files.some_lines(some)} {why}")
+
+
+def _is_in_an_example(place: Occurrence) -> bool:
+    """For a call, as in a doc test. It blocks."""
+    return place.after(1) == "(" and place.role.embedded
 
 
 def _why_unseen(files: Files, touched: Touched, answers: Answers, call: Occurrence) -> str | None:

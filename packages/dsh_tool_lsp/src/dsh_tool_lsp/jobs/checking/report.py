@@ -61,7 +61,7 @@ def report_coverage(files: Files, remarks: Remarks, terms: Terms, outcomes: Sequ
         for text in texts[:_MAX_REMARKS]:
             remark(text)
         if len(texts) > _MAX_REMARKS:
-            remark(f"there are {len(texts) - _MAX_REMARKS} more such remarks; ask about one file for its own")
+            remark(f"{counted(len(texts) - _MAX_REMARKS, 'more such remark')} left out; ask about one file for its own")
     if late:
         remarks.warn(f"not checked in time: {some_files(files, late)}; {terms.again}")
     if unchecked and len(checked | unchecked | late) > 1:

@@ -6,10 +6,10 @@ from dsh_lsp import ErrorCode, Location, LspError, Position, Range
 from dsh_lsp.kit.threads import are_many, in_thread, sized
 from dsh_lsp.model.requests import Definition, TypeDefinition
 from dsh_tool_lsp.asking.remarks import cause_of
-from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.targets.declared import namesakes_in_class
 from dsh_tool_lsp.meaning.targets.locate import locate
 from dsh_tool_lsp.meaning.targets.misses import check_imports, explain_nothing
@@ -23,7 +23,7 @@ _SEARCH_SECONDS = 2
 async def definition(job: Job) -> Listing:
     target = await locate(job, job.arguments)
     try:
-        locations = await _by_the_server(job, target)
+        locations = await _by_the_server(job.files, job.servers, target)
     except LspError as error:
         if error.code is not ErrorCode.TIMEOUT or job.budget.seconds_left < _SEARCH_SECONDS:
             raise
@@ -43,12 +43,12 @@ async def definition(job: Job) -> Listing:
     return await _listed(job, target, locations)
 
 
-async def _by_the_server(job: Job, target: Target) -> list[Location]:
+async def _by_the_server(files: Files, servers: Servers, target: Target) -> list[Location]:
     async def definitions_at(each: Target) -> Sequence[Location]:
-        return (await job.servers.ask(Definition(each.source, each.position), has_own_answer=bool(each.word))).locations
+        return (await servers.ask(Definition(each.source, each.position), has_own_answer=bool(each.word))).locations
 
     locations = list(await definitions_at(target))
-    if job.files.of_source(target.source).language.names.overloads:
+    if files.of_source(target.source).language.names.overloads:
         for other in target.others:
             if not any(each.range.start == other.position for each in locations):
                 locations += await definitions_at(other)
@@ -56,33 +56,27 @@ async def _by_the_server(job: Job, target: Target) -> list[Location]:
 
 
 async def _by_name(job: Job, target: Target) -> list[Place]:
-    """The declarations of a target's name: its own, else those under the word before it, else a local one, else all."""
+    """The declarations of a target's name: a local one, else its own, else those under the word before it, else all."""
     place = await occurrence_of(job.files, job.index, job.budget, target)
     if place is None:
         return []
+    if local := await in_thread(lambda _: place.local_declaration()):
+        return [job.files.place(local)]
     own = place.role.declaration
     qualifier = "".join(own.containers[-1:]) if own else place.receiver
     writers = (await job.index.writers([place.name], place.document.language)).items
     near_first = await in_thread(lambda _: sorted(writers, key=lambda each: _distance(each, place, qualifier)))
     declared = (await job.index.declared_in(near_first, place.name, job.budget.half(at_most=_SEARCH_SECONDS))).items
-    in_sight = [each for each in declared if _is_in_sight(each, place)]
+    declared = [each for each in declared if each.scope is None]
     likeliest = (
-        [each for each in in_sight if own and each.identity == own.identity],
-        [each for each in in_sight if each.containers[-1:] == (place.receiver,)],
-        [each for each in in_sight if each.scope],
+        [each for each in declared if own and each.identity == own.identity],
+        [each for each in declared if each.containers[-1:] == (place.receiver,)],
     )
-    return list(map(job.files.place, next(filter(None, likeliest), in_sight)))
+    return list(map(job.files.place, next(filter(None, likeliest), declared)))
 
 
 def _distance(document: Document, place: Occurrence, qualifier: str) -> tuple[bool, bool]:
     return document is not place.document, not (qualifier and document.may_declare(qualifier))
-
-
-def _is_in_sight(declaration: Declaration, place: Occurrence) -> bool:
-    if declaration.scope is None:
-        return True
-    first, last = declaration.scope
-    return declaration.path == place.path and first <= place.start < last and not place.role.member
 
 
 async def type_definition(job: Job) -> Listing:

@@ -24,7 +24,8 @@ async def launch_checkers(inquiry: Inquiry, changes: Difference) -> None:
     """Before all else, as they take the longest."""
     for checker in (each for each in inquiry.files.all_servers if each.is_checker):
         if not _is_out_of_reach(inquiry.files, checker, changes):
-            await ask_outlook(inquiry, Outlook(checker.name, inquiry.files.workspace, launches=True))
+            request = Outlook(checker.name, inquiry.files.workspace, launches=True)
+            await ask_outlook(inquiry.servers, inquiry.budget, request)
 
 
 async def news(inquiry: Inquiry, history: History) -> tuple[Touched, Sequence[Outcome]]:

@@ -9,11 +9,13 @@ from attrs import evolve
 from dsh_lsp import LspError, Server
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.checking import Check, Checked, Outlook
+from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.outcomes import Outcome, outcome_of
 from dsh_tool_lsp.meaning.problems.reach import ImportTrail
 from dsh_tool_lsp.meaning.problems.second_look import CheckersSight
+from dsh_tool_lsp.meaning.servers import Servers
 
 
 class Brief(NamedTuple):
@@ -31,9 +33,9 @@ class Brief(NamedTuple):
     """The files that may reach the change through built output, where no import can be followed."""
 
 
-async def ask_outlook(inquiry: Inquiry, request: Outlook) -> Checked:
+async def ask_outlook(servers: Servers, budget: Budget, request: Outlook) -> Checked:
     try:
-        return await inquiry.servers.ask_aside(request, inquiry.budget)
+        return await servers.ask_aside(request, budget)
     except LspError:  # the check itself will say so
         return Checked()
 
@@ -44,7 +46,8 @@ async def check_with_all(
     """`then` finishes each outcome. The files of a checker that fails fall to their servers."""
 
     async def by_itself(server: Server) -> Outcome:
-        return await _checked(inquiry, server, _request_for(inquiry.files, server, await brief_for(server)))
+        request = _request_for(inquiry.files, server, await brief_for(server))
+        return await _checked(inquiry.servers, inquiry.budget, server, request)
 
     async def outcomes_of(server: Server) -> list[Outcome]:
         if server.is_checker:
@@ -76,12 +79,14 @@ async def _beside_checkers(
     running = [name for name, run in runs.items() if not run.done()]
     look = None
     if running and brief.changed:
-        outlooks = [await ask_outlook(inquiry, Outlook(name, files.workspace, brief.at_risk)) for name in running]
+        asked = (Outlook(name, files.workspace, brief.at_risk) for name in running)
+        outlooks = [await ask_outlook(inquiry.servers, inquiry.budget, each) for each in asked]
         look = await _second_look(inquiry, server, brief, CheckersSight(files, outlooks, brief.paths), None)
     verdicts = [outcome for outcome in [await run for run in runs.values()] if not outcome.failure]
     judged = {path for each in verdicts for path in each.request.paths}
     own = [path for path in brief.paths if path not in judged]
-    outcomes = [await _checked(inquiry, server, evolve(request, paths=own, pointed=set(own) & set(brief.pointed)))]
+    request = evolve(request, paths=own, pointed=set(own).intersection(brief.pointed))
+    outcomes = [await _checked(inquiry.servers, inquiry.budget, server, request)]
     sight = CheckersSight(files, [each.checked for each in verdicts], brief.paths)
     if last := await _second_look(inquiry, server, brief, sight, look):
         missed = await in_thread(lambda _: sight.missed_among(last, brief.orphans, brief.changed or ()))
@@ -99,14 +104,14 @@ async def _second_look(
     if earlier and (earlier.request.paths, earlier.request.pointed) == (blind, left_out):
         return earlier
     request = evolve(_request_for(inquiry.files, server, brief), paths=blind, pointed=left_out, is_second_look=True)
-    return await _checked(inquiry, server, request)
+    return await _checked(inquiry.servers, inquiry.budget, server, request)
 
 
-async def _checked(inquiry: Inquiry, server: Server, request: Check) -> Outcome:
+async def _checked(servers: Servers, budget: Budget, server: Server, request: Check) -> Outcome:
     """A server's check may be followed by one of an export, which is as long. A checker's goes on by itself."""
     has_all_the_time = server.is_checker or request.changed is None
-    seconds = (inquiry.budget.most().most() if has_all_the_time else inquiry.budget.half()).seconds_left
-    return await outcome_of(inquiry.servers, server, evolve(request, seconds=seconds), inquiry.budget.most())
+    seconds = (budget.most().most() if has_all_the_time else budget.half()).seconds_left
+    return await outcome_of(servers, server, evolve(request, seconds=seconds), budget.most())
 
 
 def _request_for(files: Files, server: Server, brief: Brief) -> Check:

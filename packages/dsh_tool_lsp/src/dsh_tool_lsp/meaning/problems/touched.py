@@ -1,12 +1,13 @@
 """The declarations that a change has touched, and the files that use them."""
 
+import os
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from dsh_lsp.kit.threads import in_thread, joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.code.index.index import Index
-from dsh_tool_lsp.code.index.resolver import Fit, Link
+from dsh_tool_lsp.code.index.resolver import Fit, Link, Resolver
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
@@ -81,10 +82,7 @@ async def touched_by(files: Files, index: Index, budget: Budget, changes: Differ
                 with_their_own.setdefault(name, set()).update(apart)
                 places.setdefault(name, []).extend(each for each in found if each.path not in apart)
         takers |= await _takers(index, own, budget)
-        if gone := [each.path for each in own if not each.new]:
-            orphans.update(
-                each.path for each in (await index.importers(gone, budget)).items if each.fit is not Fit.DOUBTFUL
-            )
+        orphans |= await _orphans(files, index, own, budget)
     callers = {each.document for name in narrowed for each in places.get(name, ())}
     listed = await files.all()
     behind_output = await in_thread(lambda _: {each.path for each in callers if imports_built_output(each, listed)})
@@ -96,6 +94,23 @@ async def touched_by(files: Files, index: Index, budget: Budget, changes: Differ
 
 def _is_only_a_type(declaration: Declaration) -> bool:
     return declaration.sort is Sort.TYPE and "structural" in declaration.marks
+
+
+async def _orphans(files: Files, index: Index, edits: Sequence[Edit], budget: Budget) -> set[str]:
+    """An import of a package stays whole while that has another file."""
+    gone = [each.old for each in edits if each.old and not each.new]
+    if not gone:
+        return set()
+    links = (await index.importers([each.path for each in gone], budget)).items
+    listed = await files.all()
+
+    def among(_: object) -> set[str]:
+        packages = {os.path.dirname(each.path) for each in gone if each.facts.package}
+        rest = Resolver(files, (path for path in listed if os.path.dirname(path) in packages and os.path.exists(path)))
+        lost = (each for each in links if each.fit is not Fit.DOUBTFUL)
+        return {each.path for each in lost if not rest.may_mean(each.document, each.written.module)}
+
+    return await in_thread(among)
 
 
 async def _takers(index: Index, edits: Sequence[Edit], budget: Budget) -> set[str]:

@@ -10,3 +10,5 @@
   .
   (mod_item) @modifier.placed
   (#eq? @_name "path"))
+(function_item parameters: (parameters [(parameter) (self_parameter)] @required))
+(function_signature_item parameters: (parameters [(parameter) (self_parameter)] @required))
