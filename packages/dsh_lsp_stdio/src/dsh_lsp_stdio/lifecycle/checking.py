@@ -13,7 +13,7 @@ from attrs import evolve
 from dsh_lsp import ErrorCode, LspError, Problems, Source
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.tasks import together
-from dsh_lsp.model.checking import Checked, Rule
+from dsh_lsp.model.checking import Check, Checked, Rule
 from dsh_lsp.model.requests import Diagnostics
 from dsh_lsp_stdio.lifecycle.answering import InternalError, answer, failures_named
 from dsh_lsp_stdio.protocol import decode
@@ -130,6 +130,7 @@ async def _opened_and_checked(exchange: Exchange, profile: Profile, path: str) -
 async def _ask(exchange: Exchange, profile: Profile, source: Source, *, on_trial: bool = False) -> Problems:
     own = Exchange(exchange.client, profile, exchange.columns, exchange.row, Diagnostics(source), exchange.context)
     own.among_others, own.on_trial = True, on_trial
+    own.is_second_look = isinstance(exchange.request, Check) and exchange.request.is_second_look
     with exchange.client.documents.set_aside(own.path):
         await flush_pushes(exchange.client)
         try:

@@ -90,6 +90,8 @@ class Exchange:
         """Whether a wait was cut short by the deadline."""
         self.among_others = False
         """Whether it is one of many checks. It is then taken as it is given, and leaves other documents alone."""
+        self.is_second_look = False
+        """For one of the files of a check that is."""
         self.on_trial = False
         """Whether the server has been shown some text that is not on disk."""
         self.context = context

@@ -44,7 +44,7 @@ class NativeTypeScript(TypeScriptChecks):
     async def diagnostics(self, exchange: Exchange) -> list[Any] | None:
         found = await super().diagnostics(exchange)
         config = self._layout.config_of(exchange.path)
-        if config and config not in self.client.published.heard:
+        if config and config not in self.client.published.heard and not exchange.is_second_look:
             with suppress(TimeoutError):
                 heard = self.client.connection.until(lambda: config in self.client.published.heard)
                 await asyncio.wait_for(heard, _PUSH_SECONDS)

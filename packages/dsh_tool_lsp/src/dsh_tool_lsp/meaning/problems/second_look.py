@@ -3,16 +3,18 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import get_args
 
 from dsh_lsp.model.checking import Checked, Sees
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
-from dsh_tool_lsp.code.languages.words import longest_word, words_in
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome, lines_with_problems, problems_of
 
 _EVERYTHING = frozenset(get_args(Sees))
+_MAX_NEIGHBOURS = 20
 
 
 class CheckersSight:
@@ -74,9 +76,11 @@ class CheckersSight:
 
     def _is_usual(self, importer: str, module: str, changed: Collection[str]) -> bool:
         """If unchanged files import it too, a build makes it. Without that, the server misjudges all who do."""
-        keys_of, word = self._files.language(importer).modules.keys_of_import, longest_word(module)
-        unchanged = (self._files.document(path) for path in self._served if path not in changed)
-        imports = ((one.path, each.module) for one in unchanged if word in one.text for each in one.facts.imports)
+        keys_of, ending = self._files.language(importer).modules.keys_of_import, module.lstrip("./")
+        near_first = sorted(self._served, key=lambda path: -len(os.path.commonpath([path, importer])))
+        unchanged = (self._files.document(path) for path in near_first if path not in changed)
+        writers = islice((each for each in unchanged if ending in each.text), _MAX_NEIGHBOURS)
+        imports = ((one.path, each.module) for one in writers for each in one.facts.imports)
         return any(keys_of(*each) == keys_of(importer, module) for each in imports)
 
     @cached_property
