@@ -10,10 +10,12 @@ from dsh_lsp.config.file import read_config_file
 from dsh_lsp.config.merge import Config, load_config, user_file
 from dsh_lsp.kit.progress import Report, status_line
 from dsh_lsp.kit.workspace import find_workspace, project_file
+from dsh_lsp.model.values import CHECKER_HOST
 from dsh_lsp.runtime.lsp import Lsp
 from dsh_lsp.runtime.mount import mount_config
 
 __all__ = [
+    "CHECKER_HOST",
     "Asked",
     "Command",
     "Config",

@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from dsh_lsp.commands import CHECKER_HOST
 from dsh_lsp.internal.programs import command_line
 from dsh_lsp.kit.routing import extension_of
-from dsh_lsp.model.values import CHECKER_HOST
 from dsh_lsp_stdio.commands.survey import PROJECT_BINS
 from dsh_lsp_stdio.entry.launch import find_program
 from dsh_lsp_stdio.servers.catalogue import checkers

@@ -11,13 +11,12 @@ from typing import Any
 from attrs import evolve
 
 from dsh_lsp import ErrorCode, LspError, Server
-from dsh_lsp.commands import Command, load_config, project_file, read_config_file, user_file
+from dsh_lsp.commands import CHECKER_HOST, Command, load_config, project_file, read_config_file, user_file
 from dsh_lsp.internal.trust import parts_of, trust_in, trust_project
 from dsh_lsp.kit.files import peek, replace_text
 from dsh_lsp.kit.routing import extension_of
 from dsh_lsp.kit.text import printable, split_lines
 from dsh_lsp.kit.workspace import find_workspace
-from dsh_lsp.model.values import CHECKER_HOST
 from dsh_lsp_stdio.commands.checkers import lacking_checkers
 from dsh_lsp_stdio.commands.survey import PROJECT_BINS, handshake, project_files, without_server
 from dsh_lsp_stdio.entry.launch import prepare, read_options
