@@ -389,7 +389,8 @@ CRATE = {
     "Cargo.toml": '[package]\nname = "m"\nversion = "0.1.0"\nedition = "2021"\n[features]\nzip = []\n',
     "src/lib.rs": "pub mod dice;\n",
     "src/dice.rs": "/// ```\n/// m::dice::roll();\n/// ```\npub fn roll() {}\npub fn seed() {}\n"
-    '#[cfg(feature = "zip")]\nfn zip() -> u8 {\n    let seed = 1;\n    seed\n}\n',
+    '#[cfg(feature = "zip")]\nfn zip() -> u8 {\n    let seed = 1;\n    seed\n}\n'
+    "/// ```\n/// String::new();\n/// ```\npub struct Die;\nimpl Die { pub fn new() {} }\n",
 }
 
 
@@ -400,8 +401,10 @@ async def test_in_rust_a_doc_test_is_named_and_neither_a_move_nor_a_local_namesa
         project.write({"src/dice.rs": source.replace("fn roll()", "fn roll(_: u8)")})
         [warning] = (await ask.call(CHANGE)).warnings
         assert "a call of roll at src/dice.rs:2 lies in code inside a comment" in warning
-        project.write({"src/dice.rs": source.replace("fn seed()", "fn seed(_: u8)")})
-        assert (await ask.call(CHANGE)).text.startswith("No new problems.")
+        mended = source.replace("fn roll()", "fn roll(_: u8)").replace("roll();", "roll(1);")
+        for harmless in (mended, source.replace("fn seed()", "fn seed(_: u8)"), source.replace("w() {", "w(_: u8) {")):
+            project.write({"src/dice.rs": harmless})
+            assert (await ask.call(CHANGE)).text.startswith("No new problems.")
         (project / "src/dice.rs").unlink()
         project.write({"src/dice/mod.rs": source})
         assert (await ask.call(CHANGE)).text.startswith("No new problems.")

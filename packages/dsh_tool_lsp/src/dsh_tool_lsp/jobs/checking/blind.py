@@ -1,6 +1,6 @@
 """Where a check cannot see what this change may have broken."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.checking import Sees
@@ -99,13 +99,19 @@ async def _uses_among(
     """For the places on lines that a compiler has left out."""
     roles = await index.roles(left_out, budget.half())
     uses = [each for each in left_out if not (roles[each].text or roles[each].declaration)]
-    uses = await in_thread(lambda _: [each for each in uses if not each.local_declaration()])
+    return dict.fromkeys(await may_be_uses(files, index, {each: roles[each] for each in uses}, touched), _INACTIVE)
+
+
+async def may_be_uses(
+    files: Files, index: Index, roles: Mapping[Occurrence, Role], touched: Touched
+) -> list[Occurrence]:
+    """Those places of altered names that the syntax does not rule out. No server can be asked about them."""
+    uses = await in_thread(lambda _: [each for each in roles if not each.local_declaration()])
     subjects = {}
     for name, language in {each.name: each.document.language for each in uses}.items():
         own = tuple(each for each in touched.altered[name] if each.name == name)
         subjects[name] = await with_its_surroundings(files, index, Subject(name, language, own, resolves=False), ())
-    possible = (each for each in uses if not rule_against(subjects[each.name], PlaceFacts(each, role=roles[each])))
-    return dict.fromkeys(possible, _INACTIVE)
+    return [each for each in uses if not rule_against(subjects[each.name], PlaceFacts(each, role=roles[each]))]
 
 
 def _with_doubtful_imports(places: Sequence[Occurrence], outcomes: Sequence[Outcome]) -> set[Document]:

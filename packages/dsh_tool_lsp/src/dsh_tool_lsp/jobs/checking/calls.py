@@ -8,40 +8,56 @@ from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.jobs.checking.blind import may_be_uses
 from dsh_tool_lsp.meaning.built_output import is_built_from, is_built_output
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.outcomes import Outcome, Seen, left_out_by_checkers
 from dsh_tool_lsp.meaning.problems.touched import Touched
 from dsh_tool_lsp.meaning.servers import Answers
+from dsh_tool_lsp.states.compare import Difference
+from dsh_tool_lsp.states.declarations import new_lines
 
 _BUILT = "comes through built output that is missing, or older than the change; build it, and check again"
 _UNRESOLVED = "comes through an import that does not resolve, in a file that the project's checker leaves out"
 _IN_AN_EXAMPLE = "lies in code inside a comment or a string, such as a doc test; see that its arguments still fit"
 
 
-async def warn_of_unseen_calls(inquiry: Inquiry, touched: Touched, outcomes: Sequence[Outcome]) -> None:
+async def warn_of_unseen_calls(
+    inquiry: Inquiry, changes: Difference, touched: Touched, outcomes: Sequence[Outcome]
+) -> None:
     doubtful, reported = touched.behind_output | left_out_by_checkers(outcomes), Seen(outcomes).reported
     places = [each for name in sorted(touched.narrowed) for each in touched.places.get(name, ())]
     places = [each for each in places if each.line not in reported and inquiry.selection.wants(each.path)]
-    places = await in_thread(lambda _: [each for each in places if each.path in doubtful or _is_in_an_example(each)])
-    budget = inquiry.budget.half()
-    roles = await inquiry.index.roles(places, budget)
-    calls = [each for each in places if (roles[each].called or roles[each].constructed) and not roles[each].declaration]
-    calls = [each for each in calls if not roles[each].text]
-    answers = await inquiry.servers.definitions(calls, budget)
-    if len(roles) < len(set(places)) or len(answers) < len(set(calls)):
-        inquiry.remarks.warn(f"there was no time to see whether the check reached every use; {inquiry.terms.again}")
-    causes = await in_thread(lambda _: {each: _why_unseen(inquiry.files, touched, answers, each) for each in answers})
-    causes |= {each: _IN_AN_EXAMPLE for each in places if roles[each].embedded}
+    causes = await _beyond_the_source(inquiry, touched, [each for each in places if each.path in doubtful])
+    examples = await in_thread(lambda _: {each: each.role for each in places if _is_an_old_example(changes, each)})
+    causes |= dict.fromkeys(await may_be_uses(inquiry.files, inquiry.index, examples, touched), _IN_AN_EXAMPLE)
     for why in (_BUILT, _UNRESOLVED, _IN_AN_EXAMPLE):
         if some := [place for place, cause in causes.items() if cause == why]:
             names = some_of(list(dict.fromkeys(place.name for place in some)))
             inquiry.remarks.warn(f"not checked: a call of {names} at {inquiry.files.some_lines(some)} {why}")
 
 
-def _is_in_an_example(place: Occurrence) -> bool:
-    """For a call, as in a doc test. It blocks."""
-    return place.after(1) == "(" and place.role.embedded
+def _is_an_old_example(changes: Difference, place: Occurrence) -> bool:
+    """For a call, as in a doc test. One on a line that the change has written was made for it. It blocks."""
+    if place.after(1) != "(" or not place.role.embedded:
+        return False
+    edit = changes.edits.get(place.path)
+    old = edit and (edit.old or changes.moved_from.get(place.path))
+    return not edit or place.position.line not in new_lines(old, place.document)
+
+
+async def _beyond_the_source(
+    inquiry: Inquiry, touched: Touched, places: Sequence[Occurrence]
+) -> dict[Occurrence, str | None]:
+    """For each call among them, why it does not lead to the function as it is now, if it does not."""
+    budget = inquiry.budget.half()
+    roles = await inquiry.index.roles(places, budget)
+    code = (each for each in places if not (roles[each].text or roles[each].declaration))
+    calls = [each for each in code if roles[each].called or roles[each].constructed]
+    answers = await inquiry.servers.definitions(calls, budget)
+    if len(roles) < len(set(places)) or len(answers) < len(set(calls)):
+        inquiry.remarks.warn(f"there was no time to see whether the check reached every use; {inquiry.terms.again}")
+    return await in_thread(lambda _: {each: _why_unseen(inquiry.files, touched, answers, each) for each in answers})
 
 
 def _why_unseen(files: Files, touched: Touched, answers: Answers, call: Occurrence) -> str | None:

@@ -127,7 +127,7 @@ async def _of_the_change(job: Job) -> Listing:
         job.remarks.warn(warning)
     await warn_of_blind_spots(job, changes, touched, outcomes)
     await warn_of_lost_bodies(job, touched)
-    await warn_of_unseen_calls(job, touched, outcomes)
+    await warn_of_unseen_calls(job, changes, touched, outcomes)
     possible: Sequence[Place] = ()
     if job.options.possible_uses:
         left = await leftovers(job, touched, outcomes)

@@ -45,7 +45,8 @@ async def definition(job: Job) -> Listing:
 
 async def _by_the_server(files: Files, servers: Servers, target: Target) -> list[Location]:
     async def definitions_at(each: Target) -> Sequence[Location]:
-        return (await servers.ask(Definition(each.source, each.position), has_own_answer=bool(each.word))).locations
+        has_own_answer = bool(each.word) and each.source.on_disk
+        return (await servers.ask(Definition(each.source, each.position), has_own_answer=has_own_answer)).locations
 
     locations = list(await definitions_at(target))
     if files.of_source(target.source).language.names.overloads:
