@@ -38,6 +38,7 @@ class Loading:
         self._links: dict[str, list[Link]] = {}
         self._ways: dict[str, list[str]] = {}
         self._is_live = cache(_is_live)
+        self._missing: dict[tuple[Link, float | None], list[Occurrence]] = {}
 
     def cycle_through(self, path: str, check: Callable[[], None]) -> set[str]:
         """The files that it loads and that load it, with itself. Empty if there are none."""
@@ -73,7 +74,7 @@ class Loading:
                 if _imports_in_place(link.document):
                     reached[path] = link.written.offset
                     load(link.target, way)
-                    failures.extend(Failure(each, way) for each in self._too_early(link, reached))
+                    failures.extend(Failure(each, way) for each in self._missing_in_place(link, reached))
                 elif self._is_live(link):
                     load(link.target, way)
             for link in (each for each in links if not _imports_in_place(each.document)):
@@ -103,6 +104,13 @@ class Loading:
                     way, folder = [package, *way], os.path.dirname(folder)
             self._ways[path] = list(dict.fromkeys(way))
         return self._ways[path]
+
+    def _missing_in_place(self, link: Link, reached: RunUpTo) -> list[Occurrence]:
+        """Such an import depends only on how far its own file has run, which is the same from most entries."""
+        key = link, reached.get(link.target)
+        if key not in self._missing:
+            self._missing[key] = list(self._too_early(link, reached))
+        return self._missing[key]
 
     def _too_early(self, link: Link, reached: RunUpTo) -> Iterator[Occurrence]:
         """The places at which an importer needs what its import does not have yet."""
