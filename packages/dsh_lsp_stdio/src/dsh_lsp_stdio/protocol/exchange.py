@@ -91,7 +91,7 @@ class Exchange:
         self.among_others = False
         """Whether it is one of many checks. It is then taken as it is given, and leaves other documents alone."""
         self.is_second_look = False
-        """For one of the files of a check that is."""
+        """Whether it is for one of the files of a second look."""
         self.on_trial = False
         """Whether the server has been shown some text that is not on disk."""
         self.context = context
@@ -134,12 +134,15 @@ class Exchange:
         if self.row.perform:
             return await self.row.perform(self)
         call = self.context.call
-        if call.has_own_answer and self.client.progress.outlasts(call.end):
+        if call.has_own_answer and self.request.source.on_disk and self.client.progress.outlasts(call.end):
             return await self._ask_briefly()
         return await self.decoded(await self.send(self.row.method, self.row.parameters(self)))
 
     async def _ask_briefly(self) -> Result:
-        """The request is left to finish and its file kept, so that the next call finds that parsed."""
+        """The request is left to finish and its file kept, so that the next call finds that parsed.
+
+        So it is not for a made-up text, which must not stay open.
+        """
         try:
             async with asyncio.timeout(_SWAMPED_SECONDS):
                 found = await self.send(self.row.method, self.row.parameters(self), cancellable=False)

@@ -41,6 +41,10 @@ class Difference(NamedTuple):
     def paths(self) -> list[str]:
         return [*self.edits, *self.others]
 
+    def former(self, path: str) -> Document | None:
+        """What an edited file was, under its own name or the one that it was moved from."""
+        return self.edits[path].old or self.moved_from.get(path)
+
     def declarations(self, check: Checkpoint) -> Redeclared:
         """It parses the edited files."""
         edits = self.edits.values()

@@ -17,7 +17,7 @@ from dsh_tool_lsp.meaning.account.subject import with_its_surroundings
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.outcomes import Outcome, Seen, lines_with_problems
 from dsh_tool_lsp.meaning.problems.touched import Touched
-from dsh_tool_lsp.meaning.servers import Servers
+from dsh_tool_lsp.meaning.servers import Answers, Servers
 from dsh_tool_lsp.states.compare import Difference, Edit
 from dsh_tool_lsp.states.declarations import new_lines
 
@@ -47,14 +47,24 @@ async def warn_of_blind_spots(
     unseen |= await _unseen(inquiry, places, {each for each in doubtful if each.path not in faulty}, touched)
     for why in dict.fromkeys(unseen.values()):
         some = [place for place, cause in unseen.items() if cause == why]
-        names = some_of(list(dict.fromkeys(place.name for place in some)))
-        inquiry.remarks.warn(f"not checked: a use of {names} at {inquiry.files.some_lines(some)} {why}")
+        inquiry.remarks.warn(not_checked(inquiry.files, "a use", some, why))
     for path, edit in changes.edits.items():
-        edit = edit._replace(old=edit.old or changes.moved_from.get(path))
+        edit = edit._replace(old=changes.former(path))
         if off := await _changes_left_out(inquiry.index, inquiry.budget, edit, seen):
             inquiry.remarks.warn(f"not checked: the change at {inquiry.files.some_lines(off[:1])} {_INACTIVE}")
         if edit.path in seen.asked and (place := await _change_in_a_template(inquiry.index, inquiry.budget, edit)):
             inquiry.remarks.warn(f"not checked in full: the change at {inquiry.files.some_lines([place])} {_TEMPLATE}")
+
+
+def not_checked(files: Files, what: str, places: Sequence[Occurrence], why: str) -> str:
+    names = some_of(list(dict.fromkeys(place.name for place in places)))
+    return f"not checked: {what} of {names} at {files.some_lines(places)} {why}"
+
+
+def resolves(answers: Answers, place: Occurrence) -> bool:
+    """Whether a definition lies beyond the imports of its own file. It blocks."""
+    landings = answers.landings(place)
+    return any(at is None or at.document is not place.document or not at.role.imported for at in landings)
 
 
 async def _warn_of_rules(inquiry: Inquiry, touched: Touched, outcome: Outcome) -> None:
@@ -155,12 +165,8 @@ async def _unseen(
     if len(roles) < len(set(places)) or len(answers) < len(set(asked)):
         inquiry.remarks.warn(f"there was no time to see whether the check reached every use; {inquiry.terms.again}")
 
-    def resolves(place: Occurrence) -> bool:
-        landings = answers.landings(place)
-        return any(at is None or at.document is not place.document or not at.role.imported for at in landings)
-
     def is_unseen(place: Occurrence) -> bool:
-        return suspects[place] == _TEMPLATE or (place in answers and not resolves(place))
+        return suspects[place] == _TEMPLATE or (place in answers and not resolves(answers, place))
 
     return await in_thread(lambda _: {place: suspects[place] for place in filter(is_unseen, suspects)})
 

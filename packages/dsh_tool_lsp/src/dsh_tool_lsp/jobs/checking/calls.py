@@ -1,14 +1,14 @@
 """Calls that may no longer fit their function, and that a check cannot hold against its new source."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from functools import cache
 
 from dsh_lsp.kit.threads import in_thread
-from dsh_tool_lsp.asking.remarks import some_of
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Role
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.checking.blind import may_be_uses
+from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.jobs.checking.blind import may_be_uses, not_checked, resolves
 from dsh_tool_lsp.meaning.built_output import is_built_from, is_built_output
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.outcomes import Outcome, Seen, left_out_by_checkers
@@ -29,21 +29,22 @@ async def warn_of_unseen_calls(
     places = [each for name in sorted(touched.narrowed) for each in touched.places.get(name, ())]
     places = [each for each in places if each.line not in reported and inquiry.selection.wants(each.path)]
     causes = await _beyond_the_source(inquiry, touched, [each for each in places if each.path in doubtful])
-    examples = await in_thread(lambda _: {each: each.role for each in places if _is_an_old_example(changes, each)})
+    examples = await in_thread(lambda _: _old_examples(changes, places))
     causes |= dict.fromkeys(await may_be_uses(inquiry.files, inquiry.index, examples, touched), _IN_AN_EXAMPLE)
     for why in (_BUILT, _UNRESOLVED, _IN_AN_EXAMPLE):
         if some := [place for place, cause in causes.items() if cause == why]:
-            names = some_of(list(dict.fromkeys(place.name for place in some)))
-            inquiry.remarks.warn(f"not checked: a call of {names} at {inquiry.files.some_lines(some)} {why}")
+            inquiry.remarks.warn(not_checked(inquiry.files, "a call", some, why))
 
 
-def _is_an_old_example(changes: Difference, place: Occurrence) -> bool:
-    """For a call, as in a doc test. One on a line that the change has written was made for it. It blocks."""
-    if place.after(1) != "(" or not place.role.embedded:
-        return False
-    edit = changes.edits.get(place.path)
-    old = edit and (edit.old or changes.moved_from.get(place.path))
-    return not edit or place.position.line not in new_lines(old, place.document)
+def _old_examples(changes: Difference, places: Sequence[Occurrence]) -> dict[Occurrence, Role]:
+    """The calls as in a doc test. One on a line that the change has written was made for it. It blocks."""
+
+    @cache
+    def written_in(document: Document) -> Collection[int]:
+        return new_lines(changes.former(document.path), document) if document.path in changes.edits else ()
+
+    examples = (each for each in places if each.after(1) == "(" and each.role.embedded)
+    return {each: each.role for each in examples if each.position.line not in written_in(each.document)}
 
 
 async def _beyond_the_source(
@@ -61,8 +62,7 @@ async def _beyond_the_source(
 
 
 def _why_unseen(files: Files, touched: Touched, answers: Answers, call: Occurrence) -> str | None:
-    landings = answers.landings(call)
-    if all(at and at.document is call.document and at.role.imported for at in landings):
+    if not resolves(answers, call):
         if call.path in touched.behind_output:
             return _BUILT
         return None if call.role.member else _UNRESOLVED

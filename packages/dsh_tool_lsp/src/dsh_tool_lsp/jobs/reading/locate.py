@@ -45,11 +45,10 @@ async def definition(job: Job) -> Listing:
 
 async def _by_the_server(files: Files, servers: Servers, target: Target) -> list[Location]:
     async def definitions_at(each: Target) -> Sequence[Location]:
-        has_own_answer = bool(each.word) and each.source.on_disk
-        return (await servers.ask(Definition(each.source, each.position), has_own_answer=has_own_answer)).locations
+        return (await servers.ask(Definition(each.source, each.position), has_own_answer=bool(each.word))).locations
 
     locations = list(await definitions_at(target))
-    if files.of_source(target.source).language.names.overloads:
+    if target.others and files.of_source(target.source).language.names.overloads:
         for other in target.others:
             if not any(each.range.start == other.position for each in locations):
                 locations += await definitions_at(other)

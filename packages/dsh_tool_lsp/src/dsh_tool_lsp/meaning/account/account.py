@@ -145,9 +145,8 @@ async def _ask_for_references(
         spot = str(source.path), position
         if any((inquiry.files.path_of(each), each.range.start) == spot for each in account.located):
             continue
-        may_do_without = has_own_answer and source.on_disk
         try:
-            found = await inquiry.servers.ask(References(source, position), budget, has_own_answer=may_do_without)
+            found = await inquiry.servers.ask(References(source, position), budget, has_own_answer=has_own_answer)
             account.located += found.locations
         except LspError as error:
             if error.code is not ErrorCode.TIMEOUT or not may_time_out:

@@ -124,7 +124,7 @@ class Dating:
 
     def _old_document(self, path: str) -> Document | None:
         if path in self._changes.edits:
-            return self._changes.edits[path].old or self._changes.moved_from.get(path)
+            return self._changes.former(path)
         return self._files.document(path)
 
 
