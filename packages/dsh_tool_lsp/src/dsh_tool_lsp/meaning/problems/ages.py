@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from typing import NamedTuple
 
 from dsh_lsp.kit.text import split_lines
+from dsh_tool_lsp.code.languages.values import Import
 from dsh_tool_lsp.meaning.problems.records import Finding
 
 _PLACE_IN_A_MESSAGE = re.compile(r"(?:(?<=\w:)|(?<=\bline )|(?<=\bLine ))\d+")
@@ -19,12 +20,15 @@ class FileState(NamedTuple):
     text: str
     findings: Sequence[Finding]
     own_names: Collection[str] = ()
+    imports: Mapping[int, Import] = {}
+    """By line."""
 
 
 def older_ones(now: FileState, before: FileState) -> set[int]:
     """Their indexes in `now`. Each problem of `before` excuses one at most. Its time is linear in the texts.
 
     The two must say the same, and be on a line that stayed, on one that moved, or in one piece that was rewritten.
+    Or they must be one fault of one import, whose path alone has changed.
     """
     lines, old_lines = ([line.strip() for line in split_lines(each.text)] for each in (now, before))
     counts, old_counts = Counter(lines), Counter(old_lines)
@@ -59,8 +63,18 @@ def _keys(state: FileState, lines: list[str], landmarks: set[str], others: Colle
         line, own = "".join(lines[at : at + 1]), list[Hashable]()
         for said in (says(finding, ()), says(finding, state.own_names)):  # such a name may be a library's too
             own += [(said, line, pieces[at]), (said, line), (said, pieces[at]) if line not in others else None]
-        keys.append(own)
+        keys.append([*own, fault_of_import(finding, state.imports) if line not in others else None])
     return keys
+
+
+def fault_of_import(finding: Finding, imports: Mapping[int, Import]) -> Hashable:
+    """What is wrong with the import on a problem's line, and what that takes, whatever its path."""
+    written = imports.get(finding.line)
+    if written is None:
+        return None
+    path = _WORD.findall(written.module)
+    taken = frozenset(filter(None, [*written.names, written.alias, written.default_name]))
+    return says(finding, path), taken or tuple(path[-1:])
 
 
 def says(finding: Finding, changed_words: Collection[str]) -> Hashable:

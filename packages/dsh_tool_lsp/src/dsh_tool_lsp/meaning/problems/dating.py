@@ -1,22 +1,23 @@
 """Sorting the problems of one check by their age. All of it blocks."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cache, cached_property
 
 from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_lsp.model.checking import Checked
+from dsh_tool_lsp.code.languages.values import Import
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.meaning.loading import names_bound_by
-from dsh_tool_lsp.meaning.problems.ages import FileState, older_ones, says
+from dsh_tool_lsp.meaning.problems.ages import FileState, fault_of_import, older_ones, says
 from dsh_tool_lsp.meaning.problems.history import Past
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
 from dsh_tool_lsp.meaning.problems.records import Finding
 from dsh_tool_lsp.meaning.problems.touched import Touched
-from dsh_tool_lsp.states.compare import Difference
+from dsh_tool_lsp.states.compare import Difference, Edit
 
 _FEW = 3
 
@@ -24,13 +25,15 @@ _FEW = 3
 class Dating:
     def __init__(self, files: Files, changes: Difference, touched: Touched, outcome: Outcome) -> None:
         self._files, self._changes, self._touched, self._outcome = files, changes, touched, outcome
-        self._lines = cache(_stripped_lines)
+        self._lines, self._imports = cache(_stripped_lines), cache(_imports_by_line)
         self._found: dict[str, list[Aged]] = defaultdict(list)
         for each in outcome.listed:
             self._found[each.path].append(each)
         self._heirs = {old.path: new for new, old in changes.moved_from.items()}
         self._donors: list[Document] = []
         """The earlier files that have lost a line on which a changed file now has a problem."""
+        self._sources: dict[str, list[Document]] = {}
+        """For a changed file with a faulty import, the earlier files from which a declaration has moved into it."""
 
     def wanted(self) -> dict[str, str]:
         """The files whose earlier problems it needs: the path that each had, and the one that it has now."""
@@ -41,20 +44,39 @@ class Dating:
                 lost = Counter(self._lines(edit.old)) - Counter(self._lines(edit.new) if edit.new else ())
                 if not arrived.isdisjoint(lost):
                     self._donors.append(edit.old)
+        self._sources = self._sources_of_moved_code()
+        given = [*self._donors, *(each for some in self._sources.values() for each in some)]
         own = {old.path: path for path in self._found if (old := self._old_document(path))}
-        return {each.path: each.path for each in self._donors} | own
+        return {each.path: each.path for each in given} | own
+
+    def _sources_of_moved_code(self) -> dict[str, list[Document]]:
+        edits = self._changes.edits
+        takers = [each for path, each in edits.items() if any(map(self._fault_of_import, self._found.get(path, ())))]
+        if not takers:
+            return {}
+        lost = {each.old: _top_names(each.old) - _top_names(each.new) for each in edits.values() if each.old}
+
+        def sources_of(edit: Edit) -> list[Document]:
+            gained = _top_names(edit.new) - _top_names(edit.old)
+            return [document for document, names in lost.items() if not names.isdisjoint(gained)]
+
+        return {each.path: sources_of(each) for each in takers}
 
     def dated(self, past: Past, check: Checkpoint) -> Outcome:
         """After `wanted`."""
         listed, older, counted = list[Aged](), list[Aged](), list[Aged]()
         spare, tied = self._spare(past), {place.line for some in self._touched.places.values() for place in some}
+        edited = (each for path in self._changes.edits for each in self._found.get(path, ()))
+        moved = spare.keys() & set(map(self._likeness, edited)) if spare else set()
         for path, found in self._found.items():
             check()
-            had, doubt = self._had(path, found, past)
+            had, doubt = self._had(path, found, past, moved)
+            carried = self._carried_into(path, past)
             for index, each in enumerate(found):
                 if index not in had:
                     has_moved = path in self._changes.edits and _take(spare, self._likeness(each))
-                    (older if has_moved else listed).append(each)
+                    was_carried = carried and self._fault_of_import(each) in carried
+                    (older if has_moved or was_carried else listed).append(each)
                 elif not doubt:
                     older.append(each)
                 else:
@@ -66,19 +88,36 @@ class Dating:
             listed, older, counted = _without_known_noise(self._outcome.checked, listed, older), [], []
         return self._outcome._replace(listed=listed, older=older, counted=counted, failure_of_the_past=past.failure)
 
-    def _had(self, path: str, found: Sequence[Aged], past: Past) -> tuple[Collection[int], str]:
-        """The indexes of those that the file had before, and why they may be new all the same."""
+    def _had(
+        self, path: str, found: Sequence[Aged], past: Past, moved: Collection[Hashable]
+    ) -> tuple[Collection[int], str]:
+        """The indexes of those that the file had before, and why they may be new all the same.
+
+        One that has `moved` to another file excuses none that has taken its place.
+        """
         old = self._old_document(path)
         if old is None:
             return (), ""
         earlier, doubt = past.files.get(old.path), past.doubts.get(old.path, "")
         if earlier is None:
             return range(len(found) if doubt else 0), doubt
-        now = FileState(
-            self._files.document(path).text, [Finding.of(each.problem) for each in found], self._touched.added
-        )
-        before = FileState(old.text, earlier.findings, self._touched.removed)
-        return range(len(found)) if now[:2] == before[:2] else older_ones(now, before), doubt
+        new, findings = self._files.document(path), [Finding.of(each.problem) for each in found]
+        if (new.text, findings) == (old.text, earlier.findings):
+            return range(len(found)), doubt
+        imports = [self._imports(each) if path in self._changes.edits else {} for each in (new, old)]
+        now = FileState(new.text, findings, self._touched.added, imports[0])
+        gone = set(moved).difference(map(self._likeness, found)) if moved else ()
+        stayed = [each for each in earlier.findings if not gone or self._likeness_in(old, each) not in gone]
+        return older_ones(now, FileState(old.text, stayed, self._touched.removed, imports[1])), doubt
+
+    def _carried_into(self, path: str, past: Past) -> set[Hashable]:
+        """The faults of the imports that moved code may have needed. Its first file need not have lost them."""
+        known = (each for each in self._sources.get(path, ()) if each.path in past.files.keys() - past.doubts.keys())
+        faults = (fault_of_import(each, self._imports(one)) for one in known for each in past.files[one.path].findings)
+        return set(filter(None, faults))
+
+    def _fault_of_import(self, found: Aged) -> Hashable:
+        return fault_of_import(Finding.of(found.problem), self._imports(self._files.document(found.path)))
 
     def _spare(self, past: Past) -> Counter[Hashable]:
         """The problems that have left their files, and may have gone with their code into another."""
@@ -139,6 +178,14 @@ def _without_known_noise(look: Checked, listed: Sequence[Aged], older: Sequence[
 
 def _stripped_lines(document: Document) -> tuple[str, ...]:
     return tuple(line.strip() for line in split_lines(document.text))
+
+
+def _imports_by_line(document: Document) -> Mapping[int, Import]:
+    return {document.grid.position(each.offset).line: each for each in document.facts.imports}
+
+
+def _top_names(document: Document | None) -> set[str]:
+    return {each.name for each in document.facts.declarations if not each.parent} - {""} if document else set()
 
 
 def _take(spare: Counter[Hashable], likeness: Hashable) -> bool:
