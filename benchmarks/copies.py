@@ -78,6 +78,7 @@ def _measure(root: Path, cache: Path, variables: dict[str, str]) -> list[float]:
         return subprocess.run(command, cwd=root, env=variables, input=given, capture_output=True, text=True).stdout
 
     def edit(parameter: str) -> float:
+        hook("PreToolUse")
         (root / "pay.py").write_text(f"def pay({parameter}): ...\n")
         return _seconds_until(lambda: f"`{parameter}`" in hook("PostToolUse"))
 

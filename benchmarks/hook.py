@@ -1,4 +1,4 @@
-"""What a hook costs an agent: at the start, when nothing has changed, and after an edit."""
+"""What the hooks cost an agent: at the start, and with both events of a call that changes nothing and of an edit."""
 
 import json
 import os
@@ -20,7 +20,7 @@ _EDITS, _TURNS = 5, 20
 
 
 def _seconds(command: list[str], workspace: Workspace, variables: dict[str, str], event: str = "") -> float:
-    given = json.dumps({"hook_event_name": event, "session_id": "benchmark"}).encode()
+    given = json.dumps({"hook_event_name": event, "session_id": "benchmark", "tool_name": "Bash"}).encode()
     began = time.monotonic()
     subprocess.run(command, cwd=workspace.root, env=variables, input=given, capture_output=True, check=True)
     return time.monotonic() - began
@@ -33,11 +33,12 @@ def _measure(workspace: Workspace, variables: dict[str, str]) -> list[str]:
     files, chance, after_edits = sorted(workspace.root.glob("sphinx/**/*.py")), random.Random(1), []
     start = hook("SessionStart")
     _seconds([PROGRAM, "--daemon", "diagnostics", "."], workspace, variables)  # the first check has ended by then
-    quiet = median(hook("PostToolUse") for _ in range(_TURNS))
+    quiet = median(hook("PreToolUse") + hook("PostToolUse") for _ in range(_TURNS))
     bare = median(_seconds([sys.executable, "-c", "pass"], workspace, variables) for _ in range(_TURNS))
     for number in range(_EDITS):
+        before = hook("PreToolUse")
         edit(files, number, chance)
-        after_edits.append(hook("PostToolUse"))
+        after_edits.append(before + hook("PostToolUse"))
     return [
         *(f"{each:.2f} s" for each in (start, quiet)),
         times(quiet / bare),

@@ -107,9 +107,11 @@ class _Replay:
         self._hook("SessionStart")
         self.run([PROGRAM, "--daemon", "diagnostics"])
         before = self._errors()[0]
+        self.tally.hook_seconds += self._hook("PreToolUse")
         edited = [each for each in self._lay_out(new) if (old / each).exists()]
         self._judge(before, is_whole=True)
         if len(edited) > 1:
+            self.tally.hook_seconds += self._hook("PreToolUse")
             shutil.copyfile(old / edited[0], self._root / edited[0])
             self._judge(before, is_whole=False)
 

@@ -151,9 +151,21 @@ async def test_a_command_of_the_user_s_that_runs_our_hook_stays(project, user, c
     before = files_of(user.write({CLAUDE: json.dumps({"hooks": {"Stop": [group]}}, indent=2)}))
     await project.run("connect", "claude")
     events = json.loads(user.read(CLAUDE))["hooks"]
-    assert (events["Stop"], len(events)) == ([group], 4)
+    assert (events["Stop"], len(events)) == ([group], 8)
     said = (await project.run("connect", "claude", "--remove")).out
     assert (files_of(user), "still runs dsh-lsp" in said, "no longer connected" in said) == (before, True, False)
+
+
+@lacking.HOOKS
+async def test_a_connection_without_the_starts_of_turns_and_calls_is_brought_up_to_date(project, user):
+    await project.run("connect", "claude")
+    current, hook = user.read(CLAUDE), {"type": "command", "command": f"{PROGRAM} hook claude", "timeout": 15}
+    matchers = {"PostToolUse": {"matcher": "Edit|MultiEdit|Write|NotebookEdit|Bash"}, "SessionStart": {}, "Stop": {}}
+    user.write({CLAUDE: json.dumps({"hooks": {name: [each | {"hooks": [hook]}] for name, each in matchers.items()}})})
+    assert "Claude Code (its connection is out of date" in (await project.run("doctor")).out
+    await project.run("connect", "claude")
+    assert json.loads(user.read(CLAUDE)) == json.loads(current)
+    assert "Claude Code (connected)" in (await project.run("doctor")).out
 
 
 async def test_an_entry_that_the_user_wrote_stays(project, user):

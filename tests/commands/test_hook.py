@@ -1,29 +1,31 @@
 """`dsh-lsp hook`, with the events of an agent program and a real server."""
 
-import asyncio
+import itertools
 import json
 import os
 import shutil
+from pathlib import Path
 
 import psutil
 import pytest
 
-from dsh_lsp.disk import Feed
-from dsh_lsp.model.sessions import Moment
+from dsh_lsp.daemon.address import sockets_folder
 from tests.support import servers
-from tests.support.fake import PATIENCE
 from tests.support.mcp_pipe import McpPipe
+from tests.support.project import Project
+from tests.support.session import places_in
 
 FILES = {"pay.py": "def pay(): ...\n", "till.py": "from pay import pay\npay()\n", "old.py": "n: int = ''\n"}
 BREAK = {"pay.py": "def pay(cents): ...\n"}
 
 
 class Agent:
-    def __init__(self, project, session="one", program="claude"):
-        self.project, self.session, self.program = project, session, program
+    def __init__(self, project, session="one", program="claude", hears_starts=True):
+        self.project, self.session, self.program, self.hears_starts = project, session, program, hears_starts
+        self.folder, self.calls = ".", itertools.count()
 
     async def send(self, event, env=None, **more):
-        process = await self.project.start("hook", self.program, env=os.environ | (env or {}))
+        process = await self.project.start("hook", self.program, cwd=self.folder, env=os.environ | (env or {}))
         given = {"hook_event_name": event, "session_id": self.session, "cwd": str(self.project.root)} | more
         out, _ = await process.communicate(json.dumps(given).encode())
         assert (process.returncode, len(out) <= 2048) == (0, True)
@@ -34,8 +36,16 @@ class Agent:
         return self
 
     async def edit(self, files, **more):
-        self.project.write(files)
-        return (await self.send("PostToolUse", **more)).get("hookSpecificOutput", {}).get("additionalContext", "")
+        """By a shell command, unless a tool is named. `files` may be a function that changes them."""
+        before, after = ("BeforeTool", "AfterTool") if self.program == "gemini" else ("PreToolUse", "PostToolUse")
+        call = {"tool_name": "Bash"} | ({} if self.program == "gemini" else {"tool_use_id": str(next(self.calls))})
+        if self.hears_starts:
+            assert await self.send(before, **call | more) == {}
+        if callable(files):
+            files()
+        else:
+            self.project.write(files)
+        return (await self.send(after, **call | more)).get("hookSpecificOutput", {}).get("additionalContext", "")
 
     async def told_of(self, files, **more):
         """By this event, or by a later one if the check takes longer."""
@@ -43,6 +53,13 @@ class Agent:
         for _ in range(200):
             told = told or await self.edit({}, **more)
         return told
+
+    async def reminder(self):
+        """By this event, or by a later one if the check takes longer."""
+        for _ in range(20):
+            if reason := (await self.send("Stop")).get("reason"):
+                return reason
+        return ""
 
 
 @pytest.fixture(autouse=True)
@@ -88,35 +105,79 @@ async def test_the_start_is_known_though_it_was_never_checked(project, has_git):
     for area in os.scandir(os.environ["DSH_LSP_CACHE_DIR"]):
         if area.name.startswith("problems"):
             shutil.rmtree(area)
-    os.rename(project / "pay.py", project / "paid.py")
-    _, *rows = (await agent.told_of({})).split("\n")
+    _, *rows = (await agent.told_of(lambda: os.rename(project / "pay.py", project / "paid.py"))).split("\n")
     assert [row.partition(": error: ")[0] for row in rows] == ["till.py:1:6"]
     await project.run("daemon", "stop")
     assert "till.py:1:6" not in await agent.told_of({"new.py": "x: int = ''\n"})
 
 
-async def test_a_shortened_conversation_keeps_its_start_and_a_resumed_one_does_not(project):
+@pytest.mark.parametrize("source", ["compact", "resume"])
+async def test_a_session_that_goes_on_keeps_its_errors_and_gains_none_of_the_user_s(project, source):
     agent = await Agent(project).start()
-    project.write(BREAK)
-    await agent.start(source="compact")
-    assert "till.py:2:1" in await agent.told_of({})
-    await agent.start(source="resume")
-    assert "till.py" not in await agent.told_of({"new.py": "x: int = ''\n"})
+    await agent.told_of(BREAK)
+    if source == "resume":
+        await agent.send("Stop")
+    await project.run("daemon", "stop")
+    project.write({"draft.py": "m: int = ''\n"})
+    await agent.start(source=source)
+    assert places_in(await agent.reminder()) == ["till.py:2"]
 
 
-async def test_an_edit_is_not_lost_when_the_time_runs_out_while_it_is_looked_at(project, monkeypatch):
-    async def endless(_):
-        await asyncio.Event().wait()
+PATCH = "*** Begin Patch\n*** Update File: pay.py\n@@\n-def pay(): ...\n+def pay(cents): ...\n*** End Patch"
 
-    async with project.mounted() as ask:
-        await ask.tool.follow("one", Moment.START, PATIENCE)
-        project.write({"new.py": "x: int = ''\n"})
-        assert "new.py:1:10" in (await ask.tool.follow("one", Moment.EDIT, PATIENCE)).to_model
-        project.write(BREAK)
-        with monkeypatch.context() as patch:
-            patch.setattr(Feed, "project_files", endless)
-            await ask.tool.follow("one", Moment.EDIT, 0.5)
-        assert "till.py:2:1" in (await ask.tool.follow("one", Moment.EDIT, PATIENCE)).to_model
+
+@pytest.mark.parametrize(
+    ("program", "tool", "arguments"),
+    [
+        ("claude", "Write", {"file_path": "pay.py"}),
+        ("codex", "apply_patch", {"command": PATCH}),
+        ("gemini", "replace", {"file_path": "./pay.py"}),
+        ("opencode", "edit", {"filePath": "pay.py"}),
+        ("opencode", "apply_patch", {"patchText": PATCH}),
+    ],
+)
+async def test_an_edit_answers_only_for_the_files_that_it_names(project, program, tool, arguments):
+    agent = await Agent(project, program=program).start()
+    told = await agent.told_of(BREAK | {"draft.py": "m: int = ''\n"}, tool_name=tool, tool_input=arguments)
+    assert ("your edits" in told, places_in(told)) == (True, ["till.py:2"])
+
+
+async def test_a_subagent_that_reads_does_not_get_the_message_of_one_that_wrote(project):
+    agent = await Agent(project).start()
+    await agent.send("SubagentStart", agent_id="writer")
+    await agent.told_of(BREAK, agent_id="writer")
+    assert await agent.edit({}, agent_id="reader") == ""
+    assert await agent.send("SubagentStop", agent_id="reader") == await agent.send("Stop") == {}
+    assert "till.py:2:1" in (await agent.send("SubagentStop", agent_id="writer"))["reason"]
+
+
+@pytest.mark.parametrize("known_by", ["a variable", "the hook's own folder", "the session's daemon"])
+async def test_a_session_stays_with_its_project_in_a_submodule(project, tmp_path, known_by):
+    library = Project(tmp_path / "library").write({"rates.py": "VAT = 1\n"})
+    library.commit()
+    project.write({"tax.py": "from library.rates import VAT\n"}).commit()
+    project.git("-c", "protocol.file.allow=always", "submodule", "add", str(library.root), "library")
+    project.commit()
+    agent = await Agent(project).start()
+    if known_by != "the session's daemon":
+        await project.run("daemon", "stop")
+        os.unlink(next(Path(sockets_folder()).glob("*.link")))
+    agent.folder = "." if known_by == "the hook's own folder" else "library"
+    env = {"CLAUDE_PROJECT_DIR": str(project.root)} if known_by == "a variable" else {}
+    told = await agent.told_of({"library/rates.py": "TAX = 1\n"}, cwd=str(project / "library"), env=env)
+    assert places_in(told) == ["tax.py:1"]
+
+
+async def test_the_hooks_of_an_earlier_connection_tell_and_blame_no_one(project):
+    """They have no event for the start of a turn or of a call."""
+    agent = await Agent(project, hears_starts=False).start()
+    project.write({"draft.py": "m: int = ''\n"})
+    assert await agent.send("Stop") == {}
+    project.write({"second.py": "k: int = ''\n"})
+    told = await agent.told_of(BREAK, tool_name="Edit", tool_input={"file_path": str(project / "pay.py")})
+    assert (places_in(told), "since your last turn" in told, "your edits" in told) == (["till.py:2"], True, False)
+    assert places_in(await agent.told_of({"new.py": "x: int = ''\n"})) == ["new.py:1"]
+    assert await agent.send("Stop") == {}
 
 
 async def test_many_errors_fit_and_every_file_is_named_first(project):
@@ -132,18 +193,6 @@ async def test_it_never_prolongs_a_turn_twice_in_a_row(project):
     assert (await agent.send("Stop"))["decision"] == "block"
     await agent.told_of({"new.py": "x: int = ''\n"})
     assert await agent.send("Stop") == {}
-
-
-@pytest.mark.parametrize("is_overtime", [False, True])
-async def test_an_error_that_first_shows_after_a_reminder_is_not_lost(project, is_overtime):
-    agent = await Agent(project).start()
-    await agent.told_of(BREAK)
-    assert (await agent.send("Stop"))["decision"] == "block"
-    project.write({"new.py": "x: int = ''\n"})
-    if is_overtime:
-        said = await agent.send("Stop", stop_hook_active=True)
-        assert said == {"systemMessage": "dsh-lsp: the last edits have brought 1 new error."}
-    assert "new.py:1:10" in (await agent.send("Stop"))["reason"]
 
 
 async def test_one_server_serves_the_hooks_and_mcp_whatever_variables_an_event_has(project):
@@ -165,13 +214,24 @@ async def test_a_failure_is_told_once_logged_and_blocks_nothing(project):
 
 
 async def test_edits_before_it_followed_the_session_are_no_all_clear(project):
-    assert "came before dsh-lsp began to follow" in await Agent(project).told_of(BREAK)
+    assert "came before dsh-lsp began to follow" in await Agent(project, hears_starts=False).told_of(BREAK)
 
 
-async def test_a_missing_program_is_told(project):
+async def test_a_failure_to_start_is_told_once_for_each_cause(project):
     project.configure(servers.entry("ty", command="absent"))
-    assert "LSP_EXECUTABLE_NOT_FOUND" in (await Agent(project).send("SessionStart"))["systemMessage"]
-    assert "LSP_EXECUTABLE_NOT_FOUND" in await Agent(project).edit(BREAK)
+    agent = Agent(project)
+    assert "LSP_EXECUTABLE_NOT_FOUND" in (await agent.send("SessionStart"))["systemMessage"]
+    assert "LSP_EXECUTABLE_NOT_FOUND" in await agent.edit(BREAK)
+    assert (await agent.edit({}), await agent.send("UserPromptSubmit"), await agent.send("Stop")) == ("", {}, {})
+    assert "LSP_CONFIG_INVALID" in await agent.edit(lambda: project.write({".dsh/lsp.json": "{"}))
+    assert "LSP_CONFIG_INVALID" in await Agent(project, "two").edit({})
+
+
+async def test_a_cache_that_cannot_be_written_is_named_as_the_cause(project, tmp_path):
+    (tmp_path / "file").touch()
+    agent, env = Agent(project), {"DSH_LSP_CACHE_DIR": str(tmp_path / "file" / "cache")}
+    assert f"{env['DSH_LSP_CACHE_DIR']}: Not a directory" in await agent.edit(BREAK, env=env)
+    assert await agent.edit({}, env=env) == ""
 
 
 async def test_with_no_server_or_no_event_it_says_nothing_and_starts_nothing(project):

@@ -57,6 +57,7 @@ class Model(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.calls = []
+        """Each is a tool's name with its arguments, or a function for what happens while the model thinks."""
         self.requests = []
         """The bodies of those that offer tools. A program also asks for titles and the like."""
 
@@ -73,6 +74,8 @@ class _Handler(BaseHTTPRequestHandler):
         call = None, None
         if json.loads(body).get("tools") or '"additional_tools"' in body:
             self.server.requests.append(body)
+            while self.server.calls and callable(self.server.calls[0]):
+                self.server.calls.pop(0)()
             call = self.server.calls.pop(0) if self.server.calls else call
         events = list(events_of(len(self.server.requests), *call))
         if path.endswith(":generateContent"):

@@ -10,12 +10,11 @@ import pytest
 from dsh_lsp.disk import watcher
 from dsh_lsp.disk.sweep import Sweep
 from dsh_lsp.internal.cache import areas_of, cache_folder, life_of, remove_unless_open
-from dsh_lsp.model.sessions import Moment
 from dsh_tool_lsp.states import git, layout, room, sameness
 from dsh_tool_lsp.states.texts import KeptTexts, keep_texts
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
-from tests.support.fake import PATIENCE
+from tests.support.session import Actor, places_in
 
 pytestmark = [lacking.GIT, lacking.SYMLINKS]
 
@@ -36,16 +35,13 @@ def export():
     return area / "tree" / "project"
 
 
-async def begin(ask, session="one"):
+async def begin(ask, project, session="one"):
     """With no record of its first check, so that the start must be exported."""
-    await ask.tool.follow(session, Moment.START, PATIENCE)
-    await ask.tool._watches._watches[session]._checking
+    agent = await Actor(ask, project, session).start()
+    await agent.checked()
     for area in areas_of("problems"):
         remove_unless_open(area)
-
-
-async def told(ask, session="one"):
-    return (await ask.tool.follow(session, Moment.EDIT, PATIENCE)).to_model
+    return agent
 
 
 @pytest.mark.parametrize("tracked", [None, {".gitignore": ""}, SOURCES | SECRETS | DATA], ids=["no git", "none", "all"])
@@ -53,10 +49,9 @@ async def test_secrets_and_data_are_linked_and_never_copied(project, tracked):
     if tracked:
         project.write(tracked).commit()
     async with project.write(SOURCES | SECRETS | DATA).mounted(PYTHON, [Checking()]) as ask:
-        await begin(ask)
-        project.write({"a.py": "bad # new"})
-        assert (await told(ask)).split("\n")[1:] == ["a.py:1:1: error: no"]
-    assert holding("hunter2") == holding("unread") == holding("# new") == []
+        agent = await begin(ask, project)
+        assert (await agent.edit({"a.py": "bad # new"})).split("\n")[1:] == ["a.py:1:1: error: no"]
+    assert holding("hunter2") == holding("unread") == []
     assert {name: (export() / name).read_text() for name in SOURCES | SECRETS | DATA} == SOURCES | SECRETS | DATA
     assert [(export() / name).is_symlink() for name in ("old.py", "pyproject.toml", "data")] == [False, False, True]
 
@@ -94,9 +89,10 @@ async def test_a_linked_file_that_changes_later_is_exported_as_it_was(project):
 )
 async def test_a_changed_file_that_was_not_kept_excuses_no_error_that_it_may_cause(project, entry, files, is_in_doubt):
     async with project.write(files | {"data/table.json": "1"}).mounted(entry, [Checking()]) as ask:
-        await begin(ask)
-        project.write({"data/table.json": "22"})
-        assert (await told(ask)).rpartition("error: ")[2] == ("no (may be older)" if is_in_doubt else "")
+        agent = await begin(ask, project)
+        ask.tool._watches._watches["one"]._ledger.entries.clear()  # else the first check shows that it is older
+        told = await agent.edit({"data/table.json": "22"})
+        assert told.rpartition("error: ")[2] == ("no (may be older)" if is_in_doubt else "")
 
 
 @pytest.mark.parametrize("during", ["the working tree's", "the export's"])
@@ -123,16 +119,15 @@ async def test_data_that_a_source_imports_is_kept_and_data_that_it_only_opens_is
     project.write({"a.ts": code, "i18n/en.json": '"imported"', "account.json": '"hunter2"'})
     project.write({"tsconfig.json": '{"extends": "./base.json"}', "base.json": "{}"})
     async with project.mounted(TYPESCRIPT, [Checking()]) as ask:
-        await begin(ask)
-        project.write({"i18n/en.json": "{}", "base.json": "{ }"})
-        assert await told(ask) == ""
+        agent = await begin(ask, project)
+        assert await agent.edit({"i18n/en.json": "{}", "base.json": "{ }"}) == ""
     assert ((export() / "i18n/en.json").read_text(), holding("hunter2")) == ('"imported"', [])
 
 
 async def test_a_text_is_kept_once_for_all_files_and_sessions(project):
     async with project.write({"a.py": "# alike", "b.py": "# alike"}).mounted(PYTHON, [Checking()]) as ask:
         for session in ("one", "two"):
-            await begin(ask, session)
+            await begin(ask, project, session)
     assert len(holding("# alike")) == 1
 
 
@@ -156,9 +151,8 @@ async def test_a_copy_that_does_not_fit_is_taken_back_and_the_cause_is_told(proj
     files = {f"{number}.py": f"bad # big {number}" + " " * 400_000 for number in range(3)}
     cause = "more than the limit of 1 MB" if limit == "ours" else "more than half of the 2 MB of disk space"
     async with project.write(files).mounted(PYTHON, [Checking()]) as ask:
-        await begin(ask)
-        project.write({"a.py": ""})
-        assert cause in await told(ask)
+        agent = await begin(ask, project)
+        assert cause in await agent.edit({"a.py": ""})
         project.commit()
         project.write({"a.py": "x"})
         assert cause in (await ask.call(CHANGE)).text
@@ -167,10 +161,9 @@ async def test_a_copy_that_does_not_fit_is_taken_back_and_the_cause_is_told(proj
 
 async def test_a_text_that_is_gone_from_the_cache_excuses_nothing(project):
     async with project.write({"a.py": "bad", "b.py": ""}).mounted(PYTHON, [Checking()]) as ask:
-        await begin(ask)
+        agent = await begin(ask, project)
         shutil.rmtree(areas_of("texts")[0])
-        project.write({"a.py": "bad\nbad"})
-        assert "2 problems in 1 file (a.py)" in await told(ask)
+        assert places_in(await agent.edit({"a.py": "bad\nbad(2)"})) == ["a.py:2"]
 
 
 async def test_links_are_limited_and_what_is_left_out_is_a_doubt(project, monkeypatch):

@@ -8,12 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from dsh_lsp.model.sessions import Moment
 from dsh_tool_lsp.asking.budget import OutOfTime
 from dsh_tool_lsp.jobs.checking import loads
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
 from tests.support.project import Project
+from tests.support.session import Actor
 
 pytestmark = lacking.GIT
 TYPESCRIPT = PYTHON | {"extensionToLanguage": {".ts": "typescript"}}
@@ -129,6 +129,6 @@ async def test_the_hooks_tell_of_a_cycle_that_always_fails(project, monkeypatch,
     monkeypatch.setattr(loads, "_cycle_through", late_at_first)
     project.write({"a.py": "from b import y\nx = 1\n", "b.py": "y = 1\n"})
     async with project.mounted(PYTHON, [Checking()]) as ask:
-        await ask.tool.follow("s", Moment.START, 60)
-        project.write({"b.py": "from a import x\ny = 1\n"})
-        assert "b.py:1:15: error: x is needed" in (await ask.tool.follow("s", Moment.END_OF_TURN, 60)).to_model
+        agent = await Actor(ask, project).start()
+        await agent.edit({"b.py": "from a import x\ny = 1\n"})
+        assert "b.py:1:15: error: x is needed" in await agent.end_turn()

@@ -8,13 +8,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from dsh_lsp.model.sessions import Moment
 from dsh_lsp_stdio.servers.rust.conditions import inactive_lines
-from dsh_tool_lsp.frontends.hooks import watch
+from dsh_tool_lsp.frontends.hooks import checks
 from dsh_tool_lsp.meaning.problems.ages import FileState, older_ones
 from dsh_tool_lsp.meaning.problems.records import Finding
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
+from tests.support.session import Actor
 
 
 @lacking.GIT
@@ -140,7 +140,7 @@ def test_the_lines_that_a_condition_of_rust_turns_off(condition, is_active):
 @lacking.HOOKS
 async def test_an_edit_s_hook_does_not_wait_for_a_check_that_takes_over_half_its_time(project, monkeypatch):
     clock = SimpleNamespace(monotonic=itertools.count(step=10**6).__next__, time=time.time)
-    monkeypatch.setattr(watch, "time", clock)
+    monkeypatch.setattr(checks, "time", clock)
     may_answer = asyncio.Event()
 
     class Slow(Checking):
@@ -150,12 +150,11 @@ async def test_an_edit_s_hook_does_not_wait_for_a_check_that_takes_over_half_its
 
     async with project.write({"a.py": ""}).mounted(PYTHON, [Slow()]) as ask:
         may_answer.set()
-        await ask.tool.follow("s", Moment.START, 60)
+        agent = await Actor(ask, project).start()
         for text in ("x", "xx"):  # the first may fall to the check of the start
-            project.write({"a.py": text})
-            await ask.tool.follow("s", Moment.END_OF_TURN, 60)
+            await agent.edit({"a.py": text})
+            await agent.end_turn()
         may_answer.clear()
-        project.write({"a.py": "bad"})
-        assert (await asyncio.wait_for(ask.tool.follow("s", Moment.EDIT, 1.5 * 10**6), 60)).to_model == ""
+        assert await asyncio.wait_for(agent.edit({"a.py": "bad"}, seconds=1.5 * 10**6), 60) == ""
         may_answer.set()
-        assert "a.py:1:1" in (await ask.tool.follow("s", Moment.END_OF_TURN, 60)).to_model
+        assert "a.py:1:1" in await agent.end_turn()

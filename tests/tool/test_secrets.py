@@ -5,12 +5,11 @@ import pytest
 from dsh_lsp import Locations
 from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.internal.variables import is_withheld
-from dsh_lsp.model.sessions import Moment
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
-from tests.support.fake import PATIENCE
 from tests.support.programs import write_program
 from tests.support.project import Project
+from tests.support.session import Actor
 from tests.support.stub import Stub, at
 
 MENTIONS = {"mentions": True}
@@ -137,7 +136,6 @@ async def test_a_message_does_not_quote_a_value_from_a_private_file(project, mes
     files = {".gitignore": "local.py\n", "local.py": local, ".env": "A=from-dotenv\n", "b.py": "'Pending'", "a.py": ""}
     project.write(files).commit()
     async with project.mounted(PYTHON, [Checking(message=message)]) as ask:
-        await ask.tool.follow("one", Moment.START, PATIENCE)
-        project.write({"a.py": "bad('its-own')"})
-        told, reply = await ask.tool.follow("one", Moment.EDIT, PATIENCE), await ask.call(CHANGE)
-    assert told.to_model.split("\n")[-1] == reply.text.split("\n")[0] == f"a.py:1:1: error: {shown}"
+        agent = await Actor(ask, project).start()
+        told, reply = await agent.edit({"a.py": "bad('its-own')"}), await ask.call(CHANGE)
+    assert told.split("\n")[-1] == reply.text.split("\n")[0] == f"a.py:1:1: error: {shown}"

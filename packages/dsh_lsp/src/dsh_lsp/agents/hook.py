@@ -1,6 +1,6 @@
 """`dsh-lsp hook`: from an agent program's event to the daemon, and back.
 
-It runs after every edit, so it imports little. It always ends with 0, since another status would block the agent.
+It runs twice for every edit, so it imports little. It always ends with 0, since another status would block the agent.
 """
 
 import json
@@ -10,12 +10,11 @@ import socket
 import sys
 import time
 from contextlib import suppress
-from pathlib import Path
 
-from dsh_lsp.daemon.address import LOG, Setup, Unavailable, attach, link_of, name_of, sockets_folder
+from dsh_lsp.agents.events import event_from, setup_of_event
+from dsh_lsp.agents.failures import is_news, log_failure
+from dsh_lsp.daemon.address import Setup, Unavailable, attach, link_of, name_of, sockets_folder
 from dsh_lsp.daemon.client import end_frozen, replies, siblings
-from dsh_lsp.internal.paths import real_path
-from dsh_lsp.kit.workspace import is_too_wide, project_above, project_file, user_folder
 
 TYPE_CHECKING = False  # `typing` itself is slow to import
 if TYPE_CHECKING:
@@ -24,21 +23,14 @@ if TYPE_CHECKING:
 # The daemon is given a little less than this process, which leaves room for its own start within five seconds.
 _DAEMON_SECONDS, _OWN_SECONDS = 4.4, 4.7
 _TRIES = 3
-_MOMENTS = {
-    "SessionStart": "start",
-    "PostToolUse": "edit",
-    "PostToolUseFailure": "edit",
-    "AfterTool": "edit",
-    "Stop": "end_of_turn",
-    "AfterAgent": "end_of_turn",
-}
+_HEARD_BY_THE_MODEL = ("start_of_turn", "end_of_call", "end_of_delegation")
 
 
 class _OutOfTime(BaseException):
     """No handler of errors on the way may take it."""
 
 
-def run_hook(program: str, setup: Setup | None = None) -> int:
+def run_hook(program: str, setup: Setup = ("", None, True)) -> int:
     if sys.platform == "win32":
         return 0
 
@@ -54,54 +46,49 @@ def run_hook(program: str, setup: Setup | None = None) -> int:
         finally:
             signal.setitimer(signal.ITIMER_REAL, 0)
     except _OutOfTime:
-        _log(program, "there was no answer in time")
+        log_failure(program, "there was no answer in time")
     except Exception as error:
-        _log(program, repr(error))
+        log_failure(program, repr(error))
     if output:
         print(json.dumps(output), flush=True)
     return 0
 
 
-def _output_for(program: str, setup: Setup | None, until: float) -> "dict[str, Any]":
-    event = json.loads(sys.stdin.buffer.read())
-    name = event["hook_event_name"]
-    moment = _MOMENTS.get(name)
-    if moment == "start" and event.get("source") == "compact":
-        moment = "continuation"
-    if moment == "end_of_turn" and event.get("stop_hook_active"):
-        moment = "end_of_overtime"
-    setup = _setup_for(event, setup or ("", None, True))
-    if moment is None or setup is None:
+def _output_for(program: str, named: Setup, until: float) -> "dict[str, Any]":
+    given = json.loads(sys.stdin.buffer.read())
+    event = event_from(program, given)
+    if event is None or (setup := setup_of_event(given, event, named)) is None:
         return {}
     try:
-        reply = _ask(setup, {"session": f"{program} {event.get('session_id')}", "moment": moment, "until": until})
+        reply = _ask(setup, {"event": event, "until": until})
     except (Unavailable, OSError) as error:
         reply = {"err": f"no daemon can be used: {error}"}
     if cause := " ".join(reply.get("err", "").split())[:400]:
-        _log(program, cause)
-        failure = f"dsh-lsp: warning: edits are not checked: {cause}"
-        reply = {"to_model": failure} if moment == "edit" else {"to_user": failure}
+        log_failure(program, cause)
+        reply = _told_of_a_failure(event, cause)
     output: dict[str, Any] = {"systemMessage": reply["to_user"]} if reply.get("to_user") else {}
     if text := reply.get("to_model"):
-        if moment == "edit":
-            output["hookSpecificOutput"] = {"hookEventName": name, "additionalContext": text}
+        if event["moment"] in _HEARD_BY_THE_MODEL:
+            output["hookSpecificOutput"] = {"hookEventName": given["hook_event_name"], "additionalContext": text}
         else:
             output |= {"decision": "block", "reason": text}
     return output
 
 
-def _setup_for(event: "dict[str, Any]", given: Setup) -> Setup | None:
-    """None where there can be no server. With no project above it, the agent may have left the folder it began in."""
-    folder = Path(real_path(event.get("cwd") or "."))
-    began_in = os.environ.get("CLAUDE_PROJECT_DIR") or os.environ.get("GEMINI_PROJECT_DIR") or folder
-    workspace = Path(given[0] or project_above(folder) or real_path(began_in))
-    is_configured = given[1] or os.path.exists(user_folder() / "lsp.json") or os.path.exists(project_file(workspace))
-    return (str(workspace), *given[1:]) if is_configured and not is_too_wide(workspace) else None
+def _told_of_a_failure(event: "dict[str, Any]", cause: str) -> dict[str, str]:
+    """The model hears of it after a call, and the user at any other time but before one."""
+    if event["moment"] == "start_of_call":
+        return {}
+    listener = "to_model" if event["moment"] == "end_of_call" else "to_user"
+    is_first = is_news(f"{event['session']} {listener}", cause)
+    if is_first is None:
+        is_first = event["moment"] in ("start", "resumption")
+    return {listener: f"dsh-lsp: warning: edits are not checked: {cause}"} if is_first else {}
 
 
 def _ask(setup: Setup, message: "dict[str, Any]") -> "dict[str, Any]":
     """A daemon may retire, die or freeze as it is asked."""
-    folder, link = sockets_folder(create=True), link_of(setup, message["session"])
+    folder, link = sockets_folder(create=True), link_of(setup, message["event"]["session"])
     for _ in range(_TRIES):
         with _channel(folder, link, setup) as channel:
             path, asked_at = os.path.join(folder, os.readlink(os.path.join(folder, link))), time.time()
@@ -126,10 +113,3 @@ def _channel(folder: str, link: str, setup: Setup) -> socket.socket:
     os.symlink(name, draft)
     os.replace(draft, os.path.join(folder, link))
     return channel
-
-
-def _log(program: str, cause: str) -> None:
-    line = f"{time.strftime('%Y-%m-%d %H:%M:%S')} hook {program!r}: {cause[:1000]!r}"
-    print(f"dsh-lsp: {line}", file=sys.stderr)
-    with suppress(Unavailable, OSError), open(os.path.join(sockets_folder(create=True), LOG), "a") as log:
-        print(line, file=log)

@@ -136,7 +136,7 @@ class Hooks(Part):
     path: Path
     words: Sequence[str]
     matchers: Mapping[str, str]
-    """For each event, the tools after which it counts."""
+    """For each event, the tools for which it counts."""
     timeout: int
     is_hook = True
 
@@ -157,7 +157,7 @@ class Hooks(Part):
         return [f"a hook for {event} in {self.path}" for event in events]
 
     def _events_lacking(self, hooks: Sequence[_Hook]) -> list[str]:
-        """Those on which no command of the user's own runs ours, after the same tools."""
+        """Those on which no command of the user's own runs ours, for the same tools."""
         served = {each.event for each in hooks if not each.is_ours and each.matcher in ("", self.matchers[each.event])}
         return [event for event in self.matchers if event not in served]
 

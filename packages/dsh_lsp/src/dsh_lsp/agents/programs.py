@@ -16,6 +16,7 @@ from dsh_lsp.internal.programs import installed_program, program_in
 from dsh_lsp.kit.errors import LspError
 
 _HOOK_SECONDS = 15
+_TURNS = ("UserPromptSubmit", "Stop", "SubagentStart", "SubagentStop")
 
 
 class Wiring(NamedTuple):
@@ -57,7 +58,7 @@ class Program(NamedTuple):
         if complaints := wiring.complaints():
             return " and ".join(complaints)
         if is_outdated:
-            return "its connection is out of date"
+            return "its connection is out of date, which `dsh-lsp connect` mends"
         kinds = {part.is_hook for part in there}
         return "connected" if len(kinds) == 2 else "only its hooks" if True in kinds else "connected, without hooks"
 
@@ -83,13 +84,14 @@ def _server(own: Sequence[str]) -> dict[str, object]:
     return {"command": own[0], "args": [*own[1:], "mcp"]}
 
 
+def _matchers(of_calls: Sequence[str], writers: str, of_turns: Sequence[str]) -> dict[str, str]:
+    """`writers` matches each tool that may change a file."""
+    return {"SessionStart": "", **dict.fromkeys(of_calls, writers), **dict.fromkeys(of_turns, "")}
+
+
 def _claude(own: Sequence[str], workspace: Path) -> Wiring:
-    matchers = {
-        "SessionStart": "",
-        "PostToolUse": "Edit|MultiEdit|Write|NotebookEdit|Bash",
-        "PostToolUseFailure": "Bash",
-        "Stop": "",
-    }
+    writers = "^(Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell|mcp__.*)$"
+    matchers = _matchers(["PreToolUse", "PostToolUse", "PostToolUseFailure"], writers, _TURNS)
     state = _folder("CLAUDE_CONFIG_DIR", "~") / ".claude.json"
     settings = _folder("CLAUDE_CONFIG_DIR", "~/.claude") / "settings.json"
     managed = _system_folder("claude-code", "ClaudeCode", "C:/Program Files/ClaudeCode") / "managed-settings.json"
@@ -109,7 +111,7 @@ def _claude(own: Sequence[str], workspace: Path) -> Wiring:
 
 def _codex(own: Sequence[str], workspace: Path) -> Wiring:
     home, toml = _folder("CODEX_HOME", "~/.codex"), codex.Toml()
-    matchers = {"SessionStart": "", "PostToolUse": "apply_patch|Bash", "Stop": ""}
+    matchers = _matchers(["PreToolUse", "PostToolUse"], "^(apply_patch|Bash|mcp__.*)$", _TURNS)
     files = [workspace / ".codex" / "config.toml", home / "config.toml"]
     return Wiring(
         [
@@ -125,7 +127,8 @@ def _codex(own: Sequence[str], workspace: Path) -> Wiring:
 
 def _gemini(own: Sequence[str], workspace: Path) -> Wiring:
     home, hook = _folder("GEMINI_CLI_HOME", "~") / ".gemini", [*own, "hook", "gemini"]
-    matchers = {"SessionStart": "", "AfterTool": "replace|write_file|run_shell_command", "AfterAgent": ""}
+    writers = "^(replace|write_file|run_shell_command|invoke_agent|mcp_.*)$"
+    matchers = _matchers(["BeforeTool", "AfterTool"], writers, ["BeforeAgent", "AfterAgent"])
     system = _system_folder("gemini-cli", "GeminiCli", "C:/ProgramData/gemini-cli")
     files = [folder / "settings.json" for folder in (system, workspace / ".gemini", home)]
     return Wiring(
@@ -171,7 +174,7 @@ PROGRAMS = {
         "codex",
         _codex,
         "It waits for the tool at its start, and fails with the cause where lsp.json names a missing program.",
-        "It skips the hooks until you accept them under /hooks.",
+        "It skips each new or changed hook until you accept it under /hooks.",
     ),
     "gemini": Program(
         "Gemini CLI", "gemini", _gemini, "It loads the tool only in a folder that you trust, and asks before a call."

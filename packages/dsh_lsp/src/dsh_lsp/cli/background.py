@@ -28,7 +28,7 @@ from dsh_lsp.daemon.client import HEARTBEAT_SECONDS
 from dsh_lsp.daemon.fingerprint import Code, fingerprint
 from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.progress import Report, paced
-from dsh_lsp.model.sessions import Follower, Moment, Told
+from dsh_lsp.model.sessions import Follower, HookEvent, Moment, Told
 
 assert sys.platform != "win32"
 
@@ -55,7 +55,7 @@ class Daemon:
         self._ended = asyncio.Event()
         self._stopped = False
         self._used = time.monotonic()
-        self._failure: LspError | None = None
+        self._failure: LspError | OSError | None = None
 
     async def serve(self, listener: socket.socket) -> None:
         """What the start logs is said again with each answer, as it would be without a daemon."""
@@ -67,7 +67,7 @@ class Daemon:
             try:
                 self._config = load_config(Path(self._setup[0]), *self._setup[1:])
                 self._mounted = await stack.enter_async_context(mount_config(self._config))
-            except LspError as error:
+            except (LspError, OSError) as error:
                 self._failure = error
             logging.getLogger().removeHandler(handler)
             self._said = said.getvalue()
@@ -142,9 +142,9 @@ class Daemon:
                 self._used = time.monotonic()
 
     def _work_for(self, message: dict[str, Any]) -> _Work | None:
-        """A command line, a call of a tool, or a moment of an agent's session. None if another process must do it."""
+        """A command line, a call of a tool, or an event of an agent's session. None if another process must do it."""
         work: _Work
-        if "session" in message:
+        if "event" in message:
             work = partial(self._follow, message)
         elif "tool" in message:
             work = partial(self._call, message)
@@ -200,10 +200,15 @@ class Daemon:
         return {}
 
     async def _follow(self, message: dict[str, Any], report: Report | None) -> dict[str, object]:
-        told = Told()
-        for tool in self._mounted.lsp.tools:
-            if isinstance(tool, Follower):
-                told = await tool.follow(message["session"], Moment(message["moment"]), message["until"] - time.time())
+        """A hook cannot do the work itself, so it is given the cause of any failure."""
+        event, told = HookEvent(**message["event"] | {"moment": Moment(message["event"]["moment"])}), Told()
+        try:
+            for tool in self._mounted.lsp.tools:
+                if isinstance(tool, Follower):
+                    told = await tool.follow(event, message["until"] - time.time())
+        except Exception as error:
+            log.exception("an event could not be followed")
+            return {"err": str(error) or repr(error), "status": 2}
         return {**told._asdict(), "status": 0}
 
     def _servers(self) -> dict[str, list[int]]:

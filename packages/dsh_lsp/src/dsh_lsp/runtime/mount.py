@@ -12,6 +12,7 @@ from dsh_lsp.config.merge import Config, load_config
 from dsh_lsp.internal.tidying import Tidying
 from dsh_lsp.kit.workspace import find_workspace
 from dsh_lsp.model.ports import Provider
+from dsh_lsp.model.sessions import Follower
 from dsh_lsp.runtime.lsp import Lsp
 from dsh_lsp.runtime.plugins import Plugins
 
@@ -46,6 +47,8 @@ async def mount_config(config: Config, plugins: Iterable[object] = (), always: b
     finally:
         if tidying:
             tidying.close()
+        for follower in (each for each in lsp.tools if isinstance(each, Follower)):
+            follower.stop_following()
         lsp._dispose()
         # An anyio scope cancels again at every await. It can only be at work where anyio was imported.
         anyio = sys.modules.get("anyio")

@@ -6,13 +6,13 @@ from os import PathLike, fspath
 from typing import TYPE_CHECKING, Any
 
 from dsh_lsp import Lsp, ToolResult
-from dsh_lsp.model.sessions import Moment, Told
+from dsh_lsp.model.sessions import HookEvent, Told
 from dsh_tool_lsp.asking.call import ToolCall
 from dsh_tool_lsp.asking.options import Options
 from dsh_tool_lsp.frontends import schema
 
 if TYPE_CHECKING:
-    from dsh_tool_lsp.frontends.hooks.watch import Watches
+    from dsh_tool_lsp.frontends.hooks.watches import Watches
     from dsh_tool_lsp.service import Service
 
 
@@ -25,6 +25,7 @@ class LspTool:
     def __init__(self, lsp: Lsp, options: Options) -> None:
         self._lsp = lsp
         self._options = options
+        self._watches: Watches | None = None
         self.description = schema.description(options.operations)
         self.instructions = schema.instructions(options.operations)
 
@@ -38,14 +39,15 @@ class LspTool:
 
         return Service(self._lsp, self._options)
 
-    @cached_property
-    def _watches(self) -> "Watches":
-        from dsh_tool_lsp.frontends.hooks.watch import Watches
+    async def follow(self, event: HookEvent, seconds: float) -> Told:
+        from dsh_tool_lsp.frontends.hooks.watches import Watches
 
-        return Watches(self._lsp, self.service)
+        self._watches = self._watches or Watches(self._lsp, self.service)
+        return await self._watches.follow(event, seconds)
 
-    async def follow(self, session: str, moment: Moment, seconds: float) -> Told:
-        return await self._watches.follow(session, moment, seconds)
+    def stop_following(self) -> None:
+        if self._watches:
+            self._watches.close()
 
     async def call(
         self,

@@ -3,10 +3,12 @@
 import os
 import time
 from collections.abc import Callable, Collection, Iterable
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from dsh_lsp import ErrorCode, LspError
+from dsh_lsp.internal.cache import cache_folder
 from dsh_lsp.internal.git import GitFailed, run_git
 from dsh_lsp.internal.repositories import repository_of
 from dsh_lsp.internal.secrets import holds_secrets
@@ -95,7 +97,7 @@ def _lacking(files: Files, path: str) -> Unkept:
     return Unkept.ABSENT if is_source(files, path) else Unkept.OTHERWISE
 
 
-async def take_snapshot(files: Files, index: Index, budget: Budget, saved_at: Path) -> Snapshot:
+async def take_snapshot(files: Files, index: Index, budget: Budget) -> Snapshot:
     began, listed, top = time.time_ns(), await files.all(), repository_of(files.workspace)
     head = await in_thread(lambda _: Commit.named(top, "HEAD") if top else None)
     present = listed if head else await present_files(files)
@@ -107,21 +109,30 @@ async def take_snapshot(files: Files, index: Index, budget: Budget, saved_at: Pa
         return [each.commit for each in repositories], paths
 
     commits, paths = await _with_git(find)
+    return await _snapshot_of(files, index, budget, Snapshot(began, commits, {}), paths)
+
+
+async def snapshot_after(
+    files: Files, index: Index, budget: Budget, earlier: Snapshot, changed: Collection[str]
+) -> Snapshot:
+    """An earlier one, with some files as they are now. One that is gone must have been among the project's."""
+    began, listed = time.time_ns(), await files.all()
+    paths = [path for path in changed if _is_own(files, path, not os.path.lexists(path), listed)]
+    return await _snapshot_of(files, index, budget, earlier._replace(began=began), paths)
+
+
+async def _snapshot_of(files: Files, index: Index, budget: Budget, rest: Snapshot, paths: Collection[str]) -> Snapshot:
+    """`rest` has all other files."""
     checked = CheckedFiles(files, *files.all_servers)
     imported = await checked.imported_among(paths, index.aside(), budget.little(at_most=_IMPORTS_SECONDS))
 
     def is_copied(path: str) -> bool:
         return checked.is_copied(path) or (path in imported and not holds_secrets(path))
 
-    def take(check: Checkpoint) -> Snapshot:
-        snapshot = Snapshot.take(commits, paths, is_copied, began, check)
-        snapshot.save(saved_at)
-        return snapshot
-
     try:
-        return await in_thread(take)
+        return await in_thread(partial(rest.with_files, paths, is_copied))
     except OSError as error:
-        cause = f"the sources could not be kept as they were at the session's start: {error.strerror}"
+        cause = f"the sources could not be kept in {cache_folder()}: {error.strerror}"
         raise LspError(ErrorCode.UNAVAILABLE, cause) from None
 
 

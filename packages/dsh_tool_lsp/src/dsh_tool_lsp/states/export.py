@@ -39,7 +39,7 @@ def export_to(
 
     `present` are today's files, if there is no repository. It may raise `OSError` or `GitFailed`.
     """
-    is_own = state.snapshot is not None or state.repositories[0].commit.leads_to_head()
+    is_own = state.snapshot is not None or state.repositories[0].commit.leads_to("HEAD")
     export = Export(str(state.top), str(area.path / "tree" / (state.top.name or "top")), is_own)
     if recorded_in(area.path) is None:
         _remove_others(area.path, export)

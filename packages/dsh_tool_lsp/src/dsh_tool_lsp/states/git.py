@@ -56,9 +56,9 @@ class Commit(NamedTuple):
                 return (git_folder(self.top) / "logs" / "HEAD").stat().st_mtime_ns
         return int(run_git(self.top, ["rev-list", "-1", "--timestamp", self.id]).split()[0]) * 10**9
 
-    def leads_to_head(self) -> bool:
+    def leads_to(self, revision: str) -> bool:
         try:
-            run_git(self.top, ["merge-base", "--is-ancestor", self.id, "HEAD"])
+            run_git(self.top, ["merge-base", "--is-ancestor", self.id, revision])
         except GitFailed:
             return False
         return True
@@ -170,10 +170,11 @@ def _holds_blob(path: str, blob: str) -> bool:
         content = os.fsencode(os.readlink(path)) if os.path.islink(path) else read_bytes(path, _MAX_COMPARED_BYTES)
     except OSError:
         return False
-    algorithm = "sha1" if len(blob) == 40 else "sha256"
     forms = {content, content.replace(b"\r\n", b"\n")}
-    return any(blob_id(each, algorithm) == blob for each in forms)
+    return any(blob_id(each, like=blob) == blob for each in forms)
 
 
-def blob_id(content: bytes, algorithm: str = "sha1") -> str:
+def blob_id(content: bytes, like: str = "") -> str:
+    """`like` is any id of the same repository, whose length tells the kind of hash."""
+    algorithm = "sha256" if len(like) > 40 else "sha1"
     return hashlib.new(algorithm, b"blob %d\0%b" % (len(content), content)).hexdigest()

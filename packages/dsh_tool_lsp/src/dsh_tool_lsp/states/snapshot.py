@@ -20,7 +20,7 @@ from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.states.git import Commit
 from dsh_tool_lsp.states.room import MAX_FILE_BYTES
 from dsh_tool_lsp.states.sameness import Sameness
-from dsh_tool_lsp.states.texts import content_digest, keep_texts, renew_texts
+from dsh_tool_lsp.states.texts import KeptTexts, content_digest, keep_texts, renew_texts
 
 
 class Kept(NamedTuple):
@@ -44,23 +44,15 @@ class Snapshot(NamedTuple):
     """The repository's comes first, and then those of the repositories within it."""
     files: dict[str, Kept]
 
-    @classmethod
-    def take(
-        cls,
-        commits: list[Commit],
-        paths: Collection[str],
-        is_copied: Callable[[str], bool],
-        began: int,
-        check: Checkpoint,
-    ) -> "Snapshot":
-        """It may raise `OSError`."""
+    def with_files(self, paths: Collection[str], is_copied: Callable[[str], bool], check: Checkpoint) -> "Snapshot":
+        """As they are now. It may raise `OSError`."""
         files = {}
         for path in paths:
             check()
             files[path] = _as_it_is(path)
         copied = [path for path, kept in files.items() if kept.stamp and is_copied(path)]
         files |= {path: files[path]._replace(digest=digest) for path, digest in keep_texts(copied, check).items()}
-        return cls(began, commits, files)
+        return self._replace(files=self.files | files)
 
     @classmethod
     def saved_at(cls, path: Path) -> "Snapshot | None":
@@ -77,6 +69,12 @@ class Snapshot(NamedTuple):
         with draft_folder() as draft:
             (draft / path.name).write_bytes(gzip.compress(text.encode(), 1))
             os.replace(draft / path.name, path)
+
+    def is_whole(self) -> bool:
+        """Whether the cache still has its texts, and git its commit."""
+        texts = KeptTexts()
+        has_texts = all(texts.size_of(each.digest) is not None for each in self.files.values() if each.digest)
+        return has_texts and all(Commit.named(*each) for each in self.commits[:1])
 
     def renew(self) -> None:
         """Its texts are kept for as long as it is used."""

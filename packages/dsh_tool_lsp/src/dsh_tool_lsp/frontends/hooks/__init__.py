@@ -1,1 +1,1 @@
-"""Following an agent's session, to tell it what its edits broke."""
+"""Following an agent's session, to tell each agent of the errors that its own calls have brought."""

@@ -1,94 +1,112 @@
-"""What a session has been told, and the words for what it has not."""
+"""What each agent of a session has been told, and the words for what it has not."""
 
 import json
-from collections.abc import Mapping, Sequence
-from contextlib import suppress
-from pathlib import Path
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any, NamedTuple
 
-from dsh_lsp.kit.files import replace_text
 from dsh_lsp.kit.text import counted, printable
-from dsh_tool_lsp.jobs.checking.findings import Findings
+from dsh_tool_lsp.frontends.hooks.entries import LedgerEntry
+from dsh_tool_lsp.frontends.hooks.shelf import Shelf
 from dsh_tool_lsp.render.listing import Row
 from dsh_tool_lsp.render.places import Place
 
 MAX_BYTES = 2000
 """Of a message, as JSON writes it."""
-_ENVELOPE_BYTES, _FAILURE_BYTES, _LINE_BYTES = 300, 450, 320
+_ENVELOPE_BYTES, _FAILURE_BYTES, _LINE_BYTES = 450, 450, 320
+_SAVED_AS = "told"
+
+
+class Error(NamedTuple):
+    entry: LedgerEntry
+    place: Place
 
 
 class Telling:
     """It is saved, so that a new daemon repeats nothing."""
 
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        self._said: dict[str, set[str]] = {"errors": set(), "reminders": set(), "failures": set()}
-        with suppress(OSError, ValueError, TypeError, LookupError):
-            saved = json.loads(path.read_bytes())
-            self._said = {kind: set(saved[kind]) for kind in self._said}
+    def __init__(self, shelf: Shelf) -> None:
+        self._shelf = shelf
+        self._told: set[tuple[str, int]] = set()
+        self._reminded: set[int] = set()
+        self._warned: set[tuple[str, str]] = set()
+        shelf.load(_SAVED_AS, self._take_json)
 
-    def after_edit(self, findings: Findings) -> str:
-        self._forget_mended(findings)
-        new = {key: place for key, place in findings.errors.items() if key not in self._said["errors"]}
-        lines = [self._failure(findings.failures)]
-        if new:
-            lines.append(f"dsh-lsp: your edits have brought {counted(len(new), 'new error')}:")
-            lines += self._rows(new, lines)
-        self._save()
-        return "\n".join(filter(None, lines))
+    def was_told(self, entry: LedgerEntry) -> bool:
+        """To each agent that may have brought it, or in a reminder to any."""
+        return all((agent, entry.id) in self._told for agent in entry.author.agents) or self.was_reminded_of(entry)
 
-    def untold(self, findings: Findings) -> dict[str, Place]:
-        """Not even in the count of a reminder."""
-        said = self._said["errors"] | self._said["reminders"]
-        return {key: place for key, place in findings.errors.items() if key not in said}
+    def was_reminded_of(self, entry: LedgerEntry) -> bool:
+        return entry.id in self._reminded
 
-    def at_end_of_turn(self, findings: Findings) -> str:
-        self._forget_mended(findings)
-        if findings.errors.keys() <= self._said["reminders"]:
-            return ""
-        self._said["reminders"] |= findings.errors.keys()
-        count = counted(len(findings.errors), "error")
-        lines = [f"dsh-lsp: since this session began, {count} came and stayed. Mend that, or tell the user why not:"]
-        lines += self._rows(findings.errors, lines)
-        self._save()
+    def news(self, agent: str, errors: Iterable[Error], failures: Sequence[str]) -> str:
+        """A copy waits for the end of the turn, by which its original may have gone."""
+        new = [each for each in errors if (agent, each.entry.id) not in self._told and not each.entry.is_copy]
+        own = [each for each in new if each.entry.author.is_sure]
+        doubtful = [each for each in new if not each.entry.author.is_sure]
+        lines = self._failure(agent, failures)
+        if own:
+            lines.append(f"dsh-lsp: your edits have brought {counted(len(own), 'new error')}:")
+            lines += _rows(own, lines, share=2 if doubtful else 1)
+        if doubtful:
+            count = counted(len(doubtful), "new error")
+            lines.append(f"dsh-lsp: {count} since your last turn, of unknown author. Mend only what you brought:")
+            lines += _rows(doubtful, lines)
+        if lines:
+            self._told.update((agent, each.entry.id) for each in new)
+            self.save()
         return "\n".join(lines)
 
-    def _forget_mended(self, findings: Findings) -> None:
-        """An error that comes back is new again."""
-        if findings.is_finished and not findings.failures:
-            self._said["errors"] &= findings.errors.keys()
-            self._said["reminders"] &= findings.errors.keys()
-
-    def _failure(self, failures: Sequence[str]) -> str:
-        cause = next((each for each in failures if each not in self._said["failures"]), None)
-        if cause is None:
+    def reminder(self, agent: str, errors: Collection[Error]) -> str:
+        if all(self.was_reminded_of(each.entry) for each in errors):
             return ""
-        self._said["failures"].add(cause)
-        return _cut(printable(f"dsh-lsp: warning: your edits are not fully checked: {cause}"), _FAILURE_BYTES)
+        self._reminded.update(each.entry.id for each in errors)
+        self._told.update((agent, each.entry.id) for each in errors)
+        self.save()
+        count = counted(len(errors), "error")
+        lines = [f"dsh-lsp: with your edits, {count} came and stayed. Mend that, or tell the user why not:"]
+        return "\n".join(lines + _rows(errors, lines))
 
-    def _rows(self, errors: Mapping[str, Place], before: Sequence[str]) -> list[str]:
-        """Each file's first error has a right to room before any file's second."""
-        room, seen = MAX_BYTES - _ENVELOPE_BYTES - sum(map(_size, before)), dict[str, int]()
-        ranks = {}
-        for key, place in errors.items():
-            ranks[key] = seen[place.file.name] = seen.get(place.file.name, 0) + 1
-        shown = {}
-        for key in sorted(errors, key=ranks.__getitem__):
-            row = _cut(str(Row(errors[key], None)), _LINE_BYTES)
-            if (room := room - _size(row)) < 0:
-                break
-            shown[key] = row
-        self._said["errors"] |= shown.keys()
-        rows = [shown[key] for key in errors if key in shown]
-        if rest := [place for key, place in errors.items() if key not in shown]:
-            files = counted(len({place.file for place in rest}), "file")
-            rows.append(f"and {len(rest)} more in {files}; the lsp tool's diagnostics lists them")
-        return rows
+    def keep_only(self, ids: Collection[int]) -> None:
+        self._told = {each for each in self._told if each[1] in ids}
+        self._reminded.intersection_update(ids)
 
-    def _save(self) -> None:
-        text = json.dumps({kind: sorted(keys) for kind, keys in self._said.items()})
-        with suppress(OSError):
-            if not self._path.exists() or self._path.read_text() != text:
-                replace_text(self._path, text)
+    def forget_reminders(self) -> None:
+        self._reminded.clear()
+        self.save()
+
+    def save(self) -> None:
+        self._shelf.save(_SAVED_AS, [sorted(self._told), sorted(self._reminded), sorted(self._warned)])
+
+    def _failure(self, agent: str, failures: Sequence[str]) -> list[str]:
+        cause = next((each for each in failures if (agent, each) not in self._warned), None)
+        if cause is None:
+            return []
+        self._warned.add((agent, cause))
+        return [_cut(printable(f"dsh-lsp: warning: your edits are not fully checked: {cause}"), _FAILURE_BYTES)]
+
+    def _take_json(self, saved: Any) -> None:
+        told, reminded, warned = saved
+        self._told, self._warned = ({(agent, what) for agent, what in each} for each in (told, warned))
+        self._reminded = set(reminded)
+
+
+def _rows(errors: Collection[Error], before: Sequence[str], share: int = 1) -> list[str]:
+    """They take one share of the room. Each file's first error has a right to that before any file's second."""
+    room, seen = (MAX_BYTES - _ENVELOPE_BYTES - sum(map(_size, before))) // share, dict[str, int]()
+    ranks = {}
+    for place in sorted({each.place for each in errors}):
+        ranks[place] = seen[place.file.name] = seen.get(place.file.name, 0) + 1
+    shown = {}
+    for place in sorted(ranks, key=ranks.__getitem__):
+        row = _cut(str(Row(place, None)), _LINE_BYTES)
+        if (room := room - _size(row)) < 0:
+            break
+        shown[place] = row
+    rows = [shown[place] for place in ranks if place in shown]
+    if rest := [place for place in ranks if place not in shown]:
+        files = counted(len({place.file for place in rest}), "file")
+        rows.append(f"and {len(rest)} more in {files}; the lsp tool's diagnostics lists them")
+    return rows
 
 
 def _size(line: str) -> int:

@@ -1,214 +1,195 @@
-"""One session: a snapshot at its start, and a check that keeps up with its edits in the background."""
+"""One session: what each of its events does, waits for and is told."""
 
 import asyncio
-import logging
-import time
-from collections import deque
-from contextlib import suppress
-from functools import partial
-from statistics import median
+from collections import Counter
+from collections.abc import Callable, Iterable
 
-from dsh_lsp import ErrorCode, Lsp, LspError
-from dsh_lsp.disk import DiskChange, Kind
-from dsh_lsp.internal.cache import Area, Life
+from dsh_lsp import Lsp
+from dsh_lsp.internal.cache import DAY, Life
 from dsh_lsp.kit.text import counted
-from dsh_lsp.model.sessions import Moment, Told
+from dsh_lsp.model.sessions import MAIN_AGENT, HookEvent, Moment, Told
+from dsh_tool_lsp.frontends.hooks.checks import Checks
+from dsh_tool_lsp.frontends.hooks.entries import LedgerEntry
+from dsh_tool_lsp.frontends.hooks.journal import Journal
+from dsh_tool_lsp.frontends.hooks.ledger import Ledger
+from dsh_tool_lsp.frontends.hooks.shelf import Shelf
+from dsh_tool_lsp.frontends.hooks.team import Team
 from dsh_tool_lsp.frontends.hooks.telling import Telling
-from dsh_tool_lsp.jobs.checking.findings import Findings, findings_since, is_timeout
+from dsh_tool_lsp.frontends.hooks.timeline import Timeline
 from dsh_tool_lsp.service import Service
-from dsh_tool_lsp.states.earlier import is_read_by_no_checker, take_snapshot
-from dsh_tool_lsp.states.snapshot import Snapshot
-from dsh_tool_lsp.states.texts import KEPT_SECONDS
 
-log = logging.getLogger(__name__)
-
-# A long check is made in rounds, so that what it has found is told before its end, and it takes in later edits.
-_ROUND_SECONDS, _LONGEST_ROUND_SECONDS, _MAX_ROUNDS = 8, 256, 200
 _START_SECONDS = 2
-_RENEWAL_SECONDS = 600
-_MAX_WATCHES, _TIMED_CHECKS = 16, 3
+_LIFE = Life(30 * DAY)  # Claude Code keeps a conversation that long
 _MISSED = "those made so far came before dsh-lsp began to follow this session; the lsp tool's diagnostics checks them"
 _UNFINISHED = "dsh-lsp has not finished checking this turn's edits, so errors may still be reported."
 
 
-class Watches:
-    """The sessions of one workspace. One that is dropped goes on from its saved snapshot."""
+class Watch:
+    """Each event looks at the files while the agent stands still, so that a change falls between two of them."""
 
-    def __init__(self, lsp: Lsp, service: Service) -> None:
-        self._lsp, self._service = lsp, service
-        self._watches: dict[str, _Watch] = {}
-
-    async def follow(self, session: str, moment: Moment, seconds: float) -> Told:
-        watch = self._watches.pop(session, None)
-        if watch and moment is Moment.START:
-            watch.close()
-        if not watch or moment is Moment.START:
-            watch = _Watch(self._lsp, self._service, session, moment)
-        self._watches[session] = watch
-        if len(self._watches) > _MAX_WATCHES:
-            self._watches.pop(next(iter(self._watches))).close()
-        if moment in (Moment.START, Moment.CONTINUATION):
-            await watch.start(min(seconds, _START_SECONDS))
-            return Told()
-        if moment is Moment.EDIT:
-            return await watch.after_edit(seconds)
-        return await watch.at_end_of_turn(seconds, may_prolong=moment is Moment.END_OF_TURN)
-
-
-class _Watch:
-    """The files have a *version*, which grows with each change that a checker may see."""
-
-    def __init__(self, lsp: Lsp, service: Service, session: str, first: Moment) -> None:
-        self._lsp, self._service = lsp, service
-        self._area = Area("session", f"{lsp.workspace} {session}", Life(KEPT_SECONDS))
-        self._renewed_at = 0.0
-        self._feed = lsp.disk.subscribe(lsp.workspace)
-        told, self._saved_at = self._area.path / "told.json", self._area.path / "snapshot.json.gz"
-        self._snapshot = None if first is Moment.START else Snapshot.saved_at(self._saved_at)
-        if self._snapshot is None:
-            told.unlink(missing_ok=True)
-            self._saved_at.unlink(missing_ok=True)
-        self._telling = Telling(told)
-        self._has_missed_edits = self._snapshot is None and first is Moment.EDIT
-        self._has_snapshot, self._is_agent_at_work = asyncio.Event(), False
-        self._version = 1 if self._snapshot or self._has_missed_edits else 0
-        self._version_at_last_event = 0
-        self._noticing = asyncio.Lock()
-        self._unweighed: list[DiskChange] = []
-        self._findings: tuple[int, Findings] | None = None
-        """The latest, with the version that they are of."""
-        self._delivered: Findings | None = None
-        self._has_just_reminded = False
-        self._durations: deque[float] = deque(maxlen=_TIMED_CHECKS)
-        """Of the latest checks that began with an edit."""
-        self._checking = asyncio.create_task(self._keep_up())
+    def __init__(self, lsp: Lsp, service: Service, session: str, *, is_new: bool) -> None:
+        self._shelf = Shelf("session", f"{lsp.workspace} {session!a}", _LIFE)
+        if is_new:
+            self._shelf.clear()
+        self._journal, self._team = Journal(lsp.workspace, session), Team()
+        self._timeline = Timeline(lsp, service, self._journal, self._shelf)
+        self._ledger, self._telling = Ledger(lsp.workspace, self._shelf), Telling(self._shelf)
+        self._checks = Checks(service, self._timeline, self._ledger)
+        self._looks: set[asyncio.Task[None]] = set()
+        self._looking = asyncio.Lock()
+        self._edits_awaited = Counter[str]()
+        self._just_reminded: set[str] = set()
+        self._said_to_user: set[object] = set()
+        self._has_missed_edits = False
 
     def close(self) -> None:
-        self._checking.cancel()
-        self._feed.close()
-        self._area.close()
+        for task in self._looks:
+            task.cancel()
+        self._checks.close()
+        self._timeline.noticing.close()
 
-    async def start(self, seconds: float) -> None:
-        """Only the snapshot is waited for, since the agent must not edit before it is taken."""
-        with suppress(TimeoutError):
-            await asyncio.wait_for(self._has_snapshot.wait(), seconds)
-        self._is_agent_at_work = True
+    async def follow(self, event: HookEvent, seconds: float) -> Told:
+        event, now = self._team.named(event), asyncio.get_running_loop().time()
+        match event.moment:
+            case Moment.START_OF_CALL:
+                await self._look(now + seconds, then=lambda: None)  # a check would only be in the way of the next
+                self._journal.begin(event)
+            case Moment.END_OF_CALL:
+                return await self._after_call(self._journal.end(event), now + seconds, seconds)
+            case Moment.START_OF_TURN:
+                await self._begin_turn(event.agent, now + min(seconds, _START_SECONDS))
+                return self._news_for(event.agent)
+            case Moment.END_OF_TURN | Moment.END_OF_OVERTIME:
+                return await self._end_turn(event.agent, now + seconds, may_prolong=event.moment is Moment.END_OF_TURN)
+            case Moment.START | Moment.RESUMPTION:
+                self._team = Team()
+                self._telling.forget_reminders()
+                await self._begin_turn(MAIN_AGENT, now + min(seconds, _START_SECONDS))
+            case Moment.CONTINUATION:
+                await self._look(now + min(seconds, _START_SECONDS))
+        return Told()
 
-    async def after_edit(self, seconds: float) -> Told:
-        findings = await self._current(seconds, waits=False)
-        if findings is None or findings is self._delivered:
-            return Told()
-        self._delivered = findings
-        missed = [_MISSED] if self._has_missed_edits else []
-        return Told(self._telling.after_edit(findings._replace(failures=[*findings.failures, *missed])))
+    async def _begin_turn(self, agent: str, deadline: float) -> None:
+        """Only the snapshot is waited for, and not the servers."""
+        self._journal.abandon(filter(self._answered_for_by(agent), self._journal.agents))
+        self._just_reminded.discard(agent)
+        self._ledger.gone = self._ledger.gone.in_a_new_turn_of(agent)
+        await self._look(deadline, then=self._renew_base_and_check if agent == MAIN_AGENT else None)
 
-    async def at_end_of_turn(self, seconds: float, *, may_prolong: bool) -> Told:
+    async def _after_call(self, agent: str, deadline: float, seconds: float) -> Told:
+        """Only an edit waits for its check, if that is mostly quick. Else it runs while the model thinks."""
+        self._has_missed_edits |= self._timeline.base is None
+        await self._look(deadline)
+        has_edited = self._timeline.edits[agent] > self._edits_awaited[agent]
+        self._edits_awaited[agent] = self._timeline.edits[agent]
+        if has_edited and self._checks.usual_seconds < seconds / 2:
+            await self._await_the_check(deadline)
+        return self._news_for(agent, has_called=True)
+
+    def _news_for(self, agent: str, *, has_called: bool = False) -> Told:
+        result, failures = self._checks.result, list[str]()
+        if result and has_called and (self._timeline.edits[agent] or not self._timeline.is_current):
+            failures += result.failures
+        if has_called and self._has_missed_edits and self._timeline.base:
+            failures.append(_MISSED)
+        errors = [each for each in result.errors if agent in each.entry.author.agents] if result else []
+        return Told(self._telling.news(agent, errors, failures))
+
+    async def _end_turn(self, agent: str, deadline: float, *, may_prolong: bool) -> Told:
         """Not every program says that a hook has prolonged the turn. So only news can prolong it twice in a row."""
-        findings = await self._current(seconds, waits=True)
-        untold = self._telling.untold(findings) if findings else {}
-        may_remind = may_prolong and (untold or not self._has_just_reminded)
-        reminder = self._telling.at_end_of_turn(findings) if findings and may_remind else ""
-        self._has_just_reminded = bool(reminder)
-        if untold and not may_prolong:
-            return Told(to_user=f"dsh-lsp: the last edits have brought {counted(len(untold), 'new error')}.")
-        if self._version and not (findings and findings.is_finished):
-            return Told(reminder, _UNFINISHED)
-        if findings and findings.failures and findings is not self._delivered:
-            self._delivered = findings
-            return Told(reminder, f"dsh-lsp could not check all of this turn's edits: {findings.failures[0]}")
-        return Told(reminder)
+        answers_for = self._answered_for_by(agent)
 
-    async def _current(self, seconds: float, *, waits: bool) -> Findings | None:
-        """Those of the files as they are.
+        def concerns_it(agents: Iterable[str]) -> bool:
+            return any(map(answers_for, agents))
 
-        Unless it `waits`, a running check is waited for only after a change, and only if it is mostly quick.
-        A longer one is better left to run while the model thinks.
-        """
-        with suppress(TimeoutError):
-            async with asyncio.timeout(seconds):
-                await self._notice_changes()
-                has_changed, self._version_at_last_event = self._version > self._version_at_last_event, self._version
-                if self._checking.done() and not self._is_settled():
-                    self._checking = asyncio.create_task(self._timed_check())
-                is_quick = median(self._durations or [0]) < seconds / 2
-                if (has_changed and is_quick) or (waits and self._version):
-                    await asyncio.wait([self._checking])
-        return self._findings[1] if self._findings and self._findings[0] == self._version > 0 else None
+        self._journal.abandon(filter(answers_for, self._journal.agents))
+        await self._look(deadline)
+        is_open = any(concerns_it(each.author.agents) for each in self._ledger.entries if not self._is_done_with(each))
+        if is_open or concerns_it(self._timeline.agents):
+            await self._await_the_check(deadline)
+        result = self._checks.result
+        errors = [each for each in result.errors if concerns_it(each.entry.author.agents)] if result else []
+        own = [each for each in errors if each.entry.author.is_sure and not self._is_another_s(each.entry, agent)]
+        is_untold = not all(self._telling.was_told(each.entry) for each in own)
+        may_remind = may_prolong and (is_untold or agent not in self._just_reminded)
+        reminder = self._telling.reminder(agent, own) if may_remind else ""
+        if reminder:
+            self._just_reminded.add(agent)
+        else:
+            self._just_reminded.discard(agent)
+            self._team.leave(agent)
+        if agent != MAIN_AGENT:
+            return Told(reminder)
+        untold = [each.entry for each in errors if not self._telling.was_told(each.entry)]
+        return Told(reminder, self._word_to_the_user(untold, is_unchecked=concerns_it(self._timeline.agents)))
 
-    def _is_settled(self) -> bool:
-        return self._findings is not None and self._findings[0] == self._version and self._findings[1].is_finished
+    def _word_to_the_user(self, untold: list[LedgerEntry], *, is_unchecked: bool) -> str:
+        result, new = self._checks.result, [each for each in untold if each.id not in self._said_to_user]
+        self._said_to_user.update(each.id for each in new)
+        if own := [each for each in new if each.author.is_sure]:
+            return f"dsh-lsp: the last edits have brought {counted(len(own), 'new error')}."
+        if new:
+            return f"dsh-lsp: {counted(len(new), 'new error')} since the last turn, of unknown author."
+        if result and result.is_finished:
+            failures = [each for each in result.failures if each not in self._said_to_user]
+            if failures and (self._timeline.edits or not self._timeline.is_current):
+                self._said_to_user.add(failures[0])
+                return f"dsh-lsp could not check all of this turn's edits: {failures[0]}"
+        elif is_unchecked:
+            return _UNFINISHED
+        return ""
 
-    async def _notice_changes(self) -> None:
-        """An event and the check both look. Neither may pass a change that the other holds, or lose it if cancelled."""
-        async with self._noticing:
-            self._unweighed += await self._feed.take()
-            listed = await self._feed.project_files() if self._unweighed else frozenset[str]()
-            if any(self._matters(each, listed) for each in self._unweighed):
-                self._version += 1
-            self._unweighed.clear()
+    def _answered_for_by(self, agent: str) -> Callable[[str], bool]:
+        """The main agent answers for each subagent that is no longer at work, since its own call began that."""
+        return lambda other: other == agent or (agent == MAIN_AGENT and not self._team.is_at_work(other))
 
-    def _matters(self, change: DiskChange, listed: frozenset[str]) -> bool:
-        if change.package or self._lsp.server_for(change.path):
-            return True
-        is_known = change.path in listed or change.kind is Kind.DELETED or change.path in self._feed.linked_folders
-        return is_known and not is_read_by_no_checker(change.path)
+    def _is_another_s(self, entry: LedgerEntry, agent: str) -> bool:
+        """A subagent that was reminded of its error has answered for it."""
+        return agent not in entry.author.agents and self._telling.was_reminded_of(entry)
 
-    async def _timed_check(self) -> None:
-        began, version = time.monotonic(), self._version
-        await self._keep_up()
-        if version == self._version:  # else it was of several edits
-            self._durations.append(time.monotonic() - began)
+    def _is_done_with(self, entry: LedgerEntry) -> bool:
+        return self._telling.was_reminded_of(entry) if entry.author.is_sure else self._telling.was_told(entry)
 
-    async def _keep_up(self) -> None:
-        seconds, checked = _ROUND_SECONDS, 0
-        try:
-            await self._renew()
-            snapshot = self._snapshot or await self._take_snapshot()
-            for _ in range(_MAX_ROUNDS):
-                await self._notice_changes()
-                version, findings = self._version, await self._round(snapshot, seconds)
-                await self._notice_changes()
-                self._findings = version, findings
-                if self._is_settled():
-                    return
-                if version == self._version and findings.checked <= checked:
-                    seconds *= 2
-                if seconds > _LONGEST_ROUND_SECONDS:
-                    break
-                checked = findings.checked
-            raise LspError(ErrorCode.TIMEOUT, "the check does not come to an end")
-        except Exception as error:
-            if not (isinstance(error, LspError) and error.code is ErrorCode.DISPOSED):
-                log.exception("a session's edits could not be checked")
-                self._findings = self._version, Findings({}, [" ".join(str(error).split())])
-        finally:
-            self._has_snapshot.set()
+    async def _await_the_check(self, deadline: float) -> None:
+        """If someone changes a file meanwhile, the check is made again."""
+        while _left_until(deadline) and (running := self._checks.go_on()):
+            await asyncio.wait([running], timeout=_left_until(deadline))
+            if not self._timeline.is_current:
+                await self._look(deadline)
 
-    async def _renew(self) -> None:
-        """What a session has in the cache stays for as long as it goes on."""
-        self._area.renew()
-        if self._snapshot and time.time() - self._renewed_at > _RENEWAL_SECONDS:
-            await asyncio.to_thread(self._snapshot.renew)
-            self._renewed_at = time.time()
+    async def _look(self, deadline: float, then: Callable[[], object] | None = None) -> None:
+        """It goes on past the deadline. `then` follows it, and by default starts the check."""
+        task = asyncio.create_task(self._look_to_the_end(then or self._checks.go_on))
+        self._looks.add(task)
+        task.add_done_callback(self._looks.discard)
+        await asyncio.wait([task], timeout=_left_until(deadline))
 
-    async def _take_snapshot(self) -> Snapshot:
-        await self._feed.take()
-        self._has_missed_edits |= self._version > 0
-        self._snapshot = await self._service.perform(
-            lambda job: take_snapshot(job.files, job.index, job.budget, self._saved_at), _LONGEST_ROUND_SECONDS
-        )
-        await self._notice_changes()
-        self._has_missed_edits |= self._is_agent_at_work and self._version > 0
-        self._has_snapshot.set()
-        return self._snapshot
+    async def _look_to_the_end(self, then: Callable[[], object]) -> None:
+        async with self._looking:
+            try:
+                await self._timeline.noticing.notice()
+                has_just_failed = self._checks.result and not self._timeline.is_current
+                was_saved = self._timeline.is_saved
+                if not has_just_failed:
+                    await self._timeline.look()
+                if not was_saved:
+                    self._ledger.save()
+                    self._telling.save()
+            except Exception as error:
+                self._checks.fail(error)
+            then()
 
-    async def _round(self, snapshot: Snapshot, seconds: float) -> Findings:
-        try:
-            findings = await self._service.perform(partial(findings_since, snapshot), seconds)
-        except LspError as error:
-            if not is_timeout(error):
-                raise
-            return Findings({}, is_finished=False)
-        for failure in findings.failures:
-            log.error("a session's edits are not fully checked: %s", failure)
-        return findings
+    def _renew_base_and_check(self) -> None:
+        """A base that lies far behind makes each check slower and its ages less sure."""
+        timeline, ledger = self._timeline, self._ledger
+        is_owed = any(each.author.is_sure or not self._telling.was_told(each) for each in ledger.entries)
+        is_free = timeline.is_current and not is_owed and not timeline.agents
+        if is_free and (timeline.is_base_outdated or ledger.gone.of_the_base):
+            ledger.begin_anew(timeline.steps)
+            timeline.renew_base()
+        self._telling.keep_only(ledger.ids)
+        self._checks.go_on()
+
+
+def _left_until(deadline: float) -> float:
+    return max(0, deadline - asyncio.get_running_loop().time())

@@ -102,18 +102,21 @@ def some_files(files: Files, paths: Collection[str]) -> str:
 
 async def problem_places(files: Files, index: Index, found: Sequence[tuple[Server, Aged]]) -> list[Place]:
     """The surely new first, and among those the errors."""
-    private = (
-        await private_values(files, index, [(aged.path, aged.problem.message) for _, aged in found]) if found else []
-    )
+    places = await places_of_problems(files, index, found)
 
     def in_order() -> list[Place]:
-        ranked = {
-            (bool(aged.doubt), _ORDER.index(aged.problem.severity), _place(files, server, aged, private))
-            for server, aged in found
-        }
-        return [place for *_, place in sorted(ranked)]
+        ranks = ((bool(aged.doubt), _ORDER.index(aged.problem.severity)) for _, aged in found)
+        return [place for _, place in sorted(set(zip(ranks, places, strict=True)))]
 
     return await sized(in_order, large=are_many(found))
+
+
+async def places_of_problems(files: Files, index: Index, found: Sequence[tuple[Server, Aged]]) -> list[Place]:
+    """One for each, in their order."""
+    if not found:
+        return []
+    private = await private_values(files, index, [(aged.path, aged.problem.message) for _, aged in found])
+    return await sized(lambda: [_place(files, server, aged, private) for server, aged in found], large=are_many(found))
 
 
 def _place(files: Files, server: Server, aged: Aged, private: Sequence[str]) -> Place:

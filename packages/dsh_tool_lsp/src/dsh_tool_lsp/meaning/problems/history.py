@@ -139,7 +139,7 @@ class History:
             has_warnings = then.warnings or (path in then.files and then.files[path].warnings)
             return not (has_warnings or (found[path].findings and doubt.about(path)))
 
-        if not (server.is_checker and _has_stopped(then)):
+        if not (server.is_checker and has_stopped(then)):
             await in_thread(lambda _: self._record(now).add({path: found[path] for path in filter(is_sure, found)}))
         return found, doubt
 
@@ -213,7 +213,7 @@ class History:
         return self._exported.export
 
 
-def _has_stopped(checked: Checked) -> bool:
+def has_stopped(checked: Checked) -> bool:
     problems = (each for result in checked.files.values() for each in result.problems or ())
     return checked.stops_at_errors and any(each.severity == "error" for each in problems)
 
