@@ -59,7 +59,7 @@ def claude(bench):
     bench.home.write({".claude/settings.json": '{"env": {"MINE": "1"}}'})
     bench.variables |= {"ANTHROPIC_BASE_URL": bench.model.url, "ANTHROPIC_API_KEY": "dummy"}
     bench.variables |= {"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1", "MCP_CONNECTION_NONBLOCKING": "0"}
-    return lambda: bench.run("claude -p go --allowedTools mcp__lsp__lsp,Read,Edit")
+    return lambda more="": bench.run(f"claude -p go {more} --allowedTools mcp__lsp__lsp,Read,Edit,Bash,Agent")
 
 
 def codex(bench):
@@ -74,7 +74,8 @@ def codex(bench):
     bench.home.write({".codex/config.toml": settings})
     bench.variables["DUMMY"] = "dummy"
     accepting = "--dangerously-bypass-hook-trust"  # Codex's own way for a script to do what a user does under /hooks
-    return lambda: bench.run(f"codex exec --disable plugins --disable apps -s workspace-write {accepting} go")
+    command = f"codex exec --disable plugins --disable apps -s workspace-write {accepting}"
+    return lambda more="": bench.run(f"{command} {more} go")
 
 
 def gemini(bench):
@@ -85,7 +86,8 @@ def gemini(bench):
     bench.home.write({".gemini/settings.json": f"// MINE\n{json.dumps(settings, indent=2)}"})
     bench.home.write({".gemini/trustedFolders.json": json.dumps({str(bench.project.root): "TRUST_FOLDER"})})
     bench.variables |= {"GOOGLE_GEMINI_BASE_URL": bench.model.url, "GEMINI_API_KEY": "dummy"}
-    return lambda: bench.run("gemini -m gemini-2.5-pro --approval-mode auto_edit --allowed-tools mcp_lsp_lsp -p go")
+    command = "gemini -m gemini-2.5-pro --approval-mode auto_edit --allowed-tools mcp_lsp_lsp,invoke_agent"
+    return lambda more="": bench.run(f"{command} {more} -p go")
 
 
 def opencode(bench):
@@ -96,7 +98,7 @@ def opencode(bench):
     settings = {"autoupdate": False, "share": "disabled", "model": "m/m", "small_model": "m/m", "provider": provider}
     bench.home.write({".config/opencode/opencode.jsonc": f"// MINE\n{json.dumps(settings, indent=2)}"})
     bench.variables |= {f"OPENCODE_DISABLE_{name}": "1" for name in OPENCODE_OFFLINE} | {"npm_config_offline": "true"}
-    return lambda: bench.run("opencode run go")
+    return lambda more="": bench.run(f"opencode run {more} go")
 
 
 def deepseek(bench):
@@ -152,6 +154,75 @@ def test_the_model_gets_the_tool_and_is_told_what_its_edit_broke(bench, program)
     left = {path: text for path, text in bench.settings().items() if path in connected and "trusted" not in str(path)}
     assert [path for path, text in left.items() if "dsh-lsp" in text] == []
     assert any("MINE" in text for text in left.values())
+
+
+@pytest.mark.parametrize(
+    ("program", "resuming"),
+    [(claude, "--continue"), (codex, "resume --last"), (gemini, "--resume latest"), (opencode, "--continue")],
+)
+def test_an_agent_that_only_answers_is_not_told_of_the_user_s_errors(bench, program, resuming):
+    """Until it edits, in its third turn. One error of the user's comes between two turns, and one within a turn."""
+    take_a_turn, requests = program(bench), bench.model.requests
+    edit, bench.model.calls = bench.model.calls, []
+    bench.run("dsh-lsp init")
+    bench.run(f"dsh-lsp connect {program.__name__}")
+    take_a_turn()
+    bench.project.write({"typed.py": "half: int = ''\n"})
+    bench.model.calls = [lambda: bench.project.write({"unsaved.py": "more: int = ''\n"})]
+    said = take_a_turn(resuming)
+    assert (len(requests), "dsh-lsp:" in requests[-1]) == (2, False), said
+    bench.model.calls = edit
+    take_a_turn(resuming)
+    assert "your edits have brought 1 new error:\\nsale.py:2:" in requests[-1]
+    assert ("typed.py:1:" in requests[-1], "unsaved.py:1:" in requests[-1]) == (False, False)
+
+
+def test_claude_s_second_turn_in_one_process_is_not_prolonged_for_the_user_s_error(bench):
+    claude(bench)
+    bench.model.calls.clear()
+    bench.run("dsh-lsp init")
+    bench.run("dsh-lsp connect claude")
+    words = ["claude", "-p", "--verbose", "--input-format", "stream-json", "--output-format", "stream-json"]
+    options = {"cwd": bench.project.root, "env": bench.variables, "text": True}
+    with subprocess.Popen(
+        ["timeout", "240", *words], stdin=subprocess.PIPE, stdout=subprocess.PIPE, **options
+    ) as agent:
+        for name in ("typed.py", "later.py"):
+            print(json.dumps({"type": "user", "message": {"role": "user", "content": "go"}}), file=agent.stdin)
+            agent.stdin.flush()
+            next(line for line in agent.stdout if json.loads(line)["type"] == "result")
+            bench.project.write({name: "half: int = ''\n"})
+        agent.communicate()
+    assert (len(bench.model.requests), "typed.py:1:" in bench.model.requests[-1]) == (2, False)
+
+
+ERRAND = {"description": "errand", "prompt": "ERRAND"}
+
+
+@pytest.mark.parametrize(
+    ("program", "first", "last"),
+    [
+        (claude, ("Agent", ERRAND | {"subagent_type": "general-purpose", "run_in_background": False}), []),
+        (
+            gemini,
+            ("invoke_agent", {"agent_name": "generalist", "prompt": "ERRAND"}),
+            [("complete_task", {"result": {"response": "done"}})],
+        ),
+        (opencode, ("task", ERRAND | {"subagent_type": "general"}), []),
+    ],
+)
+def test_a_subagent_is_told_of_its_own_error(bench, program, first, last):
+    take_a_turn, requests = program(bench), bench.model.requests
+    own = [each for each in bench.model.calls if "lsp" not in each[0]]
+    bench.model.calls = [first, *own, *last]
+    bench.run("dsh-lsp init")
+    bench.run(f"dsh-lsp connect {program.__name__}")
+    said = take_a_turn()
+    assert "your edits have brought 1 new error" in requests[1 + len(own)], said
+    assert "your edits have brought" not in requests[-1]
+    # Claude Code alone lets a hook prolong a subagent's turn. Elsewhere the main agent answers for what is left.
+    of_the_main_agent = "came and stayed" in requests[-1]
+    assert (of_the_main_agent, "came and stayed" in "".join(requests)) == (program is gemini, program is not opencode)
 
 
 @pytest.mark.parametrize(
