@@ -3,6 +3,7 @@
 It runs twice for every edit, so it imports little. It always ends with 0, since another status would block the agent.
 """
 
+import gc
 import json
 import os
 import signal
@@ -51,6 +52,7 @@ def run_hook(program: str, setup: Setup = ("", None, True)) -> int:
         log_failure(program, repr(error))
     if output:
         print(json.dumps(output), flush=True)
+    gc.freeze()  # spares the exit its search for cycles
     return 0
 
 

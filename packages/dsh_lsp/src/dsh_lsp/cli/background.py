@@ -23,8 +23,8 @@ from dsh_lsp.cli.parsing import command_words, parse, parser_for
 from dsh_lsp.cli.program import ALLOCATIONS_BETWEEN_COLLECTIONS
 from dsh_lsp.commands import Asked, load_config, mount_config
 from dsh_lsp.daemon import address
-from dsh_lsp.daemon.circumstances import lacking_in, telling_variables
 from dsh_lsp.daemon.client import HEARTBEAT_SECONDS
+from dsh_lsp.daemon.environment import lacking_in, telling_variables
 from dsh_lsp.daemon.fingerprint import Code, fingerprint
 from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.progress import Report, paced

@@ -6,7 +6,7 @@ import socket
 import sys
 import threading
 
-from dsh_lsp.daemon.circumstances import circumstances, telling_variables
+from dsh_lsp.daemon.circumstances import circumstances
 from dsh_lsp.internal.paths import private_folder
 from dsh_lsp.kit.workspace import find_workspace
 
@@ -30,6 +30,8 @@ def setup_for(workspace: str | None, config: str | None, project_config: bool) -
 
 def name_of(setup: Setup) -> str:
     """The socket of the daemon that would answer as this very process would."""
+    from dsh_lsp.daemon.environment import telling_variables
+
     return f"{family_of(setup)}-{_digest(sorted(telling_variables(*setup[:2]).items()))}.sock"
 
 

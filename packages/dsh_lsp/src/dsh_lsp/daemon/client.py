@@ -11,7 +11,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from dsh_lsp.daemon.address import Setup, Unavailable, attach, family_of, name_of, setup_for, sockets_folder
-from dsh_lsp.daemon.circumstances import telling_variables
 from dsh_lsp.kit.errors import LspError
 from dsh_lsp.kit.terminal import StatusLine
 
@@ -138,6 +137,8 @@ class Sibling:
 
 def siblings(folder: str, setup: Setup, ending: str) -> list[Sibling]:
     """The most alike first. With the ending `.link`, only those that follow a session."""
+    from dsh_lsp.daemon.environment import telling_variables
+
     family, found = family_of(setup), list[Sibling]()
     names = (name for name in os.listdir(folder) if name.startswith(family) and name.endswith(ending))
     for name in {os.path.basename(os.path.realpath(os.path.join(folder, name))) for name in names}:

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from dsh_lsp.daemon.address import LOG, MODULE, Setup, Unavailable, attach, name_of, prefix_of, sockets_folder
-from dsh_lsp.daemon.circumstances import daemon_variables
 from dsh_lsp.daemon.client import ask, siblings
+from dsh_lsp.daemon.environment import daemon_variables
 from dsh_lsp.kit.text import printable
 
 _TRIES = 3
