@@ -142,6 +142,14 @@ async def test_an_edit_answers_only_for_the_files_that_it_names(project, program
     assert ("your edits" in told, places_in(told)) == (True, ["till.py:2"])
 
 
+async def test_an_edit_that_fails_answers_for_nothing_and_one_of_another_file_for_that(project):
+    agent, failing = await Agent(project, program="gemini").start(), {"tool_response": {"error": {"type": "changed"}}}
+    assert await agent.edit(BREAK, tool_name="replace", tool_input={"file_path": "pay.py"}, **failing) == ""
+    misnamed = {"tool_name": "replace", "tool_input": {"file_path": "new.py"}}
+    told = await agent.told_of({"shop/new.py": "x: int = ''\n"}, **misnamed)
+    assert ("your edits" in told, places_in(told)) == (True, ["shop/new.py:1"])
+
+
 async def test_a_subagent_that_reads_does_not_get_the_message_of_one_that_wrote(project):
     agent = await Agent(project).start()
     await agent.send("SubagentStart", agent_id="writer")

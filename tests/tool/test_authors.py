@@ -255,7 +255,7 @@ class World:
 
 
 @pytest.mark.parametrize("pace", ["at once", "while the agent goes on", "at the end of the turn"])
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", [1, 6, 10, 21, 27, 41, 60, 72])
 async def test_each_error_is_told_to_its_author_once_and_to_no_one_else(project, monkeypatch, seed, pace):
     if pace != "at once":
         monkeypatch.setattr(Checks, "usual_seconds", float("inf"))

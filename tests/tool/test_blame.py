@@ -4,6 +4,7 @@ import asyncio
 import os
 import shutil
 import subprocess
+import time
 from contextlib import suppress
 
 import pytest
@@ -229,7 +230,7 @@ async def test_what_is_written_while_a_command_waits_for_permission_is_not_the_a
     project.write({"a.py": "bad\n"})
     monkeypatch.setattr(journal, "_HOOK_S_START", 0)
     monkeypatch.setattr(journal, "_TICK", 0)
-    assert (await agent.end_call(call, ran_seconds=0), await agent.end_turn()) == ("", "")
+    assert (await agent.end_call(call, ran_since=time.time()), await agent.end_turn()) == ("", "")
 
 
 async def test_two_commands_at_once_blame_neither(agent, project):

@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -50,8 +51,8 @@ def event_from(program: str, given: "dict[str, Any]") -> "dict[str, Any] | None"
         "moment": moment,
         "agent": str(given.get("agent_id") or ""),
         "call": str(call),
-        "files": _files_of(given, arguments),
-        "ran_seconds": milliseconds / 1000 if isinstance(milliseconds, int | float) else None,
+        "files": _files_written(given, arguments) if moment == "end_of_call" else _files_of(given, arguments),
+        "ran_since": time.time() - milliseconds / 1000 if isinstance(milliseconds, int | float) else None,
         "goes_on": bool(response.get("backgroundTaskId") or arguments.get("is_background")),
     }
 
@@ -79,6 +80,16 @@ def _files_of(given: "dict[str, Any]", arguments: "dict[str, Any]") -> list[str]
         lines = map(str.strip, str(arguments.get("command") or arguments.get("patchText")).split("\n"))
         names = [line.removeprefix(head) for line in lines for head in _PATCH_HEADS if line.startswith(head)]
     return [real_path(os.path.join(given.get("cwd") or ".", name)) for name in names] or None
+
+
+def _files_written(given: "dict[str, Any]", arguments: "dict[str, Any]") -> list[str] | None:
+    """An edit may fail because the user has changed its file. One whose file is not there has found another."""
+    named = _files_of(given, arguments)
+    if named is None or given["tool_name"] in _PATCHERS:
+        return named
+    if given["hook_event_name"] == "PostToolUseFailure" or _object(given.get("tool_response")).get("error"):
+        return []
+    return named if any(map(os.path.lexists, named)) else None
 
 
 def setup_of_event(given: "dict[str, Any]", event: "dict[str, Any]", named: Setup) -> Setup | None:

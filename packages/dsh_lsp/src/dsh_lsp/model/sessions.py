@@ -33,9 +33,9 @@ class HookEvent(NamedTuple):
     call: str = ""
     """What the start and the end of one call have in common."""
     files: Sequence[str] | None = None
-    """The only ones that the call can write. None if it may write any, as a shell command may."""
-    ran_seconds: float | None = None
-    """At a call's end: its time without the wait for the user's permission, if the program says."""
+    """The only ones that the call can write, or has written. None if it may write any, as a shell command may."""
+    ran_since: float | None = None
+    """At a call's end: when its wait for the user's permission was over, if the program says. As `time.time`."""
     goes_on: bool = False
     """At a call's end: whether it has left a command running."""
 

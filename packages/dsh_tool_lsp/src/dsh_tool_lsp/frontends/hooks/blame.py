@@ -53,18 +53,20 @@ class Blame:
                 return so_far._replace(author=so_far.author if so_far.before else so_far.author.doubted)
             if step.before is None:
                 break
-            _, _, age, is_rewritten = await self._beside(step.before, fault)
-            if age is Age.NEW or (is_rewritten and step.moves.has_brought_files and not was_rewritten):
+            dated = await self._beside(step.before, fault)
+            is_git_s = dated.is_rewritten and step.moves.has_brought_files and not was_rewritten
+            if dated.age is Age.NEW or is_git_s:
                 return step
-            was_rewritten |= is_rewritten
-            if age is not Age.OLDER:
+            was_rewritten |= dated.is_rewritten
+            if dated.age is not Age.OLDER:
                 return so_far._replace(author=so_far.author.doubted)
         return None
 
     async def _committer_of(self, fault: Fault, restored: Sequence[SetAside]) -> Author:
         """For one that came with a commit. A commit hides nothing, even if no check saw it before git took it away."""
         for commit, steps in restored:
-            if (await self._beside(self._as_a_snapshot(commit), fault)).age in _HAD:
+            dated = await self._beside(self._as_a_snapshot(commit), fault)
+            if dated.age in _HAD and not dated.is_rewritten:
                 step = await self._among(steps, fault, needs_proof=lambda author: author != OTHERS)
                 return await self.author_of(fault, step, None) if step else OTHERS
         return OTHERS

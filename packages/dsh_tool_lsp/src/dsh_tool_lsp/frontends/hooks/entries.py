@@ -48,22 +48,18 @@ def by_its_message(marks: Marks) -> Hashable:
 
 _Likeness = Callable[[Marks], Hashable]
 _SAME: Sequence[_Likeness] = (lambda marks: marks, lambda marks: marks._replace(above=""))
-_ALIKE: Sequence[_Likeness] = (
-    lambda marks: (marks.file, marks.line),
-    by_its_code,
-    by_its_line,
-    by_its_message,
-    lambda marks: (marks.file, marks.code),
-)
+_ON_THE_SAME_LINE: Sequence[_Likeness] = (lambda marks: (marks.file, marks.line), by_its_code, by_its_line)
+_REWRITTEN: Sequence[_Likeness] = (by_its_message, lambda marks: (marks.file, marks.code))
 
 
 def pair(faults: Sequence[Fault], entries: Sequence[LedgerEntry]) -> Pairing:
-    """An error that the base has is never the forerunner of one that it lacks, nor the other way round."""
+    """An error whose line was rewritten is as old as its forerunner."""
     same, came, left = _paired(faults, entries, _SAME)
-    forerunners: dict[Fault, LedgerEntry] = {}
+    forerunners, other_faults, other_entries = _paired(came, left, _ON_THE_SAME_LINE)
     for is_older in (False, True):
-        of_that_age = [each for each in came if (each.age is not Age.NEW) == is_older]
-        forerunners |= _paired(of_that_age, [each for each in left if each.is_older == is_older], _ALIKE)[0]
+        of_that_age = [each for each in other_faults if (each.age is not Age.NEW) == is_older]
+        as_old = [each for each in other_entries if each.is_older == is_older]
+        forerunners |= _paired(of_that_age, as_old, _REWRITTEN)[0]
     return Pairing(same, {each: forerunners.get(each) for each in came}, left)
 
 

@@ -99,9 +99,9 @@ class Journal:
         """It gives the agent that began the call."""
         now, unheard = time.time_ns(), _Call(event.agent, event.call, event.files, began=0, is_timed=False)
         call = next((each for each in self._own if each.id == event.call and not each.ended), unheard)
-        ended = call._replace(ended=now)
-        if event.ran_seconds is not None and call.is_timed:
-            ended = ended._replace(began=max(call.began, now - int(event.ran_seconds * _SECOND) - _HOOK_S_START))
+        ended = call._replace(ended=now, files=event.files)
+        if event.ran_since is not None and call.is_timed:
+            ended = ended._replace(began=max(call.began, int(event.ran_since * _SECOND) - _HOOK_S_START))
         running = [_Call(call.agent, "", None, now, is_timed=False)] if event.goes_on else []
         self._keep([*(each for each in self._own if each is not call), ended, *running])
         return call.agent

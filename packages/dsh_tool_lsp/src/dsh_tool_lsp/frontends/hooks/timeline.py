@@ -1,30 +1,24 @@
 """A session's states of the files: a base, and the steps that have led from the last check to now."""
 
 import asyncio
-import os
 import time
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Mapping
 from functools import cache
-from pathlib import Path
 from typing import Any
 
 from dsh_lsp import Lsp
-from dsh_lsp.internal.repositories import repository_of
-from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.frontends.hooks.commits import Commits
 from dsh_tool_lsp.frontends.hooks.journal import OTHERS, Author, FileWrite, Journal
 from dsh_tool_lsp.frontends.hooks.noticing import Noticing
 from dsh_tool_lsp.frontends.hooks.shelf import Shelf
+from dsh_tool_lsp.frontends.hooks.snapshots import Snapshots
 from dsh_tool_lsp.frontends.hooks.steps import SetAside, Step, as_one
 from dsh_tool_lsp.service import Service
-from dsh_tool_lsp.states.earlier import earlier_state, snapshot_after, take_snapshot
 from dsh_tool_lsp.states.reflog import Moves
 from dsh_tool_lsp.states.snapshot import Snapshot
 
 _SAVED_AS = "timeline"
-_SNAPSHOT_SECONDS, _RENEWAL_SECONDS = 256, 600
 _MAX_STEPS, _MAX_SET_ASIDE = 16, 8
 
 
@@ -40,15 +34,14 @@ class Timeline:
         """Whether others or git have changed the files since."""
         self.edits = Counter[str]()
         """How many steps each agent may have made."""
-        self._workspace, self._service, self._journal, self._shelf = lsp.workspace, service, journal, shelf
+        self._workspace, self._journal, self._shelf = lsp.workspace, journal, shelf
+        self._snapshots = Snapshots(lsp.workspace, service, shelf)
         self._latest: Snapshot | None = None
         self._commits, self._moves = Commits(), Moves()
         self._set_aside: list[SetAside] = []
         self._saving = asyncio.Lock()
-        self._listed: frozenset[str] | None = None
-        """The project's files at the latest snapshot. None if that was another process's."""
         self._unwatched_since: int | None = None
-        self._looked_at, self._renewed_at = 0, 0.0
+        self._looked_at = 0
         shelf.load(_SAVED_AS, self._take_json)
 
     @property
@@ -102,25 +95,15 @@ class Timeline:
             await self._save()
 
     async def renew_texts(self) -> None:
-        """What a session has in the cache stays for as long as it goes on."""
-        if time.time() - self._renewed_at > _RENEWAL_SECONDS:
-            for snapshot in self._snapshots():
-                await asyncio.to_thread(snapshot.renew)
-            self._renewed_at = time.time()
+        await self._snapshots.renew(self._in_use())
 
     async def _begin(self) -> None:
         self.base = self._latest = await self._whole_snapshot()
-        self._listed, self.is_base_outdated = await self.noticing.listed(), False
+        self._snapshots.listed, self.is_base_outdated = await self.noticing.listed(), False
 
     async def _notice_the_unwatched(self, since: int) -> None:
         """What changed while no daemon ran. The workspace stands for what no snapshot shows, such as packages."""
-        paths, latest = [str(self._workspace)], self._latest
-        is_whole = latest is not None and await in_thread(lambda _: latest.is_whole())
-        if latest and is_whole:
-            earlier = await self._service.perform(
-                lambda job: earlier_state(job.files, latest, job.terms), _SNAPSHOT_SECONDS
-            )
-            paths += earlier.state.versions
+        paths = [str(self._workspace), *(await self._snapshots.changed_since(self._latest) if self._latest else ())]
         self.noticing.add([FileWrite(path, since, time.time_ns()) for path in paths])
         self._unwatched_since = None
 
@@ -140,13 +123,14 @@ class Timeline:
             self.noticing.version += 1
             return
         steps, state = [], self._latest
+        is_taken_anew = moves.has_brought_files or not self._snapshots.can_follow_from_the_latest(authors)
         for number, (author, own) in enumerate(paths.items(), 1):
             steps.append(Step(state, author, moves))
-            if number == len(paths) and not self._can_build_on_the_latest(authors, moves):
+            if number == len(paths) and is_taken_anew:
                 state = await self._whole_snapshot()
             else:
-                state = await self._snapshot_after(state, own)
-        self._latest, self._listed = state, await self.noticing.listed()
+                state = await self._snapshots.after(state, own)
+        self._latest, self._snapshots.listed = state, await self.noticing.listed()
         restored = await asyncio.to_thread(self._restored_by, moves) if moves.has_brought_files else []
         for step in steps:
             self._add(step._replace(restored=restored))
@@ -185,55 +169,27 @@ class Timeline:
     def _is_whole(self) -> bool:
         return self.base is not None and all(each.is_whole() for each in (self.base, self._latest) if each)
 
-    def _can_build_on_the_latest(self, changed: Mapping[str, Author], moves: Moves) -> bool:
-        """Else files may have joined the project unnoticed, or very many differ from the latest one's commit."""
-        is_all_watched = repository_of(self._workspace) in (None, self._workspace) and self._listed is not None
-        has_new_rules = any(os.path.basename(path) == ".gitignore" for path in changed)
-        return is_all_watched and not has_new_rules and not moves.has_brought_files
-
     async def _whole_snapshot(self) -> Snapshot:
-        snapshot = await self._service.perform(
-            lambda job: take_snapshot(job.files, job.index, job.budget), _SNAPSHOT_SECONDS
-        )
+        snapshot = await self._snapshots.whole()
         await asyncio.to_thread(self._commits.follow, [each.top for each in snapshot.commits])
         return snapshot
 
-    async def _snapshot_after(self, earlier: Snapshot, changed: Collection[str]) -> Snapshot:
-        """Of the files that are gone, it leaves out those that git ignored."""
-        listed = changed if self._listed is None else self._listed
-        paths = [each for each in changed if _is_file(each) or each in earlier.files or each in listed]
-        return await self._service.perform(
-            lambda job: snapshot_after(job.files, job.index, job.budget, earlier, paths), _SNAPSHOT_SECONDS
-        )
-
-    def _snapshots(self) -> list[Snapshot]:
+    def _in_use(self) -> list[Snapshot]:
         holders: list[Step | SetAside] = [*self.steps, *self._set_aside]
         kept = filter(None, [self.base, self._latest, *(each for one in holders for each in one.snapshots())])
         return list({each.began: each for each in kept}.values())
-
-    def _path_of(self, began: int) -> Path:
-        return self._shelf.folder / f"{began}.json.gz"
 
     async def _save(self) -> None:
         async with self._saving:
             times = [each and each.began for each in (self.base, self._latest)]
             steps, set_aside = [each.as_json() for each in self.steps], [each.as_json() for each in self._set_aside]
             saved = [*times, steps, set_aside, self._commits.as_json(), self._looked_at, self.is_base_outdated]
-            await asyncio.to_thread(self._save_snapshots, self._snapshots())
+            await asyncio.to_thread(self._snapshots.keep_only, self._in_use())
             self._shelf.save(_SAVED_AS, saved)
-
-    def _save_snapshots(self, snapshots: Sequence[Snapshot]) -> None:
-        wanted = {self._path_of(each.began): each for each in snapshots}
-        with suppress(OSError), self._shelf.opened():  # only a later daemon needs them
-            saved = set(self._shelf.folder.glob("*.json.gz"))
-            for path in wanted.keys() - saved:
-                wanted[path].save(path)
-            for path in saved - wanted.keys():
-                path.unlink()
 
     def _take_json(self, saved: Any) -> None:
         base, latest, steps, set_aside, commits, looked_at, self.is_base_outdated = saved
-        load = cache(lambda began: Snapshot.saved_at(self._path_of(began)))
+        load = cache(self._snapshots.kept)
         self.steps = [Step.from_json(each, load) for each in steps]
         self._set_aside = [SetAside.from_json(each, load) for each in set_aside]
         self._commits.take_json(commits)
@@ -243,7 +199,3 @@ class Timeline:
 def _rank(author: Author) -> tuple[bool, bool, Author]:
     """Of the changes between two looks, an agent's count as the last."""
     return bool(author.agents), author.is_sure, author
-
-
-def _is_file(path: str) -> bool:
-    return os.path.isfile(path) or os.path.islink(path)
