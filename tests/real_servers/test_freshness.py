@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from dsh_lsp.internal.cache import cache_folder
 from tests.support import languages, servers
 
 
@@ -211,3 +212,13 @@ async def test_a_compile_database_that_appears_ends_the_warning(project):
         assert "no compile_commands.json" in (await ask.references(code.use)).warnings[0]
         project.write({"build/compile_commands.json": json.dumps(commands), "build/CACHEDIR.TAG": ""})
         assert (await ask.references(code.use)).sure == code.expected()
+
+
+async def test_clangd_gets_its_compile_database_again_once_the_cache_is_deleted(project):
+    code = languages.create(project, "clangd")
+    async with project.mounted(code.entry()) as ask:
+        await ask.references(code.use)
+        shutil.rmtree(cache_folder())
+        project.write({code.other: project.read(code.other) + code.appended})
+        assert (await ask.references(code.use)).sure == code.expected()
+        assert list(cache_folder().glob("*/compile_commands.json"))

@@ -77,6 +77,11 @@ class Area:
             remove_unless_open(self.path)
         self._mark = self._open()
 
+    @property
+    def is_deleted(self) -> bool:
+        """As by the user, whom no lock holds back."""
+        return not (self.path / MARK).exists()
+
     def renew(self) -> None:
         """Count it as used now. If the cache was deleted meanwhile, it is made again."""
         earlier, self._mark = self._mark, self._open()

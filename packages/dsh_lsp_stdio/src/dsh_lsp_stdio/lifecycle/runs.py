@@ -162,6 +162,7 @@ class _Runner:
 
     async def _checked(self, changes: list[DiskChange]) -> Verdict:
         try:
+            self.checker.renew_cache()
             return await self.checker.check(changes)
         except OSError as error:
             raise NoVerdict(f"{error.filename}: {error.strerror}") from None

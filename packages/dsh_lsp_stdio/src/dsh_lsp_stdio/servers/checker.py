@@ -52,7 +52,8 @@ class Checker:
         self.origin = Path(self.export.in_origin(str(root))) if self.export else root
         """The workspace in the working tree."""
         self.inherited = inherited
-        self.owned = ExitStack()
+        self._owned = ExitStack()
+        self._areas: list[Area] = []
         self.is_launched = asyncio.Event()
         """Set as a run starts its process."""
 
@@ -74,13 +75,23 @@ class Checker:
     @cached_property
     def cache_of_origin(self) -> Path:
         try:
-            return self.owned.enter_context(closing(Area("checker", f"{self.origin} {self.launch.server.name}"))).path
+            return self.hold(Area("checker", f"{self.origin} {self.launch.server.name}"))
         except OSError:  # as in a sandbox
             return self.scratch
 
     @cached_property
     def scratch(self) -> Path:
-        return Path(self.owned.enter_context(closing(Scratch())).path)
+        return Path(self._owned.enter_context(closing(Scratch())).path)
+
+    def hold(self, area: Area) -> Path:
+        """It stays open for as long as the checker."""
+        self._areas.append(self._owned.enter_context(closing(area)))
+        return area.path
+
+    def renew_cache(self) -> None:
+        """Before each run, since the user may have deleted it. It may raise `OSError`."""
+        for area in self._areas:
+            area.renew()
 
     @property
     def variables(self) -> dict[str, str]:
@@ -136,7 +147,7 @@ class Checker:
         return relative(path, self.root)
 
     def close(self) -> None:
-        self.owned.close()
+        self._owned.close()
 
 
 def failure(status: int | None, output: str) -> NoVerdict:

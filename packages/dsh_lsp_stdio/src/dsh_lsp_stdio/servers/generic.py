@@ -58,6 +58,7 @@ class Profile:
         self.inherited = client.launch.environment
         """The user's variables, as far as the guard lets them through."""
         self._owned = ExitStack()
+        self._area: Area | None = None
         self.spoiled = False
         """Whether the process holds something wrong that it cannot be made to forget."""
         self.lessons: dict[str, Any] = {}
@@ -100,9 +101,10 @@ class Profile:
         if self.guard.export:
             return self.scratch
         try:
-            return str(self._owned.enter_context(closing(Area(type(self).__name__.lower(), self.root))).path)
+            self._area = self._owned.enter_context(closing(Area(type(self).__name__.lower(), self.root)))
         except OSError:  # as in a sandbox
             return self.scratch
+        return str(self._area.path)
 
     @cached_property
     def scratch(self) -> str:
@@ -189,6 +191,8 @@ class Profile:
 
     def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         """Whether to replace the process. Also asked with no changes, for what lies outside the workspace."""
+        if self._area and self._area.is_deleted:
+            return True
         return self.spoiled or len(self.edits(changes)) > MAX_CHANGES or any(map(self.alters_project, changes))
 
     def alters_project(self, change: DiskChange) -> bool:

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
 
@@ -37,7 +37,7 @@ class CargoCheck(Checker):
         if self.export is None:
             return self.cache_of_origin
         with suppress(OSError):
-            return self.owned.enter_context(closing(build_area(self.export, self.root))).path
+            return self.hold(build_area(self.export, self.root))
         return self.scratch
 
     @property
