@@ -81,10 +81,15 @@ async def test_code_that_is_moved_in_two_calls_takes_its_error_along(project, or
         assert (await agent.end_turn(), agent.heard) == ("", [])
 
 
-async def test_a_copy_whose_original_stays_is_the_agent_s_at_the_end_of_its_turn(project):
-    async with project.write({"a.py": "def total():\n    bad\n"}).mounted(PYTHON, [Checking()]) as ask:
+@pytest.mark.parametrize("was_seen", [True, False], ids=["seen before", "seen with it"])
+async def test_a_copy_whose_original_stays_is_the_agent_s_at_the_end_of_its_turn(project, was_seen):
+    async with project.write({"a.py": ""}).mounted(PYTHON, [Checking()]) as ask:
         agent = await Actor(ask, project).start()
         await agent.checked()
+        project.write({"a.py": "def total():\n    bad\n"})
+        if was_seen:
+            await agent.shell()
+            await agent.checked()
         assert await agent.edit({"b.py": project.read("a.py")}) == ""
         assert places_in(await agent.end_turn()) == ["b.py:2"]
 
@@ -148,6 +153,75 @@ async def test_an_error_that_git_brings_is_not_the_agent_s_and_one_beside_it_is(
         await agent.end_turn()
     assert "bad" in project.read("a.py")
     assert list(map(places_in, agent.heard)) == [["b.py:1"]] * 2
+
+
+@pytest.mark.parametrize("command", ["stash pop", "stash apply"])
+async def test_an_error_in_a_stash_s_untracked_file_is_not_the_agent_s(agent, project, command):
+    project.write({"new.py": "bad(1)\n"}).git("stash", "--include-untracked")
+    await agent.begin_turn()
+    assert await agent.git(command) == ""
+    await agent.edit({"new.py": "bad(1)\nbad(2)\n"})
+    assert places_in(await agent.end_turn()) == ["new.py:2"]
+
+
+async def test_a_new_file_that_is_stashed_before_any_check_keeps_its_author(agent, project):
+    project.write({"theirs.py": "bad(1)\n"})
+    async with agent.calling():
+        project.write({"own.py": "bad(2)\n"}).git("stash", "--include-untracked")
+    assert places_in(await agent.git("stash pop")) == ["own.py:1"]
+
+
+@pytest.mark.parametrize("typed", ["before the session", "between turns", "in the turn"])
+@pytest.mark.parametrize("mended", ["in the turn", "between turns"])
+async def test_an_error_that_the_user_s_syntax_error_hides_is_told_once_it_shows(project, typed, mended):
+    project.write({"pay.py": "def pay() -> None: ...\n", "till.py": "from pay import pay\npay()\n", "draft.py": ""})
+    project.write({".gitignore": ".dsh\n"}).commit()
+    half_typed = {"draft.py": "def half(:\n"}
+    project.write(half_typed if typed == "before the session" else {})
+    async with project.mounted(servers.checker("mypy", ".")) as ask:
+        agent = await Actor(ask, project).start()
+        project.write(half_typed if typed == "between turns" else {})
+        await agent.begin_turn()
+        project.write(half_typed if typed == "in the turn" else {})
+        told = await agent.edit({"pay.py": "def pay(cents: int) -> None: ...\n"})
+        assert ("warning: " in told, "stops at an error in draft.py" in told, places_in(told)) == (True, True, [])
+        if mended == "between turns":
+            assert await agent.end_turn() == ""
+        project.write({"draft.py": ""})
+        if mended == "between turns":
+            await agent.begin_turn()
+        ending = await agent.send(Moment.END_OF_TURN)
+        assert ending == ("", "dsh-lsp: 1 new error since the last turn, of unknown author.")
+        assert places_in(await agent.begin_turn()) == ["till.py:2"]
+
+
+async def test_once_an_older_syntax_error_is_mended_the_next_error_is_surely_the_agent_s(project):
+    project.write({"a.py": "def half(:\n", "b.py": "older: int = ''\n", ".gitignore": ".dsh\n"}).commit()
+    async with project.mounted(servers.checker("mypy", ".")) as ask:
+        agent = await Actor(ask, project).start()
+        assert places_in(await agent.edit({"a.py": "def whole() -> None: ...\n"})) == []
+        told = await agent.edit({"c.py": "own: int = ''\n"})
+        assert (told.startswith("dsh-lsp: your edits"), places_in(told)) == (True, ["c.py:1"])
+        assert places_in(await agent.end_turn()) == ["c.py:1"]
+
+
+@pytest.mark.parametrize(
+    ("text", "places"),
+    [
+        ("n = missing + absent\n", ["a.py:1", "a.py:1"]),
+        ("<<<<<<< ours\nn = 1\n", ["a.py:1"]),
+    ],
+    ids=["two names", "a conflict"],
+)
+async def test_an_error_that_two_checks_find_is_told_once(project, text, places):
+    project.write({"a.py": "", ".gitignore": ".dsh\n"}).commit()
+    both = {"mypy": servers.checker("mypy", "."), "ruff": servers.entry("ruff", operations=["diagnostics"])}
+    async with project.configure(servers=both).mounted() as ask:
+        agent = await Actor(ask, project).start()
+        told = await agent.edit({"a.py": text})
+        print(told)
+        assert f"{len(places)} new error" in told
+        assert places_in(told) == places_in(await agent.end_turn()) == places
 
 
 @pytest.mark.parametrize("command", ["merge", "rebase", "cherry-pick"])
@@ -228,9 +302,21 @@ async def test_a_file_that_is_written_late_in_a_command_may_be_the_user_s(agent,
 async def test_what_is_written_while_a_command_waits_for_permission_is_not_the_agent_s(agent, project, monkeypatch):
     call = await agent.begin_call()
     project.write({"a.py": "bad\n"})
-    monkeypatch.setattr(journal, "_HOOK_S_START", 0)
+    monkeypatch.setattr(journal, "_HOOK_S_USUAL_START", 0)
+    monkeypatch.setattr(journal, "_HOOK_S_SLOWEST_START", 0)
     monkeypatch.setattr(journal, "_TICK", 0)
     assert (await agent.end_call(call, ran_since=time.time()), await agent.end_turn()) == ("", "")
+
+
+async def test_what_is_written_just_before_a_command_is_permitted_blocks_nothing(agent, project, monkeypatch):
+    call, prompted = await agent.begin_call(), time.time_ns()
+    project.write({"a.py": "bad\n"})
+    permitted = time.time_ns()
+    monkeypatch.setattr(journal, "_HOOK_S_USUAL_START", 0)
+    monkeypatch.setattr(journal, "_HOOK_S_SLOWEST_START", permitted - prompted)
+    monkeypatch.setattr(journal, "_TICK", 0)
+    assert OF_UNKNOWN_AUTHOR in await agent.end_call(call, ran_since=permitted / 10**9)
+    assert await agent.end_turn() == ""
 
 
 async def test_two_commands_at_once_blame_neither(agent, project):
@@ -305,6 +391,24 @@ async def test_a_session_goes_on_when_the_cache_is_deleted(project, has_git, whe
         assert places_in(await agent.end_call(call)) == ["a.py:3"]
         assert places_in(await agent.edit({"c.py": "bad(4)\n"})) == ["c.py:1"]
         assert {"b.py:1", "c.py:1"} <= set(places_in(await agent.end_turn())) <= {"a.py:3", "b.py:1", "c.py:1"}
+
+
+@pytest.mark.parametrize(
+    ("checker", "files", "edit"),
+    [
+        (("mypy", "."), {"a.py": ""}, {"a.py": "n: int = ''\n"}),
+        (("tsc",), {"a.ts": "", "tsconfig.json": "{}"}, {"a.ts": "export const n: number = '';\n"}),
+    ],
+    ids=["mypy", "tsc"],
+)
+async def test_so_does_the_project_s_checker(project, checker, files, edit):
+    project.write(files | {".gitignore": ".dsh\n"}).commit()
+    async with project.mounted(servers.checker(*checker)) as ask:
+        agent = await Actor(ask, project).start()
+        await agent.checked()
+        shutil.rmtree(cache_folder())
+        told = await agent.edit(edit)
+        assert (places_in(told), "warning" in told) == ([f"{name}:1" for name in edit], False)
 
 
 async def test_an_edit_is_not_lost_when_its_hook_gives_up(agent, project):

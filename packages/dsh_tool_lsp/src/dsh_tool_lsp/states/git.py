@@ -73,12 +73,14 @@ class Commit(NamedTuple):
         return {blob: _size_in(row, blob) for blob, row in zip(blobs, rows, strict=True)}
 
     def texts(self, blobs: Sequence[str]) -> list[str]:
+        return [each.decode("utf-8-sig", "replace") for each in self.contents(blobs)]
+
+    def contents(self, blobs: Sequence[str]) -> Iterator[bytes]:
         asked = "".join(f"{each}\n" for each in blobs).encode()
-        output, texts = io.BytesIO(run_git(self.top, ["cat-file", "--batch"], given=asked)), []
+        output = io.BytesIO(run_git(self.top, ["cat-file", "--batch"], given=asked))
         for blob in blobs:
             size = _size_in(output.readline(), blob)
-            texts.append(output.read(size + 1)[:-1].decode("utf-8-sig", "replace"))
-        return texts
+            yield output.read(size + 1)[:-1]
 
     def ignored(self) -> list[str]:
         """What the working tree has and git ignores. A folder stands for all that it holds."""

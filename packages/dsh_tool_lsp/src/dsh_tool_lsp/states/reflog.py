@@ -3,7 +3,7 @@
 import os
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from dsh_lsp.internal.paths import relative
 from dsh_lsp.internal.repositories import git_folder
 from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.states.committed import UNTRACKED
 from dsh_tool_lsp.states.git import Commit, blob_id
 from dsh_tool_lsp.states.room import MAX_FILE_BYTES
 
@@ -27,7 +28,7 @@ class Moves(NamedTuple):
     arrived: tuple[str, ...] = ()
     """They were there before, or were fetched, and the files have taken on their content."""
     merging: tuple[str, ...] = ()
-    """The same for those that need not lead to `HEAD`: both sides of an unfinished merge, and a popped stash."""
+    """The same for those that need not lead to `HEAD`: both sides of an unfinished merge, and a stash."""
     made: tuple[str, ...] = ()
     """From the files themselves."""
     is_unclear: bool = False
@@ -90,7 +91,9 @@ def _moves_since(
     pushed = [each for each in stashes if each not in earlier.stashes]
     moves = logged.then(Moves((), (*earlier.merging, *merging, *popped), tuple(pushed)))
     if earlier.head and not moves.has_brought_files:
-        moves = moves.then(Moves(arrived=tuple(_sources_of(top, changed, earlier.head, moves.made))))
+        sources = _sources_of(top, changed, earlier.head, stash, moves.made)
+        applied = (stash,) if stash in sources else ()
+        moves = moves.then(Moves(tuple(each for each in sources if each != stash), applied))
     return moves, now
 
 
@@ -114,7 +117,7 @@ def _moves_in(top: Path, entries: list[str], head: str) -> Moves:
     return Moves(arrived=tuple(dict.fromkeys(filter(None, arrived))), made=tuple(made))
 
 
-def _sources_of(top: Path, paths: Collection[str], head: str, made: Sequence[str]) -> list[str]:
+def _sources_of(top: Path, paths: Collection[str], head: str, stash: str, made: Sequence[str]) -> list[str]:
     """The branches from which files were taken with no move of `HEAD`, as by `checkout BRANCH -- FILE` or a squash.
 
     Each has a file just as it is now, and as `head` had it not.
@@ -126,11 +129,12 @@ def _sources_of(top: Path, paths: Collection[str], head: str, made: Sequence[str
     words = ["for-each-ref", "--sort=-committerdate", f"--count={_MAX_BRANCHES}", "--format=%(objectname)"]
     tips = run_git(top, [*words, "refs/heads", "refs/remotes", _STASH]).decode().split() if blobs else []
     others = [each for each in dict.fromkeys(tips) if each != head]
-    names = [f"{commit}:{name}" for name in blobs for commit in (head, *others)] if others else []
+    trees = {each: [each, *([each + UNTRACKED] if each == stash else [])] for each in others}
+    names = [f"{tree}:{name}" for name in blobs for tree in (head, *chain(*trees.values()))] if others else []
     found, sources = dict(zip(names, _resolved(top, names), strict=True)), list[str]()
     for name, blob in blobs.items():
         if found.get(f"{head}:{name}") != blob:
-            holders = (each for each in others if found[f"{each}:{name}"] == blob)
+            holders = (each for each in others if any(found[f"{tree}:{name}"] == blob for tree in trees[each]))
             sources += islice((each for each in holders if not _follows_from(top, each, made)), 1)
     return sources
 

@@ -1,10 +1,12 @@
 """Which step has brought an error, and whether it came with a commit."""
 
+import asyncio
 from collections.abc import Awaitable, Callable, Sequence
 
 from dsh_tool_lsp.frontends.hooks.journal import OTHERS, Author
 from dsh_tool_lsp.frontends.hooks.steps import SetAside, Step, as_one
 from dsh_tool_lsp.jobs.checking.findings import Age, Fault, Findings
+from dsh_tool_lsp.states.committed import snapshot_of
 from dsh_tool_lsp.states.git import Commit
 from dsh_tool_lsp.states.snapshot import Snapshot
 
@@ -23,6 +25,7 @@ class Blame:
     def __init__(self, steps: Sequence[Step], base: Snapshot, findings: Findings, dater: Dater) -> None:
         self.steps, self._base, self._dater = steps, base, dater
         self._found = {_key_of(base): _by_identity(findings)}
+        self._snapshots: dict[str, Snapshot] = {}
 
     async def step_of(self, fault: Fault, needs_proof: Callable[[Author], bool]) -> Step | None:
         """None if it is older than all. Unless the first author needs proof, the last check shows that it is not."""
@@ -34,7 +37,8 @@ class Blame:
         if whole.author == OTHERS:
             return await self._committer_of(fault, step.restored)
         ages = []
-        for state in (*whole.moves.arrived, *map(self._as_a_snapshot, whole.moves.merging)):
+        for commit in (*whole.moves.arrived, *whole.moves.merging):
+            state = await self._as_a_snapshot(commit) if commit in whole.moves.merging else commit
             ages.append((await self._beside(state, fault)).age)
             if ages[-1] in _HAD:
                 return await self._committer_of(fault, step.restored)
@@ -65,18 +69,21 @@ class Blame:
     async def _committer_of(self, fault: Fault, restored: Sequence[SetAside]) -> Author:
         """For one that came with a commit. A commit hides nothing, even if no check saw it before git took it away."""
         for commit, steps in restored:
-            dated = await self._beside(self._as_a_snapshot(commit), fault)
+            dated = await self._beside(await self._as_a_snapshot(commit), fault)
             if dated.age in _HAD and not dated.is_rewritten:
                 step = await self._among(steps, fault, needs_proof=lambda author: author != OTHERS)
                 return await self.author_of(fault, step, None) if step else OTHERS
         return OTHERS
 
-    def _as_a_snapshot(self, commit: str) -> Snapshot | str:
+    async def _as_a_snapshot(self, commit: str) -> Snapshot | str:
         """Its files have been in the working tree, so its export may share that one's trust, as a snapshot's does."""
         if not self._base.commits:
             return commit
         began = self._base.began - 1  # a snapshot is known by its commit and its time, and this one is not the base
-        return Snapshot(began, [Commit(self._base.commits[0].top, commit)], {})
+        if commit not in self._snapshots:
+            own = Commit(self._base.commits[0].top, commit)
+            self._snapshots[commit] = await asyncio.to_thread(snapshot_of, own, began)
+        return self._snapshots[commit]
 
     async def _beside(self, state: Snapshot | str, fault: Fault) -> Fault:
         """The same error, with its age beside another state. One that is not even looked at then is older."""

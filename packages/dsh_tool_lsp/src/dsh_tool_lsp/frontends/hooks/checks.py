@@ -4,13 +4,14 @@ import asyncio
 import logging
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from statistics import median
 from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_tool_lsp.frontends.hooks.blame import Blame, Undecided
+from dsh_tool_lsp.frontends.hooks.entries import LedgerEntry
 from dsh_tool_lsp.frontends.hooks.ledger import Ledger
 from dsh_tool_lsp.frontends.hooks.telling import Error
 from dsh_tool_lsp.frontends.hooks.timeline import Timeline
@@ -33,6 +34,8 @@ class CheckResult(NamedTuple):
     """Those that may be an agent's."""
     failures: Sequence[str] = ()
     is_finished: bool = True
+    would_be_a_better_base: bool = False
+    """Whether all was seen of these files, and not of the base."""
 
 
 class Checks:
@@ -42,6 +45,7 @@ class Checks:
         self._result: CheckResult | None = None
         self._durations: deque[float] = deque(maxlen=_TIMED_CHECKS)
         """Of the latest checks that began with an agent's edit."""
+        self._unchecked_base: Snapshot | None = None
 
     @property
     def result(self) -> CheckResult | None:
@@ -126,7 +130,11 @@ class Checks:
         ledger.enter(judged.values(), findings, steps)
         places = ((entry, findings.errors[fault]) for fault, entry in judged.items() if entry.author.agents)
         errors = [Error(entry, place) for entry, place in places if place]
-        self._result = CheckResult(version, errors, findings.failures, findings.is_finished)
+        if findings.is_the_past_unchecked:
+            self._unchecked_base = base
+        failures = [*findings.failures, *_obstacles(judged.values(), findings)]
+        is_better = findings.is_finished and not findings.blind and self._unchecked_base is base
+        self._result = CheckResult(version, errors, failures, findings.is_finished, is_better)
         if findings.is_finished:
             await timeline.forget_steps()
         return findings.checked
@@ -143,3 +151,10 @@ class Checks:
             if not is_timeout(error):
                 raise
             return Findings({}, is_finished=False)
+
+
+def _obstacles(entries: Iterable[LedgerEntry], findings: Findings) -> list[str]:
+    """For each checker that someone else's error has stopped. An agent is told of no such error, so it cannot guess."""
+    foreign = (each.marks for each in entries if each.marks.server in findings.blind and not each.author.agents)
+    files = {each.server: each.file for each in sorted(foreign, reverse=True)}
+    return [f'"{name}" stops at an error in {file}, which is not from this session' for name, file in files.items()]

@@ -15,7 +15,7 @@ _SECOND = 10**9
 _EARLY = 10 * _SECOND
 """What is written later in a command may as well be the user's, who works on while the tests run."""
 _TICK = _SECOND // 20  # the clock that stamps files lags behind ours
-_HOOK_S_START = 2 * _SECOND
+_HOOK_S_USUAL_START, _HOOK_S_SLOWEST_START = _SECOND // 2, 2 * _SECOND
 _MAX_CALLS = 200
 
 
@@ -71,6 +71,13 @@ class _Call(NamedTuple):
     def is_young(self, now: int) -> bool:
         return self.ended is None and self.is_timed and now - self.began < _EARLY
 
+    def without_its_wait(self, ran_since: int) -> list["_Call"]:
+        """For the user's permission. `ran_since` is too late by as much as our hook took to start."""
+        earliest, likely = ran_since - _HOOK_S_SLOWEST_START, ran_since - _HOOK_S_USUAL_START
+        if earliest <= self.began or self.files is not None:
+            return [self._replace(began=max(self.began, earliest))]
+        return [self._replace(began=earliest, ended=likely, is_timed=False), self._replace(began=likely)]
+
     def claim_to(self, write: FileWrite, now: int) -> _Claim:
         if self.began > write.until or (self.ended or now) < write.since:
             return _Claim.NONE
@@ -99,11 +106,11 @@ class Journal:
         """It gives the agent that began the call."""
         now, unheard = time.time_ns(), _Call(event.agent, event.call, event.files, began=0, is_timed=False)
         call = next((each for each in self._own if each.id == event.call and not each.ended), unheard)
-        ended = call._replace(ended=now, files=event.files)
+        ended = [call._replace(ended=now, files=event.files)]
         if event.ran_since is not None and call.is_timed:
-            ended = ended._replace(began=max(call.began, int(event.ran_since * _SECOND) - _HOOK_S_START))
+            ended = ended[0].without_its_wait(int(event.ran_since * _SECOND))
         running = [_Call(call.agent, "", None, now, is_timed=False)] if event.goes_on else []
-        self._keep([*(each for each in self._own if each is not call), ended, *running])
+        self._keep([*(each for each in self._own if each is not call), *ended, *running])
         return call.agent
 
     def abandon(self, agents: Iterable[str]) -> None:

@@ -4,7 +4,7 @@ import asyncio
 import itertools
 import os
 import time
-from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -37,6 +37,11 @@ class Ledger:
         """Of the errors that are there, or may come back."""
         return {each.id for each in (*self.entries, *(loss.entry for loss in self.gone.losses))}
 
+    @property
+    def unseen_agents(self) -> set[str]:
+        """Those whose errors a server may yet find, as it could not see all of their steps."""
+        return {name for each in self._unseen.values() for name in each.agents}
+
     def begin_anew(self, steps: Sequence[Step]) -> None:
         """For a new base, at which no error is an agent's. `steps` have led there from the last check."""
         self.gone = self.gone.after(as_one(steps), self.entries, ()).under_a_new_base()
@@ -59,15 +64,14 @@ class Ledger:
         same, came, left = await asyncio.to_thread(pair, list(findings.errors), self.entries)
         left_code = {by_its_code(each.marks) for each in left}
         judged = {fault: _going_on(entry, fault, left_code, blame.steps) for fault, entry in same.items()}
-        foreign = {by_its_code(each.marks): each.marks.file for each in same.values() if each.author == OTHERS}
         taken = set[int]()
         for fault, forerunner in came.items():
             entry = await self._entry_for(fault, forerunner, findings, blame, taken)
             taken.add(entry.id)
-            is_elsewhere = foreign.get(by_its_code(fault.marks), fault.marks.file) != fault.marks.file
-            is_copy = bool(entry.author.agents and fault.marks.above and is_elsewhere)
-            judged[fault] = entry._replace(marks=fault.marks, is_older=fault.age is not Age.NEW, is_copy=is_copy)
-        return judged
+            judged[fault] = entry._replace(marks=fault.marks, is_older=fault.age is not Age.NEW)
+        staying = [*judged.values(), *(each for each in left if self._may_be_hidden(each, findings))]
+        foreign = {by_its_code(each.marks): each.marks.file for each in staying if each.author == OTHERS}
+        return judged | {fault: judged[fault]._replace(is_copy=_is_a_copy(judged[fault], foreign)) for fault in came}
 
     def enter(self, judged: Iterable[LedgerEntry], findings: Findings, steps: Sequence[Step]) -> None:
         """An error is gone only if a finished check would have seen it."""
@@ -135,6 +139,12 @@ class Ledger:
         entries, gone, unseen, self._base, self._has_a_check = saved
         self.entries, self.gone = list(map(LedgerEntry.from_json, entries)), Gone.from_json(gone)
         self._unseen = {name: Step.from_json(each, lambda _: None) for name, each in unseen.items()}
+
+
+def _is_a_copy(entry: LedgerEntry, foreign: Mapping[Hashable, str]) -> bool:
+    """`foreign` has the file of each error that is no agent's."""
+    marks = entry.marks
+    return bool(entry.author.agents and marks.above) and foreign.get(by_its_code(marks), marks.file) != marks.file
 
 
 def _may_be_heir(fault: Fault, forerunner: LedgerEntry, steps: Sequence[Step]) -> bool:

@@ -1,7 +1,7 @@
 """What each agent of a session has been told, and the words for what it has not."""
 
 import json
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from dsh_lsp.kit.text import counted, printable
@@ -40,7 +40,8 @@ class Telling:
 
     def news(self, agent: str, errors: Iterable[Error], failures: Sequence[str]) -> str:
         """A copy waits for the end of the turn, by which its original may have gone."""
-        new = [each for each in errors if (agent, each.entry.id) not in self._told and not each.entry.is_copy]
+        due = [each for each in errors if not each.entry.is_copy]
+        new = without_echoes(due, lambda entry: (agent, entry.id) in self._told)
         own = [each for each in new if each.entry.author.is_sure]
         doubtful = [each for each in new if not each.entry.author.is_sure]
         lines = self._failure(agent, failures)
@@ -51,8 +52,9 @@ class Telling:
             count = counted(len(doubtful), "new error")
             lines.append(f"dsh-lsp: {count} since your last turn, of unknown author. Mend only what you brought:")
             lines += _rows(doubtful, lines)
-        if lines:
-            self._told.update((agent, each.entry.id) for each in new)
+        told = {(agent, each.entry.id) for each in due}
+        if lines or not told <= self._told:
+            self._told |= told
             self.save()
         return "\n".join(lines)
 
@@ -62,9 +64,10 @@ class Telling:
         self._reminded.update(each.entry.id for each in errors)
         self._told.update((agent, each.entry.id) for each in errors)
         self.save()
-        count = counted(len(errors), "error")
+        distinct = without_echoes(errors, lambda _: False)
+        count = counted(len(distinct), "error")
         lines = [f"dsh-lsp: with your edits, {count} came and stayed. Mend that, or tell the user why not:"]
-        return "\n".join(lines + _rows(errors, lines))
+        return "\n".join(lines + _rows(distinct, lines))
 
     def keep_only(self, ids: Collection[int]) -> None:
         self._told = {each for each in self._told if each[1] in ids}
@@ -88,6 +91,19 @@ class Telling:
         told, reminded, warned = saved
         self._told, self._warned = ({(agent, what) for agent, what in each} for each in (told, warned))
         self._reminded = set(reminded)
+
+
+def without_echoes(errors: Iterable[Error], is_known: Callable[[LedgerEntry], bool]) -> list[Error]:
+    """Those that are not known yet, each once. Two servers may find one, and a parser stumbles along a whole line."""
+    said, finders, distinct = set[Hashable](), dict[Hashable, str](), list[Error]()
+    for error in sorted(errors, key=lambda each: (not is_known(each.entry), not each.entry.author.is_sure, each.place)):
+        place, server = error.place, error.entry.marks.server
+        saying = place.file, place.line, str(dict(place.fields)["message"]).casefold()
+        is_another_s_find = finders.setdefault((place.file, place.line, place.character), server) != server
+        if not (is_known(error.entry) or is_another_s_find or saying in said):
+            distinct.append(error)
+        said.add(saying)
+    return distinct
 
 
 def _rows(errors: Collection[Error], before: Sequence[str], share: int = 1) -> list[str]:

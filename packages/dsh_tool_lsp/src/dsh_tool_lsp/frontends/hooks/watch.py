@@ -14,7 +14,7 @@ from dsh_tool_lsp.frontends.hooks.journal import Journal
 from dsh_tool_lsp.frontends.hooks.ledger import Ledger
 from dsh_tool_lsp.frontends.hooks.shelf import Shelf
 from dsh_tool_lsp.frontends.hooks.team import Team
-from dsh_tool_lsp.frontends.hooks.telling import Telling
+from dsh_tool_lsp.frontends.hooks.telling import Telling, without_echoes
 from dsh_tool_lsp.frontends.hooks.timeline import Timeline
 from dsh_tool_lsp.service import Service
 
@@ -84,7 +84,11 @@ class Watch:
         self._edits_awaited[agent] = self._timeline.edits[agent]
         if has_edited and self._checks.usual_seconds < seconds / 2:
             await self._await_the_check(deadline)
-        return self._news_for(agent, has_called=True)
+        news = self._news_for(agent, has_called=True)
+        if self._checks.result and self._checks.result.would_be_a_better_base:
+            self._timeline.renew_base()
+            self._checks.go_on()
+        return news
 
     def _news_for(self, agent: str, *, has_called: bool = False) -> Told:
         result, failures = self._checks.result, list[str]()
@@ -105,7 +109,7 @@ class Watch:
         self._journal.abandon(filter(answers_for, self._journal.agents))
         await self._look(deadline)
         is_open = any(concerns_it(each.author.agents) for each in self._ledger.entries if not self._is_done_with(each))
-        if is_open or concerns_it(self._timeline.agents):
+        if is_open or concerns_it(self._timeline.agents | self._ledger.unseen_agents):
             await self._await_the_check(deadline)
         result = self._checks.result
         errors = [each for each in result.errors if concerns_it(each.entry.author.agents)] if result else []
@@ -120,7 +124,7 @@ class Watch:
             self._team.leave(agent)
         if agent != MAIN_AGENT:
             return Told(reminder)
-        untold = [each.entry for each in errors if not self._telling.was_told(each.entry)]
+        untold = [each.entry for each in without_echoes(errors, self._telling.was_told)]
         return Told(reminder, self._word_to_the_user(untold, is_unchecked=concerns_it(self._timeline.agents)))
 
     def _word_to_the_user(self, untold: list[LedgerEntry], *, is_unchecked: bool) -> str:
@@ -183,7 +187,7 @@ class Watch:
         """A base that lies far behind makes each check slower and its ages less sure."""
         timeline, ledger = self._timeline, self._ledger
         is_owed = any(each.author.is_sure or not self._telling.was_told(each) for each in ledger.entries)
-        is_free = timeline.is_current and not is_owed and not timeline.agents
+        is_free = timeline.is_current and not is_owed and not timeline.agents and not ledger.unseen_agents
         if is_free and (timeline.is_base_outdated or ledger.gone.of_the_base):
             ledger.begin_anew(timeline.steps)
             timeline.renew_base()

@@ -33,7 +33,7 @@ async def warn_of_blind_spots(
     for outcome in outcomes:
         if not outcome.server.is_checker:  # where its rules are off, a server has looked
             await _warn_of_rules(inquiry, touched, outcome)
-        if outcome.checked.stops_at_errors and any(each.problem.severity == "error" for each in outcome.older):
+        if outcome.stops_at_older_errors:
             inquiry.remarks.warn("the compiler stops at the older errors, so it may not have come to new ones")
     seen = Seen(outcomes)
     places = [place for name in touched.altered for place in touched.places.get(name, ())]

@@ -73,6 +73,8 @@ class Findings(NamedTuple):
     """Each server with each file that it has answered for."""
     blind: frozenset[str] = frozenset()
     """The servers that have failed, or stopped at an error."""
+    is_the_past_unchecked: bool = False
+    """Whether one has done so in the earlier state."""
 
 
 async def findings_since(earlier: Snapshot | str, is_wanted: Callable[[Marks], bool], inquiry: Inquiry) -> Findings:
@@ -105,6 +107,7 @@ async def findings_since(earlier: Snapshot | str, is_wanted: Callable[[Marks], b
         checked=sum(len(each.checked.files) + len(each.older) for each in outcomes),
         seen=await in_thread(lambda _: set(_seen(files, outcomes))),
         blind=frozenset(each.server.name for each in finished if each.failure or has_stopped(each.checked)),
+        is_the_past_unchecked=any(each.failure_of_the_past or each.stops_at_older_errors for each in finished),
     )
 
 

@@ -36,6 +36,10 @@ class Outcome(NamedTuple):
     failure_of_the_past: LspError | None = None
     """Why the age of some problems is not known."""
 
+    @property
+    def stops_at_older_errors(self) -> bool:
+        return self.checked.stops_at_errors and any(each.problem.severity == "error" for each in self.older)
+
 
 class Seen:
     """By the servers and checkers that know the language, as against its linters."""
