@@ -1,6 +1,7 @@
 """Whose an error is, case by case. `test_authors` mixes the daily ones."""
 
 import asyncio
+import json
 import os
 import shutil
 import subprocess
@@ -193,6 +194,17 @@ async def test_an_error_that_the_user_s_syntax_error_hides_is_told_once_it_shows
         ending = await agent.send(Moment.END_OF_TURN)
         assert ending == ("", "dsh-lsp: 1 new error since the last turn, of unknown author.")
         assert places_in(await agent.begin_turn()) == ["till.py:2"]
+
+
+async def test_a_checker_that_waits_for_trust_is_named_once(project, home):
+    shutil.rmtree(home / "lsp-trusted")
+    (home / "lsp.json").write_text(json.dumps({"servers": {"main": PYTHON}}))
+    project.write(FILES).configure(servers={"mypy": servers.checker("mypy", ".")})
+    async with project.mounted(plugins=[Checking()]) as ask:
+        agent = await Actor(ask, project).start()
+        assert await agent.shell() == ""
+        assert 'checker "mypy"' in await agent.edit({"a.py": "three\n"})
+        assert await agent.edit({"a.py": "four\n"}) == ""
 
 
 async def test_once_an_older_syntax_error_is_mended_the_next_error_is_surely_the_agent_s(project):

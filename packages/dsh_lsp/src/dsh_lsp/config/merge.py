@@ -142,12 +142,12 @@ def _trusted_parts(
             continue
         if written and why:
             kind = "checker" if written.is_checker else "server"
-            waiting.append(Waiting(f'{kind} "{name}"', why, is_server=not written.is_checker))
+            waiting.append(Waiting(f'{kind} "{name}"', why, not written.is_checker, written.is_checker))
         else:
             servers[name] = entry
     for key, value in parsed.tool.items():
         if not trust.accepts((key, value)) and (why := why_tool_key_waits(key, value)):
-            waiting.append(Waiting(f'"{key}"', why, is_server=False))
+            waiting.append(Waiting(f'"{key}"', why))
         else:
             tool[key] = value
     return evolve(parsed, servers=servers, tool=tool), waiting

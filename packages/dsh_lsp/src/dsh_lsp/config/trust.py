@@ -20,7 +20,8 @@ class Waiting(NamedTuple):
 
     part: str
     why: str
-    is_server: bool
+    is_server: bool = False
+    is_checker: bool = False
 
     def __str__(self) -> str:
         return f"{self.part} of the project's .dsh/lsp.json was skipped, as {self.why}; {CURE}"

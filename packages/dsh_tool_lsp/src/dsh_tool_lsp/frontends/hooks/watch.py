@@ -41,6 +41,7 @@ class Watch:
         self._just_reminded: set[str] = set()
         self._said_to_user: set[object] = set()
         self._has_missed_edits = False
+        self._skipped_checkers = [str(each) for each in lsp.waiting if each.is_checker]
 
     def close(self) -> None:
         for task in self._looks:
@@ -93,7 +94,7 @@ class Watch:
     def _news_for(self, agent: str, *, has_called: bool = False) -> Told:
         result, failures = self._checks.result, list[str]()
         if result and has_called and (self._timeline.edits[agent] or not self._timeline.is_current):
-            failures += result.failures
+            failures += (*result.failures, *self._skipped_checkers)
         if has_called and self._has_missed_edits and self._timeline.base:
             failures.append(_MISSED)
         errors = [each for each in result.errors if agent in each.entry.author.agents] if result else []
