@@ -54,6 +54,16 @@ def test_a_column_in_bytes_is_given_in_units(project):
     assert [each.location.range.start.character for some in found.values() for each in some] == [4]
 
 
+@lacking.SYMLINKS
+async def test_a_program_that_has_gone_is_named(project):
+    program = project.write({"a.txt": ""}) / "check"
+    program.symlink_to(sys.executable)
+    async with project.mounted(entry(FINDS_BAD) | {"command": str(program)}) as ask:
+        assert not (await ask.call(FILE)).is_error
+        program.unlink()
+        assert "check cannot be run: " in (await ask.call(FILE)).text
+
+
 async def test_each_answer_is_of_the_file_as_it_is(project):
     async with project.mounted(entry(FINDS_BAD)) as ask:
         for text, places in (("good", []), ("good bad", ["a.txt:2:1"]), ("good", [])):

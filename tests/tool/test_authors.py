@@ -197,7 +197,10 @@ class World:
             self.listen(agent)
             await agent.send(Moment.END_OF_OVERTIME)
         own = {name for name in self.present() if self.authors[name] is agent}
-        assert own - self.news.keys() - self.reminded - self.lost == set()
+        assert own - self.heard_of() - self.lost == set()
+
+    def heard_of(self):
+        return self.news.keys() | self.reminded
 
     async def turn(self, agent):
         print(f"a turn of {agent.session}")
@@ -254,6 +257,62 @@ class World:
         return self
 
 
+class HalfTypedWorld(World):
+    """The user's syntax error stops mypy now and then. What it hid may be told as of unknown author, and to anyone."""
+
+    def __init__(self, project, seed):
+        super().__init__(project, seed, servers.checker("mypy", "."), is_late=False)
+        self.doubted = set()
+
+    async def user_edits(self, agent):
+        self.type_on()
+        await super().user_edits(agent)
+
+    async def between_turns(self):
+        if self.chance.random() < 0.5:
+            self.type_on()
+        if self.chance.random() < 0.3:
+            self.change(USER, self.some_file())
+
+    def git(self, line):
+        """An error that no check could see before it was committed passes for one of that commit."""
+        if line.startswith(("checkout", "pull")):
+            self.lost |= self.present()
+        super().git(line)
+
+    def type_on(self):
+        was_stopped = self.is_stopped()
+        print("the user", "mends" if was_stopped else "makes", "a syntax error")
+        self.project.write({"draft.pyi": "" if was_stopped else "def half(:\n"})
+
+    def is_stopped(self):
+        return (self.project / "draft.pyi").exists() and bool(self.project.read("draft.pyi"))
+
+    def listen(self, actor):
+        parts = [each.partition("of unknown author") for each in actor.heard]
+        places = (each.split(":") for _, _, rest in parts for each in places_in(rest))
+        self.doubted |= {errors_in(self.project / file)[int(line)] for file, line in places}
+        actor.heard[:] = [sure for sure, _, _ in parts]
+        super().listen(actor)
+
+    async def end_turn(self, agent):
+        if await agent.end_turn():
+            self.listen(agent)
+            await agent.send(Moment.END_OF_OVERTIME)
+
+    async def run(self, turns):
+        await super().run(turns)
+        self.project.write({"draft.pyi": ""})
+        async with self.mount:
+            await self.open()
+            for each in self.sessions:
+                await each.begin_turn()
+                await self.end_turn(each)
+                await each.begin_turn()
+                self.listen(each)
+        return self
+
+
 @pytest.mark.parametrize("pace", ["at once", "while the agent goes on", "at the end of the turn"])
 @pytest.mark.parametrize("seed", [1, 6, 10, 21, 27, 41, 60, 72])
 async def test_each_error_is_told_to_its_author_once_and_to_no_one_else(project, monkeypatch, seed, pace):
@@ -266,3 +325,10 @@ async def test_each_error_is_told_to_its_author_once_and_to_no_one_else(project,
 @pytest.mark.parametrize("seed", range(2))
 async def test_that_holds_with_a_real_server(project, seed):
     assert (await World(project, seed, servers.entry("ty"), is_late=False).run(turns=8)).news
+
+
+@pytest.mark.parametrize("seed", [0, 3, 15, 20])
+async def test_a_syntax_error_of_the_user_s_blames_no_one_falsely_and_hides_nothing_for_good(project, seed):
+    world = await HalfTypedWorld(project, seed).run(turns=6)
+    own = {name for name in world.present() if world.authors[name] in world.sessions}
+    assert own - world.heard_of() - world.doubted - world.lost == set()

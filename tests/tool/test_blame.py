@@ -38,6 +38,11 @@ def on_a_branch(project, name, files):
     project.git("checkout", "main")
 
 
+def with_mypy_and_ruff(project):
+    both = {"mypy": servers.checker("mypy", "."), "ruff": servers.entry("ruff", operations=["diagnostics"])}
+    return project.configure(servers=both).mounted()
+
+
 def in_conflict(project, *words):
     with pytest.raises(subprocess.CalledProcessError):
         project.git(*words)
@@ -79,6 +84,16 @@ async def test_code_that_is_moved_in_two_calls_takes_its_error_along(project, or
             await agent.shell()
             await agent.checked()
             await agent.edit(files)
+        assert (await agent.end_turn(), agent.heard) == ("", [])
+
+
+async def test_a_linter_s_error_moves_with_its_code_too(project):
+    code = "def total() -> int:\n    return missing\n"
+    project.write({"a.py": code, "b.py": "", ".gitignore": ".dsh\n"}).commit()
+    async with with_mypy_and_ruff(project) as ask:
+        agent = await Actor(ask, project).start()
+        await agent.edit({"b.py": code})
+        await agent.edit({"a.py": ""})
         assert (await agent.end_turn(), agent.heard) == ("", [])
 
 
@@ -188,7 +203,7 @@ async def test_an_error_that_the_user_s_syntax_error_hides_is_told_once_it_shows
         assert ("warning: " in told, "stops at an error in draft.py" in told, places_in(told)) == (True, True, [])
         if mended == "between turns":
             assert await agent.end_turn() == ""
-        project.write({"draft.py": ""})
+        project.write({"draft.py": "theirs: int = ''\n"})
         if mended == "between turns":
             await agent.begin_turn()
         ending = await agent.send(Moment.END_OF_TURN)
@@ -227,11 +242,9 @@ async def test_once_an_older_syntax_error_is_mended_the_next_error_is_surely_the
 )
 async def test_an_error_that_two_checks_find_is_told_once(project, text, places):
     project.write({"a.py": "", ".gitignore": ".dsh\n"}).commit()
-    both = {"mypy": servers.checker("mypy", "."), "ruff": servers.entry("ruff", operations=["diagnostics"])}
-    async with project.configure(servers=both).mounted() as ask:
+    async with with_mypy_and_ruff(project) as ask:
         agent = await Actor(ask, project).start()
         told = await agent.edit({"a.py": text})
-        print(told)
         assert f"{len(places)} new error" in told
         assert places_in(told) == places_in(await agent.end_turn()) == places
 

@@ -35,7 +35,8 @@ async def run(command: Sequence[str], folder: Path, environment: Mapping[str, st
         async with asyncio.timeout(seconds):
             await ended.wait()
     except OSError as error:  # TimeoutError is one
-        return Ran(None, output.decode("utf-8", "replace"), error.strerror or f"{command[0]} did not end in time")
+        cause = f"cannot be run: {error.strerror}" if error.strerror else "did not end in time"
+        return Ran(None, output.decode("utf-8", "replace"), f"{command[0]} {cause}")
     finally:
         await process.kill()
     return Ran(process.status, output.decode("utf-8", "replace"), process.stderr)

@@ -33,7 +33,7 @@ class Blame:
 
     async def author_of(self, fault: Fault, step: Step, unseen: Step | None) -> Author:
         """`unseen` are the earlier steps, if a syntax error or a failure has kept their errors from the check."""
-        whole = unseen.then(step) if unseen else step
+        whole = step if unseen is None or await self._has_written(step, fault) else unseen.then(step)
         if whole.author == OTHERS:
             return await self._committer_of(fault, step.restored)
         ages = []
@@ -47,6 +47,12 @@ class Blame:
         if step.moves.merging and step.author.is_sure:  # neither side has it, so it is of the resolution
             return step.author
         return whole.author.doubted if fault.age in (Age.DOUBTED, Age.UNDATED) else whole.author
+
+    async def _has_written(self, step: Step, fault: Fault) -> bool:
+        """Whether others wrote its line in that step. An agent's new line may only complete a half-typed one."""
+        if step.author != OTHERS or step.before is None:
+            return False
+        return (await self._beside(step.before, fault)).is_rewritten
 
     async def _among(self, steps: Sequence[Step], fault: Fault, needs_proof: Callable[[Author], bool]) -> Step | None:
         """A line that git has put in the place of another is not that one rewritten, as it may be in an edit."""

@@ -37,6 +37,11 @@ def by_its_code(marks: Marks) -> Hashable:
     return marks.code, marks.line, marks.above
 
 
+def by_its_surroundings(marks: Marks) -> Hashable:
+    """In whatever file, and whatever it says."""
+    return marks.line, marks.above
+
+
 def by_its_line(marks: Marks) -> Hashable:
     """In whatever file."""
     return marks.code, marks.line

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from dsh_tool_lsp.frontends.hooks.blame import Blame
-from dsh_tool_lsp.frontends.hooks.entries import LedgerEntry, by_its_code, by_its_message, pair
+from dsh_tool_lsp.frontends.hooks.entries import LedgerEntry, by_its_code, by_its_message, by_its_surroundings, pair
 from dsh_tool_lsp.frontends.hooks.gone import Gone
 from dsh_tool_lsp.frontends.hooks.journal import OTHERS, Author
 from dsh_tool_lsp.frontends.hooks.shelf import Shelf
@@ -70,7 +70,7 @@ class Ledger:
             taken.add(entry.id)
             judged[fault] = entry._replace(marks=fault.marks, is_older=fault.age is not Age.NEW)
         staying = [*judged.values(), *(each for each in left if self._may_be_hidden(each, findings))]
-        foreign = {by_its_code(each.marks): each.marks.file for each in staying if each.author == OTHERS}
+        foreign = {by_its_surroundings(each.marks): each.marks.file for each in staying if each.author == OTHERS}
         return judged | {fault: judged[fault]._replace(is_copy=_is_a_copy(judged[fault], foreign)) for fault in came}
 
     def enter(self, judged: Iterable[LedgerEntry], findings: Findings, steps: Sequence[Step]) -> None:
@@ -142,9 +142,9 @@ class Ledger:
 
 
 def _is_a_copy(entry: LedgerEntry, foreign: Mapping[Hashable, str]) -> bool:
-    """`foreign` has the file of each error that is no agent's."""
-    marks = entry.marks
-    return bool(entry.author.agents and marks.above) and foreign.get(by_its_code(marks), marks.file) != marks.file
+    """`foreign` has the file of each error that is no agent's. A linter may not have looked at the original."""
+    is_elsewhere = foreign.get(by_its_surroundings(entry.marks), entry.marks.file) != entry.marks.file
+    return bool(entry.author.agents and entry.marks.above and is_elsewhere)
 
 
 def _may_be_heir(fault: Fault, forerunner: LedgerEntry, steps: Sequence[Step]) -> bool:
