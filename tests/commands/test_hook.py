@@ -251,6 +251,19 @@ async def test_with_no_server_or_no_event_it_says_nothing_and_starts_nothing(pro
     assert "no daemon is running" in (await project.run("daemon", "status")).out
 
 
+async def test_what_is_saved_while_the_tests_run_blocks_nothing_and_what_another_s_command_writes_does(project):
+    tester, writer = await Agent(project).start(), await Agent(project, "two").start()
+    tests = {"tool_name": "Bash", "tool_use_id": "tests", "tool_input": {"command": "pytest -q"}}
+    await tester.send("PreToolUse", **tests)
+    await writer.edit(BREAK, tool_input={"command": "sed -i 's/()/(cents)/' pay.py"})
+    assert places_in(await writer.reminder()) == ["till.py:2"]
+    project.write({"draft.py": "half: int = ''\n"})
+    told = str(await tester.send("PostToolUse", **tests))
+    told += await tester.told_of({}) if "draft.py" not in told else ""
+    assert ("since your last turn" in told, "draft.py" in told, "till.py" in told) == (True, True, False)
+    assert "reason" not in await tester.send("Stop")
+
+
 async def test_it_imports_next_to_nothing(project):
     await Agent(project).start()
     process = await project.start("hook", "claude", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"})

@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
+from dsh_lsp.agents.shell import seldom_writes
 from dsh_lsp.daemon.address import Setup, Unavailable, link_of, sockets_folder
 from dsh_lsp.internal.paths import real_path
 from dsh_lsp.kit.workspace import is_inside, is_too_wide, is_worktree, project_above, project_file, user_folder
@@ -33,6 +34,7 @@ _STARTS = {"resume": "resumption", "compact": "continuation"}
 _DELEGATIONS = {"start_of_call": "start_of_delegation", "end_of_call": "end_of_delegation"}
 _OUR_TOOL = ("mcp__lsp__lsp", "mcp_lsp_lsp")
 _EDITORS = ("Edit", "MultiEdit", "Write", "NotebookEdit", "replace", "write_file", "edit", "multiedit", "write")
+_SHELLS = ("Bash", "bash", "run_shell_command")
 _PATCHERS = ("apply_patch", "patch")
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
@@ -53,6 +55,7 @@ def event_from(program: str, given: "dict[str, Any]") -> "dict[str, Any] | None"
         "call": str(call),
         "files": _files_written(given, arguments) if moment == "end_of_call" else _files_of(given, arguments),
         "ran_since": time.time() - milliseconds / 1000 if isinstance(milliseconds, int | float) else None,
+        "seldom_writes": tool in _SHELLS and seldom_writes(str(arguments.get("command", ""))),
         "goes_on": bool(response.get("backgroundTaskId") or arguments.get("is_background")),
     }
 

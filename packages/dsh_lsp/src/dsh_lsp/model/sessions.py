@@ -36,6 +36,8 @@ class HookEvent(NamedTuple):
     """The only ones that the call can write, or has written. None if it may write any, as a shell command may."""
     ran_since: float | None = None
     """At a call's end: when its wait for the user's permission was over, if the program says. As `time.time`."""
+    seldom_writes: bool = False
+    """Whether it is a command that reads, tests or checks."""
     goes_on: bool = False
     """At a call's end: whether it has left a command running."""
 

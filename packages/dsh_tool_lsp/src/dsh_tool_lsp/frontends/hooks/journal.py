@@ -67,6 +67,7 @@ class _Call(NamedTuple):
     ended: int | None = None
     is_timed: bool = True
     """False if we have not heard of its start, or will not hear of its end."""
+    seldom_writes: bool = False
 
     def is_young(self, now: int) -> bool:
         return self.ended is None and self.is_timed and now - self.began < _EARLY
@@ -82,7 +83,8 @@ class _Call(NamedTuple):
         if self.began > write.until or (self.ended or now) < write.since:
             return _Claim.NONE
         if self.files is None:
-            return _Claim.EARLY if self.is_timed and write.since < self.began + _EARLY else _Claim.POSSIBLE
+            is_early = self.is_timed and write.since < self.began + _EARLY
+            return _Claim.EARLY if is_early and not self.seldom_writes else _Claim.POSSIBLE
         if write.path not in self.files:
             return _Claim.NONE
         if self.ended:
@@ -100,7 +102,8 @@ class Journal:
 
     def begin(self, event: HookEvent) -> None:
         others = [each for each in self._own if each.ended or each.id != event.call]
-        self._keep([*others, _Call(event.agent, event.call, event.files, time.time_ns())])
+        call = _Call(event.agent, event.call, event.files, time.time_ns(), seldom_writes=event.seldom_writes)
+        self._keep([*others, call])
 
     def end(self, event: HookEvent) -> str:
         """It gives the agent that began the call."""
