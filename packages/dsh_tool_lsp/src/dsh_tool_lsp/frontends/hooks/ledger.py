@@ -112,7 +112,9 @@ class Ledger:
     async def _step_of(self, fault: Fault, forerunner: LedgerEntry | None, blame: Blame) -> Step | None:
         """None if it is only an earlier error, in a new form or newly seen."""
         if fault.age is not Age.OLDER:
-            return await blame.step_of(fault, lambda author: forerunner is not None and forerunner.author != author)
+            # A forerunner that the base has too would have excused it there, so no other state need be checked.
+            recent = forerunner if forerunner and not (forerunner.is_older and fault.age is Age.NEW) else None
+            return await blame.step_of(fault, lambda author: recent is not None and recent.author != author)
         has_git = any(each.agents and each.moves.has_brought_files for each in blame.steps)
         if forerunner and len(blame.steps) < 2 and not has_git:
             return None
