@@ -176,6 +176,18 @@ async def test_a_session_stays_with_its_project_in_a_submodule(project, tmp_path
     assert places_in(told) == ["tax.py:1"]
 
 
+@pytest.mark.parametrize("is_committed", [True, False])
+async def test_edits_in_a_worktree_are_checked_or_said_not_to_be(project, home, is_committed):
+    (home / "lsp.json").unlink(missing_ok=True)
+    project.write({".gitignore": "work\n" if is_committed else "work\n.dsh\n"}).commit()
+    project.git("worktree", "add", "work")
+    agent, there = await Agent(project).start(), {"cwd": str(project / "work"), "agent_id": "helper"}
+    await agent.send("SubagentStart", **there)
+    told = await agent.told_of({"work/pay.py": BREAK["pay.py"]}, **there)
+    assert (places_in(told), "worktree has no" in told) == ((["till.py:2"], False) if is_committed else ([], True))
+    assert await agent.edit({}, **there) == ""
+
+
 async def test_the_hooks_of_an_earlier_connection_tell_and_blame_no_one(project):
     """They have no event for the start of a turn or of a call."""
     agent = await Agent(project, hears_starts=False).start()

@@ -39,6 +39,10 @@ _PATCHERS = ("apply_patch", "patch")
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 
 
+class Unconfigured(Exception):
+    """An agent whose edits were checked has gone where they are not. The text is the cause."""
+
+
 def event_from(program: str, given: "dict[str, Any]") -> "dict[str, Any] | None":
     """None for one that is of no concern to us."""
     moment, tool = _moment_of(given), given.get("tool_name")
@@ -99,16 +103,20 @@ def setup_of_event(given: "dict[str, Any]", event: "dict[str, Any]", named: Setu
     """None where there can be no server. `named` has no workspace, unless the command line gives one."""
     workspace = Path(named[0] or _workspace_of(given, event, named))
     is_configured = named[1] or os.path.exists(user_folder() / "lsp.json") or os.path.exists(project_file(workspace))
+    if not is_configured and is_worktree(workspace) and os.path.exists(project_file(_first_project())):
+        raise Unconfigured("this git worktree has no .dsh/lsp.json; the user can commit the project's")
     return (str(workspace), *named[1:]) if is_configured and not is_too_wide(workspace) else None
 
 
-def _workspace_of(given: "dict[str, Any]", event: "dict[str, Any]", named: Setup) -> Path:
-    """A session stays with the project that it began in, while the agent works anywhere within that.
-
-    Codex names that folder in no variable, and runs its hooks there.
-    """
+def _first_project() -> Path:
+    """The one that the session began in. Codex names that folder in no variable, and runs its hooks there."""
     began_in = Path(real_path(os.environ.get("GEMINI_PROJECT_DIR") or os.environ.get("CLAUDE_PROJECT_DIR") or "."))
-    home = project_above(began_in) or began_in
+    return project_above(began_in) or began_in
+
+
+def _workspace_of(given: "dict[str, Any]", event: "dict[str, Any]", named: Setup) -> Path:
+    """A session stays with its first project, while the agent works anywhere within that."""
+    home = _first_project()
     edited = [os.path.dirname(path) for path in event["files"] or () if is_inside(path, str(home))]
     folder = edited[0] if edited and not is_too_wide(home) else real_path(given.get("cwd") or ".")
     around = list(_projects_around(Path(folder)))

@@ -12,7 +12,7 @@ import sys
 import time
 from contextlib import suppress
 
-from dsh_lsp.agents.events import event_from, setup_of_event
+from dsh_lsp.agents.events import Unconfigured, event_from, setup_of_event
 from dsh_lsp.agents.failures import is_news, log_failure
 from dsh_lsp.daemon.address import Setup, Unavailable, attach, link_of, name_of, sockets_folder
 from dsh_lsp.daemon.client import end_frozen, replies, siblings
@@ -59,10 +59,13 @@ def run_hook(program: str, setup: Setup = ("", None, True)) -> int:
 def _output_for(program: str, named: Setup, until: float) -> "dict[str, Any]":
     given = json.loads(sys.stdin.buffer.read())
     event = event_from(program, given)
-    if event is None or (setup := setup_of_event(given, event, named)) is None:
+    if event is None:
         return {}
     try:
-        reply = _ask(setup, {"event": event, "until": until})
+        setup = setup_of_event(given, event, named)
+        reply = _ask(setup, {"event": event, "until": until}) if setup else {}
+    except Unconfigured as error:
+        reply = {"err": str(error)}
     except (Unavailable, OSError) as error:
         reply = {"err": f"no daemon can be used: {error}"}
     if cause := " ".join(reply.get("err", "").split())[:400]:
