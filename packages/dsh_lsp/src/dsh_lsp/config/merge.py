@@ -142,7 +142,8 @@ def _trusted_parts(
             continue
         if written and why:
             kind = "checker" if written.is_checker else "server"
-            waiting.append(Waiting(f'{kind} "{name}"', why, not written.is_checker, written.is_checker))
+            part = f'{kind} "{name}"'
+            waiting.append(Waiting(part, why, is_server=not written.is_checker, is_checker=written.is_checker))
         else:
             servers[name] = entry
     for key, value in parsed.tool.items():

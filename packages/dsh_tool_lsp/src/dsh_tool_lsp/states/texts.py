@@ -11,8 +11,7 @@ from dsh_lsp.kit.files import read_bytes
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.states.room import MAX_FILE_BYTES, Room, size_on_disk
 
-KEPT_SECONDS = 2 * DAY
-_PURPOSE, _LIFE = "texts", Life(KEPT_SECONDS, of_each_file=True)
+_PURPOSE, _LIFE = "texts", Life(2 * DAY, of_each_file=True)
 
 
 def content_digest(content: bytes) -> str:

@@ -18,7 +18,7 @@ from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.jobs.checking.loads import load_failures
 from dsh_tool_lsp.jobs.checking.report import places_of_problems, unlisted_errors
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.meaning.problems.ages import says
+from dsh_tool_lsp.meaning.problems.ages import says, stripped_lines
 from dsh_tool_lsp.meaning.problems.history import History, has_stopped
 from dsh_tool_lsp.meaning.problems.news import launch_checkers, news
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
@@ -183,7 +183,7 @@ class _Marker:
 
 
 def _lines_of(document: Document | None) -> set[str]:
-    return set(map(str.strip, split_lines(document.text))) if document else set()
+    return set(stripped_lines(document.text)) if document else set()
 
 
 def _digest(text: str) -> str:

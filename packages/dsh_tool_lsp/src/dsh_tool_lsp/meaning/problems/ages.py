@@ -30,7 +30,7 @@ def older_ones(now: FileState, before: FileState) -> set[int]:
     The two must say the same, and be on a line that stayed, on one that moved, or in one piece that was rewritten.
     Or they must be one fault of one import, whose path alone has changed.
     """
-    lines, old_lines = ([line.strip() for line in split_lines(each.text)] for each in (now, before))
+    lines, old_lines = stripped_lines(now.text), stripped_lines(before.text)
     counts, old_counts = Counter(lines), Counter(old_lines)
     landmarks = {line for line, count in counts.items() if count == old_counts[line] == 1}
     keys = _keys(now, lines, landmarks, old_counts)
@@ -48,7 +48,14 @@ def older_ones(now: FileState, before: FileState) -> set[int]:
     return older
 
 
-def _keys(state: FileState, lines: list[str], landmarks: set[str], others: Collection[str]) -> list[Sequence[Hashable]]:
+def stripped_lines(text: str) -> tuple[str, ...]:
+    """A line is the same line at any indentation."""
+    return tuple(line.strip() for line in split_lines(text))
+
+
+def _keys(
+    state: FileState, lines: Sequence[str], landmarks: set[str], others: Collection[str]
+) -> list[Sequence[Hashable]]:
     """For each problem, what it may share with one of the other state, the closest likeness first.
 
     A landmark is a line that each text has once, and a piece runs from one to the next.

@@ -4,7 +4,6 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Hashable, Mapping, Sequence
 from functools import cache, cached_property
 
-from dsh_lsp.kit.text import split_lines
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_lsp.model.checking import Checked
 from dsh_tool_lsp.code.languages.values import Import
@@ -12,7 +11,7 @@ from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.meaning.loading import names_bound_by
-from dsh_tool_lsp.meaning.problems.ages import FileState, fault_of_import, older_ones, says
+from dsh_tool_lsp.meaning.problems.ages import FileState, fault_of_import, older_ones, says, stripped_lines
 from dsh_tool_lsp.meaning.problems.history import Past
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
 from dsh_tool_lsp.meaning.problems.records import Finding
@@ -25,7 +24,7 @@ _FEW = 3
 class Dating:
     def __init__(self, files: Files, changes: Difference, touched: Touched, outcome: Outcome) -> None:
         self._files, self._changes, self._touched, self._outcome = files, changes, touched, outcome
-        self._lines, self._imports = cache(_stripped_lines), cache(_imports_by_line)
+        self._lines, self._imports = cache(lambda document: stripped_lines(document.text)), cache(_imports_by_line)
         self._found: dict[str, list[Aged]] = defaultdict(list)
         for each in outcome.listed:
             self._found[each.path].append(each)
@@ -112,7 +111,8 @@ class Dating:
 
     def _carried_into(self, path: str, past: Past) -> set[Hashable]:
         """The faults of the imports that moved code may have needed. Its first file need not have lost them."""
-        known = (each for each in self._sources.get(path, ()) if each.path in past.files.keys() - past.doubts.keys())
+        sources = self._sources.get(path, ())
+        known = (each for each in sources if each.path in past.files and each.path not in past.doubts)
         faults = (fault_of_import(each, self._imports(one)) for one in known for each in past.files[one.path].findings)
         return set(filter(None, faults))
 
@@ -174,10 +174,6 @@ def _without_known_noise(look: Checked, listed: Sequence[Aged], older: Sequence[
     """
     said = {each.problem.message for each in older if look.kind_of(each.problem) != "calls"}
     return [each for each in listed if each.problem.message not in said]
-
-
-def _stripped_lines(document: Document) -> tuple[str, ...]:
-    return tuple(line.strip() for line in split_lines(document.text))
 
 
 def _imports_by_line(document: Document) -> Mapping[int, Import]:
