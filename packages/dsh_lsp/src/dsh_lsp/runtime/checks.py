@@ -9,6 +9,7 @@ from dsh_lsp.model.hierarchy import Relative, Relatives
 from dsh_lsp.model.renaming import Replacement, Replacements
 from dsh_lsp.model.requests import R, Request
 from dsh_lsp.model.results import Calls, Hover, Locations, Problems, Resolutions, Symbols
+from dsh_lsp.model.trying import Tried
 from dsh_lsp.model.values import Call, HoverPart, Location, Position, Problem, Range, Server, Symbol
 
 
@@ -77,6 +78,22 @@ def _are_problems(result: object) -> bool:
     return isinstance(result, Problems) and (result.problems is None or _each(result.problems, _is_problem))
 
 
+def _are_resolutions(result: object, count: int) -> bool:
+    return (
+        isinstance(result, Resolutions)
+        and _each(result.definitions, lambda found: found is None or _each(found, _is_location))
+        and isinstance(result.failures, dict)
+        and _each(list(result.failures.values()), _is_text)
+        and len(result.definitions) == count
+    )
+
+
+def _is_tried(result: Tried, request: Any) -> bool:
+    counts = {str(each.source.path): len(each.positions) for each in request.files}
+    has_definitions = all(_are_resolutions(each, counts.get(path, -1)) for path, each in result.definitions.items())
+    return has_definitions and all(map(_are_problems, result.problems.values()))
+
+
 _CONTENTS: dict[type, Callable[[Any, Any], bool]] = {
     Locations: lambda result, _: _each(result.locations, _is_location),
     Hover: lambda result, _: _each(result.parts, _is_part),
@@ -88,10 +105,6 @@ _CONTENTS: dict[type, Callable[[Any, Any], bool]] = {
         result.relatives, lambda each: isinstance(each, Relative) and _is_symbol(each.symbol)
     ),
     Symbols: lambda result, _: _each(result.symbols, _is_symbol),
-    Resolutions: lambda result, request: (
-        _each(result.definitions, lambda found: found is None or _each(found, _is_location))
-        and isinstance(result.failures, dict)
-        and _each(list(result.failures.values()), _is_text)
-        and len(result.definitions) == sum(len(positions) for _, positions in request.files)
-    ),
+    Resolutions: lambda result, request: _are_resolutions(result, sum(len(each) for _, each in request.files)),
+    Tried: _is_tried,
 }

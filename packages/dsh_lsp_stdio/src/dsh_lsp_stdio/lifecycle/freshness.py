@@ -24,12 +24,20 @@ class Freshness:
         self.inputs = Inputs(disk, profile)
         self._edited: set[str] = set()
         """The sources that have changed since the process began."""
+        self._owed: list[DiskChange] = []
+
+    def owe(self, changes: list[DiskChange]) -> None:
+        """Have the server told of these with the next changes, though the disk has not seen them."""
+        self._owed += changes
 
     async def changes(self) -> list[DiskChange]:
         """What the server must be told, or `Outdated`."""
         if self._profile.guard.is_outdated or await self.inputs.changed():
             raise Outdated
-        changes = self._under_every_name(await self._profile.feed.take())
+        taken = await self._profile.feed.take()
+        on_disk = {change.path for change in taken}
+        changes = self._under_every_name(taken + [each for each in self._owed if each.path not in on_disk])
+        self._owed = []
         if self._profile.is_outdated(changes):
             raise Outdated
         self._edited.update(change.path for change in self._profile.edits(changes))

@@ -16,12 +16,14 @@ from dsh_lsp.disk import Disk, at_end_of_moment
 from dsh_lsp.internal.exports import export_of
 from dsh_lsp.model.checking import Check
 from dsh_lsp.model.requests import Definitions, Diagnostics, InFile, R, Request
+from dsh_lsp.model.trying import Trial
 from dsh_lsp_stdio.entry.launch import Launch
 from dsh_lsp_stdio.lifecycle.answering import answer
 from dsh_lsp_stdio.lifecycle.checking import check_many, check_one
 from dsh_lsp_stdio.lifecycle.freshness import Freshness
 from dsh_lsp_stdio.lifecycle.recall import Recall
 from dsh_lsp_stdio.lifecycle.states import UNSETTLED, Event, State, after
+from dsh_lsp_stdio.lifecycle.trial import Sitting, changes_back
 from dsh_lsp_stdio.protocol.client import Client
 from dsh_lsp_stdio.protocol.columns import Columns
 from dsh_lsp_stdio.protocol.exchange import Exchange
@@ -104,6 +106,9 @@ class Session:
             await self._resume()
             warm = self.state is not State.NEW
             await self._catch_up(exchange)
+            if isinstance(request, Trial):
+                self._freshness.owe(changes_back(request))
+                return cast(R, await Sitting(exchange, self.profile).run())
             began = time.monotonic()
             result = self._recall.get(exchange) or await self._answer(exchange)
             if await self._freshness.was_behind(exchange, result, warm=warm):

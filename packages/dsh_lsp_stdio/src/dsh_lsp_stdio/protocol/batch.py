@@ -26,7 +26,8 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
     starts = list(itertools.accumulate((len(positions) for _, positions in files), initial=0))
     found: list[Sequence[Location] | None] = [None] * starts[-1]
     failures: dict[int, str] = {}
-    opening, known, resolved = exchange.habits.opening, exchange.habits.known, exchange.habits.resolved
+    opening, known = exchange.habits.opening, exchange.habits.known
+    resolved = {} if exchange.on_trial else exchange.habits.resolved
     one_open = asyncio.Lock()
     waiting = zip(files, starts, strict=False)
 
@@ -67,8 +68,8 @@ async def resolve_all(exchange: Exchange) -> Resolutions:
 
     async def work() -> None:
         for (source, positions), start in waiting:
-            if peek(source.path) != source.text:  # edited since it was read, so the positions mean nothing
-                continue
+            if not exchange.on_trial and peek(source.path) != source.text:
+                continue  # edited since it was read, so the positions mean nothing
             found[start : start + len(positions)] = (resolved.get((source.path, at)) for at in positions)
             if None not in found[start : start + len(positions)]:
                 continue

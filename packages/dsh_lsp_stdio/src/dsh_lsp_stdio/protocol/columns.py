@@ -1,7 +1,7 @@
 """Positions, for servers that count lines or columns in their own way."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from dsh_lsp import Location, Position, Range
@@ -62,9 +62,13 @@ class _OddFile:
 class Columns:
     """Translates for one process. It remembers the files that need nothing, until told that they changed."""
 
-    def __init__(self, dialect: Dialect) -> None:
-        self._dialect = dialect
+    def __init__(self, dialect: Dialect, shown: Mapping[str, str] | None = None) -> None:
+        """`shown` are the texts that the server has in place of some files."""
+        self._dialect, self._shown = dialect, shown or {}
         self._plain: set[str] = set()
+
+    def showing(self, texts: Mapping[str, str]) -> "Columns":
+        return Columns(self._dialect, texts)
 
     def forget(self, paths: Iterable[str]) -> None:
         self._plain.difference_update(paths)
@@ -102,7 +106,7 @@ class Columns:
         odd = {}
         for uri, path in paths.items():
             try:
-                text = read_bytes(path, _MAX_FILE_BYTES).decode("utf-8", "replace")
+                text = self._shown.get(path) or read_bytes(path, _MAX_FILE_BYTES).decode("utf-8", "replace")
             except OSError:
                 continue
             if text.startswith(_BOM) or self._differs(text):

@@ -8,6 +8,7 @@ from dsh_lsp.model import requests
 from dsh_lsp.model.checking import Check
 from dsh_lsp.model.hierarchy import TypeHierarchy
 from dsh_lsp.model.renaming import Rename
+from dsh_lsp.model.trying import Trial
 from dsh_lsp_stdio.protocol import decode
 from dsh_lsp_stdio.protocol.batch import resolve_all
 from dsh_lsp_stdio.protocol.calls import walk
@@ -76,4 +77,5 @@ ROWS: dict[type[requests.Request[Any]], Row] = {
     ),
     Check: _DIAGNOSTICS,
     requests.Definitions: _DEFINITION._replace(perform=resolve_all),
+    Trial: _DEFINITION,
 }

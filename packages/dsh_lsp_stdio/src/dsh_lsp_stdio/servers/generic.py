@@ -182,6 +182,14 @@ class Profile:
     def opened(self, source: Source, *, keep: bool = False) -> AbstractContextManager[int]:
         return self.client.documents.opened(str(source.path), self.text_for(source.text), source.language_id, keep=keep)
 
+    def is_read_by_others(self, path: str) -> bool:
+        """Whether the server reads this file's text when it checks another."""
+        return True
+
+    async def cut_off(self, paths: Sequence[str], changed: Sequence[str]) -> Mapping[str, str]:
+        """Those of some files in which the server would not see a change of others, each with the cause."""
+        return {}
+
     def is_source(self, path: str) -> bool:
         return path.endswith(self.traits.sources) or self.client.language_of(path) is not None
 

@@ -20,6 +20,8 @@ class Traits:
     """Its pushes name no version, but the first after an opening is for that text."""
     may_push_later: bool = False
     """LSP lets a server replace a push, and push beside what is pulled. It marks no push as the last."""
+    checks_on_demand: bool = False
+    """Its profile can have an open file checked at any time, though it offers no diagnostics to be pulled."""
     unchecked: str | None = None
     """What its diagnostics leave out."""
     planted_error: str = ")]} = = ("

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.uris import path_of
-from dsh_tool_lsp.asking.table import MAX_DEPTH, OPERATIONS, OperationRow
+from dsh_tool_lsp.asking.table import KINDS, MAX_DEPTH, OPERATIONS, OperationRow
 
 _MAX_NUMBER = 2**31 - 1  # LSP's limit for a line or a column
 _OF_CLIENTS = ("wait_for_previous",)
@@ -26,6 +26,7 @@ _TAKES = {
     "since": "a commit, a branch or a tag",
     "new_name": "the bare name that the symbol is to have",
     "possible": "true or false",
+    "kind": f"one or more of {', '.join(KINDS)}",
     "to": "a declared name, or FILE:LINE:SYMBOL",
 }
 # A printed location may be pasted with its last colon. A symbol may hold colons, as in Cart::total.
@@ -51,6 +52,7 @@ class Arguments(NamedTuple):
     new_name: str
     possible: bool
     to: str
+    kind: tuple[str, ...]
 
     def about(self, written: str) -> "Arguments":
         """The same call for another symbol: a declared name, or FILE:LINE:SYMBOL."""
@@ -105,6 +107,7 @@ def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
         new_name=_text("new_name", given.get("new_name", "")) or "",
         possible=_flag("possible", given.get("possible", False)),
         to=_text("to", given.get("to", "")) or "",
+        kind=_kinds(given.get("kind", ())),
     )
     _check_needs(parsed)
     return parsed
@@ -195,6 +198,13 @@ def _unpacked(value: Any) -> Any:
         with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
             return parse(value.strip())
     raise invalid(f"{_shown(value)} looks like a list, and cannot be read as one")
+
+
+def _kinds(value: Any) -> tuple[str, ...]:
+    kinds = tuple(part.strip().lower() for each in _texts("kind", value) for part in each.split(",") if part.strip())
+    if not set(kinds) <= set(KINDS):
+        raise _wrong("kind", value)
+    return kinds
 
 
 def _texts(name: str, value: Any) -> tuple[str, ...]:

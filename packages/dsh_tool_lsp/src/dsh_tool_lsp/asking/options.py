@@ -19,10 +19,16 @@ class Options:
     follow_dependencies: bool = False
     possible_uses: bool = True
     possible_uses_ms: int = field(default=5000, validator=at_least(0))
+    entry_points: list[str] = Factory(list)
+    closed_folders: list[str] = Factory(list)
 
     def __attrs_post_init__(self) -> None:
         if not self.operations or not set(self.operations) <= OPERATIONS.keys():
             raise ValueError(f'"operations" must list some of {", ".join(OPERATIONS)}')
+        if not all(
+            each.partition(":")[0].strip() and "\0" not in each for each in (*self.entry_points, *self.closed_folders)
+        ):
+            raise ValueError('each of "entryPoints" and "closedFolders" must begin with a file, a folder or a glob')
 
 
 def read_options(data: Mapping[str, Any]) -> Options:

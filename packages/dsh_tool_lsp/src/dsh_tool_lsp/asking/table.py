@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 MAX_DEPTH = 5
 POSITION = ("file_path", "line", "character", "symbol")
 LIST = ("offset", "within", "exclude")
+KINDS = ("function", "method", "class", "interface", "struct", "enum", "trait", "type", "variable", "field", "macro")
 
 
 class OperationRow(NamedTuple):
@@ -156,14 +157,14 @@ OPERATIONS = {
             (*POSITION, *LIST, "new_name", "possible", "mentions"),
             "renaming.rename:plan_rename",
             "a whole rename, as a patch to apply",
-            "gives a patch for git apply",
+            "gives a proved patch for git apply",
             keeps_pages=False,
         ),
         OperationRow(
             "findUnused",
             "unused",
             "list the declarations that nothing uses",
-            ("file_path", *LIST, "possible"),
+            ("file_path", *LIST, "possible", "kind"),
             "unused.unused:unused",
             "dead code, also under a name that others bear",
             "lists dead code in file_path or everywhere",

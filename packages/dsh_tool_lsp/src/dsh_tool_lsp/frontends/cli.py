@@ -14,7 +14,7 @@ from dsh_lsp.kit.text import printable
 from dsh_tool_lsp.asking.arguments import AT_LINE
 from dsh_tool_lsp.asking.call import Answer, ToolCall
 from dsh_tool_lsp.asking.options import Options
-from dsh_tool_lsp.asking.table import MAX_DEPTH, OPERATIONS, OperationRow
+from dsh_tool_lsp.asking.table import KINDS, MAX_DEPTH, OPERATIONS, OperationRow
 from dsh_tool_lsp.code.languages.catalogue import language_for
 from dsh_tool_lsp.frontends.tool import LspTool
 from dsh_tool_lsp.service import Service
@@ -29,6 +29,11 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "since": {"metavar": "REV", "help": "compare with this commit, and not with HEAD"},
     "mentions": {"action": "store_true", "help": "also take the matches in comments and documents"},
     "possible": {"action": "store_true", "help": "also take what is only possible"},
+    "kind": {
+        "action": "append",
+        "metavar": "KIND",
+        "help": f"list only this kind: {', '.join(KINDS)}; may be repeated",
+    },
     "to": {"metavar": "AT", "help": "give the shortest chains of calls that lead to this function"},
 }
 

@@ -28,6 +28,7 @@ _ARGUMENTS = {
     "since": {"type": "string", "description": "The commit to compare edits with, if not HEAD"},
     "new_name": {"type": "string", "description": "For planRename"},
     "possible": {"type": "boolean", "description": "planRename, findUnused: also take what is only possible"},
+    "kind": {"type": "string", "description": "findUnused: only function, method, class or such"},
     "to": {"type": "string", "description": "outgoingCalls: a function to find the shortest way to"},
 }
 

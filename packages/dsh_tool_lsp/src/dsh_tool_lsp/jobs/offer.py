@@ -1,6 +1,7 @@
 """The one place where a change becomes an answer: its patch, saved, and the command that applies it."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.internal.repositories import repository_of
@@ -9,6 +10,7 @@ from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.asking.terms import Terms
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.meaning.proof.proof import Proof
 from dsh_tool_lsp.render.body import NO_RESULTS
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place
@@ -19,10 +21,20 @@ from dsh_tool_lsp.states.patch import FilePatch, diff_of, patches_of
 from dsh_tool_lsp.states.state import WORKING_TREE, with_change
 
 
-async def offer(
-    files: Files, remarks: Remarks, terms: Terms, change: Change, what: str, possible: Sequence[Place]
-) -> Listing:
-    """`what` begins the sentence that sums it up. `possible` are the places that it leaves alone, and may bear on."""
+class Offer(NamedTuple):
+    what: str
+    """It begins the sentence that sums it up."""
+    change: Change
+    proof: Proof
+    """It has no fault."""
+    shown: Sequence[Place] = ()
+    """The places that it changes, and that no proof can speak for."""
+    possible: Sequence[Place] = ()
+    """Those that it leaves alone, and may bear on."""
+
+
+async def offer(files: Files, remarks: Remarks, terms: Terms, offered: Offer) -> Listing:
+    what, change, proof, shown, possible = offered
     top = repository_of(files.workspace) or files.workspace
     ignored = await files.ignored_among([*change.edited, *change.deleted])
 
@@ -38,12 +50,26 @@ async def offer(
     total, moved = sum(map(len, change.edited.values())), len(change.moved)
     summary = f"{what} at {counted(total, 'place')} in {counted(len(change.edited), 'file')}"
     summary += f", and {counted(moved, 'file')} {'moves' if moved == 1 else 'move'}." if moved else "."
+    summary += f" {_proved(proof, len(possible))}"
+    if proof.lacks:
+        remarks.warn("the patch is not proved whole; run the project's checker once it is applied")
+    for place, problem in proof.warnings[:1]:
+        message = "" if place.path in ignored else f": {' '.join(problem.message.split())[:150]}"
+        remarks.note(f"it brings {counted(len(proof.warnings), 'new warning')}, as at {files.place(place)}{message}")
     if ignored:
         remarks.note(f"git ignores {files.some_of(ignored)}, so the patch changes that without quoting it")
-    listing = Listing([], possible, NO_RESULTS, terms)
+    listing = Listing(shown, possible, NO_RESULTS, terms)
     listing.more_fields |= {"total": total, "files": len(change.edited), "moved": moved, "folder": str(top)}
     listing.more_fields |= {"patch": diff_of(patches), "patch_file": str(saved.path)}
-    listing.more_fields |= {"command": saved.command, "needs_command": not saved.is_plain}
+    listing.more_fields |= {"command": saved.command, "needs_command": not saved.is_plain, "proved": not proof.lacks}
     listing.head = [summary, f"Nothing has changed yet. To apply it: {saved.command}"]
     listing.about = set(map(files.namer.of_path, difference.paths))
     return listing
+
+
+def _proved(proof: Proof, possible: int) -> str:
+    found = f"same meaning at {counted(proof.kept, 'name')}, no new error in {counted(proof.checked, 'file')}"
+    if not proof.lacks:
+        return f"Proved, but for the possible uses: {found}." if possible else f"Proved: {found}."
+    cause = proof.lacks.rstrip(".")
+    return f"Proved only in part ({found}), as {cause}." if proof.kept or proof.checked else f"Not proved, as {cause}."

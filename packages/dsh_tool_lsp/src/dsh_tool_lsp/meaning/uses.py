@@ -100,7 +100,8 @@ async def _note_unwritten_uses(inquiry: Inquiry, uses: Uses) -> None:
     needs = (*_STRONG_NEEDS, *_WEAK_NEEDS) if looks_dead else _STRONG_NEEDS
     found = await Unwritten(inquiry, inquiry.budget.half()).why_needed([own], needs)
     for each in found.items:
-        inquiry.remarks.note(f"{subject.name} {each.ground.words}, so few references do not mean that it is unused")
+        ground = each.ground.told(inquiry.files, own)
+        inquiry.remarks.note(f"{subject.name} {ground}, so few references do not mean that it is unused")
     if looks_dead and not found.items:
         inquiry.remarks.gaps |= found.gaps
 

@@ -81,6 +81,10 @@ class Clangd(Profile):
             or (not is_inside(path, str(self.root)) and path.endswith(FRAGMENTS))
         )
 
+    def is_read_by_others(self, path: str) -> bool:
+        """Each open file holds all its headers in memory, so no more are open than must be."""
+        return path.lower().endswith(HEADERS) or self._coverage.is_included(path)
+
     def alters_project(self, change: DiskChange) -> bool:
         """A fragment means nothing outside the file that includes it, so only the background index can read it."""
         fragment = not change.folder and self.is_source(change.path) and not change.path.lower().endswith(SOURCES)
@@ -285,7 +289,7 @@ RECORDS = [
         commands=dict.fromkeys(["clangd", *(f"clangd-{version}" for version in range(30, 13, -1))], _INSTALL),
         options={"keepOpen": 8},  # opening a file makes clangd parse all of its headers
         introduction=r"^clangd\b",
-        arguments=("--limit-references=0",),
+        arguments=("--limit-references=0", "--use-dirty-headers"),
         pushes=True,
         keep_open=1,  # else one call for references would parse them twice
         sources=SOURCES,

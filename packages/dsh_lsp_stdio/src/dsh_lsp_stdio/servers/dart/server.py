@@ -69,6 +69,7 @@ RECORDS = [
         sources=(".dart",),
         project_files=r"pubspec\.yaml|analysis_options\.yaml|package_config\.json",
         why_unchecked='See "exclude" in analysis_options.yaml',
+        checks_on_demand=True,
         profile=Dart,
     )
 ]

@@ -270,6 +270,7 @@ RECORDS = [
         pushes_in_order=True,
         sources=(".java",),
         project_files=rf"{BUILD_FILES}|gradle\.properties|\.classpath|.*\.jar",
+        checks_on_demand=True,
         planted_error="",
         profile=Jdtls,
     )

@@ -67,6 +67,7 @@ RECORDS = [
         sources=(".lua",),
         project_files=r"\.luarc\.jsonc?|\.git(ignore|modules)",
         why_unchecked='See "diagnostics" and "workspace.ignoreDir" in .luarc.json',
+        checks_on_demand=True,
         profile=Lua,
     )
 ]

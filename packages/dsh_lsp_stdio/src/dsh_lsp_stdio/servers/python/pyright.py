@@ -86,6 +86,7 @@ RECORDS = [
         package_folders=("site-packages", "dist-packages"),
         pulls_settings=True,
         pushes=True,  # the offer would turn off the pushes by which its loading is awaited
+        checks_on_demand=True,
         vital_rules=(
             Rule("reportCallIssue", "calls"),
             Rule("reportArgumentType", "calls"),

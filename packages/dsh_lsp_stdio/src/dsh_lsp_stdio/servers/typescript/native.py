@@ -1,7 +1,7 @@
 """TypeScript 7's own server. It follows the specification, but is as silent about projects as tsserver."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any
 
@@ -55,6 +55,9 @@ class NativeTypeScript(TypeScriptChecks):
 
     async def check_project(self, round_: Round) -> None:
         await self._packages.check_change(round_)
+
+    async def cut_off(self, paths: Sequence[str], changed: Sequence[str]) -> Mapping[str, str]:
+        return await self._packages.cut_off(paths, changed)
 
     async def answer_for_workspace(self, exchange: Exchange) -> Result:
         return await super().answer(exchange)

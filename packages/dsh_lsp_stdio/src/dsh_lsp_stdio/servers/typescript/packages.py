@@ -9,6 +9,7 @@ from fnmatch import fnmatchcase
 
 from dsh_lsp import Result
 from dsh_lsp.disk import Feed
+from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.files import peek
 from dsh_lsp.kit.text import split_lines, utf16_length
 from dsh_lsp.kit.threads import are_many, sized
@@ -96,6 +97,19 @@ class Packages:
             if await asyncio.to_thread(is_built_before, package, edited):
                 listed = round_.exchange.listed
                 round_.exchange.warnings.append(stale_output_warning(listed([package]), listed(unlinked)))
+
+    async def cut_off(self, paths: Iterable[str], changed: Iterable[str]) -> dict[str, str]:
+        """Those of some files that see a changed package only through its built output, each with the cause."""
+        if len(self._layout.manifests) < 2:
+            return {}
+        await self._catch_up()
+        packages, found = set(map(self._layout.package_of, changed)), {}
+        for path in paths:
+            for package in packages.intersection(self._imports.get(path, ())):
+                if package and not await self._sees_the_source(path, package):
+                    names = (relative(each, self._client.root) for each in (path, package))
+                    found[path] = "{} sees only the built output of {}".format(*names)
+        return found
 
     async def _sees_the_source(self, importer: str, package: str) -> bool:
         """A map beside built output leads a definition to the source too, while the check sees only the output."""

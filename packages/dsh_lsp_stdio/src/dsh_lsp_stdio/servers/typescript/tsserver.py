@@ -3,7 +3,7 @@
 import asyncio
 import os
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
@@ -253,6 +253,10 @@ class TypeScript(TypeScriptChecks):
             for config in sorted(set(filter(None, map(self._projects.config_of, some)))):
                 self.warn_of_faults(round_.exchange, config, await self._faults_of(config))
 
+    async def cut_off(self, paths: Sequence[str], changed: Sequence[str]) -> Mapping[str, str]:
+        _, packages = await self._surveyed()
+        return await packages.cut_off(paths, changed)
+
     async def _check_unopened(self, round_: Round, path: str, layout: Layout) -> None:
         config = self._projects.config_of(path)
         if config is None:
@@ -355,6 +359,7 @@ RECORDS = [
         package_folders=("node_modules",),
         rules_of_breaks=RULES_OF_BREAKS,
         why_unchecked=WHY_UNCHECKED,
+        checks_on_demand=True,
         profile=TypeScript,
     ),
     Record(
@@ -370,6 +375,7 @@ RECORDS = [
         package_folders=("node_modules",),
         rules_of_breaks=RULES_OF_BREAKS,
         why_unchecked=WHY_UNCHECKED,
+        checks_on_demand=True,
         profile=Vtsls,
     ),
 ]

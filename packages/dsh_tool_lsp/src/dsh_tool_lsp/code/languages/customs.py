@@ -47,6 +47,19 @@ class NewNames:
     members_may_be_reserved = False
     functions_stand_apart = False
     """Whether a function may share its name with anything else."""
+    special_functions = ""
+    special_members = ""
+    """The names that the language calls or reads by itself, at the top of a file and in a type."""
+
+    def is_special(self, name: str, declaration: Declaration) -> bool:
+        """Whether the language itself would use the declaration, if it bore this name."""
+        if declaration.is_member:
+            return is_like(self.special_members, name)
+        return declaration.scope is None and is_like(self.special_functions, name)
+
+    def is_hidden_from_libraries(self, name: str) -> bool:
+        """Whether a member of this name is out of the reach of all code in other packages."""
+        return False
 
     def can_coexist(self, one: Declaration, other: Declaration) -> bool:
         """Whether the two may bear one name in one place, as a field and a method may in Java."""
@@ -65,8 +78,20 @@ class Exposure:
     """How a declaration may be used with its name written nowhere. The patterns match whole names."""
 
     entry_points = "main"
-    callbacks = ""
-    """The methods that libraries call on whatever they are given."""
+    protocols = ""
+    """The methods that the language or its own library looks for in any object, beyond its `implicit_methods`."""
+    reflects = True
+    """Whether a function can find the members of what it is given by their names."""
+    open_parameters = ""
+    """Searched for in a function's parameters: a type that any value has. Empty if any function may reflect."""
+    plain_takers = ""
+    """The functions that keep, compare or print what they are given, and use none of its members by name."""
+    keepers = r"append|add|insert|extend|push|unshift|set|put"
+    """Those of them that keep it in their receiver."""
+    data_takers = ""
+    """Those that use its fields, and none of its methods."""
+    found_by_path = ""
+    """Searched for in a path from the workspace: the files that no import can name, or that tools look for."""
     interfaces_need_a_method = False
     """Whether an interface changes its meaning with its last abstract method: no lambda fits it, or every type does."""
     plain_bases = ""
@@ -88,8 +113,21 @@ class Exposure:
         return "active" not in sight.head.modifiers and "(" not in sight.after_its_name
 
     def is_private(self, sight: Sight) -> bool:
-        """Whether a framework that loads its file would pass it over."""
+        """Whether a tool that loads its file would pass it over."""
         return True
+
+    def is_open_to_libraries(self, member: Sight) -> bool:
+        """Whether a library that is handed its object may find it by its name."""
+        return "private" not in member.head.modifiers
+
+    def may_look_inside(self, function: Declaration) -> bool:
+        """Whether a library's function may use members of an argument that its parameters' types do not name."""
+        if not self.open_parameters or function.parameters is None:
+            return True
+        return any(_holds(self.open_parameters, each) for each in function.parameters)
+
+    def is_found_by_path(self, path: str) -> bool:
+        return _holds(self.found_by_path, f"/{path}")
 
     def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
         """Whether it is offered to other projects. `importers` are the files that import it by name."""

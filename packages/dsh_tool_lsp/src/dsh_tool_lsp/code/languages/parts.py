@@ -169,6 +169,8 @@ class Visibility:
 
     bare_members = True
     """Whether a member can be named with no receiver outside its class."""
+    locals_keep_to_blocks = False
+    """Whether two variables of one name in one function may be two, so that only a server can tell if they collide."""
     members_lie_outside = True
     """Whether a member can be declared in another file than its class."""
     methods_need_calls = False
@@ -237,6 +239,8 @@ class Calling:
     """Whether such a name means nothing outside a class."""
     plain_decorators = ""
     """A pattern for the decorators that hand a function to nobody."""
+    names_arguments = False
+    """Whether a call may give an argument by its parameter's name."""
     calls_convert = False
     """Whether a call of a type only converts a value."""
     library_has_no_source = False

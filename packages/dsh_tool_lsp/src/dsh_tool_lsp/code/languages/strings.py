@@ -19,6 +19,7 @@ _EARLIER_IN_A_PATH = re.compile(
     r"(?:\.[a-z]{1,3}(?=[:#]))?(?:\.|::?|#|@|\\+)\Z"  # a file's extension may stand before a colon
 )
 _LATER_IN_A_PATH = re.compile(r"(?:(?:\.|::?|#|@)\w+)*(?:\(\))?(.?)", re.DOTALL)
+_FURTHER_PART = re.compile(r"[./]+[^\W_]")
 _LONGEST_PATH = 200
 _FILE_NAME = re.compile(r"""(?<=[/"'<])[^/"'<>*?\n]++(?=/?["'>*?])""")
 # A piece of a name beside a hole or a joint: "visit_{", "on" +, "get%s", "do_$", and in a macro `visit_##`.
@@ -48,6 +49,11 @@ def path_around(text: str, start: int, end: int) -> DottedPath | None:
     return DottedPath(before["qualifier"], is_quoted, after[1] == "(")
 
 
+def goes_on_with_a_name(text: str, end: int) -> bool:
+    """Whether a path has a further part that is written out, as after the `plugins` of `plugins/mail`."""
+    return bool(_FURTHER_PART.match(text, end))
+
+
 def file_names_in(text: str) -> list[str]:
     """All that may be the last file or folder of a path in quotes, and more."""
     return _FILE_NAME.findall(text)
@@ -70,6 +76,8 @@ def is_expression(passage: Passage) -> bool:
     whole = passage.text[passage.start : passage.end]
     if whole[0] in "'\"" and whole[-1] == whole[0]:  # some grammars give a string with its quotes
         before, after, whole = before[1:], after[:-1], whole[1:-1]
+    if passage.name_end - passage.name_start == 1 and before.endswith(("\\", "%")):  # as in "\n" and "%d"
+        return False
     if "\n" in whole or _ENDS_AS_PROSE.search(whole) or _A_LABEL.match(after):
         return False
     if _IN_A_FILE_NAME[0].search(before) or _IN_A_FILE_NAME[1].match(after):

@@ -26,11 +26,6 @@ def calls_in(document: Document, start: int, end: int) -> list[Occurrence]:
     return [each for each, role in zip(found, roles_of_found, strict=True) if not role.text and not role.reserved]
 
 
-def callee_given(place: Occurrence) -> Occurrence | None:
-    """The function that takes a name in an argument: alone, called or in a literal, but not as a receiver."""
-    return _Around(place.document, place.span).owner_of("argument", not_through=("body", "receiver"))
-
-
 def holder_given(place: Occurrence) -> Occurrence | None:
     """The variable whose value or type a name stands in, unless it is only an argument there."""
     return _Around(place.document, place.span).owner_of("held", not_through=("body", "argument"))

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from typing import Literal
 
+from tree_sitter import Node
+
 from dsh_tool_lsp.code.languages.strings import is_expression
 from dsh_tool_lsp.code.languages.values import Declaration, Passage, Role, Sort, Span, TextKind
 from dsh_tool_lsp.code.languages.words import sign_before
@@ -47,7 +49,7 @@ class RoleFinder:
         sound, member = parsed and not in_macro, start in self._names["member"]
         return around._replace(
             sound=sound,
-            reserved=bool(sound and leaf and not leaf.is_named and span_of(leaf) == (start, end)),
+            reserved=bool(sound and leaf and self._is_of_the_language(leaf, start, end)),
             declaration=self._declared.get(start),
             member=member,
             dotted=(member or not sound) and self._follows_sign(start),
@@ -63,6 +65,12 @@ class RoleFinder:
             in_template=self._lies_in("template", start),
             in_mock=self._lies_in("mock", start),
         )
+
+    def _is_of_the_language(self, leaf: Node, start: int, end: int) -> bool:
+        """A keyword, or a letter that belongs to a literal, as in `f"…"`."""
+        if span_of(leaf) in self._spans["sign"]:
+            return True
+        return not leaf.is_named and (span_of(leaf) == (start, end) or self._tree.text[end : end + 1] in _QUOTES)
 
     def names(self, capture: str) -> set[int]:
         """The offsets of the names that have one of the captures of `ON_NAMES`."""

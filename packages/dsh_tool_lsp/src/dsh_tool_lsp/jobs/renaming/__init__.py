@@ -1,1 +1,1 @@
-"""Planning a rename: what goes with a symbol, and what forbids a name."""
+"""Planning a rename: what goes with a symbol, what forbids a name, and what the proof makes of the plan."""

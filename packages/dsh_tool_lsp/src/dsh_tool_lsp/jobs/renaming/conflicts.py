@@ -23,6 +23,8 @@ def refuse_what_is_no_name(name: str, own: Declaration, language: Language) -> N
         raise invalid(f'"{name}" is a keyword of this language')
     if name == own.name:
         raise invalid(f'it is already called "{name}"')
+    if rules.is_special(name, own):
+        raise invalid(f'the language itself calls or reads what is named "{name}" there; choose another name')
 
 
 class Conflicts:
@@ -53,8 +55,18 @@ class Conflicts:
                 raise self._taken(rival)
         if own.is_member:
             await self._refuse_among_kin(kinship, rivals)
-        if not own.is_member or self._language.visibility.bare_members:
+        if not self._is_left_to_the_proof and (not own.is_member or self._language.visibility.bare_members):
             await self._refuse_captures()
+
+    async def refuse_unproved(self) -> None:
+        """What `refuse` has left to a proof, for when that does not hold."""
+        if self._is_left_to_the_proof:
+            await self._refuse_captures()
+
+    @property
+    def _is_left_to_the_proof(self) -> bool:
+        """The syntax takes a local to reach through its whole function, and would refuse too much."""
+        return self._own.scope is not None and self._language.visibility.locals_keep_to_blocks
 
     def _taken(self, place: Occurrence | Declaration) -> LspError:
         return invalid(f'"{self._name}" collides with the one at {self._files.place(place)}')

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dsh_lsp.kit.threads import joined_in_thread
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.destinations import function_of, parameters_of
 from dsh_tool_lsp.meaning.kinship.kin import Kin, Tie
 from dsh_tool_lsp.meaning.kinship.kinship import Kinship
 
@@ -24,6 +26,8 @@ async def family_of_symbol(
 ) -> Family:
     """`linked` are further members that a server takes for the same, as a literal's key is its interface's."""
     language = files.language_of(own)
+    if own.sort is Sort.PARAMETER and (function := function_named_in_calls(files, own)):
+        return await _of_parameter(files, own, function, kinship, linked)
     namesakes = [] if own.scope else [each for each in await kinship.classes.named(own.name) if each != own]
     family = Family([own], [own], [])
 
@@ -49,17 +53,39 @@ async def family_of_symbol(
             found += await _above(kinship, member, language, is_first=member == own)
         for kin in found:
             if not files.is_own(kin.declaration.path):
-                family.of_libraries.extend([kin.declaration] if kin.sure else [])
+                is_overridden = kin.sure or (kin.tie is Tie.MIXED_IN and _goes_along(kin, language))
+                family.of_libraries.extend([kin.declaration] if is_overridden else [])
             elif _goes_along(kin, language):
                 take(kin.declaration, is_head=kin.tie is not Tie.BELOW or language.inheritance.implicit_interfaces)
     return family
+
+
+def function_named_in_calls(files: Files, parameter: Declaration) -> Declaration | None:
+    """The function of a parameter, if a call of that may give the parameter's name."""
+    function = function_of(parameter)
+    return function if function and function.name and files.language_of(parameter).calling.names_arguments else None
+
+
+async def _of_parameter(
+    files: Files, own: Declaration, function: Declaration, kinship: Kinship, linked: Sequence[Declaration]
+) -> Family:
+    """A call may reach any function of the family, so each must take the name. A constructor is called by its class."""
+    if function.scope:
+        functions = [function]
+    elif function.is_constructor:
+        functions = [each for each in await kinship.classes.named(function.name) if each.identity == function.identity]
+    else:
+        functions = (await family_of_symbol(files, function, kinship)).members
+    parameters = await joined_in_thread(lambda each: parameters_of(each, files.document(each.path)), functions)
+    members = list(dict.fromkeys([own, *(each for each in parameters if each.name == own.name), *linked]))
+    return Family(members, members, [])
 
 
 async def _above(kinship: Kinship, member: Declaration, language: Language, *, is_first: bool) -> list[Kin]:
     """Also in libraries, which no search of the project finds."""
     if language.inheritance.implicit_interfaces:
         return await kinship.family(member) if is_first and member.sort is Sort.FUNCTION else []
-    inherited = await kinship.above(member)
+    inherited = [*await kinship.above(member), *await kinship.beside(member)]
     return await kinship.among_members([member], inherited) if inherited else []
 
 

@@ -8,7 +8,7 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.jobs.unused.graph import Candidate
+from dsh_tool_lsp.jobs.unused.graph import Candidate, Spot
 from dsh_tool_lsp.meaning.kinship.signatures import signature
 
 
@@ -24,6 +24,8 @@ def _is_in_question(declaration: Declaration) -> bool:
 class Candidates:
     def __init__(self) -> None:
         self.all: list[Candidate] = []
+        self.named: dict[str, list[Candidate]] = {}
+        self.members: dict[Candidate, list[Candidate]] = {}
         self.declared_at: dict[tuple[str, int], Candidate] = {}
         self._by_key: dict[object, Candidate] = {}
         self._in_file: dict[str, list[Declaration]] = {}
@@ -37,10 +39,12 @@ class Candidates:
             if key not in self._by_key:
                 self._by_key[key] = Candidate([])
                 self.all.append(self._by_key[key])
+                self.named.setdefault(each.name, []).append(self._by_key[key])
             candidate = self.declared_at[each.path, each.offset] = self._by_key[key]
             candidate.declarations.append(each)
-            if each.owner and each.owner.sort is Sort.TYPE:
-                candidate.holder = self.of(each.owner)
+            if each.owner and each.owner.sort is Sort.TYPE and (holder := self.of(each.owner)):
+                candidate.holder = holder
+                self.members.setdefault(holder, []).append(candidate)
 
     def of(self, declaration: Declaration) -> Candidate | None:
         return self.declared_at.get((declaration.path, declaration.offset))
@@ -52,6 +56,13 @@ class Candidates:
             if each.holds(each.path, place.start) and (candidate := self.of(each)):
                 return candidate
         return None
+
+
+def spot_of(place: Occurrence) -> Spot:
+    """It may have to parse the file."""
+    return Spot(
+        place.path, place.position, bool(place.role.text and not place.role.embedded) or not place.document.has_syntax
+    )
 
 
 def writers_by_name(names: Iterable[str], documents: Sequence[Document], check: Checkpoint) -> Mapping[str, list[str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from dsh_lsp.kit.threads import each_in_thread
 from dsh_tool_lsp.asking.budget import Budget
@@ -14,12 +14,16 @@ from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.servers import Answers
 
 _TRIED_IN_EACH_ROUND = (2, 6, 16)
+_MAX_FAR_FILES = 40
+
+_Untried = dict[str, dict[Occurrence, None] | None]
+"""For one name, by file: the places that have not been tried for any candidate. None until the file is looked at."""
 
 
 class Sieve:
     def __init__(self, inquiry: Inquiry, candidates: Candidates, writers: Mapping[str, Sequence[str]]) -> None:
         self._inquiry, self._candidates, self._writers = inquiry, candidates, writers
-        self._tried: set[Occurrence] = set()
+        self._untried: dict[str, _Untried] = {}
 
     async def sift(self, some: Sequence[Candidate], budget: Budget) -> None:
         places = {each: self._likeliest_places(each) for each in some}
@@ -42,24 +46,31 @@ class Sieve:
 
     def _likeliest_places(self, candidate: Candidate) -> Iterator[Occurrence]:
         """Its own file's, and then those of the files that name its class or its module. It blocks."""
-        own, inquiry = candidate.first, self._inquiry
-        hint = own.containers[-1] if own.containers else inquiry.files.module_word(own.path)
-        near = set(self._writers.get(hint, ()))
-        for path in sorted(self._writers[own.name], key=lambda path: (path != own.path, path not in near)):
-            document = inquiry.files.document(path)
-            if inquiry.selection.excludes(path) or not inquiry.files.server_for(path):
-                continue
-            places = (
-                each
-                for each in document.occurrences(own.name)
-                if (path, each.start) not in self._candidates.declared_at
-            )
-            places = (
-                each for each in places if each not in self._tried and self._candidates.around(each) is not candidate
-            )
-            for place in sorted(places, key=lambda each: each.after(1) != "("):
-                self._tried.add(place)
-                yield place
+        own = candidate.first
+        hint = own.containers[-1] if own.containers else self._inquiry.files.module_word(own.path)
+        untried = self._untried[own.name] if own.name in self._untried else self._writing(own.name)
+        near = (path for path in self._writers.get(hint, ()) if path in untried)
+        for path in chain([own.path], near, _some_keys(untried)):
+            places = self._places(untried, path, own.name)
+            for place in [each for each in places if self._candidates.around(each) is not candidate]:
+                if place in places:  # else it was tried for a namesake meanwhile
+                    del places[place]
+                    yield place
+
+    def _places(self, untried: _Untried, path: str, name: str) -> dict[Occurrence, None]:
+        """Those of a file that are yet to be tried, its calls first. A file that has none is forgotten."""
+        if path in untried and untried[path] is None:
+            written = self._inquiry.files.document(path).occurrences(name)
+            uses = (each for each in written if (path, each.start) not in self._candidates.declared_at)
+            untried[path] = dict.fromkeys(sorted(uses, key=lambda each: each.after(1) != "("))
+        if not untried.get(path):
+            untried.pop(path, None)
+        return untried.get(path) or {}
+
+    def _writing(self, name: str) -> _Untried:
+        files, selection = self._inquiry.files, self._inquiry.selection
+        paths = (path for path in self._writers[name] if not selection.excludes(path) and files.server_for(path))
+        return self._untried.setdefault(name, dict.fromkeys(paths))
 
     def _credit(self, answers: Answers, place: Occurrence) -> None:
         files = self._inquiry.files
@@ -67,6 +78,11 @@ class Sieve:
         for landing in filter(None, (files.occurrence_at(each, place.name) for each in own)):
             if candidate := self._candidates.declared_at.get((landing.path, landing.start)):
                 candidate.users.add(self._candidates.around(place))
+
+
+def _some_keys(untried: _Untried) -> Iterator[str]:
+    """As they are when the first is wanted."""
+    yield from list(islice(untried, _MAX_FAR_FILES))
 
 
 def _next_ones(places: Mapping[Candidate, Iterator[Occurrence]], count: int, candidate: Candidate) -> list[Occurrence]:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.threads import Checkpoint, in_thread
@@ -9,15 +10,14 @@ from dsh_tool_lsp.asking.budget import Budget, OutOfTime
 from dsh_tool_lsp.asking.gaps import Cause, Found, Gap
 from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.code.index.index import EVERYTHING, Index
-from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.unused.candidates import Candidates, writers_by_name
-from dsh_tool_lsp.jobs.unused.graph import Candidate, Doubt, alive_among
+from dsh_tool_lsp.jobs.unused.candidates import Candidates, spot_of, writers_by_name
+from dsh_tool_lsp.jobs.unused.crowds import Crowds
+from dsh_tool_lsp.jobs.unused.graph import Candidate, Doubt, Spot, alive_among, is_surely_used
 from dsh_tool_lsp.jobs.unused.sieve import Sieve
+from dsh_tool_lsp.jobs.unused.texts import may_be_run
 from dsh_tool_lsp.meaning.account.account import Account
-from dsh_tool_lsp.meaning.account.known import Subject
-from dsh_tool_lsp.meaning.account.paths import is_prose
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Text
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.unwritten.needs import Need
@@ -25,13 +25,14 @@ from dsh_tool_lsp.meaning.unwritten.pieces import Pieces
 from dsh_tool_lsp.meaning.unwritten.unwritten import Unwritten
 from dsh_tool_lsp.meaning.uses import whole_account
 
-_SIFTED_AT_ONCE = 2000
-# In the order in which they are tried. The first are told by a file alone, and the last takes requests.
+_SIFTED_AT_ONCE, _SETTLED_AT_ONCE = 2000, 20
+# In the order in which they are tried. The first are told by a file alone, and the last takes most requests.
 _AT_SIGHT = {
     Need.TEST: Doubt.TEST,
-    Need.ENTRY_POINT: Doubt.ENTRY_POINT,
+    Need.IMPLICIT: Doubt.IMPLICIT,
+    **dict.fromkeys([Need.DECLARED_ENTRY, Need.ENTRY_POINT], Doubt.ENTRY_POINT),
     Need.DECORATED: Doubt.DECORATED,
-    **dict.fromkeys([Need.IMPLICIT, Need.USUAL_CALLBACK, Need.DEFINES_ITS_TYPE], Doubt.CALLBACK),
+    **dict.fromkeys([Need.PROTOCOL, Need.DEFINES_ITS_TYPE], Doubt.CALLBACK),
     Need.DATA: Doubt.DATA,
     Need.PASTED: Doubt.COMPUTED_NAME,
 }
@@ -39,24 +40,32 @@ _BEFORE_AN_ACCOUNT = {
     **dict.fromkeys([Need.LIBRARY_INTERFACE, Need.OF_A_BASE, Need.UNDER_A_LIBRARY, Need.REGISTERED], Doubt.CALLBACK),
     Need.INHERITED_TEST: Doubt.TEST,
     Need.PICKED: Doubt.COMPUTED_NAME,
-    Need.SETTING: Doubt.DATA,
 }
-_AT_LAST = {Need.HANDED_OVER: Doubt.CALLBACK}
+_AT_LAST = {Need.LOADED: Doubt.LOADED, Need.HANDED_OVER: Doubt.HANDED_OVER}
+_NOT_SIFTED = (Doubt.TEST, Doubt.IMPLICIT)
 
 
 class Survey:
-    """Each step can be left at any point, and is then taken again."""
+    """Each step can be left at any point, and is then taken again.
 
-    def __init__(self, paths: Sequence[str]) -> None:
+    All the project's declarations are candidates, whichever files are asked about. So the verdict on one is the same
+    in any call. Those of other files are looked into only where one that is asked about hangs on them.
+    """
+
+    def __init__(self, paths: Collection[str], asked: Collection[str]) -> None:
         self.turn = asyncio.Lock()
         self.candidates = Candidates()
-        self.unread = list(paths)
+        self.asked: list[Candidate] = []
+        self.wanted: dict[Candidate, None] = {}
+        """Those that are asked about, and all that they have been found to hang on."""
         self.is_finished = False
         self.warnings: dict[str, None] = {}
         self.gaps: set[Gap] = set()
         self.writers: Mapping[str, list[str]] = {}
         """The files that write each name."""
+        self._paths, self._asked_paths = set(paths), set(asked)
         self._pieces: Pieces | None = None
+        self._crowds = Crowds(self.candidates)
         self._sifted = 0
 
     async def go_on(self, inquiry: Inquiry, budget: Budget) -> None:
@@ -65,11 +74,8 @@ class Survey:
             await self._read(inquiry.files, inquiry.index, inquiry.budget)
             unwritten = Unwritten(inquiry, inquiry.budget, self._pieces)
             sieve = Sieve(inquiry, self.candidates, self.writers)
-            while some := self.candidates.all[self._sifted : self._sifted + _SIFTED_AT_ONCE]:
-                await self._sift(inquiry, some, sieve, unwritten)
-                self._sifted += len(some)
-                await self._settle_all(inquiry, unwritten, [each for each in some if not each.users - {each}])
-            await self._settle_all(inquiry, unwritten, self.candidates.all)
+            while await self._step(inquiry, sieve, unwritten):
+                pass
             self.is_finished = True
         except OutOfTime:
             pass
@@ -77,33 +83,61 @@ class Survey:
             if error.code is not ErrorCode.TIMEOUT:
                 raise
 
+    async def _step(self, inquiry: Inquiry, sieve: Sieve, unwritten: Unwritten) -> bool:
+        """Return whether there was anything left to do."""
+        if some := list(islice(self.wanted, self._sifted, self._sifted + _SIFTED_AT_ONCE)):
+            await self._sift(inquiry, some, sieve, unwritten)
+            self._sifted += len(some)
+            if self._sifted < len(self.wanted):  # so that a call which runs out of time has something to list
+                await self._settle_some(inquiry, unwritten, [each for each in some if not each.users - {each}])
+            return True
+        if more := await in_thread(lambda _: self._hung_on()):
+            self.wanted |= dict.fromkeys(more)
+            return True
+        return await self._settle_some(inquiry, unwritten, self.wanted)
+
+    def _hung_on(self) -> list[Candidate]:
+        """What may yet show a candidate to be alive, or one that is asked about to be surely used."""
+        alive = alive_among(self.wanted)
+        open_ones = [each for each in self.wanted if each not in alive]
+        open_ones += (each for each in self.asked if each in alive and not is_surely_used(each, alive))
+        others = (
+            other
+            for each in open_ones
+            for other in (each.holder, *each.all_users, *self.candidates.members.get(each, ()))
+        )
+        return [each for each in dict.fromkeys(others) if each and each not in self.wanted]
+
     async def _read(self, files: Files, index: Index, budget: Budget) -> None:
         if self._pieces:
             return
         documents, gaps = await index.writing([""], EVERYTHING)
-        unread = set(self.unread)
-        own = [each for each in documents if each.path in unread]
-        read, more = await index.parsed(own, budget)
+        read, more = await index.parsed([each for each in documents if each.path in self._paths], budget)
         _check_time(budget, more)
-        self.gaps |= gaps | more
+        self.gaps |= gaps | {each for each in more if each.path in self._asked_paths}
 
         def work(check: Checkpoint) -> Pieces:
-            self.candidates = Candidates()
+            candidates = Candidates()
             for document in read:
-                self.candidates.add(document)
-            names = {each.first.name for each in self.candidates.all}
-            names.update(files.module_word(each.path) for each in read)
+                check()
+                candidates.add(document)
+            names = {*candidates.named, *(files.module_word(each.path) for each in read)}
             self.writers = writers_by_name(names, documents, check)
+            self.candidates, self._crowds = candidates, Crowds(candidates)
+            self.asked = [
+                each for each in candidates.all if any(one.path in self._asked_paths for one in each.declarations)
+            ]
+            self.wanted = dict.fromkeys(self.asked)
             return Pieces((each for each in documents if each.has_syntax), check)
 
-        self._pieces, self.unread = await in_thread(work), []
+        self._pieces = await in_thread(work)
 
     async def _sift(self, inquiry: Inquiry, some: Sequence[Candidate], sieve: Sieve, unwritten: Unwritten) -> None:
         await _doubt(unwritten, some, _AT_SIGHT)
         for candidate in some:
             if not all(each.sound and inquiry.files.document(each.path).utf8 for each in candidate.declarations):
                 candidate.doubt = candidate.doubt or Doubt.GAP
-        await sieve.sift([each for each in some if each.doubt not in (Doubt.TEST, Doubt.CALLBACK)], inquiry.budget)
+        await sieve.sift([each for each in some if each.doubt not in _NOT_SIFTED], inquiry.budget)
         await self._tie_overrides(inquiry, [each for each in some if not each.users - {each}])
         inquiry.budget.check()
 
@@ -117,24 +151,26 @@ class Survey:
                 members = await classes.members_named(own.name, above)
                 candidate.users.update(self.candidates.of(each) for each in members if inquiry.files.is_own(each.path))
 
-    async def _settle_all(self, inquiry: Inquiry, unwritten: Unwritten, some: Sequence[Candidate]) -> None:
+    async def _settle_some(self, inquiry: Inquiry, unwritten: Unwritten, some: Collection[Candidate]) -> bool:
         """Those that nothing is known to use go first. Many of the others turn out to be alive by them."""
-        while True:
-            alive = await in_thread(lambda _: alive_among(self.candidates.all))
-            waiting = [each for each in some if not (each in alive or each.is_settled or each.doubt)]
-            waiting = [each for each in waiting if each.holder is None or each.holder in alive]
-            if not waiting:
-                return
-            open_ones = set(waiting)
-            for candidate in [each for each in waiting if open_ones.isdisjoint(each.users - {each})] or waiting[:20]:
-                await self._settle(inquiry, unwritten, candidate)
+        alive = await in_thread(lambda _: alive_among(self.wanted))
+        waiting = [each for each in some if not (each in alive or each.is_settled or each.doubt)]
+        waiting = [each for each in waiting if each.holder is None or each.holder in alive]
+        open_ones = set(waiting)
+        first = [each for each in waiting if open_ones.isdisjoint(each.users - {each})]
+        for candidate in first or waiting[: max(_SETTLED_AT_ONCE, len(waiting) // 4)]:
+            await self._settle(inquiry, unwritten, candidate, alive)
+        return bool(waiting)
 
-    async def _settle(self, inquiry: Inquiry, unwritten: Unwritten, candidate: Candidate) -> None:
+    async def _settle(
+        self, inquiry: Inquiry, unwritten: Unwritten, candidate: Candidate, alive: set[Candidate]
+    ) -> None:
         inquiry.budget.check()
         own, inner = candidate.first, inquiry.aside(inquiry.budget)
         try:
             inner.remarks.gaps |= await _doubt(unwritten, [candidate], _BEFORE_AN_ACCOUNT)
-            if not candidate.doubt and await self._is_written_elsewhere(inner.files, inner.index, candidate):
+            is_known = candidate.doubt or await self._crowds.settle(inner, candidate, alive)
+            if not is_known and await self._is_written_elsewhere(inner.files, inner.index, candidate):
                 account = await whole_account(inner, own, unnamed_module=self._module_if_unnamed(inner.files, own))
                 await self._take_in(inner, candidate, account)
             if not candidate.doubt and None not in candidate.users:
@@ -174,8 +210,8 @@ class Survey:
             elif isinstance(verdict, Linked):
                 if role.text in ("", "a string") or role.embedded:  # a link in a comment keeps nothing alive
                     candidate.users.add(user)
-            elif isinstance(verdict, Possible) or _may_be_run(place, role, account.subject):
-                candidate.possible_users.add(user)
+            elif isinstance(verdict, Possible) or may_be_run(place, role, account.subject):
+                candidate.possible_users.setdefault(user, spot_of(place))
         for other in await in_thread(lambda _: list(map(inquiry.files.name_at, account.unnamed))):
             if other is None:  # a call that is not written
                 candidate.users.add(None)
@@ -183,9 +219,10 @@ class Survey:
                 candidate.users.add(self.candidates.around(other))
         if own.owner and "structural" in own.owner.marks:  # `make.get = ...` may be what makes a value fit it
             others = await inquiry.index.roles(verdicts.keys() - listed, inquiry.budget)
-            candidate.possible_users.update(self.candidates.around(at) for at, role in others.items() if role.assigned)
+            assigned = (place for place, role in others.items() if role.assigned)
+            candidate.possible_users |= {self.candidates.around(each): spot_of(each) for each in assigned}
         if account.modules:
-            candidate.possible_users.add(None)
+            candidate.doubt = Doubt.ENTRY_POINT
 
 
 async def _doubt(unwritten: Unwritten, some: Sequence[Candidate], doubts: Mapping[Need, Doubt]) -> frozenset[Gap]:
@@ -195,18 +232,12 @@ async def _doubt(unwritten: Unwritten, some: Sequence[Candidate], doubts: Mappin
     if Gap(Cause.NO_TIME) in found.gaps:  # a base may be unknown for that reason alone
         raise OutOfTime
     for symbol, need, ground in found.items:
-        by_symbol[symbol].doubt, by_symbol[symbol].doubted_at = doubts[need], (ground.place.path, ground.place.position)
+        by_symbol[symbol].doubt, by_symbol[symbol].doubted_at = (
+            doubts[need],
+            Spot(ground.place.path, ground.place.position),
+        )
     # A file that was not read cannot undo a need that was found. A failed request can be its cause.
     return frozenset(each for each in found.gaps if not (found.items and each.path))
-
-
-def _may_be_run(place: Occurrence, role: Role, subject: Subject) -> bool:
-    """For what the judge calls text. A string may be code that a program writes, and so may a file of settings."""
-    if subject.unnamed_module and place.path != subject.unnamed_module:
-        return False
-    if role.text == "a string":
-        return not role.in_documentation and (place.before(1) == "." or place.after(1) == "(")
-    return role.text != "a comment" and not is_prose(place.path)
 
 
 def _check_time(budget: Budget, gaps: Collection[Gap]) -> None:

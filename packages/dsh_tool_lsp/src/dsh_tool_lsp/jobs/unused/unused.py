@@ -11,9 +11,10 @@ from dsh_tool_lsp.asking.selection import Selection, named_among
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.jobs.job import Job
-from dsh_tool_lsp.jobs.unused.graph import Candidate, Doubt, alive_among, dead_among, doubt_of
+from dsh_tool_lsp.jobs.unused.graph import Candidate, Withheld, alive_among, dead_among, withheld
 from dsh_tool_lsp.jobs.unused.survey import Survey
 from dsh_tool_lsp.meaning.symbols.outline import declaration_places
+from dsh_tool_lsp.meaning.unwritten.boundary import Boundary
 from dsh_tool_lsp.render.body import Silence
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place, in_order
@@ -31,7 +32,7 @@ async def unused(job: Job) -> Listing:
     if not isinstance(survey, Survey):
         feed = job.files.subscribe()
         await feed.take()
-        survey = Survey(await _paths(job))
+        survey = Survey(*await _paths(job))
         job.memory.unfinished.keep(key, survey, [feed])
     everywhere = Selection((), arguments.exclude, job.files.base)
     inner = evolve(job, selection=everywhere, options=evolve(job.options, possible_uses=True))
@@ -40,45 +41,55 @@ async def unused(job: Job) -> Listing:
         return await in_thread(lambda _: _listing(job, survey))
 
 
-async def _paths(job: Job) -> list[str]:
+async def _paths(job: Job) -> tuple[list[str], list[str]]:
+    """The files whose declarations are in question, and those of them that are asked about."""
     paths = [each for each in (await job.index.paths(job.index.served)).items if job.files.is_own(each)]
     chosen = [each for name in job.arguments.file_paths for each in named_among(paths, name, job.files.base)] or paths
-    return [each for each in dict.fromkeys(chosen) if job.selection.wants(each) and not os.path.islink(each)]
+    counted_ones = [each for each in paths if not job.selection.excludes(each) and not os.path.islink(each)]
+    return counted_ones, list(filter(job.selection.wants, chosen))
 
 
 def _listing(job: Job, survey: Survey) -> Listing:
-    candidates = survey.candidates
-    alive = alive_among(candidates.all)
-    dead = dead_among(candidates.all, alive)
-    places = in_order(place for each in dead for place in _dead_places(job.files, survey, each, dead))
-    doubts = {each: doubt for each in alive if (doubt := doubt_of(each, alive)) and not each.first.is_constructor}
+    alive, kinds = alive_among(survey.wanted), job.arguments.kind
+    all_dead, boundary = dead_among(survey.wanted, alive), Boundary(job.options, job.files.workspace)
+    asked = [each for each in survey.asked if not kinds or each.first.kind in kinds]
+    dead = set(asked) & all_dead
+    places = in_order(place for each in dead for place in _dead_places(job.files, survey, boundary, each, dead))
+    held = sorted(
+        filter(None, (withheld(each, alive) for each in asked if each in alive)), key=lambda each: each.unlikeliness
+    )
+    doubts = Counter(each.doubt for each in held)
     if job.arguments.possible:
-        places += in_order(_doubtful_place(job.files, *each) for each in doubts.items())
+        places += (_doubtful_place(job.files, each) for each in held)
     elif doubts:
-        counts = ", ".join(f"{count} {doubt.value}" for doubt, count in Counter(doubts.values()).most_common())
+        counts = ", ".join(f"{count} {doubt.value}" for doubt, count in doubts.most_common())
         job.remarks.note(f"with no sure use, and not listed: {counts}; {job.terms.argument('possible')} lists them")
     if imported := sum(bool(each.importers or each.is_in_list_of_exports) for each in dead):
         job.remarks.note(f"{imported} of them {'is' if imported == 1 else 'are'} still imported or exported by name")
     if not survey.is_finished:
-        left = counted(len(candidates.all) - len(alive) - len(dead), "declaration") if candidates.all else "the files"
+        unsettled = sum(each not in alive and each not in dead for each in asked)
+        left = counted(unsettled, "declaration") if survey.asked else "the files"
         job.remarks.warn(f"not settled in time: {left}; {job.terms.again}")
     for warning in list(survey.warnings)[:_MAX_WARNINGS]:
         job.remarks.warn(warning)
     job.remarks.gaps |= survey.gaps
     listing = Listing(places, (), _NONE_SURE if doubts else _NONE, job.terms)
-    listing.more_fields["withheld"] = dict(Counter(each.name.lower() for each in doubts.values()))
+    listing.more_fields["withheld"] = {doubt.name.lower(): count for doubt, count in doubts.items()}
     return listing
 
 
-def _dead_places(files: Files, survey: Survey, candidate: Candidate, dead: set[Candidate]) -> list[Place]:
-    """A member goes with its dead class."""
+def _dead_places(
+    files: Files, survey: Survey, boundary: Boundary, candidate: Candidate, dead: set[Candidate]
+) -> list[Place]:
+    """`dead` are those that are listed. A member goes with its class."""
     outermost = [
         each for each in candidate.declarations if dead.isdisjoint(map(survey.candidates.of, ancestors(each.parent)))
     ]
-    users = (candidate.users | candidate.possible_users) - {candidate}
-    has_users = any(user and not _lies_in(user, candidate) for user in users)
-    is_exported = _is_exported(files, survey, candidate)
-    labels = [*(["exported"] if is_exported else []), *(["used only by dead code"] if has_users else [])]
+    users = [each for each in candidate.all_users if each and each is not candidate and not _lies_in(each, candidate)]
+    has_users, unlisted = bool(users), [files.occurrence_of(each.first) for each in users if each not in dead]
+    is_exported = not boundary.is_closed(candidate.first.path) and _is_exported(files, survey, candidate)
+    used = f"used only by dead code, see {files.some_lines(unlisted)}" if unlisted else "used only by dead code"
+    labels = [*(["exported"] if is_exported else []), *([used] if has_users else [])]
     label = f"({', '.join(labels)})" if labels else ""
     fields = ("exported", is_exported), ("used_by_dead_code", has_users)
     return [each._replace(label=label, fields=(*each.fields, *fields)) for each in declaration_places(files, outermost)]
@@ -99,11 +110,13 @@ def _is_exported(files: Files, survey: Survey, candidate: Candidate) -> bool:
     return candidate.is_in_list_of_exports
 
 
-def _doubtful_place(files: Files, candidate: Candidate, doubt: Doubt) -> Place:
-    [place] = declaration_places(files, [candidate.first])
-    reason = doubt.name.lower()
-    label = f"not sure: {reason.replace('_', ' ')}"
-    if candidate.doubted_at and candidate.doubted_at[0] != candidate.first.path:
-        path, position = candidate.doubted_at
-        label += f", see {files.name_of(path)}:{position.line + 1}" if files.is_own(path) else ""
-    return place._replace(label=f"({label})", fields=(*place.fields, ("reason", reason)))
+def _doubtful_place(files: Files, held: Withheld) -> Place:
+    """Its own line is the place of a doubt that names no other."""
+    [place] = declaration_places(files, [held.candidate.first])
+    reason, spot = held.doubt.name.lower(), held.spot
+    label, fields = f"not sure: {reason.replace('_', ' ')}", [("reason", reason)]
+    if spot and (spot.path, spot.position) != (held.candidate.first.path, held.candidate.first.position):
+        name = files.name_of(spot.path) if files.is_own(spot.path) else os.path.basename(spot.path)
+        label += f", see {name}:{spot.position.line + 1}"
+        fields.append(("ground", f"{files.name_of(spot.path)}:{spot.position.line + 1}"))
+    return place._replace(label=f"({label})", fields=(*place.fields, *fields))

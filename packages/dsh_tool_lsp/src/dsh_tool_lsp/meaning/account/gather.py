@@ -9,6 +9,7 @@ from dsh_lsp.kit.threads import are_many, each_in_thread, sized
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.code.index.index import Index, Roles
 from dsh_tool_lsp.code.languages.catalogue import last_extension
+from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Role, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
@@ -101,17 +102,8 @@ class Gathering:
         if document not in self._about:
             its_server = self._files.server_for(document.path)
             unasked = Unasked.NOT_YET if its_server else Unasked.NO_SERVER
-            self._about[document] = self._reach(document, its_server), unasked
+            self._about[document] = reach_of(self._files, document, self._subject.language, self._server), unasked
         return self._about[document]
-
-    def _reach(self, document: Document, its_server: Server | None) -> Reach:
-        language = self._subject.language
-        is_of_its_family = language.family and document.language.family == language.family
-        if is_of_its_family or (its_server and its_server is self._server):
-            return Reach.OWN
-        if last_extension(document.path) in language.named_in:
-            return Reach.SIBLING
-        return Reach.FOREIGN if document.language.syntax.grammar else Reach.DOCUMENT
 
     def _to_parse(self, places: Sequence[Occurrence]) -> list[Occurrence]:
         """Another language's files come last, since nothing in them is listed."""
@@ -175,6 +167,16 @@ class Gathering:
         homes |= {each.document for each in switched if not landings[each]}
         landed = (at for each in switched if each.document in homes for at in landings[each])
         return {at for at in landed if isinstance(at, Occurrence) and at not in linked}
+
+
+def reach_of(files: Files, document: Document, language: Language, server: Server | None) -> Reach:
+    """What a file is to a symbol of a language, which a server answers for."""
+    is_of_its_family = language.family and document.language.family == language.family
+    if is_of_its_family or (server and files.server_for(document.path) is server):
+        return Reach.OWN
+    if last_extension(document.path) in language.named_in:
+        return Reach.SIBLING
+    return Reach.FOREIGN if document.language.syntax.grammar else Reach.DOCUMENT
 
 
 def _resolution(

@@ -128,6 +128,12 @@ class Classes:
         """All that may derive from some classes, by names alone."""
         return self.seen(await self._index.heirs({each.name for each in tops}, self._language, self._budget))
 
+    async def joining(self, tops: Collection[Declaration]) -> list[Declaration]:
+        """The heirs of some classes that have further bases."""
+        heirs = [each for each in await self.heirs(tops) if len(each.bases) > 1]
+        ancestry = await self.ancestry(heirs)
+        return [each for each in heirs if any(above in tops for above in ancestry.ancestors(each))]
+
     async def named(self, name: str) -> list[Declaration]:
         shared, key = self._pedigree.named, (self._language.family, name)
         if key not in shared and name not in self._named:

@@ -66,6 +66,14 @@ class Kinship:
         bases = [each for each in await self.classes.lineage(holders) if each not in holders]
         return await self.classes.members_named(member.name, bases)
 
+    async def beside(self, member: Declaration) -> list[Declaration]:
+        """The members of its name in the libraries' classes with which an heir mixes its class."""
+        holders = await self.holders_of(member)
+        own_line = await self.classes.lineage(holders)
+        joined = await self.classes.lineage(await self.classes.joining(holders))
+        foreign = [each for each in joined if each not in own_line and not self._files.is_own(each.path)]
+        return await self.classes.members_named(member.name, foreign)
+
     async def holders_of(self, own: Declaration) -> set[Declaration]:
         """A member's class; a type, with the blocks that add to it."""
         if own.sort is not Sort.TYPE:

@@ -45,10 +45,10 @@ def the_language_calls_it(files: Files, own: Declaration) -> Ground | None:
     return None
 
 
-def a_usual_callback(files: Files, own: Declaration) -> Ground | None:
-    """def flush(self): ..."""
-    if own.is_constructor or (own.is_member and is_like(files.language_of(own).exposure.callbacks, own.name)):
-        return Ground("bears a name that libraries call on what they are given", files.occurrence_of(own))
+def a_protocol_names_it(files: Files, own: Declaration) -> Ground | None:
+    """Object readResolve() {}"""
+    if own.is_constructor or (own.is_member and is_like(files.language_of(own).exposure.protocols, own.name)):
+        return Ground("bears a name that the language's own library looks for in any object", files.occurrence_of(own))
     return None
 
 
@@ -89,7 +89,7 @@ AT_SIGHT: Mapping[Need, SightRule] = {
     Need.ENTRY_POINT: an_entry_point,
     Need.DECORATED: a_decorator_takes_it,
     Need.IMPLICIT: the_language_calls_it,
-    Need.USUAL_CALLBACK: a_usual_callback,
+    Need.PROTOCOL: a_protocol_names_it,
     Need.DEFINES_ITS_TYPE: it_defines_its_type,
     Need.DATA: data,
     Need.LIBRARY_INTERFACE: it_may_serve_a_library,

@@ -65,11 +65,10 @@ async def a_test_is_inherited(files: Files, classes: Classes, symbol: Sequence[D
 
 
 async def _holders_with_bases(classes: Classes, symbol: Sequence[Declaration]) -> list[Declaration]:
-    """The classes of a member that a base can know of."""
+    """The classes of a member that a base can know of, and the heirs that mix one of those with another class."""
     members = [each for each in symbol if each.is_member and "unshared" not in each.marks and not each.is_constructor]
-    if all(each.owner and not each.owner.bases for each in members):
-        return []
-    return sorted(await classes.holders(members))
+    holders = await classes.holders(members)
+    return [*sorted(holders), *await classes.joining(holders)] if holders else []
 
 
 BY_KIN: Mapping[Need, KinRule] = {

@@ -1,121 +1,231 @@
-"""The members that a library may use of an object that it is given, though the object's class names no base of it.
+"""The one rule for what leaves our sight: whoever is handed a class or an object whole may need its members by name.
 
-The evidence is a call that takes the object, and a library that writes the member's name near the called function.
+A value is followed from where its class is named, through the variables, parameters and results of the project's own
+code, until a library takes it or code enumerates it. That library need not be installed.
 """
 
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+import asyncio
+from collections.abc import Iterator, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
 
-from dsh_lsp import Location
-from dsh_lsp.kit.threads import each_in_thread, joined_in_thread
+from dsh_lsp.kit.threads import each_in_thread, in_thread, joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
-from dsh_tool_lsp.asking.gaps import Cause, Found, Gap
 from dsh_tool_lsp.code.index.index import Index
+from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
-from dsh_tool_lsp.code.languages.words import name_spans, words_in
+from dsh_tool_lsp.code.languages.words import first_receiver_before, name_spans
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.calls import callee_given, calls_in
-from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.code.source.destinations import Destination, Way, parameters_of
+from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.code.source.leads import decorators_of
 from dsh_tool_lsp.meaning.kinship.classes import Classes
-from dsh_tool_lsp.meaning.servers import Servers
-from dsh_tool_lsp.meaning.unwritten.objects import variables_of, whereabouts_of
+from dsh_tool_lsp.meaning.servers import Answers, Servers
+from dsh_tool_lsp.meaning.unwritten.carriers import Carriers
+from dsh_tool_lsp.meaning.unwritten.needs import Ground
 
-_SAMPLES, _MAX_CALLS = 3, 400
+_MAX_STEPS = 5
+"""How many variables and calls a value is followed through."""
+_SAMPLES = 3
+
+
+class Wanted(Enum):
+    """Which members are in question. A serializer needs only the first kind."""
+
+    DATA = auto()
+    CODE = auto()
+
+
+class _Step(NamedTuple):
+    """What some destinations lead to: out of sight, or on to further holders of the value."""
+
+    exit: Occurrence | None
+    holders: Sequence[Declaration] = ()
 
 
 class Handovers:
     def __init__(self, files: Files, index: Index, servers: Servers, budget: Budget) -> None:
-        self._files, self._index, self._servers, self._budget = files, index, servers, budget
-        self._takers: dict[Declaration, tuple[dict[str, Occurrence], set[Gap]]] = {}
-        self._libraries: dict[str, Document] = {}
-        self._known: dict[Location, set[str]] = {}
+        self._files, self._servers, self._budget = files, servers, budget
+        self._carriers = Carriers(files, index, servers, budget)
+        self._exits: dict[tuple[Declaration, Wanted], Occurrence | None] = {}
 
-    async def taker_of(self, member: Declaration, classes: Classes) -> Found[Occurrence]:
-        """A call of a library's function that is given the member's object, and knows a member of that name."""
-        owner = member.owner
-        if not (owner and owner.name and self._files.language_of(member).blind_spots.untyped_receivers):
-            return Found([])
-        if owner not in self._takers:
-            self._takers[owner] = await self._by_member_name(await self._calls_that_take(owner, classes))
-        takers, gaps = self._takers[owner]
-        return Found([takers[member.name]] if member.name in takers else [], frozenset(gaps))
+    async def of_member(self, member: Declaration, classes: Classes) -> Ground | None:
+        exposure = self._files.language_of(member).exposure
+        if not member.is_member or not exposure.is_open_to_libraries(
+            await in_thread(lambda _: self._files.sight_of(member))
+        ):
+            return None
+        is_data = member.sort is Sort.VARIABLE or "getter" in member.marks
+        for owner in sorted(await classes.holders([member])):
+            if is_data and (marked := await asyncio.to_thread(self._marked, member, owner)):
+                return Ground(
+                    "may be read and written by its name, as it is marked for a serializer or a library", marked
+                )
+            wanted = Wanted.DATA if is_data or not owner.name else Wanted.CODE
+            if place := await self._exit_of(owner, wanted, classes):
+                return _ground("its object", place)
+        return None
 
-    async def _calls_that_take(self, owner: Declaration, classes: Classes) -> list[Occurrence]:
-        files, language = self._files, self._files.language_of(owner)
-        names, kin, writers = await whereabouts_of(files, self._index, classes, owner)
+    async def of_decorated(self, declaration: Declaration, classes: Classes) -> Ground | None:
+        """A decorator is handed the declaration itself, and may go by its name."""
+        decorators = await in_thread(lambda _: self._decorators(declaration))
+        place = await self._follow(decorators, [], Wanted.CODE, classes)
+        return place and _ground("it", place)
 
-        def in_file(document: Document) -> Iterator[Occurrence]:
-            places = [place for name in names for place in document.occurrences(name)]
-            places += variables_of(names, document)
-            if own := [each for each in kin if each.path == document.path]:
-                receivers = (place for name in language.names.own_receivers for place in document.occurrences(name))
-                places += (at for at in receivers if any(each.holds(at.path, at.start) for each in own))
-            return filter(None, (callee_given(each) for each in places if each.after(1) != "."))
+    def _marked(self, field: Declaration, owner: Declaration) -> Occurrence | None:
+        """A tag on a field, or a macro on its type. It blocks."""
+        marked = (each for each in (field, owner) if "serialized" in self._files.sight_of(each).head.modifiers)
+        return next(map(self._files.occurrence_of, marked), None)
 
-        documents = dict.fromkeys([*(files.document(each.path) for each in kin), *writers])
-        return _samples(await joined_in_thread(in_file, documents))
+    async def _exit_of(self, owner: Declaration, wanted: Wanted, classes: Classes) -> Occurrence | None:
+        if not self._files.language_of(owner).exposure.reflects:
+            return None
+        if (owner, wanted) not in self._exits:
+            self._exits[owner, wanted] = await self._follow([], [owner], wanted, classes)
+        return self._exits[owner, wanted]
 
-    async def _by_member_name(self, calls: Sequence[Occurrence]) -> tuple[dict[str, Occurrence], set[Gap]]:
-        answers = await self._servers.definitions(calls, self._budget)
-        foreign = {at: each for each in calls for at in answers.at(each) if self._files.are_foreign([at])}
-        new = [at for at in foreign if at not in self._known]
-        libraries = await each_in_thread(self._library_at, new)
-        parsed = await self._index.aside().parsed(list(filter(None, dict.fromkeys(libraries.values()))), self._budget)
+    async def _follow(
+        self, destinations: Sequence[Destination], holders: Sequence[Declaration], wanted: Wanted, classes: Classes
+    ) -> Occurrence | None:
+        """The nearest place at which the value leaves our sight."""
+        seen = set(holders)
+        for _ in range(_MAX_STEPS):
+            carried = [each for holder in holders for each in await self._carriers.of(holder, classes)]
+            carried += await joined_in_thread(lambda each: self._by_decorators(each, wanted), holders)
+            step = await self._step([*destinations, *carried], wanted, classes)
+            destinations, holders = [], [each for each in dict.fromkeys(step.holders) if each not in seen]
+            if step.exit or not holders:
+                return step.exit
+            seen.update(holders)
+        return None
 
-        def learn(function: Location) -> set[str]:
-            library = libraries[function]
-            return _members_known_to(function, library) if library and library in parsed.items else set()
+    def _by_decorators(self, holder: Declaration, wanted: Wanted) -> list[Destination]:
+        """A decorator is handed a class whole, and may serialize what a function returns. It blocks."""
+        is_handed = holder.sort is Sort.TYPE or (holder.sort is Sort.FUNCTION and wanted is Wanted.DATA)
+        return self._decorators(holder) if is_handed else []
 
-        self._known |= await each_in_thread(learn, new)
-        late = {each for each in parsed.gaps if each.cause is Cause.NO_TIME}
-        return {name: call for at, call in foreign.items() for name in self._known[at]}, answers.gaps(calls) | late
+    def _decorators(self, declaration: Declaration) -> list[Destination]:
+        home = self._files.document(declaration.path)
+        taking = (
+            each for each in decorators_of(declaration, home) if not home.language.calling.is_plain_decorator(each.name)
+        )
+        return [Destination(Way.ARGUMENT, name) for each in taking if (name := _last_name(each))]
 
-    def _library_at(self, function: Location) -> Document | None:
-        """The declarations of a whole platform may fill one file. It blocks."""
-        path = self._files.path_of(function)
-        if path and path not in self._libraries:
-            self._libraries[path] = self._files.document(path).at_any_size()
-        return self._libraries[path] if path else None
+    async def _step(self, destinations: Sequence[Destination], wanted: Wanted, classes: Classes) -> _Step:
+        destinations = [each for each in _samples(destinations) if _bears_on(each, wanted)]
+        for each in destinations:
+            if each.way is Way.ENUMERATED:
+                return _Step(each.name)
+        asked = await in_thread(lambda _: {each: _deciding(each) for each in destinations})
+        unknown = [each for each in asked.values() if each and not each.role.declaration]
+        answers = await self._servers.definitions(list(dict.fromkeys(unknown)), self._budget)
+        classes.unanswered |= answers.gaps(unknown)
+        meanings = await each_in_thread(lambda name: self._meant(name, answers), filter(None, asked.values()))
+        within: list[tuple[Destination, Occurrence, Declaration]] = []
+        for destination, name in asked.items():
+            if name is None:
+                continue
+            meant = meanings[name]
+            if await self._is_an_exit(destination, name, meant, answers, classes):
+                return _Step(name)
+            within += ((destination, name, each) for each in meant if self._files.is_own(each.path))
+        return _Step(None, await joined_in_thread(lambda each: self._onward(*each, wanted), within))
+
+    def _meant(self, name: Occurrence, answers: Answers) -> list[Declaration]:
+        """It blocks."""
+        landings = [name] if name.role.declaration else map(self._files.name_at, answers.at(name))
+        return [each.role.declaration for each in landings if each and each.role.declaration]
+
+    async def _is_an_exit(
+        self,
+        destination: Destination,
+        name: Occurrence,
+        meant: Sequence[Declaration],
+        answers: Answers,
+        classes: Classes,
+    ) -> bool:
+        is_called = destination.way in (Way.ARGUMENT, Way.RECEIVED) and name == destination.name
+        if self._files.are_foreign(answers.at(name)):
+            exposure = name.document.language.exposure
+            if not is_called:
+                return not exposure.open_parameters  # else the variable's type says what is needed
+            return not meant or any(map(exposure.may_look_inside, meant))
+        if meant:
+            stubs = name.document.language.names.stub_of
+            return is_called and all(stubs(each.path) for each in meant)
+        if not answers.has(name):
+            return False
+        # It leads nowhere, or to an import that does. A name that the project declares is taken for the project's.
+        root = await in_thread(lambda _: _is_imported(name))
+        return root if not is_called else root or not await classes.named(name.name)
+
+    def _onward(
+        self, destination: Destination, name: Occurrence, meant: Declaration, wanted: Wanted
+    ) -> Iterator[Declaration]:
+        """The project's own holders of the value, after one destination. It blocks."""
+        if destination.way is Way.ARGUMENT and name == destination.name:
+            function = self._constructor_of(meant) if meant.sort is Sort.TYPE else meant
+            if function and function.sort is Sort.FUNCTION:
+                yield from _given(destination, parameters_of(function, self._files.document(function.path)))
+        elif destination.way is not Way.RECEIVED:
+            yield meant
+            if meant.owner and meant.sort is Sort.VARIABLE and wanted is Wanted.DATA:
+                yield meant.owner  # a serializer goes down through the fields
+
+    def _constructor_of(self, holder: Declaration) -> Declaration | None:
+        declared = self._files.document(holder.path).facts.declarations
+        return next((each for each in declared if each.owner == holder and each.is_constructor), None)
 
 
-def _samples(callees: Sequence[Occurrence]) -> list[Occurrence]:
-    """A few of those that are written alike."""
-    alike: dict[tuple[str, str], list[Occurrence]] = {}
-    for each in dict.fromkeys(callees):
-        alike.setdefault((each.receiver, each.name), []).append(each)
-    return [each for some in alike.values() for each in some[:_SAMPLES]][:_MAX_CALLS]
+def _ground(what: str, place: Occurrence) -> Ground:
+    taker = ".".join(filter(None, [place.receiver, place.name]))[:100]
+    return Ground(f"may be needed by its name, as {what} goes whole to a library or an enumeration ({taker})", place)
 
 
-def _members_known_to(function: Location, library: Document) -> set[str]:
-    """Those that it writes, those of the types that it names and their bases, and those that its class calls."""
-    offset, declarations = library.grid.offset(function.range.start), library.facts.declarations
-    around = [each for each in declarations if each.name and each.holds(each.path, offset)]
-    around = [each for each in around if each.sort is not Sort.NAMESPACE]
-    if not around:
-        return set()
-    own, outermost = max(around), min(around)
-    types = _types_named(words_in(library.text[slice(*own.extent)]), declarations)
-    heads = (word for each in types for word in _words_of_head(each, library))
-    known = {name for each in (own, *types, *_types_named(heads, declarations)) for name in _members_in(each, library)}
-    return known.union(each.name for each in calls_in(library, *outermost.extent) if each.role.member)
+def _bears_on(destination: Destination, wanted: Wanted) -> bool:
+    if wanted is Wanted.DATA:
+        return True
+    takes_data = is_like(destination.name.document.language.exposure.data_takers, destination.name.name)
+    return destination.way not in (Way.ENUMERATED, Way.RECEIVED) and not (
+        destination.way is Way.ARGUMENT and takes_data
+    )
 
 
-def _types_named(words: Iterable[str], declarations: Sequence[Declaration]) -> list[Declaration]:
-    """A variable with a capital may stand for a type."""
-    names = {each for each in words if each.lstrip("_")[:1].isupper()}
-    return [each for each in declarations if each.name in names and each.sort in (Sort.TYPE, Sort.VARIABLE)]
+def _deciding(destination: Destination) -> Occurrence | None:
+    """The name whose meaning says where the value goes. What a list's `append` takes, that list holds. It blocks."""
+    name, exposure = destination.name, destination.name.document.language.exposure
+    if destination.way not in (Way.ARGUMENT, Way.RECEIVED) or destination.keyword:
+        return name
+    if not is_like(exposure.plain_takers, name.name):
+        return name
+    if destination.way is Way.ARGUMENT and is_like(exposure.keepers, name.name) and name.receiver.isidentifier():
+        return name.document.written(name.receiver, name.document.text.rindex(name.receiver, 0, name.start))
+    return None
 
 
-def _words_of_head(named: Declaration, library: Document) -> list[str]:
-    """Its bases, or all that an alias stands for."""
-    if named.sort is Sort.VARIABLE or named.kind == "type":
-        return words_in(library.text[slice(*named.extent)])
-    return [word for base in named.bases for word in words_in(base.written)]
+def _is_imported(name: Occurrence) -> bool:
+    """Whether an import brings in the name, or what it is a member of. It blocks."""
+    root = first_receiver_before(name.document.text, name.start) or name.name
+    return any(each.role.imported for each in name.document.occurrences(root)[:_SAMPLES])
 
 
-def _members_in(holder: Declaration, library: Document) -> set[str]:
-    """Those that it declares, and those that it writes after a dot."""
-    text, declarations, (start, end) = library.text, library.facts.declarations, holder.extent
-    first, last = (bisect_left(declarations, at, key=lambda each: each.offset) for at in (start, end))
-    written = {text[at:to] for at, to in name_spans(text, start, end) if text.endswith(".", 0, at)}
-    return written.union(each.name for each in declarations[first:last] if each.is_member and each != holder)
+def _last_name(written: Occurrence) -> Occurrence | None:
+    """`route` of `app.route`."""
+    spans = list(name_spans(written.document.text, *written.span))
+    return Occurrence(written.document, *spans[-1]) if spans else None
+
+
+def _given(argument: Destination, parameters: Sequence[Declaration]) -> Sequence[Declaration]:
+    """What has no parameter of its own goes to the last."""
+    if argument.keyword:
+        return [each for each in parameters if each.name == argument.keyword] or parameters[-1:]
+    return parameters[argument.position : argument.position + 1] or parameters[-1:]
+
+
+def _samples(destinations: Sequence[Destination]) -> list[Destination]:
+    """A few of the calls that are written alike."""
+    alike: dict[object, list[Destination]] = {}
+    for each in dict.fromkeys(destinations):
+        is_a_call = each.way is Way.ARGUMENT
+        alike.setdefault((each.name.receiver, each.name.name, *each[2:]) if is_a_call else each, []).append(each)
+    return [each for some in alike.values() for each in some[:_SAMPLES]]

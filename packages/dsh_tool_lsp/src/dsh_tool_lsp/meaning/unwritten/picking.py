@@ -2,14 +2,17 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 
 from dsh_lsp.kit.threads import in_thread, joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.gaps import Found
 from dsh_tool_lsp.code.index.index import Index
-from dsh_tool_lsp.code.index.resolver import Link
+from dsh_tool_lsp.code.index.resolver import Fit, Link
+from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.destinations import Way, destinations_of
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.kinship.classes import Classes
 from dsh_tool_lsp.meaning.unwritten.objects import variables_of, whereabouts_of
@@ -34,11 +37,31 @@ class Picking:
                 self._from_classes[own.owner] = await self._from_its_class(own.owner, classes)
             return self._from_classes[own.owner]
         home = self._files.document(own.path)
-        may_be_held = home.language.blind_spots.untyped_receivers and home.language.modules.needs_import
-        importers = classes.seen(await self.importers(home.path)) if may_be_held else []
-        if home not in self._from_modules:
-            self._from_modules[home] = await in_thread(lambda _: self._from_its_module(home, importers))
-        return self._from_modules[home]
+        if own.scope:
+            is_picked = home.language.exposure.picks_names(home.text[slice(*own.scope)])
+            return self._files.occurrence_of(own.parent or own) if is_picked else None
+        offering = [home]
+        for module in offering:
+            if picker := await self._from_a_module(module, classes):
+                return picker
+            links = classes.seen(await self.importers(module.path)) if _may_be_held(module) else []
+            passing_on = await joined_in_thread(partial(self._passing_on, own.name), links)
+            offering += (each for each in dict.fromkeys(passing_on) if each not in offering)
+        return None
+
+    async def _from_a_module(self, module: Document, classes: Classes) -> Occurrence | None:
+        if module not in self._from_modules:
+            importers = classes.seen(await self.importers(module.path)) if _may_be_held(module) else []
+            self._from_modules[module] = await in_thread(lambda _: self._from_its_module(module, importers))
+        return self._from_modules[module]
+
+    def _passing_on(self, name: str, link: Link) -> list[Document]:
+        """The importer, if it offers a name of the module as its own: `export * from "./checks"`. It blocks."""
+        document, written = link.document, link.written
+        taken = [at for each, at in zip(written.names, written.name_offsets, strict=True) if each == name]
+        is_a_package = Path(document.path).stem in document.language.modules.package_files
+        is_offered = any(is_a_package or document.written(name, at).role.in_exports for at in taken)
+        return [document] if link.fit is not Fit.DOUBTFUL and (written.takes_all or is_offered) else []
 
     async def _from_its_class(self, owner: Declaration, classes: Classes) -> Occurrence | None:
         """In its class, in a base or in an heir; or on a variable that holds one of its objects."""
@@ -59,6 +82,10 @@ class Picking:
         return next(filter(None, (_held_whole(each, word) for each in importers)), None)
 
 
+def _may_be_held(module: Document) -> bool:
+    return module.language.blind_spots.untyped_receivers and module.language.modules.needs_import
+
+
 def _picked_from(names: Collection[str], document: Document) -> Iterator[Occurrence]:
     exposure, receivers = document.language.exposure, document.language.names.own_receivers
     return (each for each in variables_of(names, document) if exposure.picks_from(document.text, each.span, receivers))
@@ -74,6 +101,13 @@ def _held_whole(link: Link, word: str) -> Occurrence | None:
         return link.place
     for place in (place for name in names for place in document.occurrences(name) if place.after(1) != "."):
         role = place.role
-        if not (role.text or role.imported or role.declaration or role.keyword):
+        if not (role.text or role.imported or role.declaration or role.keyword or _is_only_looked_at(place)):
             return place
     return None
+
+
+def _is_only_looked_at(module: Occurrence) -> bool:
+    """As in `monkeypatch.setattr(mail, "send", fake)`, which names the one member that it needs."""
+    plain, following = module.document.language.exposure.plain_takers, module.after(4).lstrip(", ")[:1]
+    calls = (each for each in destinations_of(module) if each.way is Way.ARGUMENT and is_like(plain, each.name.name))
+    return following in ("'", '"') and any(calls)

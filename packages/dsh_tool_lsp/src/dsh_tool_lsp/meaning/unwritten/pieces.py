@@ -29,5 +29,5 @@ class Pieces:
                     document = files.document(paths[piece])
                     place = document.written(piece, max(document.text.find(piece), 0))
                     whole = next(iter(document.occurrences(piece)), place)
-                    return Ground(f"may be pasted together by code in {files.name_of(document.path)}", whole)
+                    return Ground("may be pasted together by code", whole)
         return None

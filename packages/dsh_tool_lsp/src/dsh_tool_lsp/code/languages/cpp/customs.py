@@ -13,13 +13,15 @@ class CppNewNames(NewNames):
         "register requires restrict return short signed sizeof static static_assert struct switch template this "
         "throw true try typedef typeid typename union unsigned using virtual void volatile while xor "
     )
+    special_functions = "main"
 
 
 class CppExposure(Exposure):
     entry_points = (
         r"w?main|(Dll|Win|wWin)Main|(PyInit|Java|JNI|luaopen|Init)_\w+|LLVMFuzzer\w+|\w+_IRQHandler|[A-Z\d_]+"
     )
-    callbacks = (
+    reflects = False
+    protocols = (
         r"c?r?(begin|end)|size|empty|data|swap|get|push_(back|front)|insert|(try_|un)?lock(_shared)?|(de)?allocate|"
         r"await_\w+|what|min|max|PrintTo"
     )

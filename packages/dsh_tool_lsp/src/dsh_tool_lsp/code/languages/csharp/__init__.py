@@ -41,6 +41,7 @@ class CSharpNames(Names):
 
 
 class CSharpCalling(Calling):
+    names_arguments = True
     constructors_bear_class_name = True
     implicit_methods = "ToString|Equals|GetHashCode|Dispose(Async)?|Get(Async)?Enumerator|GetAwaiter|Deconstruct"
 

@@ -14,7 +14,7 @@ class CSharpNewNames(NewNames):
 
 
 class CSharpExposure(Exposure):
-    callbacks = r"Configure\w*|Invoke(Async)?|On[A-Z]\w*|Add|Select\w*|Where"
+    protocols = r"Configure\w*|Invoke(Async)?|On[A-Z]\w*|Add|Select\w*|Where"
 
     def is_entry_point(self, sight: Sight) -> bool:
         return sight.declaration.name in ("Main", "Program", "Startup") or "entry" in sight.head.modifiers

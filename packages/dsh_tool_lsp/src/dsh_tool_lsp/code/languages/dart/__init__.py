@@ -22,6 +22,7 @@ class DartNames(Names):
 
 
 class DartCalling(Calling):
+    names_arguments = True
     constructors_bear_class_name = True
     plain_decorators = r"override|[dD]eprecated|protected|mustCallSuper|visibleFor\w+"
     implicit_methods = "toString|hashCode|call|toJson|noSuchMethod"

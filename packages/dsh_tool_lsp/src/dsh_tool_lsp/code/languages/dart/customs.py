@@ -14,12 +14,15 @@ class DartNewNames(NewNames):
         "assert break case catch class const continue default do else enum extends false final finally for if in "
         "is new null rethrow return super switch this throw true try var void while with "
     )
+    special_functions = "main"
+    special_members = "toString|hashCode|call|toJson|noSuchMethod"
 
     def hides(self, name: str, declaration: Declaration, path: str, offset: int) -> bool:
         return name.startswith("_") and not declaration.name.startswith("_") and path != declaration.path
 
 
 class DartExposure(Exposure):
+    reflects = False
     plain_bases = r"Object|\w*(Exception|Error)"
 
     def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:

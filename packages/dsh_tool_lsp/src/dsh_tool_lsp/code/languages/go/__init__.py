@@ -59,6 +59,7 @@ class GoNames(Names):
 
 class GoVisibility(Visibility):
     bare_members = False
+    locals_keep_to_blocks = True
     keys_name_methods = False
 
     def is_hidden(self, declaration: Declaration, path: str) -> bool:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
 
 
 class GoNewNames(NewNames):
@@ -15,6 +15,15 @@ class GoNewNames(NewNames):
         "_ break case chan const continue default defer else fallthrough for func go goto if import interface map "
         "package range return select struct switch type var "
     )
+    special_functions = "init|main"
+    special_members = r"(Go)?String|Error|(Unm|M)arshal(JSON|Text|Binary|XML)"
+
+    def is_special(self, name: str, declaration: Declaration) -> bool:
+        is_a_field = declaration.is_member and declaration.sort is Sort.VARIABLE
+        return not is_a_field and super().is_special(name, declaration)
+
+    def is_hidden_from_libraries(self, name: str) -> bool:
+        return not name[0].isupper()
 
     def hides(self, name: str, declaration: Declaration, path: str, offset: int) -> bool:
         is_elsewhere = os.path.dirname(path) != os.path.dirname(declaration.path)
@@ -26,6 +35,15 @@ class GoExposure(Exposure):
     entry_points = "main|init|_"
     interfaces_need_a_method = True
     dispatch_in_file = r"//go:linkname|MethodByName\([^\"]"
+    open_parameters = r"\bany\b|\binterface\s*\{\s*\}"
+    plain_takers = (
+        r"len|cap|copy|delete|close|panic|[FS]?[pP]rint(f|ln)?|(Error|Fatal|Log|Panic)(f|ln)?|\w*Equal|\w*Nil|"
+        r"Pointer|Sizeof|Store|Load\w*|Put|Push\w*|Slice(Stable)?|As|WithValue|SetFinalizer"
+    )
+    data_takers = r"(Unm|M)arshal\w*|Encode|Decode"
+
+    def is_open_to_libraries(self, member: Sight) -> bool:
+        return member.declaration.name[0].isupper()
 
     def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
         is_inner = "internal" in sight.folders or sight.package == ("main",)

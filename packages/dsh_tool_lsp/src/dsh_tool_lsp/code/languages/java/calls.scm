@@ -7,3 +7,6 @@
 (variable_declarator name: (_) @holder value: (_) @held)
 
 ((method_invocation name: (_) @_loader) @loader (#eq? @_loader "forName"))
+
+(binary_expression) @consumed
+[(return_statement (_) @returned) (method_declaration type: (_) @returned)]

@@ -16,6 +16,7 @@ class JavaNewNames(NewNames):
         "throws transient true try void volatile while "
     )
     functions_stand_apart = True
+    special_members = r"toString|hashCode|finalize|(read|write)(Object|Resolve|Replace)"
 
     def moves(self, sight: Sight, name: str, files: Collection[str]) -> Mapping[str, str]:
         declaration = sight.declaration
@@ -25,10 +26,20 @@ class JavaNewNames(NewNames):
 
 
 class JavaExposure(Exposure):
-    callbacks = r"(get|set|is)[A-Z]\w*|(read|write)(Object\w*|Resolve|Replace)|valueOf|fromString|finalize|clone"
+    protocols = r"(get|set|is)[A-Z]\w*|(read|write)(Object\w*|Resolve|Replace)|valueOf|finalize|clone"
+    open_parameters = r"\b(Object|Class|Type|[A-Z])\b"
+    plain_takers = (
+        r"print(f|ln)?|format|append|valueOf|toString|equals|hash(Code)?|requireNonNull|assert\w*|arraycopy|copyOf|"
+        r"add(All)?|put\w*|get\w*|set|remove|contains\w*|indexOf|push|offer|of\w*|asList|singleton\w*|"
+        r"debug|info|warn|error|\w*Exception"
+    )
     interfaces_need_a_method = True
     plain_bases = r"Object|Serializable|Cloneable|\w*(Exception|Error)"
     dispatch_in_class = r"get(Declared)?Methods\(|get(Declared)?Method\(\s*[^\"\s]"
+
+    def is_open_to_libraries(self, member: Sight) -> bool:
+        """Serializers read private fields too."""
+        return member.declaration.sort is Sort.VARIABLE or "exported" in member.head.modifiers
 
     def is_entry_point(self, sight: Sight) -> bool:
         return sight.declaration.name in ("main", "premain", "agentmain") or "entry" in sight.head.modifiers

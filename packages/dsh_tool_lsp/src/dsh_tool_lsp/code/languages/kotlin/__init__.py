@@ -33,6 +33,7 @@ class KotlinNames(Names):
 
 
 class KotlinCalling(Calling):
+    names_arguments = True
     plain_decorators = r"Deprecated|Suppress|Jvm\w+|Throws|OptIn"
     implicit_methods = (
         r"toString|equals|hashCode|compareTo|invoke|iterator|contains|[gs]et(Value)?|component\d+|inc|dec|not|"

@@ -13,10 +13,12 @@ class LuaNewNames(NewNames):
         "and break do else elseif end false for function goto if in local nil not or repeat return then true until "
         "while "
     )
+    special_members = r"__\w+"
 
 
 class LuaExposure(Exposure):
-    callbacks = "setup|init|load|update|draw|new"
+    protocols = "setup|init|load|update|draw|new"
+    plain_takers = r"print|type|tostring|assert|error|[gs]etmetatable|raw\w+|insert|remove"
     dispatch_in_file = r"\b(_G|_ENV|self|M)\[\s*+(?![\"']\w|\d)"
 
     def is_entry_point(self, sight: Sight) -> bool:

@@ -45,6 +45,7 @@ class PhpVisibility(Visibility):
 
 
 class PhpCalling(Calling):
+    names_arguments = True
     constructors = ("__construct",)
     plain_decorators = r"Override|Deprecated|ReturnTypeWillChange|Pure"
     implicit_methods = r"__\w+"

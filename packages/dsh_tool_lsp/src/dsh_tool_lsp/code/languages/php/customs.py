@@ -17,6 +17,7 @@ class PhpNewNames(NewNames):
     )
     members_may_be_reserved = True
     functions_stand_apart = True
+    special_members = r"__\w+"
 
     def moves(self, sight: Sight, name: str, files: Collection[str]) -> Mapping[str, str]:
         """An autoloader finds a class of a namespace by its file's name."""
@@ -27,7 +28,9 @@ class PhpNewNames(NewNames):
 
 
 class PhpExposure(Exposure):
-    callbacks = r"(get|set|is|has|scope)[A-Z]\w*|\w+Action|handle|boot|register|up|down|run|rules|authorize"
+    protocols = r"(get|set|is|has)[A-Z]\w*"
+    plain_takers = r"print_r|var_dump|count|isset|empty|is_\w+|in_array|array_\w+|get_class|assert\w*|\w*Exception"
+    data_takers = r"json_encode|serialize|get_object_vars"
     plain_bases = r"\w*(Exception|Error)"
     dispatch_in_class = r"(->|::)\{?\$\w+\}?\(|\[\s*\$this\s*,\s*\$"
     dispatch_in_file = r"(?<![>:\w])\$\w+\(|call_user_func\w*\(\s*\$"

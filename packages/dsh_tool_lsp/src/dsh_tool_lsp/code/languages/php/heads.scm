@@ -3,3 +3,4 @@
 (comment) @aside
 [(property_declaration) (const_declaration)] @whole
 (const_declaration) @modifier.plain
+((_ (visibility_modifier) @_access) @modifier.private (#eq? @_access "private"))

@@ -111,6 +111,7 @@ class PythonCalling(Calling):
         r"(lru_)?cache|(async)?contextmanager|dataclass|total_ordering|runtime_checkable|unique"
     )
     implicit_methods = r"__\w+__"
+    names_arguments = True
 
 
 class Python(Language):

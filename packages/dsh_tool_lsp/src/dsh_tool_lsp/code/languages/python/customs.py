@@ -11,7 +11,9 @@ from dsh_tool_lsp.code.languages.values import Declaration
 
 
 class PythonNewNames(NewNames):
-    reserved = " ".join(keyword.kwlist)
+    reserved = " ".join([*keyword.kwlist, "__debug__"])
+    special_functions = r"__(all|dir|getattr|path)__"
+    special_members = r"__\w+__"
 
     def hides(self, name: str, declaration: Declaration, path: str, offset: int) -> bool:
         """Inside a class, two underscores in front make a name that class's alone."""
@@ -20,21 +22,30 @@ class PythonNewNames(NewNames):
 
 
 class PythonExposure(Exposure):
-    entry_points = (
-        r"__\w+__|main|setup|app|application|(create|make)_app|(lambda_)?handler|(up|down)grade|load_tests|"
-        r"pytest_\w+|pytestmark|(setUp|tearDown)Module|(un)?load_\w+_extension|Command|Migration"
+    entry_points = r"__\w+__|main|load_tests|(setUp|tearDown)Module"
+    protocols = r"keys|_[a-z]\w*_"
+    plain_takers = (
+        r"print|len|id|type|repr|str|int|float|bool|hash|iter|next|any|all|min|max|sum|zip|enumerate|map|filter|super|"
+        r"isinstance|issubclass|callable|(get|set|has|del)attr|__(new|setattr)__|object|reload|TypeVar|NewType|"
+        r"append(left)?|extend|insert|add|discard|remove|index|count|get|pop|setdefault|update|put|join|"
+        r"(deep)?copy|replace|ref|partial|wraps|suppress|raises|warns|assert\w*|debug|info|warn(ing)?|error|"
+        r"[A-Z]\w*(Error|Exception)"
     )
-    callbacks = (
-        r"read(line|lines|into|able)?|write(lines)?|writable|flush|close|seek(able)?|tell|fileno|isatty|keys|items|"
-        r"send|throw|aclose|find_spec|(create|exec)_module|process_\w+|pytest_\w+|_repr_\w+_|_missing_|Meta|Config"
+    data_takers = r"dumps|asdict|astuple"
+    found_by_path = r"/(\d[^/]*|[^/]+\.[^/]+|lambda_function|handler|\w+file)\.py$"
+    plain_bases = (
+        r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Error|Exception|Warning)|"
+        r"str|bytes|int|float|tuple|list|dict|(frozen)?set|(Mutable)?(Mapping|Sequence|Set)|Itera(ble|tor)"
     )
-    plain_bases = r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Error|Exception|Warning)"
     dispatch_in_class = r"(getattr|getmembers|dir|vars)\(\s*(self|cls)\s*(\)|,\s*+(?!f?[\"']\w))"
     dispatch_in_file = r"\b(globals|locals|vars)\(\)|sys\.modules\[__name__\]|\b(eval|exec|Fire)\("
     registering = r"__init_subclass__|__subclasses__|metaclass\s*=(?!\s*(abc\.)?ABCMeta)"
 
     def is_private(self, sight: Sight) -> bool:
         return sight.declaration.name.startswith("_")
+
+    def is_open_to_libraries(self, member: Sight) -> bool:
+        return not self.is_private(member)
 
     def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
         is_offered = any(os.path.basename(path) == "__init__.py" for path in (sight.declaration.path, *importers))

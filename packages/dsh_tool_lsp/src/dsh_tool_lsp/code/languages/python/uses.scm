@@ -1,5 +1,6 @@
 (comment) @comment
 (string_content) @string
+[(string_start) (type_conversion) (format_specifier)] @sign
 (expression_statement . [(string) (concatenated_string)] @documentation .)
 (type) @quoted @as.type
 (generic_type (identifier) @_name (#eq? @_name "Literal")) @literal

@@ -11,6 +11,7 @@ class RubyNewNames(NewNames):
         "alias and begin break case class def do else elsif end ensure false for if in module next nil not or redo "
         "rescue retry return self super then true undef unless until when while yield "
     )
+    special_members = "initialize|method_missing"
 
 
 class RubyExposure(Exposure):

@@ -26,7 +26,7 @@ def _doc_comment_before(passage: Passage) -> str:
 
 class RustSyntax(Syntax):
     grammar = "tree_sitter_rust:language"
-    name_nodes = ("identifier", "type_identifier", "field_identifier")
+    name_nodes = ("identifier", "type_identifier", "field_identifier", "shorthand_field_identifier")
     inner_names: ClassVar = {
         "field_expression": "field",
         "scoped_identifier": "name",
@@ -69,6 +69,7 @@ class RustNames(Names):
 
 class RustVisibility(Visibility):
     bare_members = False
+    locals_keep_to_blocks = True
     methods_need_calls = True
     types_apart = True
     closed_types = True

@@ -15,6 +15,7 @@ class RustNewNames(NewNames):
         "fn for if impl in let loop macro match mod move mut override priv pub ref return self static struct super "
         "trait true try type typeof unsafe unsized use virtual where while yield "
     )
+    special_functions = "main"
 
     def can_coexist(self, one: Declaration, other: Declaration) -> bool:
         if one.is_member and other.is_member:
@@ -36,6 +37,7 @@ class RustNewNames(NewNames):
 
 class RustExposure(Exposure):
     entry_points = "main|_"
+    reflects = False
 
     def is_plain_value(self, sight: Sight) -> bool:
         return "assert" not in sight.after_its_name

@@ -20,6 +20,7 @@
 ; In a pattern, a capital letter begins a constant or a variant.
 (let_declaration pattern: (_) @name (#not-match? @name "[A-Z]")) @variable
 (let_declaration pattern: (identifier) @is.function value: (closure_expression))
+(field_pattern name: (shorthand_field_identifier) @name) @variable
 (const_item name: (_) @name) @variable
 (static_item name: (_) @name) @variable
 (field_declaration name: (_) @name) @variable

@@ -12,3 +12,17 @@
   (#eq? @_name "path"))
 (function_item parameters: (parameters [(parameter) (self_parameter)] @required))
 (function_signature_item parameters: (parameters [(parameter) (self_parameter)] @required))
+; A macro that is none of the language's own is given each field and variant.
+((attribute_item (attribute) @_attribute)
+  .
+  [(attribute_item) (line_comment)]*
+  .
+  [(struct_item) (enum_item)] @modifier.serialized
+  (#match? @_attribute "\\bderive\\s*\\(")
+  (#not-match? @_attribute "\\bderive\\s*\\((\\s*(Clone|Copy|Debug|Default|Hash|(Partial)?(Eq|Ord))\\s*,?)*\\s*\\)"))
+((attribute_item (attribute) @_attribute)
+  .
+  [(attribute_item) (line_comment)]*
+  .
+  [(field_declaration) (enum_variant)] @modifier.labelled
+  (#match? @_attribute "\\brename\\s*="))

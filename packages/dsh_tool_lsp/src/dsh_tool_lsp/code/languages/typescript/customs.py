@@ -10,11 +10,6 @@ from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 from dsh_tool_lsp.code.languages.values import Declaration
 
-_LOADED_BY_PATH = re.compile(
-    r"/(pages|routes|api|functions|middleware|plugins|migrations|__mocks__)/"
-    r"|/(\+[^/]*|page|layout|route|template|loading|error|not-found|root|middleware|proxy|hooks\.\w+|gatsby-\w+"
-    r"|instrumentation|extension|handler|[gG](ulp|runt)file|[^/]*\.(config|stories|d))\.\w+$"
-)
 _RUNNERS = {
     "vitest": ["npx", "vitest", "run"],
     "jest": ["npx", "jest"],
@@ -46,6 +41,8 @@ class ScriptNewNames(NewNames):
         "public return static super switch this throw true try typeof undefined var void while with yield "
     )
     members_may_be_reserved = True
+    special_functions = "arguments|eval"
+    special_members = "constructor|prototype|__proto__|then|toString|toJSON|valueOf"
 
     def can_coexist(self, one: Declaration, other: Declaration) -> bool:
         """A type is no value."""
@@ -54,25 +51,29 @@ class ScriptNewNames(NewNames):
 
 
 class ScriptExposure(Exposure):
-    entry_points = r"main|handler|(de)?activate"
-    callbacks = (
-        r"ng[A-Z]\w+|on(Module|Application)\w+|\w+Callback|handleEvent|return|throw|write|end|close|dispose|inspect|"
-        r"apply|transform|install"
+    protocols = "return|throw"
+    plain_takers = (
+        r"log|warn|error|info|debug|expect|assert\w*|equal|\w+Equal|to[A-Z]\w*|spyOn|String|Boolean|isArray|is|freeze|"
+        r"push|unshift|splice|concat|includes|indexOf|add|set|get|has|delete|resolve|reject|all|bind|call|apply|"
+        r"map|filter|forEach|reduce|(Weak)?(Map|Set|Ref)|\w*Error|[gs]etPrototypeOf"
     )
-    plain_bases = r"\w*Error"
+    data_takers = r"stringify|parse|json|structuredClone|keys|values|entries|assign"
+    found_by_path = (
+        r"/(pages|routes|api|functions|__mocks__)/"
+        r"|/(\+[^/]*|route|middleware|proxy|instrumentation|extension|handler|\w+file|[^/]*\.(config|stories|server))\.\w+$"
+    )
+    plain_bases = r"\w*Error|Array|Map|Set"
     marks_exports = True
     dispatch_in_class = r"\bthis(\s+as\s[^)]*\))?(\?\.)?\[\s*+(?![\"'`]\w|\d|Symbol)"
     dispatch_in_file = r"\beval\(|\b(window|globalThis|exports)\[\s*+(?![\"'`]\w)"
 
     def is_entry_point(self, sight: Sight) -> bool:
-        """A framework loads a file by its path, and a declaration file describes what is elsewhere."""
-        path = "/".join(["", *sight.folders, os.path.basename(sight.declaration.path)])
-        if re.search(r"\.d\.\w+$|\.(vue|svelte|astro|mdx)$", path):
+        """A declaration file describes what is elsewhere, and a component's template sees all its names."""
+        if re.search(r"\.d\.\w+$|\.(vue|svelte|astro|mdx)$", sight.declaration.path):
             return True
         if sight.declaration.kind == "interface" and re.search(r"\bdeclare\s+(global|module)\b", sight.text):
             return True
-        is_loaded = "exported" in sight.head.modifiers and bool(_LOADED_BY_PATH.search(path))
-        return is_loaded or super().is_entry_point(sight)
+        return super().is_entry_point(sight)
 
     def is_private(self, sight: Sight) -> bool:
         is_a_module = bool(re.search(r"(?m)^(import|export)\b|\brequire\(", sight.text))

@@ -111,6 +111,7 @@ class WithJsxNames(Names):
 
 class WithJsxVisibility(Visibility):
     bare_members = False
+    locals_keep_to_blocks = True
 
 
 class WithJsxCalling(Calling):

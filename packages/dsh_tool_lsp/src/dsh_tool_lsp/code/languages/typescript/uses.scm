@@ -1,6 +1,7 @@
 [(comment) (html_comment) (hash_bang_line)] @comment
 (string_fragment) @string
 (regex_pattern) @prose
+(regex_flags) @sign
 
 [(property_identifier) (private_property_identifier)] @member
 (nested_type_identifier name: (_) @member)

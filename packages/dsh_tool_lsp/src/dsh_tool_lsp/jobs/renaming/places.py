@@ -1,26 +1,31 @@
 """The places of a rename, each with its new text: the account's, held against the server's own rename."""
 
 from collections.abc import Mapping
+from functools import partial
 
-from attrs import Factory, define
+from attrs import Factory, define, evolve
 
 from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.renaming import Rename
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.remarks import cause_of
+from dsh_tool_lsp.asking.selection import Selection
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.renaming.family import Family
 from dsh_tool_lsp.meaning.account.account import Account
+from dsh_tool_lsp.meaning.account.evidence import LIKELY
 from dsh_tool_lsp.meaning.account.other_names import generated_names
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Reason, Text
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.targets.target import target_at
 from dsh_tool_lsp.meaning.uses import whole_account
+
+_OF_ANOTHER_SYMBOL = ("declares_another", "resolves_elsewhere")
 
 
 @define
@@ -32,14 +37,23 @@ class Places:
     by_server: dict[Occurrence, str] = Factory(dict)
     """What the server's own rename writes, where that is more than the name."""
     servers_refusal: str = ""
+    of_others: set[Occurrence] = Factory(set)
+    """Where the name is declared for another symbol, or resolves to one."""
+    likely: set[Occurrence] = Factory(set)
+    """The possible ones whose receiver is written as at a sure use, or as the class."""
 
 
 async def renamed_places(inquiry: Inquiry, family: Family, name: str) -> Places:
-    places, files = Places(), inquiry.files
+    places, files, own = Places(), inquiry.files, family.members[0]
+    is_of_a_pattern = await in_thread(lambda _: _is_a_local_of_a_pattern(files, own))
+    if is_of_a_pattern:
+        inquiry = evolve(inquiry, selection=Selection([own.path], (), files.base))
     for head in family.heads:
         await _take_in(inquiry.files, inquiry.index, inquiry.budget, places, await whole_account(inquiry, head))
     places.sure.update(map(files.occurrence_of, family.members))
-    await _hold_against_the_server(inquiry, places, family.members[0], name)
+    await _hold_against_the_server(inquiry, places, own, name)
+    if is_of_a_pattern:
+        await in_thread(lambda _: _keep_to_its_scope(places, own))
     if family.of_libraries:
         await _leave_the_library_s_uses(inquiry.files, inquiry.servers, inquiry.budget, places)
     for place in places.sure:
@@ -48,18 +62,37 @@ async def renamed_places(inquiry: Inquiry, family: Family, name: str) -> Places:
     return places
 
 
+def _is_a_local_of_a_pattern(files: Files, own: Declaration) -> bool:
+    role = files.occurrence_of(own).role
+    return own.scope is not None and (role.shorthand or role.declaration is None)
+
+
+def _keep_to_its_scope(places: Places, own: Declaration) -> None:
+    """For the `user` of `const { user } = auth`, a server lists the uses of that key too. It blocks."""
+    start, end = own.scope or (0, 0)
+
+    def may_be_it(place: Occurrence) -> bool:
+        return place.path == own.path and start <= place.start < end and not place.role.member
+
+    places.sure = set(filter(may_be_it, places.sure))
+    places.possible = {place: why for place, why in places.possible.items() if may_be_it(place)}
+
+
 async def _take_in(files: Files, index: Index, budget: Budget, places: Places, account: Account) -> None:
-    """An alias keeps its own name. An accessor that the build makes does not, and no rule says how it changes."""
+    """An alias keeps its own name. An accessor that the build makes does not, if it is one."""
     places.sure |= account.linked
     twins = [each for each, verdict in account.verdicts.items() if verdict == Possible(Reason.TWIN)]
-    roles = await index.roles(twins, budget.half())
+    roles, evidence = await index.roles(twins, budget.half()), account.evidence
     for place, verdict in account.verdicts.items():
         if isinstance(verdict, Linked) or (place in roles and not roles[place].imported):
             places.sure.add(place)
         elif isinstance(verdict, Possible):
             places.possible.setdefault(place, verdict)
+            places.likely.update([place] if evidence.tier(place) == LIKELY else [])
         elif isinstance(verdict, Text):
             places.mentions.add(place)
+        elif verdict.rule in _OF_ANOTHER_SYMBOL:
+            places.of_others.add(place)
     generated = {name for each in account.subject.declarations for name in generated_names(files, each)}
     for place in account.by_other_names:
         if place.name in generated:
@@ -77,11 +110,15 @@ async def _hold_against_the_server(inquiry: Inquiry, places: Places, own: Declar
     places.by_server = {place: text for place, text in longer.items() if roles[place].shorthand}
     if places.by_server:
         importers = {each.document for each in places.sure if roles[each].imported and not roles[each].shorthand}
-        server = inquiry.files.server_for(own.path)
+        server, at_own = inquiry.files.server_for(own.path), inquiry.files.occurrence_of(own)
         for place in places.sure - written.keys():
             role = roles[place]
             is_imported = place.document in importers and not role.member
-            if not (is_imported or role.declaration) and inquiry.files.server_for(place.path) is server:
+            is_its_declaration = role.declaration and not roles[at_own].shorthand
+            if (
+                not (is_imported or is_its_declaration or place == at_own)
+                and inquiry.files.server_for(place.path) is server
+            ):
                 places.sure.remove(place)
                 if role.member and len(longer) > len(places.by_server):
                     places.possible[place] = Possible(Reason.ALIAS)
@@ -117,10 +154,13 @@ async def _leave_the_library_s_uses(files: Files, servers: Servers, budget: Budg
     places.sure -= {place for place in answers if files.are_foreign(answers.at(place))}
 
 
-def new_text(place: Occurrence, places: Places, own: Declaration, name: str) -> str:
+def new_text(files: Files, place: Occurrence, places: Places, own: Declaration, name: str) -> str:
     """It may have to parse the file."""
+    generated = partial(generated_names, files)
     if place in places.by_server:
         return places.by_server[place]
+    if place.name != own.name and place.name in (accessors := generated(own)):
+        return dict(zip(accessors, generated(evolve(own, name=name)), strict=False)).get(place.name, name)
     if place.role.shorthand and not place.role.imported and not place.role.in_mock:
         return f"{name}: {own.name}" if own.is_member else f"{own.name}: {name}"
     if "-" in place.name:  # as a template spells it

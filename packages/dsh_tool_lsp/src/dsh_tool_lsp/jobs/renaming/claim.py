@@ -1,0 +1,85 @@
+"""What a rename must prove: which names are to keep their meaning, and which files to have no new error."""
+
+from collections.abc import Sequence
+
+from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.jobs.renaming.plan import Plan, can_be_patched
+from dsh_tool_lsp.meaning.account.known import PlaceFacts, Subject
+from dsh_tool_lsp.meaning.account.rules import rule_against
+from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.proof.prover import Claim
+
+_MAX_FURTHER_FILES = 30
+"""Of each kind that is checked though the patch leaves it alone."""
+
+
+async def claim_of(inquiry: Inquiry, plan: Plan) -> Claim:
+    """In a file that the patch leaves alone, a name is passed over if its syntax cannot mean the symbol."""
+    files, own = inquiry.files, plan.own
+    language, change = files.language_of(own), await in_thread(lambda _: plan.change(files))
+    chosen, left = await in_thread(lambda _: (plan.chosen(files), plan.left(files)))
+    if own.scope and own.sort is not Sort.PARAMETER:
+        documents = sorted({each.document for each in chosen}, key=lambda each: each.path)
+    else:
+        documents = list((await inquiry.index.writers([own.name, plan.name], language)).items)
+
+    def written(_: object) -> list[Occurrence]:
+        places = (place for each in documents for name in (own.name, plan.name) for place in each.occurrences(name))
+        return [each for each in dict.fromkeys([*chosen, *places]) if can_be_patched(files, each)]
+
+    places = await in_thread(written)
+    roles = await inquiry.index.roles(places, inquiry.budget.half())
+    subject = Subject(own.name, language, tuple(plan.family.members))
+
+    def may_shift(place: Occurrence) -> bool:
+        role = roles[place]
+        if not _is_code(role) or (own.scope and _is_far_from_a_local(plan, place, role)):
+            return False
+        return place.path in change.edited or not rule_against(subject, PlaceFacts(place, role=role))
+
+    names = await in_thread(lambda _: list(filter(may_shift, places)))
+    possible = {each.document for each in left if _is_code(each.role) or each.role.key} - _unpatched(files, list(left))
+    namesakes = [
+        each for each in plan.places.of_others if own.is_member and (at := roles[each].declaration) and at.is_member
+    ]
+    meeting = await _where_shapes_meet(
+        inquiry, plan, [each for place in namesakes if (each := roles[place].declaration)]
+    )
+    further = [*sorted(possible, key=lambda each: each.path)[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES]]
+    return Claim(change, names, further)
+
+
+def _is_code(role: Role) -> bool:
+    return not role.reserved and (not role.text or role.embedded)
+
+
+def _is_far_from_a_local(plan: Plan, place: Occurrence, role: Role) -> bool:
+    """A short name may stand a thousand times in a file, and few of those in one function."""
+    scopes = ((each.path, each.scope or (0, 0)) for each in plan.family.members)
+    is_inside = any(path == place.path and start <= place.start < end for path, (start, end) in scopes)
+    is_an_argument = role.keyword and place.name == plan.own.name and plan.own.sort is Sort.PARAMETER
+    return not (is_inside or is_an_argument or place in plan.places.sure or place in plan.added)
+
+
+def _unpatched(files: Files, places: Sequence[Occurrence]) -> set[Document]:
+    return {each.document for each in places if not can_be_patched(files, each)}
+
+
+async def _where_shapes_meet(inquiry: Inquiry, plan: Plan, namesakes: Sequence[Declaration]) -> list[Document]:
+    """A type may have to fit another by the names of its members, in a file that writes no such name.
+
+    That takes a member which keeps the old name. The files that name both types come first.
+    """
+    language = inquiry.files.language_of(plan.own)
+    is_structural = language.inheritance.implicit_interfaces or any(
+        each.owner and "structural" in each.owner.marks for each in (*plan.family.members, *namesakes)
+    )
+    ours = {each.containers[-1] for each in plan.family.members if each.containers}
+    if not (is_structural and ours and (namesakes or plan.family.of_libraries)):
+        return []
+    theirs = {each.containers[-1] for each in namesakes if each.containers}
+    documents = (await inquiry.index.writers(ours, language)).items
+    return await in_thread(lambda _: sorted(documents, key=lambda each: not any(map(each.occurrences, theirs))))

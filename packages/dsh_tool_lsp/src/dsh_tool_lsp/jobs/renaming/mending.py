@@ -1,0 +1,177 @@
+"""Proving a plan, and mending it by what the proof finds. What cannot be mended is refused, with its place."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from dsh_lsp import LspError
+from dsh_lsp.kit.text import counted
+from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.asking.arguments import invalid
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.languages.words import words_in
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.jobs.renaming.claim import claim_of
+from dsh_tool_lsp.jobs.renaming.plan import Plan, can_be_patched, conflicts_of, draw_up
+from dsh_tool_lsp.meaning.account.verdicts import Reason
+from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.proof.patched import EDITED, Landing
+from dsh_tool_lsp.meaning.proof.proof import Complaint, Proof, Shift
+from dsh_tool_lsp.meaning.proof.prover import Prover
+
+_MAX_ROUNDS, _MAX_SUSPECTS = 6, 8
+_ERR_ELSEWHERE = (Reason.MACRO, Reason.TEMPLATE, Reason.KEY)
+"""A possible use of these kinds breaks where it is expanded or used, and not where it is written."""
+
+
+class Proved(NamedTuple):
+    plan: Plan
+    proof: Proof
+
+
+class Mender:
+    def __init__(self, inquiry: Inquiry, own: Declaration) -> None:
+        server = inquiry.files.server_for(own.path)
+        assert server  # it has been asked for the references
+        self._inquiry, self._files = inquiry, inquiry.files
+        self._prover = Prover(inquiry.files, inquiry.servers, server)
+
+    async def proved(self, plan: Plan) -> Proved:
+        """The proof has no fault, though it may be lacking."""
+        best = await self._tried(plan)
+        if best.proof.faults or best.proof.lacks:
+            await conflicts_of(self._inquiry, plan).refuse_unproved()
+        for _ in range(_MAX_ROUNDS):
+            if not best.proof.faults:
+                return best
+            better = await self._by_what_shows(best) or await self._by_suspects(best)
+            if better is None or (better.proof.lacks and not best.proof.lacks):
+                break
+            best = better
+        if best.proof.faults:
+            raise await in_thread(lambda _: _refusal(self._files, best))
+        return best
+
+    async def _tried(self, plan: Plan) -> Proved:
+        claim = await claim_of(self._inquiry, plan)
+        return Proved(plan, await self._prover.prove(claim, self._inquiry.budget.most()))
+
+    async def _by_what_shows(self, failed: Proved) -> Proved | None:
+        """Take in the places that the faults point at. A declaration brings its family and its uses."""
+        plan = failed.plan
+        places = await in_thread(lambda _: set(self._pointed_at(failed)) - plan.chosen(self._files))
+        places = {each for each in places if can_be_patched(self._files, each)}
+        if not places:
+            return None
+        declared = (each.role.declaration for each in sorted(places, key=lambda each: (each.path, each.start)))
+        if linked := [each for each in declared if each and _may_join(each, plan.own)]:
+            wider = await draw_up(self._inquiry, plan.own, plan.name, [*plan.linked, *linked])
+            plan = wider.with_places(plan.added)
+        return await self._tried(plan.with_places(places))
+
+    def _pointed_at(self, failed: Proved) -> Iterator[Occurrence]:
+        """It blocks."""
+        plan, chosen = failed.plan, failed.plan.chosen(self._files)
+        for shift in failed.proof.shifts:
+            if shift.place in chosen:
+                yield from self._lost_by(shift, plan.own)
+            elif shift.place.name == plan.own.name and EDITED in shift.before:
+                yield shift.place
+        for error in failed.proof.errors:
+            yield from _at_the_error(error, plan, chosen) or _named_by(error, plan)
+
+    def _lost_by(self, shift: Shift, own: Declaration) -> list[Occurrence]:
+        """A call on a `Cat | Dog` means two methods. If one is renamed, the other must be."""
+        if EDITED not in shift.before:
+            return []
+        landings = (self._files.occurrence_at(each, own.name) for each in self._prover.definitions_of(shift.place))
+        return [each for each in landings if each]
+
+    async def _by_suspects(self, failed: Proved) -> Proved | None:
+        """Try the possible uses of one declaration at a time, and keep those with which there are fewer errors."""
+        best = failed
+        for places in await in_thread(lambda _: _suspects(self._files, failed)):
+            tried = await self._tried(best.plan.with_places(places))
+            if tried.proof.lacks and not failed.proof.lacks:
+                break
+            if tried.proof.faults < best.proof.faults:
+                best = tried
+            if not best.proof.faults:
+                break
+        return None if best is failed else best
+
+
+def _may_join(other: Declaration, own: Declaration) -> bool:
+    if own.sort is Sort.PARAMETER:
+        return other.sort is Sort.PARAMETER
+    return other.is_member == own.is_member and not other.scope
+
+
+def _at_the_error(error: Complaint, plan: Plan, chosen: set[Occurrence]) -> list[Occurrence]:
+    """The place of the old name at which it begins, else the only one in its range or on its line."""
+    at, left = error.place, plan.places.possible
+    written = [*at.document.occurrences(plan.own.name), *(each for each in left if each.document is at.document)]
+    open_ones = [each for each in dict.fromkeys(written) if each not in chosen]
+    in_code = [each for each in open_ones if each in left or not each.role.text]
+    on_its_line = [each for each in in_code if each in left and each.line == at.line]
+    inside = [each for each in in_code if at.start <= each.start <= at.end and (each in left or each.role.declaration)]
+    for some in ([each for each in in_code if at.start <= each.start <= at.start + 1], inside, on_its_line):
+        if len(some) == 1:
+            return some
+    return []
+
+
+def _named_by(error: Complaint, plan: Plan) -> list[Occurrence]:
+    """The members of the old name in the types that its message names, which had to fit the renamed one."""
+    said = set(words_in(error.problem.message))
+    if not plan.own.is_member or said.isdisjoint([plan.own.name, plan.name]):
+        return []
+    members = ((place, place.role.declaration) for place in (*plan.places.of_others, *plan.places.possible))
+    return [
+        place for place, each in members if each and each.is_member and each.containers and each.containers[-1] in said
+    ]
+
+
+def _suspects(files: Files, failed: Proved) -> list[list[Occurrence]]:
+    """Those in a file with an error come first. It blocks."""
+    if not failed.proof.errors:
+        return []
+    faulty, lines = {each.place.path for each in failed.proof.errors}, {each.place.line for each in failed.proof.errors}
+    groups: dict[object, list[Occurrence]] = {}
+    for place, why in failed.plan.left(files).items():
+        if can_be_patched(files, place) and (why.reason in _ERR_ELSEWHERE or place.line in lines):
+            groups.setdefault(place if place.line in lines else (place.path, place.role.inside), []).append(place)
+    return sorted(groups.values(), key=lambda some: (some[0].path not in faulty, some[0].path, some[0].start))[
+        :_MAX_SUSPECTS
+    ]
+
+
+def _refusal(files: Files, failed: Proved) -> LspError:
+    """It blocks."""
+    plan, proof = failed
+    shifts = sorted(proof.shifts, key=lambda each: (each.place.name != plan.name, each.place.path, each.place.start))
+    cause = _shift_in_words(files, shifts[0], plan) if shifts else _error_in_words(files, proof.errors[0])
+    others = [*(each.place for each in shifts), *(each.place for each in proof.errors)][1:]
+    more = f". The proof has {counted(len(others), 'more fault')}, at {files.some_lines(others)}" if others else ""
+    return invalid(f'as "{plan.name}", {plan.own.qualified} would break the code: {cause}{more}')
+
+
+def _shift_in_words(files: Files, shift: Shift, plan: Plan) -> str:
+    at = f"the name at {files.place(shift.place)}"
+    if EDITED in shift.after - shift.before:
+        return f"{at} already means something else, which this would hide"
+    if lost := sorted(shift.before - shift.after - {EDITED}):
+        return f"{at} means what is declared at {_line_of(files, lost[0])}, and would no longer"
+    if other := sorted(shift.after - shift.before):
+        return f"{at} would come to mean what is declared at {_line_of(files, other[0])}"
+    return f"{at} would no longer mean it"
+
+
+def _line_of(files: Files, landing: Landing) -> str:
+    return f"{files.name_of(landing.file)}:{landing.line + 1}"
+
+
+def _error_in_words(files: Files, error: Complaint) -> str:
+    """A message may quote its file."""
+    message = "" if files.is_ignored(error.place.path) else f": {' '.join(error.problem.message.split())[:300]}"
+    return f"{files.place(error.place)} would have a new error{message}"

@@ -1,0 +1,56 @@
+"""Which declaration a rename is about, and whether its name is the project's to choose."""
+
+from dsh_lsp import Location
+from dsh_lsp.kit.text import words
+from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.asking.arguments import invalid
+from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.patterns import bound_at
+from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.targets.declared import meant_by
+from dsh_tool_lsp.meaning.targets.locate import locate
+from dsh_tool_lsp.meaning.targets.target import Target
+from dsh_tool_lsp.meaning.unwritten.needs import Need
+from dsh_tool_lsp.meaning.unwritten.unwritten import Unwritten
+
+
+async def symbol_to_rename(job: Job) -> Declaration:
+    """For a constructor, its class."""
+    target = await locate(job, job.arguments)
+    meant = await meant_by(job, target)
+    own = next(iter(meant.declarations), None) or await in_thread(lambda _: _bound(job.files, target, meant.others))
+    language = job.files.language_of(own)
+    if not job.files.is_own(own.path):
+        raise invalid(f'"{own.name}" is declared outside the workspace, or by an installed package: {own.path}')
+    if own.is_constructor or own.name.startswith("~"):
+        holders = await job.kinship(language, job.budget.half()).holders_of(own)
+        return min(holders, default=own)
+    spellings = job.files.of_source(target.source).language.names.spellings(own.name)
+    own_words = {word.lower() for each in (own.name, *spellings) for _, word in words(each)}
+    if language.names.bare(target.name).lower() not in own_words:
+        cause = f"is another name for {own.qualified} at {job.files.place(own)}"
+        raise invalid(f'"{target.name}" {cause}; rename that, or edit the import')
+    is_implicit = bool((await Unwritten(job, job.budget).why_needed([(own,)], [Need.IMPLICIT])).items)
+    is_special = not own.is_member and language.new_names.is_special(own.name, own)
+    if is_special or (is_implicit and not _is_a_plain_word(own.name)):
+        raise invalid(f"{own.qualified} is called by the language or its library, which dictates the name")
+    if is_implicit and own.is_member:
+        job.remarks.warn(f"the language or its library may call a method named {own.name}, and would no longer")
+    return own
+
+
+def _bound(files: Files, target: Target, definitions: list[Location]) -> Declaration:
+    """For a name whose definitions are at no declaration that the syntax knows. It blocks."""
+    if files.are_foreign(definitions):
+        raise invalid(f'"{target.name}" is declared outside the workspace, or by an installed package')
+    for place in (files.occurrence_at(each, target.name) for each in definitions):
+        if place and (bound := bound_at(place)):
+            return bound
+    as_a_file = "it may be a module or a component, which is renamed by moving its file"
+    raise invalid(f'no declaration of "{target.name}" is known; {as_a_file if definitions else "it does not resolve"}')
+
+
+def _is_a_plain_word(name: str) -> bool:
+    """A method with such a name, as `next` or `String`, may well be the project's own idea."""
+    return name.isalpha() and name[1:] == name[1:].lower()

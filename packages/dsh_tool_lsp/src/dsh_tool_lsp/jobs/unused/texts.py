@@ -1,0 +1,15 @@
+"""Text that may be run all the same."""
+
+from dsh_tool_lsp.code.languages.values import Role
+from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.meaning.account.known import Subject
+from dsh_tool_lsp.meaning.account.paths import is_prose
+
+
+def may_be_run(place: Occurrence, role: Role, subject: Subject) -> bool:
+    """For what the judge calls text. A string may be code that a program writes, and so may a file of settings."""
+    if subject.unnamed_module and place.path != subject.unnamed_module:
+        return False
+    if role.text == "a string":
+        return not role.in_documentation and (place.before(1) == "." or place.after(1) == "(")
+    return role.text != "a comment" and not is_prose(place.path)
