@@ -43,6 +43,14 @@ def _importers(count: int) -> dict[str, str]:
     return {f"m{number}.py": "from base import step\nstep()\n" for number in range(count)}
 
 
+def _namesakes(count: int) -> dict[str, str]:
+    """Of the methods that all classes share, one is used, two are dead, and one has a use with no type."""
+    methods = "".join(f"    def {name}(self): ...\n" for name in ("run", "stop", "pause", "go"))
+    text = "from base import Base\nclass Job{0}(Base):\n" + methods + "Job{0}().run()\n"
+    files = {f"m{number}.py": text.format(number) for number in range(count)}
+    return files | {"any.py": "def main(job): job.pause()\n"}
+
+
 _INPUTS: list[tuple[str, int, Files, dict[str, Any]]] = [
     ("calls", 2000, _calls, {"operation": "outgoingCalls", "symbol": "big"}),
     ("calls", 2000, _calls, {"operation": "incomingCalls", "symbol": "step"}),
@@ -53,6 +61,7 @@ _INPUTS: list[tuple[str, int, Files, dict[str, Any]]] = [
     ("members", 1000, _declarations, {"operation": "workspaceSymbol", "symbol": "art"}),
     ("members", 1000, _declarations, {"operation": "readSymbol", "symbol": "Big"}),
     ("members", 1000, _declarations, {"operation": "goToDefinition", "symbol": "Big.part7"}),
+    ("classes with the same methods", 40, _namesakes, {"operation": "findUnused"}),
     ("affected files", 100, _importers, {"operation": "diagnostics"}),
 ]
 

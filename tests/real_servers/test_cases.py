@@ -2,7 +2,8 @@
 
 Its `files` are committed; then its `setup` runs and its `edits` are written.
 A check names the lines that the answer `links`, `lists` as linked or possible, or `omits`; and patterns that it `says`,
-or `never` says. The right values are model-labelled.
+or `never` says. With `then`, its patch is applied, and that command must succeed.
+The right values are model-labelled.
 """
 
 import json
@@ -45,5 +46,10 @@ async def test_a_small_project(project, name):
             assert "says" in check or run.status == 0, text
             assert re.search(check.get("says", ""), text, re.MULTILINE | re.DOTALL), text
             assert not re.search(check.get("never", "(?!)"), text, re.MULTILINE | re.DOTALL), text
+            if "then" in check:
+                script = f"{re.search('To apply it: (.*)', text)[1]}\n{check['then']}"
+                done = subprocess.run(["bash", "-ec", script], cwd=project.root, capture_output=True, text=True)
+                assert done.returncode == 0, text + done.stdout + done.stderr
+                project.git("checkout", "--", *case["files"])
     finally:
         await project.run("daemon", "stop")

@@ -31,10 +31,12 @@ class Offer(NamedTuple):
     """The places that it changes, and that no proof can speak for."""
     possible: Sequence[Place] = ()
     """Those that it leaves alone, and may bear on."""
+    unproved: int = 0
+    """How many possible uses there are, be they changed or not."""
 
 
 async def offer(files: Files, remarks: Remarks, terms: Terms, offered: Offer) -> Listing:
-    what, change, proof, shown, possible = offered
+    what, change, proof, shown, possible, unproved = offered
     top = repository_of(files.workspace) or files.workspace
     ignored = await files.ignored_among([*change.edited, *change.deleted])
 
@@ -50,7 +52,7 @@ async def offer(files: Files, remarks: Remarks, terms: Terms, offered: Offer) ->
     total, moved = sum(map(len, change.edited.values())), len(change.moved)
     summary = f"{what} at {counted(total, 'place')} in {counted(len(change.edited), 'file')}"
     summary += f", and {counted(moved, 'file')} {'moves' if moved == 1 else 'move'}." if moved else "."
-    summary += f" {_proved(proof, len(possible))}"
+    summary += f" {_proved(proof, unproved)}"
     if proof.lacks:
         remarks.warn("the patch is not proved whole; run the project's checker once it is applied")
     for place, problem in proof.warnings[:1]:
@@ -70,6 +72,6 @@ async def offer(files: Files, remarks: Remarks, terms: Terms, offered: Offer) ->
 def _proved(proof: Proof, possible: int) -> str:
     found = f"same meaning at {counted(proof.kept, 'name')}, no new error in {counted(proof.checked, 'file')}"
     if not proof.lacks:
-        return f"Proved, but for the possible uses: {found}." if possible else f"Proved: {found}."
+        return f"Proved, but for {counted(possible, 'possible use')}: {found}." if possible else f"Proved: {found}."
     cause = proof.lacks.rstrip(".")
     return f"Proved only in part ({found}), as {cause}." if proof.kept or proof.checked else f"Not proved, as {cause}."

@@ -39,6 +39,8 @@ _JVM_OPTIONS = "-Djava.import.generatesMetadataFilesAtProjectRoot=false -XX:Tier
 
 _BUILD_OUTPUTS = (os.path.join("target", "maven-status"), os.path.join("build", "libs"))
 _UNTRUSTED = f"Maven and Gradle run the project's code; {NEEDS_TRUST}"
+_IN_ANOTHER_FILE = "16777541"
+"""A public type is not in the file of its name. It opens no file that is not on disk, so a trial moves none."""
 _NO_GRADLE = "no gradle is on PATH, and its wrapper would download one; install Gradle"
 
 
@@ -239,7 +241,8 @@ class Jdtls(Profile):
             return None
         await self.client.command("java.project.refreshDiagnostics", Path(exchange.path).as_uri(), "thisFile", False)
         if exchange.pushes:
-            return exchange.pushes[-1].items
+            items = exchange.pushes[-1].items
+            return [each for each in items if not (exchange.on_trial and str(each.get("code")) == _IN_ANOTHER_FILE)]
         return await diagnostics_of(exchange, sure_to_push=False, unversioned=True)
 
     def _on_status(self, params: Any) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.internal.paths import relative
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.values import Declaration, Head, Sort, Span
 
 _QUALIFIERS, _NEAR = re.compile(r"(?:\w+\.)+\Z"), 40
@@ -38,6 +39,10 @@ def _holds(pattern: str, text: str) -> bool:
     return bool(pattern and re.search(pattern, text))
 
 
+def _beginnings(pattern: str, text: str, span: Span) -> list[int]:
+    return [each.start() for each in re.compile(pattern).finditer(text, *span)] if pattern else []
+
+
 class NewNames:
     """What a rename must heed."""
 
@@ -45,6 +50,8 @@ class NewNames:
     reserved = ""
     """Its keywords, with spaces between them."""
     members_may_be_reserved = False
+    files_are_modules = False
+    """Whether a file that `moves` is found by its new name alone. Else that name is only a custom of the build."""
     functions_stand_apart = False
     """Whether a function may share its name with anything else."""
     special_functions = ""
@@ -98,7 +105,8 @@ class Exposure:
     """The bases from a library that neither call their heirs' own methods nor keep a list of their heirs."""
     dispatch_in_class = ""
     dispatch_in_file = ""
-    """Searched for in the text: code that picks a member, or a name of its file, by a name that it has computed."""
+    dispatch_in_function = ""
+    """Searched for in the text: code that picks a member, a name of its file or a local by a computed name."""
     marks_exports = False
     """Whether a module says what it offers, so that an import of it need name nothing for that to be read."""
     registering = ""
@@ -137,11 +145,15 @@ class Exposure:
         """Whether a member is offered to other projects if its class is, with no mark of its own."""
         return False
 
-    def picks_members(self, code: str) -> bool:
-        return _holds(self.dispatch_in_class, code)
+    def picking_members(self, text: str, span: Span) -> list[int]:
+        """Where each match of `dispatch_in_class` begins, in a part of a text."""
+        return _beginnings(self.dispatch_in_class, text, span)
 
-    def picks_names(self, text: str) -> bool:
-        return _holds(self.dispatch_in_file, text)
+    def picking_names(self, text: str) -> list[int]:
+        return _beginnings(self.dispatch_in_file, text, (0, len(text)))
+
+    def picking_locals(self, text: str, span: Span) -> list[int]:
+        return _beginnings(self.dispatch_in_function, text, span)
 
     def registers_heirs(self, text: str) -> bool:
         return _holds(self.registering, text)
@@ -150,7 +162,32 @@ class Exposure:
         """Whether code picks a member of a variable as a class would of itself, with one of `receivers`."""
         start, end = variable
         before, after = _QUALIFIERS.sub("", text[max(start - _NEAR, 0) : start]), text[end : end + _NEAR]
-        return any(self.picks_members(before + each + after) for each in receivers)
+        return any(_holds(self.dispatch_in_class, before + each + after) for each in receivers)
+
+
+class Example(NamedTuple):
+    """Code from a comment or a string, as it can stand at the end of its file."""
+
+    span: Span
+    """Where it is written. `code` has the same length, with blanks for what is no code."""
+    before: str
+    code: str
+    after: str
+
+
+class Uncovering:
+    """How a server is brought to see code that it passes over."""
+
+    switch = ""
+    """A word that each file writes which `switched_on` would change."""
+
+    def switched_on(self, text: str) -> str:
+        """The text with all its optional parts in the build, and nothing moved."""
+        return text
+
+    def example(self, path: str, text: str, passage: Span, premises: Premises) -> Example | None:
+        """The one that a comment or a string is a part of, if a tool would run it."""
+        return None
 
 
 class Testing:

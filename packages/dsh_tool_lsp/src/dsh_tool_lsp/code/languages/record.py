@@ -4,7 +4,7 @@ import os
 from collections.abc import Sequence
 from functools import lru_cache
 
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, Uncovering
 from dsh_tool_lsp.code.languages.parts import (
     BlindSpots,
     Calling,
@@ -47,6 +47,7 @@ class Language:
     blind_spots: BlindSpots = BlindSpots()
     new_names: NewNames = NewNames()
     exposure: Exposure = Exposure()
+    uncovering: Uncovering = Uncovering()
     testing: Testing = Testing()
 
     def for_path(self, path: str) -> "Language":

@@ -67,6 +67,12 @@ def destinations_of(place: Occurrence) -> list[Destination]:
     return found
 
 
+def callee_of_keyword(keyword: Occurrence) -> Occurrence | None:
+    """`send` for the `to` of `send(to=ann)`."""
+    calls = (each.name for each in destinations_of(keyword) if each.way is Way.ARGUMENT)
+    return next(calls, None) if keyword.role.keyword else None
+
+
 def unpacked_in_call(callee: Occurrence) -> bool:
     """Whether the call of a name takes the names of some arguments from a value, as `send(**options)` does."""
     tree = callee.document.tree()

@@ -11,7 +11,7 @@ def bound_at(place: Occurrence) -> Declaration | None:
     Inside a declaration the name is a local of that, as a type's parameter is too.
     """
     role, line = place.role, place.position.line
-    if role.text or role.imported or role.member or not (role.sound or role.inside):
+    if role.text or role.reserved or role.imported or role.member or not (role.sound or role.inside):
         return None
     around = [each for each in ancestors(role.inside) if each.sort in (Sort.FUNCTION, Sort.TYPE, Sort.BLOCK)]
     parent = around[0] if around else None

@@ -3,12 +3,10 @@
 import asyncio
 
 from dsh_lsp.internal.paths import relative
-from dsh_lsp.kit.threads import in_thread, joined_in_thread
+from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.destinations import unpacked_in_call
-from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.code.source.tests import is_test
 from dsh_tool_lsp.jobs.renaming.family import function_named_in_calls
 from dsh_tool_lsp.jobs.renaming.plan import Plan, libraries_of
@@ -79,36 +77,3 @@ async def _warn_of_callers(inquiry: Inquiry, unwritten: Unwritten, plan: Plan) -
     for needed in found.items[:1]:
         ground = f"{needed.symbol[0].name} {needed.ground.told(files, ())}"
         inquiry.remarks.warn(f"{name} may be given by its name from outside, as {ground}")
-    if calls := await _unpacking_calls(inquiry, functions):
-        at = files.some_lines(calls)
-        inquiry.remarks.warn(f'"{name}" may be a key of what a call unpacks, at {at}; that would not follow')
-
-
-async def _unpacking_calls(inquiry: Inquiry, functions: list[Declaration]) -> list[Occurrence]:
-    """One that does not resolve may be of the function too."""
-    files, called = (
-        inquiry.files,
-        [*functions, *(each.owner for each in functions if each.is_constructor and each.owner)],
-    )
-    names = {each.name for each in called}
-    documents = (await inquiry.index.writers(names, files.language_of(functions[0]))).items
-    calls = await joined_in_thread(
-        lambda document: filter(
-            unpacked_in_call,
-            (
-                each
-                for name in names
-                for each in document.occurrences(name)
-                if each.after(1) == "(" and document.has_syntax
-            ),
-        ),
-        documents,
-    )
-    answers = await inquiry.servers.definitions(calls, inquiry.budget.little())
-    inquiry.remarks.gaps |= answers.gaps(calls)
-    ours = set(map(files.occurrence_of, called))
-
-    def may_be_ours(call: Occurrence) -> bool:
-        return not answers.at(call) or not ours.isdisjoint(map(files.name_at, answers.at(call)))
-
-    return await in_thread(lambda _: list(filter(may_be_ours, calls)))

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from attrs import evolve
+
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
 from dsh_tool_lsp.code.project.files import Files
@@ -20,6 +22,8 @@ async def claim_of(inquiry: Inquiry, plan: Plan) -> Claim:
     """In a file that the patch leaves alone, a name is passed over if its syntax cannot mean the symbol."""
     files, own = inquiry.files, plan.own
     language, change = files.language_of(own), await in_thread(lambda _: plan.change(files))
+    if not language.new_names.files_are_modules:  # some servers cannot be shown a file that is not on disk
+        change = evolve(change, moved={})
     chosen, left = await in_thread(lambda _: (plan.chosen(files), plan.left(files)))
     if own.scope and own.sort is not Sort.PARAMETER:
         documents = sorted({each.document for each in chosen}, key=lambda each: each.path)

@@ -92,6 +92,8 @@ class Mender:
         best = failed
         for places in await in_thread(lambda _: _suspects(self._files, failed)):
             tried = await self._tried(best.plan.with_places(places))
+            if tried.proof.shifts:  # a key has uses of its own
+                tried = await self._by_what_shows(tried) or tried
             if tried.proof.lacks and not failed.proof.lacks:
                 break
             if tried.proof.faults < best.proof.faults:
@@ -139,7 +141,8 @@ def _suspects(files: Files, failed: Proved) -> list[list[Occurrence]]:
     faulty, lines = {each.place.path for each in failed.proof.errors}, {each.place.line for each in failed.proof.errors}
     groups: dict[object, list[Occurrence]] = {}
     for place, why in failed.plan.left(files).items():
-        if can_be_patched(files, place) and (why.reason in _ERR_ELSEWHERE or place.line in lines):
+        errs_elsewhere = why.reason in _ERR_ELSEWHERE or (why.reason is Reason.OVERRIDE and place.role.declaration)
+        if can_be_patched(files, place) and (errs_elsewhere or place.line in lines):
             groups.setdefault(place if place.line in lines else (place.path, place.role.inside), []).append(place)
     return sorted(groups.values(), key=lambda some: (some[0].path not in faulty, some[0].path, some[0].start))[
         :_MAX_SUSPECTS
@@ -158,7 +161,7 @@ def _refusal(files: Files, failed: Proved) -> LspError:
 
 def _shift_in_words(files: Files, shift: Shift, plan: Plan) -> str:
     at = f"the name at {files.place(shift.place)}"
-    if EDITED in shift.after - shift.before:
+    if shift.place.name == plan.name and EDITED in shift.after:
         return f"{at} already means something else, which this would hide"
     if lost := sorted(shift.before - shift.after - {EDITED}):
         return f"{at} means what is declared at {_line_of(files, lost[0])}, and would no longer"

@@ -46,14 +46,16 @@ def _realms(document: Document, plan: Plan) -> Iterator[tuple[Span, bool]]:
     declared = [(place, place.role.declaration) for place in places if place.role.declaration]
     renamed: Collection[Occurrence] = plan.places.sure
     for place, declaration in sorted(declared, key=lambda each: each[0] in renamed):
-        for holder in _holders(declaration) if declaration else ():
+        for holder in _holders(declaration, document) if declaration else ():
             yield (lead_of(holder, document), holder.extent[1]), place in renamed
     if plan.own.scope and plan.own.path == document.path and plan.own.parent:
         yield (lead_of(plan.own.parent, document), plan.own.scope[1]), True
 
 
-def _holders(declaration: Declaration) -> list[Declaration]:
+def _holders(declaration: Declaration, document: Document) -> list[Declaration]:
     """It and its class; or for a local, its function."""
     if declaration.scope:
         return [each for each in ancestors(declaration.parent) if each.sort is Sort.FUNCTION][:1]
-    return [declaration, *filter(None, [declaration.owner])]
+    if declaration.owner or not declaration.is_member:
+        return [declaration, *filter(None, [declaration.owner])]
+    return [declaration, *(each for each in document.declared(declaration.containers[-1]) if each.sort is Sort.TYPE)]

@@ -20,7 +20,8 @@ from dsh_tool_lsp.jobs.renaming.mending import Mender
 from dsh_tool_lsp.jobs.renaming.mentions import mentions_of
 from dsh_tool_lsp.jobs.renaming.plan import Plan, draw_up
 from dsh_tool_lsp.jobs.renaming.symbol import symbol_to_rename
-from dsh_tool_lsp.jobs.renaming.unseen import by_elimination, loose_keys
+from dsh_tool_lsp.jobs.renaming.uncovered import settle_what_is_hidden
+from dsh_tool_lsp.jobs.renaming.unseen import by_elimination, loose_keys, unpacked_keys
 from dsh_tool_lsp.meaning.account.verdicts import Reason
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import in_order
@@ -34,7 +35,10 @@ async def plan_rename(job: Job) -> Listing:
     refuse_what_is_no_name(name, own, files.language_of(own))
     whole = evolve(job, selection=Selection((), (), files.base), options=evolve(job.options, possible_uses=True))
     first = await draw_up(whole, own, name)
+    await settle_what_is_hidden(whole, first.places, own, name)
     first.places.possible |= await loose_keys(files, job.index, first)
+    first.places.possible |= await unpacked_keys(whole, first)
+    first.places.mentions -= first.places.possible.keys()
     await warn_of_what_is_unseen(whole, first)
     inferred = await in_thread(lambda _: by_elimination(files, first))
     asked_for = await in_thread(lambda _: _asked_for(files, job.selection, job.arguments, first))
@@ -47,8 +51,9 @@ async def plan_rename(job: Job) -> Listing:
     advice = f"that the patch leaves alone; {job.terms.argument('possible')} takes them in"
     possible = await possible_places(whole, left, advice=advice)
     taken = in_order(files.place(each)._replace(label="(mention)") for each in chosen & plan.places.mentions)
+    unproved = len(left) + len((inferred | asked_for) & chosen & first.places.possible.keys())
     what = f"{own.qualified} becomes {name}"
-    return await offer(files, job.remarks, job.terms, Offer(what, change, proof, taken, possible))
+    return await offer(files, job.remarks, job.terms, Offer(what, change, proof, taken, possible, unproved))
 
 
 def _asked_for(files: Files, selection: Selection, arguments: Arguments, plan: Plan) -> set[Occurrence]:
@@ -63,8 +68,6 @@ def _note_what_was_added(
     files: Files, remarks: Remarks, inferred: Collection[Occurrence], mended: Collection[Occurrence]
 ) -> None:
     if inferred:
-        remarks.note(
-            f"code that the server does not see goes along, as nothing else has the name: {files.some_lines(inferred)}"
-        )
+        remarks.note(f"possible uses go along, as nothing else has the name: {files.some_lines(inferred)}")
     if mended:
         remarks.note(f"the proof showed that more must go along: {files.some_lines(mended)}")

@@ -10,7 +10,7 @@ from dsh_tool_lsp.asking.gaps import Found
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.index.resolver import Fit, Link
 from dsh_tool_lsp.code.languages.customs import is_like
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.destinations import Way, destinations_of
 from dsh_tool_lsp.code.source.document import Document, Occurrence
@@ -38,8 +38,13 @@ class Picking:
             return self._from_classes[own.owner]
         home = self._files.document(own.path)
         if own.scope:
-            is_picked = home.language.exposure.picks_names(home.text[slice(*own.scope)])
-            return self._files.occurrence_of(own.parent or own) if is_picked else None
+            offsets = home.language.exposure.picking_locals(home.text, own.scope)
+            return await in_thread(lambda _: _first_in_code(home, offsets))
+        exposure = home.language.exposure
+        if exposure.marks_exports and own.kind in ("type", "interface"):  # the running program has no such name
+            return None
+        if exposure.marks_exports and exposure.is_private(await in_thread(lambda _: self._files.sight_of(own))):
+            return await in_thread(lambda _: self._from_its_module(home, ()))
         offering = [home]
         for module in offering:
             if picker := await self._from_a_module(module, classes):
@@ -52,8 +57,22 @@ class Picking:
     async def _from_a_module(self, module: Document, classes: Classes) -> Occurrence | None:
         if module not in self._from_modules:
             importers = classes.seen(await self.importers(module.path)) if _may_be_held(module) else []
-            self._from_modules[module] = await in_thread(lambda _: self._from_its_module(module, importers))
+            picker = await in_thread(lambda _: self._from_its_module(module, importers))
+            self._from_modules[module] = picker or await self._under_an_exported_name(importers, classes)
         return self._from_modules[module]
+
+    async def _under_an_exported_name(self, importers: Sequence[Link], classes: Classes) -> Occurrence | None:
+        """After `export * as checks from "./checks"`, the files that import `checks` hold the module."""
+        for link in (
+            each for each in importers if each.written.alias and each.document.language.exposure.marks_exports
+        ):
+            name, further = link.written.alias, classes.seen(await self.importers(link.path))
+            takers = (
+                (each.document, name if name in each.written.names else each.written.default_name) for each in further
+            )
+            if held := await joined_in_thread(lambda each: _as_a_value(*each), [each for each in takers if each[1]]):
+                return held[0]
+        return None
 
     def _passing_on(self, name: str, link: Link) -> list[Document]:
         """The importer, if it offers a name of the module as its own: `export * from "./checks"`. It blocks."""
@@ -69,17 +88,29 @@ class Picking:
         if not exposure.dispatch_in_class:
             return None
         names, kin, writers = await whereabouts_of(files, self._index, classes, owner)
-        inside = (files.occurrence_of(each) for each in kin if exposure.picks_members(files.text_of(each)))
-        if found := await in_thread(lambda _: next(inside, None)):
+        homes = ((files.document(each.path), each.extent) for each in kin)
+        inside = (_first_in_code(home, exposure.picking_members(home.text, extent)) for home, extent in homes)
+        if found := await in_thread(lambda _: next(filter(None, inside), None)):
             return found
         return next(iter(await joined_in_thread(partial(_picked_from, names), writers)), None)
 
     def _from_its_module(self, home: Document, importers: Sequence[Link]) -> Occurrence | None:
         """By its own code, or by a file that holds the module itself as a value. It blocks."""
-        if home.language.exposure.picks_names(home.text):
-            return Occurrence(home, 0, 0)
+        if own_code := _first_in_code(home, home.language.exposure.picking_names(home.text)):
+            return own_code
         word = self._files.module_word(home.path)
         return next(filter(None, (_held_whole(each, word) for each in importers)), None)
+
+
+def _first_in_code(document: Document, offsets: Sequence[int]) -> Occurrence | None:
+    """A glance may have hit a comment, or the declaration of a function that is named like a picking one."""
+    for offset in offsets:
+        place = document.name_at(offset) or Occurrence(document, offset, offset + 1)
+        role = place.role
+        is_declared = role.declaration and role.declaration.sort is Sort.FUNCTION
+        if (not role.text or role.embedded) and not is_declared:
+            return place
+    return None
 
 
 def _may_be_held(module: Document) -> bool:
@@ -99,11 +130,17 @@ def _held_whole(link: Link, word: str) -> Occurrence | None:
         names += [word, *(given for original, given in document.facts.renamings if original == word)]
     elif written.takes_default and not written.default_name:
         return link.place
-    for place in (place for name in names for place in document.occurrences(name) if place.after(1) != "."):
+    return next((place for name in names for place in _as_a_value(document, name)), None)
+
+
+def _as_a_value(document: Document, name: str) -> Iterator[Occurrence]:
+    """Where a file does more with a module than to name a member of it, or to export it."""
+    for place in (each for each in document.occurrences(name) if each.after(1) != "."):
         role = place.role
-        if not (role.text or role.imported or role.declaration or role.keyword or _is_only_looked_at(place)):
-            return place
-    return None
+        is_exported = role.in_exports or place.start in document.facts.exported
+        is_no_value = role.text or role.imported or role.declaration or role.keyword or role.as_type
+        if not (is_exported or is_no_value or _is_only_looked_at(place)):
+            yield place
 
 
 def _is_only_looked_at(module: Occurrence) -> bool:

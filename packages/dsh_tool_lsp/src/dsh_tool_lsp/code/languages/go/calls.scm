@@ -3,8 +3,8 @@
 (selector_expression operand: (_) @receiver)
 (binary_expression) @consumed
 
-(short_var_declaration left: (expression_list . (_) @holder) right: (_) @held)
-(assignment_statement left: (expression_list . (_) @holder) right: (_) @held)
+(_ left: (expression_list . (_) @holder) right: (expression_list . (_) @held))
+(_ left: (expression_list (_) @holder .) right: (expression_list . (_) (_) @held .))
 (range_clause left: (expression_list (identifier) @holder .) right: (_) @held)
 (var_spec name: (_) @holder type: (_) @held)
 (var_spec name: (_) @holder value: (_) @held)

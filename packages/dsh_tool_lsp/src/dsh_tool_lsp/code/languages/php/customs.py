@@ -33,6 +33,7 @@ class PhpExposure(Exposure):
     data_takers = r"json_encode|serialize|get_object_vars"
     plain_bases = r"\w*(Exception|Error)"
     dispatch_in_class = r"(->|::)\{?\$\w+\}?\(|\[\s*\$this\s*,\s*\$"
+    dispatch_in_function = r"\b(compact|extract|get_defined_vars)\(|\$\$"
     dispatch_in_file = r"(?<![>:\w])\$\w+\(|call_user_func\w*\(\s*\$"
 
     def is_plain_value(self, sight: Sight) -> bool:

@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
-from dsh_tool_lsp.code.languages.python.customs import PythonExposure, PythonNewNames, PythonTesting
+from dsh_tool_lsp.code.languages.python.customs import PythonExposure, PythonNewNames, PythonTesting, PythonUncovering
 from dsh_tool_lsp.code.languages.python.modules import PythonModules
 from dsh_tool_lsp.code.languages.python.notebook import Notebook
 from dsh_tool_lsp.code.languages.record import Language, stem_of
@@ -135,6 +135,7 @@ class Python(Language):
     blind_spots = BlindSpots(untyped_receivers=True, stops_at_imports=True)
     new_names = PythonNewNames()
     exposure = PythonExposure()
+    uncovering = PythonUncovering()
     testing = PythonTesting()
 
 

@@ -2,12 +2,19 @@
 
 import keyword
 import os
+import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
 from dsh_lsp.kit.files import peek
-from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.customs import Example, Exposure, NewNames, Sight, Testing, Uncovering
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.values import Declaration, Span
+from dsh_tool_lsp.code.languages.words import blanked
+
+_EVALUATING = r"(?<![\w.])(eval|exec)\((?:[^(),]|\([^()]*\))*\)"
+"""With no namespace of its own."""
+_PROMPT = re.compile(r"[ \t]*(>>>|\.\.\.) ")
 
 
 class PythonNewNames(NewNames):
@@ -38,7 +45,8 @@ class PythonExposure(Exposure):
         r"str|bytes|int|float|tuple|list|dict|(frozen)?set|(Mutable)?(Mapping|Sequence|Set)|Itera(ble|tor)"
     )
     dispatch_in_class = r"(getattr|getmembers|dir|vars)\(\s*(self|cls)\s*(\)|,\s*+(?!f?[\"']\w))"
-    dispatch_in_file = r"\b(globals|locals|vars)\(\)|sys\.modules\[__name__\]|\b(eval|exec|Fire)\("
+    dispatch_in_file = rf"(?m)\b(globals|Fire)\(\)|^(\S.*)?\b(locals|vars)\(\)|sys\.modules\[__name__\]|{_EVALUATING}"
+    dispatch_in_function = rf"\b(locals|vars)\(\)|{_EVALUATING}"
     registering = r"__init_subclass__|__subclasses__|metaclass\s*=(?!\s*(abc\.)?ABCMeta)"
 
     def is_private(self, sight: Sight) -> bool:
@@ -53,6 +61,18 @@ class PythonExposure(Exposure):
 
     def goes_with_its_class(self, member: Sight) -> bool:
         return not self.is_private(member)
+
+
+class PythonUncovering(Uncovering):
+    def example(self, path: str, text: str, passage: Span, premises: Premises) -> Example | None:
+        """A doc test sees the names of its module, as a function there does."""
+        lines = text[slice(*passage)].splitlines(keepends=True)
+        prompts = [_PROMPT.match(each) for each in lines]
+        if len({len(each[0]) for each in prompts if each}) != 1:
+            return None
+        ends = (each.end() if each else len(line) for line, each in zip(lines, prompts, strict=True))
+        code = "".join(blanked(line[:end]) + line[end:] for line, end in zip(lines, ends, strict=True))
+        return Example(passage, "\ndef dsh_lsp_example():\n", code, "\n")
 
 
 class PythonTesting(Testing):

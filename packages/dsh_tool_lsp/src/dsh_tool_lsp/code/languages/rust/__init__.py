@@ -8,6 +8,7 @@ from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modul
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed
 from dsh_tool_lsp.code.languages.rust.customs import RustExposure, RustNewNames, RustTesting
+from dsh_tool_lsp.code.languages.rust.uncovering import RustUncovering
 from dsh_tool_lsp.code.languages.values import Declaration, Passage, Probe, Span
 
 _DOC_LINE = re.compile(r"\s*//[/!]")
@@ -149,6 +150,7 @@ class Rust(Language):
     modules: Modules = RustModules()
     new_names = RustNewNames()
     exposure = RustExposure()
+    uncovering = RustUncovering()
     testing = RustTesting()
 
 

@@ -16,6 +16,7 @@ class RustNewNames(NewNames):
         "trait true try type typeof unsafe unsized use virtual where while yield "
     )
     special_functions = "main"
+    files_are_modules = True
 
     def can_coexist(self, one: Declaration, other: Declaration) -> bool:
         if one.is_member and other.is_member:

@@ -65,6 +65,7 @@ class ScriptExposure(Exposure):
     plain_bases = r"\w*Error|Array|Map|Set"
     marks_exports = True
     dispatch_in_class = r"\bthis(\s+as\s[^)]*\))?(\?\.)?\[\s*+(?![\"'`]\w|\d|Symbol)"
+    dispatch_in_function = r"\beval\("
     dispatch_in_file = r"\beval\(|\b(window|globalThis|exports)\[\s*+(?![\"'`]\w)"
 
     def is_entry_point(self, sight: Sight) -> bool:

@@ -36,3 +36,4 @@
   function: (member_expression property: (_) @_mocker)
   arguments: (arguments . (string) (_) @mock)
   (#any-of? @_mocker "mock" "doMock" "unstable_mockModule" "module"))
+(namespace_export) @exports
