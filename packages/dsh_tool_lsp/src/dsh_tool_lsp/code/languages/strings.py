@@ -59,13 +59,13 @@ def file_names_in(text: str) -> list[str]:
     return _FILE_NAME.findall(text)
 
 
-def first_pieces_in(text: str) -> list[str]:
-    """What code may put at the start of a name that it pastes together."""
-    return ["".join(each) for each in _FIRST_PIECE.findall(text)]
+def first_pieces_in(text: str) -> dict[str, int]:
+    """What code may put at the start of a name that it pastes together, each with an offset at which it does."""
+    return {each[each.lastindex or 0]: each.start(each.lastindex or 0) for each in _FIRST_PIECE.finditer(text)}
 
 
-def last_pieces_in(text: str) -> list[str]:
-    return ["".join(each) for each in _LAST_PIECE.findall(text)]
+def last_pieces_in(text: str) -> dict[str, int]:
+    return {each[each.lastindex or 0]: each.start(each.lastindex or 0) for each in _LAST_PIECE.finditer(text)}
 
 
 def is_expression(passage: Passage) -> bool:

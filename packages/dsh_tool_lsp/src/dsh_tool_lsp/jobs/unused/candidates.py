@@ -49,6 +49,10 @@ class Candidates:
     def of(self, declaration: Declaration) -> Candidate | None:
         return self.declared_at.get((declaration.path, declaration.offset))
 
+    def inside(self, holder: Candidate) -> list[Candidate]:
+        """Its members, and theirs."""
+        return [each for member in self.members.get(holder, ()) for each in (member, *self.inside(member))]
+
     def around(self, place: Occurrence) -> Candidate | None:
         declarations = self._in_file.get(place.path, [])
         index = bisect_right(declarations, place.start, key=lambda each: each.extent[0])

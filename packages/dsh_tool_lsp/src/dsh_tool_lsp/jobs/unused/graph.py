@@ -47,8 +47,9 @@ class Candidate:
     doubt: Doubt | None = None
     """One that holds whoever uses it."""
     doubted_at: Spot | None = None
+    has_all_users: bool = False
     is_settled: bool = False
-    """Whether all its users are known."""
+    """Whether all its users are known, and every doubt has been looked for."""
     importers: set[str] = Factory(set)
     is_in_list_of_exports: bool = False
 
@@ -61,7 +62,7 @@ class Candidate:
         return self.users.union(self.possible_users)
 
 
-_KEEP_THEIR_CLASS = (Doubt.ENTRY_POINT, Doubt.TEST, Doubt.DECORATED)
+KEEP_THEIR_CLASS = (Doubt.ENTRY_POINT, Doubt.TEST, Doubt.DECORATED)
 
 
 def alive_among(candidates: Iterable[Candidate]) -> set[Candidate]:
@@ -73,7 +74,7 @@ def alive_among(candidates: Iterable[Candidate]) -> set[Candidate]:
             used_by.setdefault(user, []).append(candidate)
         if candidate.holder:
             members.setdefault(candidate.holder, []).append(candidate)
-            if candidate.doubt in _KEEP_THEIR_CLASS:
+            if candidate.doubt in KEEP_THEIR_CLASS:
                 candidate.holder.doubt = candidate.holder.doubt or candidate.doubt
                 candidate.holder.doubted_at = candidate.holder.doubted_at or Spot(
                     candidate.first.path, candidate.first.position

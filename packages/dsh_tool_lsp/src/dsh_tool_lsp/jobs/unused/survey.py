@@ -14,7 +14,8 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.unused.candidates import Candidates, spot_of, writers_by_name
 from dsh_tool_lsp.jobs.unused.crowds import Crowds
-from dsh_tool_lsp.jobs.unused.graph import Candidate, Doubt, Spot, alive_among, is_surely_used
+from dsh_tool_lsp.jobs.unused.frontier import frontier_of
+from dsh_tool_lsp.jobs.unused.graph import KEEP_THEIR_CLASS, Candidate, Doubt, Spot, alive_among
 from dsh_tool_lsp.jobs.unused.sieve import Sieve
 from dsh_tool_lsp.jobs.unused.texts import may_be_run
 from dsh_tool_lsp.meaning.account.account import Account
@@ -25,7 +26,7 @@ from dsh_tool_lsp.meaning.unwritten.pieces import Pieces
 from dsh_tool_lsp.meaning.unwritten.unwritten import Unwritten
 from dsh_tool_lsp.meaning.uses import whole_account
 
-_SIFTED_AT_ONCE, _SETTLED_AT_ONCE = 2000, 20
+_SIFTED_AT_ONCE = 2000
 # In the order in which they are tried. The first are told by a file alone, and the last takes most requests.
 _AT_SIGHT = {
     Need.TEST: Doubt.TEST,
@@ -84,29 +85,21 @@ class Survey:
                 raise
 
     async def _step(self, inquiry: Inquiry, sieve: Sieve, unwritten: Unwritten) -> bool:
-        """Return whether there was anything left to do."""
+        """The cheapest work that is left. Return whether there was any."""
         if some := list(islice(self.wanted, self._sifted, self._sifted + _SIFTED_AT_ONCE)):
             await self._sift(inquiry, some, sieve, unwritten)
             self._sifted += len(some)
-            if self._sifted < len(self.wanted):  # so that a call which runs out of time has something to list
-                await self._settle_some(inquiry, unwritten, [each for each in some if not each.users - {each}])
-            return True
-        if more := await in_thread(lambda _: self._hung_on()):
-            self.wanted |= dict.fromkeys(more)
-            return True
-        return await self._settle_some(inquiry, unwritten, self.wanted)
-
-    def _hung_on(self) -> list[Candidate]:
-        """What may yet show a candidate to be alive, or one that is asked about to be surely used."""
-        alive = alive_among(self.wanted)
-        open_ones = [each for each in self.wanted if each not in alive]
-        open_ones += (each for each in self.asked if each in alive and not is_surely_used(each, alive))
-        others = (
-            other
-            for each in open_ones
-            for other in (each.holder, *each.all_users, *self.candidates.members.get(each, ()))
+        alive = await in_thread(lambda _: alive_among(self.wanted))
+        sifted = set(islice(self.wanted, self._sifted))
+        frontier = await in_thread(
+            lambda _: frontier_of([each for each in self.asked if each in sifted], sifted, alive)
         )
-        return [each for each in dict.fromkeys(others) if each and each not in self.wanted]
+        self.wanted |= dict.fromkeys(frontier.further)
+        is_growing = self._sifted < len(self.wanted)
+        waiting = frontier.without_users or ([] if is_growing else frontier.next_to_settle)
+        for candidate in waiting:
+            await self._settle(inquiry, unwritten, candidate, alive)
+        return is_growing or bool(waiting)
 
     async def _read(self, files: Files, index: Index, budget: Budget) -> None:
         if self._pieces:
@@ -151,30 +144,17 @@ class Survey:
                 members = await classes.members_named(own.name, above)
                 candidate.users.update(self.candidates.of(each) for each in members if inquiry.files.is_own(each.path))
 
-    async def _settle_some(self, inquiry: Inquiry, unwritten: Unwritten, some: Collection[Candidate]) -> bool:
-        """Those that nothing is known to use go first. Many of the others turn out to be alive by them."""
-        alive = await in_thread(lambda _: alive_among(self.wanted))
-        waiting = [each for each in some if not (each in alive or each.is_settled or each.doubt)]
-        waiting = [each for each in waiting if each.holder is None or each.holder in alive]
-        open_ones = set(waiting)
-        first = [each for each in waiting if open_ones.isdisjoint(each.users - {each})]
-        for candidate in first or waiting[: max(_SETTLED_AT_ONCE, len(waiting) // 4)]:
-            await self._settle(inquiry, unwritten, candidate, alive)
-        return bool(waiting)
-
     async def _settle(
         self, inquiry: Inquiry, unwritten: Unwritten, candidate: Candidate, alive: set[Candidate]
     ) -> None:
+        """First its users are found. Only if none of those proves to be alive is the dearest doubt looked for."""
         inquiry.budget.check()
-        own, inner = candidate.first, inquiry.aside(inquiry.budget)
+        inner, is_last = inquiry.aside(inquiry.budget), candidate.has_all_users
         try:
-            inner.remarks.gaps |= await _doubt(unwritten, [candidate], _BEFORE_AN_ACCOUNT)
-            is_known = candidate.doubt or await self._crowds.settle(inner, candidate, alive)
-            if not is_known and await self._is_written_elsewhere(inner.files, inner.index, candidate):
-                account = await whole_account(inner, own, unnamed_module=self._module_if_unnamed(inner.files, own))
-                await self._take_in(inner, candidate, account)
-            if not candidate.doubt and None not in candidate.users:
+            if is_last:
                 inner.remarks.gaps |= await _doubt(unwritten, [candidate], _AT_LAST)
+            else:
+                await self._find_users(inner, unwritten, candidate, alive)
         except LspError as error:
             if error.code is ErrorCode.TIMEOUT:
                 raise
@@ -184,7 +164,22 @@ class Survey:
         gaps = {each for each in inner.remarks.gaps if not (each.path and inquiry.selection.excludes(each.path))}
         is_whole = Found((), frozenset(gaps)).is_whole and not inner.remarks.warnings
         self.gaps |= gaps
-        candidate.doubt, candidate.is_settled = candidate.doubt or (None if is_whole else Doubt.GAP), True
+        candidate.doubt = candidate.doubt or (None if is_whole else Doubt.GAP)
+        candidate.has_all_users, candidate.is_settled = True, is_last
+
+    async def _find_users(
+        self, inquiry: Inquiry, unwritten: Unwritten, candidate: Candidate, alive: set[Candidate]
+    ) -> None:
+        members = [each for each in self.candidates.inside(candidate) if each not in self.wanted]
+        await _doubt(unwritten, members, _AT_SIGHT)
+        self.wanted |= dict.fromkeys(each for each in members if each.doubt in KEEP_THEIR_CLASS)
+        inquiry.remarks.gaps |= await _doubt(unwritten, [candidate], _BEFORE_AN_ACCOUNT)
+        if candidate.doubt or await self._crowds.settle(inquiry, candidate, alive):
+            return
+        if await self._is_written_elsewhere(inquiry.files, inquiry.index, candidate):
+            unnamed_module = self._module_if_unnamed(inquiry.files, candidate.first)
+            account = await whole_account(inquiry, candidate.first, unnamed_module=unnamed_module)
+            await self._take_in(inquiry, candidate, account)
 
     def _module_if_unnamed(self, files: Files, own: Declaration) -> str:
         if own.is_member or not files.language_of(own).modules.needs_import:

@@ -5,6 +5,8 @@ from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.known import Subject
 from dsh_tool_lsp.meaning.account.paths import is_prose
 
+_NEAR = 40
+
 
 def may_be_run(place: Occurrence, role: Role, subject: Subject) -> bool:
     """For what the judge calls text. A string may be code that a program writes, and so may a file of settings."""
@@ -12,4 +14,10 @@ def may_be_run(place: Occurrence, role: Role, subject: Subject) -> bool:
         return False
     if role.text == "a string":
         return not role.in_documentation and (place.before(1) == "." or place.after(1) == "(")
-    return role.text != "a comment" and not is_prose(place.path)
+    return role.text != "a comment" and not is_prose(place.path) and not _is_in_a_sentence(place)
+
+
+def _is_in_a_sentence(place: Occurrence) -> bool:
+    """With two plain words on either side."""
+    before, after = place.before(_NEAR).split(" ")[-3:], place.after(_NEAR).split(" ")[:3]
+    return before[-1] == after[0] == "" and sum(map(str.isalpha, before + after)) == 4

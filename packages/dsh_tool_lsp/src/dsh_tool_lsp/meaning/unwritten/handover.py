@@ -126,10 +126,24 @@ class Handovers:
             if name is None:
                 continue
             meant = meanings[name]
+            if destination.way is Way.ARGUMENT and name == destination.name:
+                meant = await self._with_constructors(meant, classes)
             if await self._is_an_exit(destination, name, meant, answers, classes):
                 return _Step(name)
             within += ((destination, name, each) for each in meant if self._files.is_own(each.path))
         return _Step(None, await joined_in_thread(lambda each: self._onward(*each, wanted), within))
+
+    async def _with_constructors(self, called: Sequence[Declaration], classes: Classes) -> list[Declaration]:
+        """For a class of the project, the nearest constructor. It may be a library's, or that of an unknown base."""
+        meant = []
+        for each in called:
+            if each.sort is not Sort.TYPE or not self._files.is_own(each.path):
+                meant.append(each)
+                continue
+            lineage = await classes.lineage([each])
+            members = (member for some in (await classes.members(lineage)).values() for member in some)
+            meant += [member for member in members if member.is_constructor][:1] or [each]
+        return meant
 
     def _meant(self, name: Occurrence, answers: Answers) -> list[Declaration]:
         """It blocks."""
@@ -151,30 +165,37 @@ class Handovers:
                 return not exposure.open_parameters  # else the variable's type says what is needed
             return not meant or any(map(exposure.may_look_inside, meant))
         if meant:
-            stubs = name.document.language.names.stub_of
-            return is_called and all(stubs(each.path) for each in meant)
+            return is_called and all([await self._is_out_of_sight(each, classes) for each in meant])
         if not answers.has(name):
             return False
         # It leads nowhere, or to an import that does. A name that the project declares is taken for the project's.
         root = await in_thread(lambda _: _is_imported(name))
         return root if not is_called else root or not await classes.named(name.name)
 
+    async def _is_out_of_sight(self, called: Declaration, classes: Classes) -> bool:
+        """For what a name of the project's own leads to: an inherited constructor, or only a stub."""
+        language = self._files.language_of(called)
+        if not self._files.is_own(called.path):
+            return not is_like(
+                language.exposure.plain_bases, called.containers[-1]
+            ) and language.exposure.may_look_inside(called)
+        if called.sort is Sort.TYPE:
+            ancestry = await classes.ancestry([called])
+            return any(ancestry.of[each].unknown for each in ancestry.ancestors(called))
+        return language.names.stub_of(called.path) is not None
+
     def _onward(
         self, destination: Destination, name: Occurrence, meant: Declaration, wanted: Wanted
     ) -> Iterator[Declaration]:
         """The project's own holders of the value, after one destination. It blocks."""
         if destination.way is Way.ARGUMENT and name == destination.name:
-            function = self._constructor_of(meant) if meant.sort is Sort.TYPE else meant
-            if function and function.sort is Sort.FUNCTION:
-                yield from _given(destination, parameters_of(function, self._files.document(function.path)))
+            home = self._files.document(meant.path)
+            fields = (each for each in home.facts.declarations if each.owner == meant and each.sort is Sort.VARIABLE)
+            yield from _given(destination, parameters_of(meant, home) if meant.sort is Sort.FUNCTION else list(fields))
         elif destination.way is not Way.RECEIVED:
             yield meant
             if meant.owner and meant.sort is Sort.VARIABLE and wanted is Wanted.DATA:
                 yield meant.owner  # a serializer goes down through the fields
-
-    def _constructor_of(self, holder: Declaration) -> Declaration | None:
-        declared = self._files.document(holder.path).facts.declarations
-        return next((each for each in declared if each.owner == holder and each.is_constructor), None)
 
 
 def _ground(what: str, place: Occurrence) -> Ground:

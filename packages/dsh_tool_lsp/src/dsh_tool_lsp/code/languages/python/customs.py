@@ -45,7 +45,9 @@ class PythonExposure(Exposure):
         r"str|bytes|int|float|tuple|list|dict|(frozen)?set|(Mutable)?(Mapping|Sequence|Set)|Itera(ble|tor)"
     )
     dispatch_in_class = r"(getattr|getmembers|dir|vars)\(\s*(self|cls)\s*(\)|,\s*+(?!f?[\"']\w))"
-    dispatch_in_file = rf"(?m)\b(globals|Fire)\(\)|^(\S.*)?\b(locals|vars)\(\)|sys\.modules\[__name__\]|{_EVALUATING}"
+    dispatch_in_file = (
+        rf"(?m)\b(globals|Fire)\(\)(?!\[[^]]*\] = )|^(\S.*)?\b(locals|vars)\(\)|sys\.modules\[__name__\]|{_EVALUATING}"
+    )
     dispatch_in_function = rf"\b(locals|vars)\(\)|{_EVALUATING}"
     registering = r"__init_subclass__|__subclasses__|metaclass\s*=(?!\s*(abc\.)?ABCMeta)"
 
