@@ -200,6 +200,11 @@ async def test_whole_jobs(project, server):
 
         name = "Measure" if server == "gopls" else "measure"
         plan = await call("planRename", symbol=name, new_name=f"{name}2")
+        assert ". Proved" in plan.text.partition("\n")[0], plan.text
+        assert (plan.warnings == []) == (". Proved: " in plan.text), plan.text
+        assert "only in part" not in plan.text
+        after = await call("findReferences", symbol=name)  # the server has kept nothing of the patched texts
+        assert (set(files_in(after)), after.warnings) == ({library, app, test}, []), after.text
         assert not project.git("diff")
         assert "probe" not in project.status()
         subprocess.run(re.search(r"To apply it: (.*)", plan.text)[1], shell=True, check=True)

@@ -33,6 +33,7 @@ async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
         "since",
         "new_name",
         "possible",
+        "kind",
         "to",
     }
 

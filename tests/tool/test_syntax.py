@@ -9,7 +9,8 @@ import pytest
 from dsh_lsp_stdio.servers.catalogue import records
 from dsh_tool_lsp.code.languages.catalogue import all_languages, language_for
 from dsh_tool_lsp.code.languages.words import tightened
-from dsh_tool_lsp.code.source.calls import callee_given, holder_given, is_in_a_loader
+from dsh_tool_lsp.code.source.calls import holder_given, is_in_a_loader
+from dsh_tool_lsp.code.source.destinations import Passing, destinations_of
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.leads import decorators_of
 from dsh_tool_lsp.code.source.trees import Trees
@@ -122,10 +123,13 @@ def test_a_head_has_every_parameter_and_nothing_of_the_body(path):
 
 @pytest.mark.parametrize("path", SAMPLES)
 def test_an_argument_knows_its_call_and_a_receiver_is_none(path):
+    def callees(place):
+        return [each.name.name for each in destinations_of(place) if each.way is Passing.ARGUMENT]
+
     found = document(path, SAMPLES[path].call)
-    assert callee_given(found.occurrences("cart")[0]).name == "draw"
+    assert callees(found.occurrences("cart")[0]) == ["draw"]
     others = [place for name in ("box", "box_", "draw") for place in found.occurrences(name)]
-    assert [callee_given(each) for each in others] == [None] * len(others)
+    assert list(map(callees, others)) == [[]] * len(others)
 
 
 @pytest.mark.parametrize("path", SAMPLES)

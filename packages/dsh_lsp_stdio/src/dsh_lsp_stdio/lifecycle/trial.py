@@ -44,6 +44,8 @@ class Sitting:
                     if self._profile.is_read_by_others(str(source.path)):
                         shown.enter_context(self._profile.opened(source))
                 async with asyncio.timeout(self._end - time.monotonic()):
+                    for source in self._trial.texts:
+                        await self._profile.take_in(str(source.path))
                     await self._examine_all(files)
         return Tried(self._definitions, self._problems, self._exchange.warnings)
 

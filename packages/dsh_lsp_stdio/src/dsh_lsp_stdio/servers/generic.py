@@ -186,6 +186,9 @@ class Profile:
         """Whether the server reads this file's text when it checks another."""
         return True
 
+    async def take_in(self, path: str) -> None:
+        """Wait until an open file's text counts when other files are checked. For most servers it does at once."""
+
     async def cut_off(self, paths: Sequence[str], changed: Sequence[str]) -> Mapping[str, str]:
         """Those of some files in which the server would not see a change of others, each with the cause."""
         return {}

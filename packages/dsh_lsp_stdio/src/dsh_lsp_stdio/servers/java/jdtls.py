@@ -200,6 +200,13 @@ class Jdtls(Profile):
                 with self.client.opened(change.path, "java"):
                     await self.client.barrier("textDocument/documentSymbol", {"textDocument": identifier(change.path)})
 
+    async def take_in(self, path: str) -> None:
+        """Other files see what an open one declares only once it has been checked."""
+        await self._refresh(path)
+
+    async def _refresh(self, path: str) -> None:
+        await self.client.command("java.project.refreshDiagnostics", Path(path).as_uri(), "thisFile", False)
+
     def is_outdated(self, changes: Sequence[DiskChange]) -> bool:
         """Eclipse goes by the modification time."""
         may_build_now = bool(self._lesson.failure) and self._lesson.stamps != self._stamps()
@@ -239,7 +246,7 @@ class Jdtls(Profile):
         if self._classes.holds(exchange.path) or (is_plain and exchange.path.endswith("module-info.java")):
             exchange.warnings.append(f"jdtls does not check {os.path.basename(exchange.path)} here")
             return None
-        await self.client.command("java.project.refreshDiagnostics", Path(exchange.path).as_uri(), "thisFile", False)
+        await self._refresh(exchange.path)
         if exchange.pushes:
             items = exchange.pushes[-1].items
             return [each for each in items if not (exchange.on_trial and str(each.get("code")) == _IN_ANOTHER_FILE)]

@@ -134,6 +134,9 @@ class Exposure:
             return True
         return any(_holds(self.open_parameters, each) for each in function.parameters)
 
+    def is_plain_taker(self, name: str) -> bool:
+        return is_like(self.plain_takers, name)
+
     def is_found_by_path(self, path: str) -> bool:
         return _holds(self.found_by_path, f"/{path}")
 

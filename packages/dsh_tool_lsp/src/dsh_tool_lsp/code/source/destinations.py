@@ -12,7 +12,7 @@ from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.tree import Captures
 
 
-class Way(Enum):
+class Passing(Enum):
     """By its capture."""
 
     ENUMERATED = "enumerated"
@@ -23,7 +23,7 @@ class Way(Enum):
     RETURNED = "returned"
 
 
-_WAYS = {way.value: way for way in Way}
+_WAYS = {way.value: way for way in Passing}
 _ENDS = ("body", "receiver", "consumed")
 """What is written in one of these is not the value of the expression around it."""
 
@@ -31,7 +31,7 @@ _ENDS = ("body", "receiver", "consumed")
 class Destination(NamedTuple):
     """`name` is the function that takes or returns it, the variable that holds it, or itself if it is enumerated."""
 
-    way: Way
+    way: Passing
     name: Occurrence
     position: int = 0
     keyword: str = ""
@@ -46,7 +46,7 @@ class _Around(NamedTuple):
     @property
     def closeness(self) -> tuple[int, int]:
         """Of two captures of one node, an enumeration goes before an end, and that before any other way."""
-        rank = 0 if self.capture == Way.ENUMERATED.value else 1 if self.capture in _ENDS else 2
+        rank = 0 if self.capture == Passing.ENUMERATED.value else 1 if self.capture in _ENDS else 2
         return self.node.end_byte - self.node.start_byte, rank
 
 
@@ -58,18 +58,18 @@ def destinations_of(place: Occurrence) -> list[Destination]:
             break
         way = _WAYS[capture]
         for name in _names(place, way, match):
-            if way is Way.HELD and name.role.keyword:
+            if way is Passing.HELD and name.role.keyword:
                 keyword = name.name
             else:
                 found.append(Destination(way, name, _index_of(node), keyword))
-        if way in (Way.ENUMERATED, Way.ARGUMENT):
+        if way in (Passing.ENUMERATED, Passing.ARGUMENT):
             break
     return found
 
 
 def callee_of_keyword(keyword: Occurrence) -> Occurrence | None:
     """`send` for the `to` of `send(to=ann)`."""
-    calls = (each.name for each in destinations_of(keyword) if each.way is Way.ARGUMENT)
+    calls = (each.name for each in destinations_of(keyword) if each.way is Passing.ARGUMENT)
     return next(calls, None) if keyword.role.keyword else None
 
 
@@ -111,14 +111,14 @@ def _holds(node: Node, span: Span) -> bool:
     return node.start_byte <= span[0] and span[1] <= node.end_byte
 
 
-def _names(place: Occurrence, way: Way, match: Captures) -> list[Occurrence]:
+def _names(place: Occurrence, way: Passing, match: Captures) -> list[Occurrence]:
     document = place.document
-    if way is Way.ENUMERATED:
+    if way is Passing.ENUMERATED:
         return [place]
-    if way is Way.RETURNED:
+    if way is Passing.RETURNED:
         function = function_of(place.role.inside)
         return [document.written(function.name, function.offset)] if function and function.name else []
-    node = match["holder" if way is Way.HELD else "callee"][0]
+    node = match["holder" if way is Passing.HELD else "callee"][0]
     return [document.written(each.text, each.offset) for each in document.tree().names_in(node)]
 
 

@@ -4,6 +4,7 @@ import asyncio
 
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
@@ -27,10 +28,10 @@ async def warn_of_what_is_unseen(inquiry: Inquiry, plan: Plan) -> None:
         )
     if warning := await in_thread(lambda _: _of_the_test_runner(files, plan)):
         inquiry.remarks.warn(warning)
-    unwritten = Unwritten(inquiry, inquiry.budget.little())
+    unwritten = Unwritten(inquiry, inquiry.budget.half())
     if own.sort is Sort.PARAMETER and function_named_in_calls(files, own):
-        await _warn_of_callers(inquiry, unwritten, plan)
-    for member in plan.family.members:
+        await _warn_of_callers(files, inquiry.remarks, unwritten, plan)
+    for member in plan.family.heads:  # the objects of a class are followed with those of its heirs
         found = await unwritten.why_needed([(member,)], await asyncio.to_thread(_needs_of, files, member, plan))
         for each in found.items:
             inquiry.remarks.warn(f"{own.name} {each.ground.told(files, ())}; that would not follow")
@@ -47,10 +48,10 @@ def _needs_of(files: Files, member: Declaration, plan: Plan) -> list[Need]:
     is_labelled = "labelled" in sight.head.modifiers and not language.new_names.is_hidden_from_libraries(plan.name)
     if is_run or is_labelled:  # the runner and the label say how it is known outside
         return [Need.DECLARED_ENTRY]
-    if "injected" not in member.marks and member.offset not in files.document(member.path).facts.exported:
-        needs.append(Need.NAMED_BY_DECORATOR)
     if member.offset in files.document(member.path).facts.exported:  # it is taken as the default, under any name
         needs.remove(Need.LOADED)
+    elif "injected" not in member.marks:
+        needs.append(Need.NAMED_BY_DECORATOR)
     if member.is_member and not plan.family.of_libraries and language.exposure.is_open_to_libraries(sight):
         needs += [Need.HANDED_OVER, Need.OF_A_BASE]
         needs += [Need.UNDER_A_LIBRARY] if language.blind_spots.untyped_receivers else []
@@ -69,11 +70,10 @@ def _of_the_test_runner(files: Files, plan: Plan) -> str:
     return f"a test runner goes by such a name, and may {'no longer' if was else 'begin to'} run it"
 
 
-async def _warn_of_callers(inquiry: Inquiry, unwritten: Unwritten, plan: Plan) -> None:
+async def _warn_of_callers(files: Files, remarks: Remarks, unwritten: Unwritten, plan: Plan) -> None:
     """Those that may give a parameter's name without writing it."""
-    files, name = inquiry.files, plan.own.name
     functions = [each for member in plan.family.members if (each := function_named_in_calls(files, member))]
     found = await unwritten.why_needed([(each,) for each in functions], _OF_ITS_FUNCTION)
     for needed in found.items[:1]:
         ground = f"{needed.symbol[0].name} {needed.ground.told(files, ())}"
-        inquiry.remarks.warn(f"{name} may be given by its name from outside, as {ground}")
+        remarks.warn(f"{plan.own.name} may be given by its name from outside, as {ground}")

@@ -1,11 +1,12 @@
 """What a rename must prove: which names are to keep their meaning, and which files to have no new error."""
 
-from collections.abc import Sequence
+from collections.abc import Collection
 
 from attrs import evolve
 
 from dsh_lsp.kit.threads import in_thread
-from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.index.index import Index
+from dsh_tool_lsp.code.languages.values import Role, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.renaming.plan import Plan, can_be_patched
@@ -45,15 +46,9 @@ async def claim_of(inquiry: Inquiry, plan: Plan) -> Claim:
         return place.path in change.edited or not rule_against(subject, PlaceFacts(place, role=role))
 
     names = await in_thread(lambda _: list(filter(may_shift, places)))
-    possible = {each.document for each in left if _is_code(each.role) or each.role.key} - _unpatched(files, list(left))
-    namesakes = [
-        each for each in plan.places.of_others if own.is_member and (at := roles[each].declaration) and at.is_member
-    ]
-    meeting = await _where_shapes_meet(
-        inquiry, plan, [each for place in namesakes if (each := roles[place].declaration)]
-    )
-    further = [*sorted(possible, key=lambda each: each.path)[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES]]
-    return Claim(change, names, further)
+    doubtful = await in_thread(lambda _: _with_possible_uses(files, left))
+    meeting = await _where_shapes_meet(files, inquiry.index, plan)
+    return Claim(change, names, [*doubtful[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES]])
 
 
 def _is_code(role: Role) -> bool:
@@ -64,20 +59,24 @@ def _is_far_from_a_local(plan: Plan, place: Occurrence, role: Role) -> bool:
     """A short name may stand a thousand times in a file, and few of those in one function."""
     scopes = ((each.path, each.scope or (0, 0)) for each in plan.family.members)
     is_inside = any(path == place.path and start <= place.start < end for path, (start, end) in scopes)
-    is_an_argument = role.keyword and place.name == plan.own.name and plan.own.sort is Sort.PARAMETER
+    is_an_argument = role.keyword and plan.own.sort is Sort.PARAMETER
     return not (is_inside or is_an_argument or place in plan.places.sure or place in plan.added)
 
 
-def _unpatched(files: Files, places: Sequence[Occurrence]) -> set[Document]:
-    return {each.document for each in places if not can_be_patched(files, each)}
+def _with_possible_uses(files: Files, left: Collection[Occurrence]) -> list[Document]:
+    """Without those in which no patch could mend an error. It blocks."""
+    in_code = (each for each in left if (_is_code(each.role) or each.role.key) and can_be_patched(files, each))
+    return sorted({each.document for each in in_code}, key=lambda each: each.path)
 
 
-async def _where_shapes_meet(inquiry: Inquiry, plan: Plan, namesakes: Sequence[Declaration]) -> list[Document]:
+async def _where_shapes_meet(files: Files, index: Index, plan: Plan) -> list[Document]:
     """A type may have to fit another by the names of its members, in a file that writes no such name.
 
     That takes a member which keeps the old name. The files that name both types come first.
     """
-    language = inquiry.files.language_of(plan.own)
+    language, others = files.language_of(plan.own), [*plan.places.of_others, *plan.places.possible]
+    declared = await in_thread(lambda _: [each.role.declaration for each in others if plan.own.is_member])
+    namesakes = [each for each in declared if each and each.is_member]
     is_structural = language.inheritance.implicit_interfaces or any(
         each.owner and "structural" in each.owner.marks for each in (*plan.family.members, *namesakes)
     )
@@ -85,5 +84,5 @@ async def _where_shapes_meet(inquiry: Inquiry, plan: Plan, namesakes: Sequence[D
     if not (is_structural and ours and (namesakes or plan.family.of_libraries)):
         return []
     theirs = {each.containers[-1] for each in namesakes if each.containers}
-    documents = (await inquiry.index.writers(ours, language)).items
+    documents = (await index.writers(ours, language)).items
     return await in_thread(lambda _: sorted(documents, key=lambda each: not any(map(each.occurrences, theirs))))

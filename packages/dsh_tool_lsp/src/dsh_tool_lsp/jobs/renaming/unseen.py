@@ -7,7 +7,13 @@ from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.languages.words import parts_of_names
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.destinations import Way, callee_of_keyword, destinations_of, function_of, unpacked_in_call
+from dsh_tool_lsp.code.source.destinations import (
+    Passing,
+    callee_of_keyword,
+    destinations_of,
+    function_of,
+    unpacked_in_call,
+)
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.renaming.family import function_named_in_calls
 from dsh_tool_lsp.jobs.renaming.plan import Plan
@@ -104,7 +110,7 @@ def _copies(key: Occurrence, documents: set[Document]) -> Iterator[Occurrence]:
         return
     for way, holder, *_ in destinations_of(Occurrence(key.document, *literal.extent)):
         variable = holder.role.declaration
-        if way is Way.HELD and variable and not variable.is_member:
+        if way is Passing.HELD and variable and not variable.is_member:
             homes = documents & {key.document} if variable.scope else documents
             places = (each for document in homes for each in document.occurrences(variable.name))
             yield from (each for each in places if each != holder and not each.role.text and destinations_of(each))

@@ -14,8 +14,8 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.unused.candidates import Candidates, spot_of, writers_by_name
 from dsh_tool_lsp.jobs.unused.crowds import Crowds
-from dsh_tool_lsp.jobs.unused.frontier import frontier_of
 from dsh_tool_lsp.jobs.unused.graph import KEEP_THEIR_CLASS, Candidate, Doubt, Spot, alive_among
+from dsh_tool_lsp.jobs.unused.outstanding import outstanding_for
 from dsh_tool_lsp.jobs.unused.sieve import Sieve
 from dsh_tool_lsp.jobs.unused.texts import may_be_run
 from dsh_tool_lsp.meaning.account.account import Account
@@ -91,12 +91,12 @@ class Survey:
             self._sifted += len(some)
         alive = await in_thread(lambda _: alive_among(self.wanted))
         sifted = set(islice(self.wanted, self._sifted))
-        frontier = await in_thread(
-            lambda _: frontier_of([each for each in self.asked if each in sifted], sifted, alive)
+        outstanding = await in_thread(
+            lambda _: outstanding_for([each for each in self.asked if each in sifted], sifted, alive)
         )
-        self.wanted |= dict.fromkeys(frontier.further)
+        self.wanted |= dict.fromkeys(outstanding.further)
         is_growing = self._sifted < len(self.wanted)
-        waiting = frontier.without_users or ([] if is_growing else frontier.next_to_settle)
+        waiting = outstanding.without_users or ([] if is_growing else outstanding.next_to_settle)
         for candidate in waiting:
             await self._settle(inquiry, unwritten, candidate, alive)
         return is_growing or bool(waiting)

@@ -23,7 +23,7 @@ from dsh_tool_lsp.meaning.unwritten.picking import Picking
 _WORDS = "may be looked up by a tool that loads its file"
 
 
-class Loading:
+class LoadedFiles:
     def __init__(self, files: Files, index: Index, picking: Picking) -> None:
         self._files, self._index, self._picking = files, index, picking
         self._evidence: dict[Document, Occurrence | None] = {}

@@ -9,10 +9,9 @@ from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.gaps import Found
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.index.resolver import Fit, Link
-from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.destinations import Way, destinations_of
+from dsh_tool_lsp.code.source.destinations import Passing, destinations_of
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.kinship.classes import Classes
 from dsh_tool_lsp.meaning.unwritten.objects import variables_of, whereabouts_of
@@ -145,6 +144,10 @@ def _as_a_value(document: Document, name: str) -> Iterator[Occurrence]:
 
 def _is_only_looked_at(module: Occurrence) -> bool:
     """As in `monkeypatch.setattr(mail, "send", fake)`, which names the one member that it needs."""
-    plain, following = module.document.language.exposure.plain_takers, module.after(4).lstrip(", ")[:1]
-    calls = (each for each in destinations_of(module) if each.way is Way.ARGUMENT and is_like(plain, each.name.name))
+    exposure, following = module.document.language.exposure, module.after(4).lstrip(", ")[:1]
+    calls = (
+        each
+        for each in destinations_of(module)
+        if each.way is Passing.ARGUMENT and exposure.is_plain_taker(each.name.name)
+    )
     return following in ("'", '"') and any(calls)

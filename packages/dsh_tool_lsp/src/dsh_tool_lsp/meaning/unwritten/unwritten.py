@@ -14,7 +14,7 @@ from dsh_tool_lsp.meaning.unwritten.at_sight import AT_SIGHT
 from dsh_tool_lsp.meaning.unwritten.boundary import Boundary
 from dsh_tool_lsp.meaning.unwritten.by_kin import BY_KIN
 from dsh_tool_lsp.meaning.unwritten.handover import Handovers
-from dsh_tool_lsp.meaning.unwritten.loaded import Loading
+from dsh_tool_lsp.meaning.unwritten.loaded import LoadedFiles
 from dsh_tool_lsp.meaning.unwritten.needs import Ground, Need, Needed
 from dsh_tool_lsp.meaning.unwritten.picking import Picking
 from dsh_tool_lsp.meaning.unwritten.pieces import Pieces
@@ -35,7 +35,7 @@ class Unwritten:
         self._inquiry, self._files, self._budget, self._pieces = inquiry, inquiry.files, budget, pieces
         self._picking = Picking(inquiry.files, inquiry.index, budget)
         self._handovers = Handovers(inquiry.files, inquiry.index, inquiry.servers, budget)
-        self._loading = Loading(inquiry.files, inquiry.index, self._picking)
+        self._loading = LoadedFiles(inquiry.files, inquiry.index, self._picking)
         self._boundary = Boundary(inquiry.options, inquiry.files.workspace)
 
     async def why_needed(self, symbols: Collection[Declared], needs: Sequence[Need]) -> Found[Needed]:

@@ -10,7 +10,7 @@ _NEW_USERS = 2
 _IN_A_CIRCLE = 20
 
 
-class Frontier(NamedTuple):
+class Outstanding(NamedTuple):
     further: list[Candidate]
     """A verdict hangs on them, and they have not been sifted."""
     unsettled: list[Candidate]
@@ -30,7 +30,9 @@ class Frontier(NamedTuple):
         return first or waiting[: max(_IN_A_CIRCLE, len(waiting) // 4)]
 
 
-def frontier_of(asked: Sequence[Candidate], sifted: Collection[Candidate], alive: Collection[Candidate]) -> Frontier:
+def outstanding_for(
+    asked: Sequence[Candidate], sifted: Collection[Candidate], alive: Collection[Candidate]
+) -> Outstanding:
     """A doubt keeps a candidate alive. For one that is asked about, a sure use is sought all the same."""
     open_ones = [each for each in asked if each not in alive or not _has_its_verdict(each, alive)]
     seen, further = set(open_ones), dict[Candidate, None]()
@@ -41,7 +43,7 @@ def frontier_of(asked: Sequence[Candidate], sifted: Collection[Candidate], alive
         seen.update(known)
         open_ones += known
     unsettled = (each for each in open_ones if not (each in alive or each.is_settled or each.doubt))
-    return Frontier(list(further), [each for each in unsettled if each.holder is None or each.holder in alive])
+    return Outstanding(list(further), [each for each in unsettled if each.holder is None or each.holder in alive])
 
 
 def _has_its_verdict(candidate: Candidate, alive: Collection[Candidate]) -> bool:
