@@ -33,7 +33,8 @@ async def family_of_symbol(
 
     def take(member: Declaration, *, is_head: bool) -> None:
         """With its twins and overloads."""
-        for each in (member, *(other for other in namesakes if other.identity == member.identity)):
+        alike = (each for each in namesakes if each.identity == member.identity)
+        for each in (member, *(other for other in alike if not language.new_names.can_coexist(member, other))):
             if each not in family.members:
                 family.members.append(each)
                 is_other_overload = language.names.overloads and each.parameters != member.parameters
@@ -47,7 +48,8 @@ async def family_of_symbol(
     known = 0
     while known < len(family.members):
         newest, known = family.members[known:], len(family.members)
-        others = [each for each in namesakes if each.is_member and each not in family.members]
+        members = (each for each in namesakes if each.is_member and not language.new_names.can_coexist(own, each))
+        others = [each for each in members if each not in family.members]
         found = await kinship.among_members(newest, others) if others else []
         for member in newest:
             found += await _above(kinship, member, language, is_first=member == own)

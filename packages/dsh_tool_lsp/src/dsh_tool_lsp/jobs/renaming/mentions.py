@@ -23,13 +23,26 @@ def mentions_of(files: Files, plan: Plan) -> set[Occurrence]:
         for place in some:
             around = [span for span in realms if span[0] <= place.start < span[1]]
             is_ours = realms[min(around, key=lambda span: span[1] - span[0])] if around else not plan.own.scope
-            if _is_prose(place) and _is_about_it(place, plan, is_in_its_realm=is_ours):
+            if (
+                _is_prose(place)
+                and not _is_part_of_a_path(place, plan.own)
+                and _is_about_it(place, plan, is_in_its_realm=is_ours)
+            ):
                 found.add(place)
     return found
 
 
 def _is_prose(place: Occurrence) -> bool:
     return place.role.text != "a string" or place.role.in_documentation
+
+
+def _is_part_of_a_path(place: Occurrence, own: Declaration) -> bool:
+    """As in a link, a file's name or `glob::Pattern`. Only a type or a module has members."""
+    before, after = place.before(1), place.after(2)
+    if before in ("/", "-") and place.before(2) != "//":
+        return True
+    has_members = own.sort in (Sort.TYPE, Sort.NAMESPACE)
+    return (after[:1] in ("/", "-") and after[1:].isalnum()) or (after == "::" and not has_members)
 
 
 def _is_about_it(place: Occurrence, plan: Plan, *, is_in_its_realm: bool) -> bool:

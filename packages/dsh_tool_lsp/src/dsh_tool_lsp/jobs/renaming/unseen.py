@@ -1,20 +1,15 @@
-"""Places that no server can speak for: in code that it cannot follow, and keys that only a value carries."""
-
-from collections.abc import Iterator
+"""Places that no server can speak for: in code that it cannot follow, and among the keys that a call unpacks."""
 
 from dsh_lsp.kit.threads import in_thread
-from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.languages.words import parts_of_names
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.destinations import (
-    Passing,
     callee_of_keyword,
-    destinations_of,
     function_of,
     unpacked_in_call,
 )
-from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.renaming.family import function_named_in_calls
 from dsh_tool_lsp.jobs.renaming.plan import Plan
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
@@ -88,29 +83,3 @@ async def _unpacking_calls(inquiry: Inquiry, functions: list[Declaration]) -> li
         return not answers.at(call) or not ours.isdisjoint(map(files.name_at, answers.at(call)))
 
     return await in_thread(lambda _: list(filter(may_be_ours, calls)))
-
-
-async def loose_keys(files: Files, index: Index, plan: Plan) -> dict[Occurrence, Possible]:
-    """A literal that has no type of its own fits any that has its keys, once it is spread or passed on."""
-    owners = {each.owner.name for each in plan.family.members if each.owner and "structural" in each.owner.marks}
-    if not owners or not plan.own.is_member:
-        return {}
-    near = (await index.writers(owners - {""}, files.language_of(plan.own))).items
-    documents = {*near, *(each.document for each in plan.places.sure)}
-    keys = plan.places.of_others - plan.places.sure
-    loose = await in_thread(lambda _: [each for each in keys if any(_copies(each, documents))])
-    return dict.fromkeys(loose, Possible(Reason.KEY))
-
-
-def _copies(key: Occurrence, documents: set[Document]) -> Iterator[Occurrence]:
-    """Where the variable that holds a key's literal is used whole, in one of some files."""
-    declared = key.role.declaration
-    literal = declared.owner if declared else key.role.inside if key.role.shorthand else None
-    if literal is None or literal.kind != "object" or key.role.in_typed_literal:
-        return
-    for way, holder, *_ in destinations_of(Occurrence(key.document, *literal.extent)):
-        variable = holder.role.declaration
-        if way is Passing.HELD and variable and not variable.is_member:
-            homes = documents & {key.document} if variable.scope else documents
-            places = (each for document in homes for each in document.occurrences(variable.name))
-            yield from (each for each in places if each != holder and not each.role.text and destinations_of(each))

@@ -1,7 +1,9 @@
 """The symbols that are in question, and the one that any place lies in."""
 
 from bisect import bisect_right
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+
+from attrs import evolve
 
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
@@ -27,6 +29,8 @@ class Candidates:
         self.named: dict[str, list[Candidate]] = {}
         self.members: dict[Candidate, list[Candidate]] = {}
         self.declared_at: dict[tuple[str, int], Candidate] = {}
+        self._blocks: dict[str, list[Declaration]] = {}
+        """Those that add to a type. What their heads name is used by that type."""
         self._by_key: dict[object, Candidate] = {}
         self._in_file: dict[str, list[Declaration]] = {}
 
@@ -34,8 +38,10 @@ class Candidates:
         """Twins, and a prototype with its body, are one candidate. It blocks."""
         own = list(filter(_is_in_question, document.facts.declarations))
         self._in_file[document.path] = sorted(own, key=lambda each: (each.extent[0], -each.extent[1]))
+        self._blocks[document.path] = [each for each in document.facts.declarations if each.kind == "extension"]
         for each in own:
-            key = each.identity, signature(each, document.language)
+            stands_apart = document.language.new_names.can_coexist(each, evolve(each, sort=Sort.VARIABLE))
+            key = each.identity, signature(each, document.language), stands_apart
             if key not in self._by_key:
                 self._by_key[key] = Candidate([])
                 self.all.append(self._by_key[key])
@@ -45,6 +51,19 @@ class Candidates:
             if each.owner and each.owner.sort is Sort.TYPE and (holder := self.of(each.owner)):
                 candidate.holder = holder
                 self.members.setdefault(holder, []).append(candidate)
+
+    def tie_to_their_types(self) -> None:
+        """Once all are added: a member that is written outside its type lives and dies with that, as any other."""
+        for member in (each for each in self.all if each.first.is_member and not each.holder):
+            if holder := self._type_of(member.first, member.first.containers[-1]):
+                member.holder = holder
+                self.members.setdefault(holder, []).append(member)
+
+    def _type_of(self, part: Declaration, name: str) -> Candidate | None:
+        """The one of a name that lies in the same package or module, if there is no other there."""
+        types = (each for each in self.named.get(name, ()) if each.first.sort is Sort.TYPE)
+        near = [each for each in types if _home_of(each.first) == _home_of(part)]
+        return near[0] if len(near) == 1 else None
 
     def of(self, declaration: Declaration) -> Candidate | None:
         return self.declared_at.get((declaration.path, declaration.offset))
@@ -59,7 +78,14 @@ class Candidates:
         for each in ancestors(declarations[index - 1] if index else None):
             if each.holds(each.path, place.start) and (candidate := self.of(each)):
                 return candidate
-        return None
+        blocks = (each for each in self._blocks.get(place.path, ()) if each.holds(place.path, place.start))
+        return next((self._type_of(each, each.name) for each in blocks), None)
+
+
+def _home_of(declaration: Declaration) -> Hashable:
+    """Without the traits that a block implements."""
+    home = declaration.identity[0]
+    return home[:2] if isinstance(home, tuple) else home
 
 
 def spot_of(place: Occurrence) -> Spot:

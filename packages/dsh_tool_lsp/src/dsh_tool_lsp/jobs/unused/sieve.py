@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from dsh_lsp.kit.threads import each_in_thread
 from dsh_tool_lsp.asking.budget import Budget
-from dsh_tool_lsp.code.languages.values import Role
+from dsh_tool_lsp.code.languages.values import Role, Sort
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.unused.candidates import Candidates
 from dsh_tool_lsp.jobs.unused.graph import Candidate
@@ -45,24 +45,26 @@ class Sieve:
             await each_in_thread(partial(self._credit, answers), answers)
 
     def _likeliest_places(self, candidate: Candidate) -> Iterator[Occurrence]:
-        """Its own file's, and then those of the files that name its class or its module. It blocks."""
+        """Its own file's, then those of the files that name its class or its module. Calls come first. It blocks."""
         own = candidate.first
         hint = own.containers[-1] if own.containers else self._inquiry.files.module_word(own.path)
         untried = self._untried[own.name] if own.name in self._untried else self._writing(own.name)
-        near = (path for path in self._writers.get(hint, ()) if path in untried)
-        for path in chain([own.path], near, _some_keys(untried)):
-            places = self._places(untried, path, own.name)
-            for place in [each for each in places if self._candidates.around(each) is not candidate]:
-                if place in places:  # else it was tried for a namesake meanwhile
-                    del places[place]
-                    yield place
+        for wants_calls in (True, False) if own.sort is Sort.FUNCTION else (False,):
+            near = (path for path in self._writers.get(hint, ()) if path in untried)
+            for path in chain([own.path], near, _some_keys(untried)):
+                places = self._places(untried, path, own.name)
+                some = [each for each in places if not wants_calls or each.after(1) == "("]
+                for place in (each for each in some if self._candidates.around(each) is not candidate):
+                    if place in places:  # else it was tried for a namesake meanwhile
+                        del places[place]
+                        yield place
 
     def _places(self, untried: _Untried, path: str, name: str) -> dict[Occurrence, None]:
-        """Those of a file that are yet to be tried, its calls first. A file that has none is forgotten."""
+        """Those of a file that are yet to be tried. A file that has none is forgotten."""
         if path in untried and untried[path] is None:
             written = self._inquiry.files.document(path).occurrences(name)
             uses = (each for each in written if (path, each.start) not in self._candidates.declared_at)
-            untried[path] = dict.fromkeys(sorted(uses, key=lambda each: each.after(1) != "("))
+            untried[path] = dict.fromkeys(uses)
         if not untried.get(path):
             untried.pop(path, None)
         return untried.get(path) or {}

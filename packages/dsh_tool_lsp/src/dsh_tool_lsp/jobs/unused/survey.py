@@ -114,6 +114,7 @@ class Survey:
             for document in read:
                 check()
                 candidates.add(document)
+            candidates.tie_to_their_types()
             names = {*candidates.named, *(files.module_word(each.path) for each in read)}
             self.writers = writers_by_name(names, documents, check)
             self.candidates, self._crowds = candidates, Crowds(candidates)

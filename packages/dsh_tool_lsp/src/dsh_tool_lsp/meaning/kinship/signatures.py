@@ -11,6 +11,8 @@ def signature(declaration: Declaration, language: Language) -> tuple[str, ...] |
 
 def are_twins(one: Declaration, other: Declaration, language: Language) -> bool:
     """Whether two declarations are one thing written twice: for two builds, or in a stub."""
+    if language.new_names.can_coexist(one, other):  # as a field and its getter
+        return False
     if one.identity == other.identity:
         differ = signature(one, language) != signature(other, language)
         return not differ or one.conditional or other.conditional

@@ -5,7 +5,8 @@ code, until a library takes it or code enumerates it. That library need not be i
 """
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
 
 from dsh_lsp.kit.threads import joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
@@ -20,7 +21,7 @@ from dsh_tool_lsp.meaning.kinship.classes import Classes
 from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.unwritten.carriers import Carriers
 from dsh_tool_lsp.meaning.unwritten.needs import Ground
-from dsh_tool_lsp.meaning.unwritten.takers import Needing, takers_at
+from dsh_tool_lsp.meaning.unwritten.takers import Needing, Takers, takers_at
 
 _MAX_STEPS = 5
 """How many variables and calls a value is followed through."""
@@ -59,22 +60,36 @@ class Handovers:
         marked = (each for each in (field, owner) if "serialized" in self._files.sight_of(each).head.modifiers)
         return next(map(self._files.occurrence_of, marked), None)
 
+    async def holders_of(self, owner: Declaration, classes: Classes) -> list[Declaration]:
+        """The variables, parameters and functions of the project that a value of a type or a literal gets to."""
+        return [each async for takers in self._steps([], [owner], Needing.CODE, classes) for each in takers.holders]
+
     async def _follow(
         self, destinations: Sequence[Destination], holders: Sequence[Declaration], needing: Needing, classes: Classes
     ) -> Occurrence | None:
         """The nearest place at which the value leaves our sight."""
+        async with aclosing(self._steps(destinations, holders, needing, classes)) as steps:
+            async for takers in steps:
+                if takers.outside:
+                    return takers.outside
+        return None
+
+    async def _steps(
+        self, destinations: Sequence[Destination], holders: Sequence[Declaration], needing: Needing, classes: Classes
+    ) -> AsyncGenerator[Takers, None]:
         seen = set(holders)
         for _ in range(_MAX_STEPS):
-            carried = [each for holder in holders for each in await self._carriers.of(holder, classes)]
+            carried = [
+                *destinations,
+                *[each for holder in holders for each in await self._carriers.of(holder, classes)],
+            ]
             carried += await joined_in_thread(lambda each: self._by_decorators(each, needing), holders)
-            takers = await takers_at(
-                self._files, self._servers, self._budget, classes, [*destinations, *carried], needing
-            )
+            takers = await takers_at(self._files, self._servers, self._budget, classes, carried, needing)
+            yield takers
             destinations, holders = [], [each for each in dict.fromkeys(takers.holders) if each not in seen]
-            if takers.outside or not holders:
-                return takers.outside
+            if not holders:
+                return
             seen.update(holders)
-        return None
 
     def _by_decorators(self, holder: Declaration, needing: Needing) -> list[Destination]:
         """A decorator is handed a class whole, and may serialize what a function returns. It blocks."""

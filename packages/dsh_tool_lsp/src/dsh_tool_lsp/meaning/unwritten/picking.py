@@ -138,7 +138,8 @@ def _as_a_value(document: Document, name: str) -> Iterator[Occurrence]:
         role = place.role
         is_exported = role.in_exports or place.start in document.facts.exported
         is_no_value = role.text or role.imported or role.declaration or role.keyword or role.as_type
-        if not (is_exported or is_no_value or _is_only_looked_at(place)):
+        is_another = place.local_declaration() or place.receiver in document.language.names.own_receivers
+        if not (is_exported or is_no_value or is_another or _is_only_looked_at(place)):
             yield place
 
 

@@ -29,8 +29,8 @@ class Needing(Enum):
 class Takers(NamedTuple):
     outside: Occurrence | None
     """The first place at which the value leaves our sight."""
-    holders: Sequence[Declaration] = ()
-    """If there is none: the variables, parameters and functions that have it next."""
+    holders: Sequence[Declaration]
+    """The variables, parameters and functions of the project that have it next."""
 
 
 class _Lead(NamedTuple):
@@ -53,9 +53,8 @@ async def takers_at(
     needing: Needing,
 ) -> Takers:
     destinations = [each for each in _samples(destinations) if _bears_on(each, needing)]
-    for each in destinations:
-        if each.way is Passing.ENUMERATED:
-            return Takers(each.name)
+    outside = next((each.name for each in destinations if each.way is Passing.ENUMERATED), None)
+    destinations = [each for each in destinations if each.way is not Passing.ENUMERATED]
     leads = await in_thread(lambda _: list(filter(None, map(_lead_of, destinations))))
     unknown = await in_thread(
         lambda _: list(dict.fromkeys(each.name for each in leads if not each.name.role.declaration))
@@ -67,10 +66,10 @@ async def takers_at(
     for lead, meant in meanings.items():
         if lead.is_a_call:
             meant = [await _with_its_constructor(files, classes, each) for each in meant]
-        if await _leads_outside(files, classes, lead, meant, answers):
-            return Takers(lead.name)
+        if outside is None and await _leads_outside(files, classes, lead, meant, answers):
+            outside = lead.name
         within += ((lead, each) for each in meant if files.is_own(each.path))
-    return Takers(None, await joined_in_thread(lambda each: _holders(files, *each, needing), within))
+    return Takers(outside, await joined_in_thread(lambda each: _holders(files, *each, needing), within))
 
 
 def _samples(destinations: Sequence[Destination]) -> list[Destination]:

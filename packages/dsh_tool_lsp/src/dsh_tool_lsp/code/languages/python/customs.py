@@ -42,7 +42,7 @@ class PythonExposure(Exposure):
     found_by_path = r"/(\d[^/]*|[^/]+\.[^/]+|lambda_function|handler|\w+file)\.py$"
     plain_bases = (
         r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Error|Exception|Warning)|"
-        r"str|bytes|int|float|tuple|list|dict|(frozen)?set|(Mutable)?(Mapping|Sequence|Set)|Itera(ble|tor)"
+        r"str|bytes|int|float|tuple|list|dict|(frozen)?set"
     )
     dispatch_in_class = r"(getattr|getmembers|dir|vars)\(\s*(self|cls)\s*(\)|,\s*+(?!f?[\"']\w))"
     dispatch_in_file = (
