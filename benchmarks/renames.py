@@ -105,13 +105,14 @@ async def _time_the_proof(case: dict[str, Any], path: str, symbol: str) -> None:
                 arguments = {"operation": "planRename", "file_path": path, "symbol": symbol, "new_name": name}
                 result = await lsp.tools[0].call(arguments)
                 calls.append(time.monotonic() - began)
-                assert (result.data or {}).get("proved"), result.text
+                data = result.data or {}
+                assert data.get("proved"), result.text
     times = (f"{median(each[1:]):.2f} s" for each in (proofs, calls))
     row(
         case["name"],
         case["server"]["command"],
-        result.data["files"],
-        result.data["total"],
+        data["files"],
+        data["total"],
         *times,
         f"{proofs[0]:.2f} s",
     )

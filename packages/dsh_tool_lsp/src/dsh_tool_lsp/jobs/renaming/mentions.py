@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dsh_tool_lsp.code.languages.values import Declaration, Sort, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.declarations import ancestors
+from dsh_tool_lsp.code.source.destinations import function_of
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
 from dsh_tool_lsp.code.source.leads import lead_of
 from dsh_tool_lsp.jobs.renaming.plan import Plan
@@ -20,7 +21,8 @@ def mentions_of(files: Files, plan: Plan) -> set[Occurrence]:
         if not (is_of_its_code or (is_prose(document.path) and not plan.own.scope)):
             continue
         realms = dict(_realms(document, plan)) if document.has_syntax else {}
-        for place in some:
+        is_also_a_path = any(_is_part_of_a_path(each, plan.own) for each in some)
+        for place in (each for each in some if not is_also_a_path or _is_written_as_code(each)):
             around = [span for span in realms if span[0] <= place.start < span[1]]
             is_ours = realms[min(around, key=lambda span: span[1] - span[0])] if around else not plan.own.scope
             if (
@@ -45,6 +47,11 @@ def _is_part_of_a_path(place: Occurrence, own: Declaration) -> bool:
     return (after[:1] in ("/", "-") and after[1:].isalnum()) or (after == "::" and not has_members)
 
 
+def _is_written_as_code(place: Occurrence) -> bool:
+    """Where the name is also that of a package or a file, a bare one may be either."""
+    return place.after(1) == "(" or bool(place.receiver) or place.before(1) == place.after(1) == "`"
+
+
 def _is_about_it(place: Occurrence, plan: Plan, *, is_in_its_realm: bool) -> bool:
     """A qualifier decides, where it is a type's name."""
     qualifier = place.receiver
@@ -54,10 +61,15 @@ def _is_about_it(place: Occurrence, plan: Plan, *, is_in_its_realm: bool) -> boo
 
 
 def _realms(document: Document, plan: Plan) -> Iterator[tuple[Span, bool]]:
-    """The stretches in which the name is some declaration's, each with whether that is ours. Ours come last."""
+    """The stretches in which the name is declared or used, each with whether that is ours. Ours come last."""
     places = document.occurrences(plan.own.name)
     declared = [(place, place.role.declaration) for place in places if place.role.declaration]
     renamed: Collection[Occurrence] = plan.places.sure
+    for place in sorted(
+        (each for each in places if each in plan.places.of_others or each in renamed), key=renamed.__contains__
+    ):
+        if function := function_of(place.role.inside):
+            yield function.extent, place in renamed
     for place, declaration in sorted(declared, key=lambda each: each[0] in renamed):
         for holder in _holders(declaration, document) if declaration else ():
             yield (lead_of(holder, document), holder.extent[1]), place in renamed

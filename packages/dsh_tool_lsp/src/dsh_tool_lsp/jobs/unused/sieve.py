@@ -14,6 +14,8 @@ from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.servers import Answers
 
 _TRIED_IN_EACH_ROUND = (2, 6, 16)
+_TRIED_IN_DOUBT = (64, 256)
+"""One with a doubt gets no account, so here alone can it turn out to be used."""
 _MAX_FAR_FILES = 40
 
 _Untried = dict[str, dict[Occurrence, None] | None]
@@ -25,9 +27,9 @@ class Sieve:
         self._inquiry, self._candidates, self._writers = inquiry, candidates, writers
         self._untried: dict[str, _Untried] = {}
 
-    async def sift(self, some: Sequence[Candidate], budget: Budget) -> None:
+    async def sift(self, some: Sequence[Candidate], budget: Budget, *, is_thorough: bool = False) -> None:
         places = {each: self._likeliest_places(each) for each in some}
-        for count in _TRIED_IN_EACH_ROUND:
+        for count in _TRIED_IN_DOUBT if is_thorough else _TRIED_IN_EACH_ROUND:
             unused = (each for each in some if not each.users - {each})
             tried = await each_in_thread(partial(_next_ones, places, count), unused)
             chosen = {place: candidate for candidate, its_places in tried.items() for place in its_places}
@@ -40,7 +42,8 @@ class Sieve:
                     chosen[place].users.add(self._candidates.around(place))
                 else:
                     unsettled.append(place)
-            unsettled = [each for each in unsettled if not chosen[each].users - {chosen[each]}]
+            is_shared = {each: len(self._candidates.named[chosen[each].first.name]) > 1 for each in unsettled}
+            unsettled = [each for each in unsettled if is_shared[each] or not chosen[each].users - {chosen[each]}]
             answers = await self._inquiry.servers.definitions(unsettled, budget)
             await each_in_thread(partial(self._credit, answers), answers)
 

@@ -77,6 +77,9 @@ class Survey:
             sieve = Sieve(inquiry, self.candidates, self.writers)
             while await self._step(inquiry, sieve, unwritten):
                 pass
+            await sieve.sift(self._doubted_code(), inquiry.budget, is_thorough=True)
+            while await self._step(inquiry, sieve, unwritten):
+                pass
             self.is_finished = True
         except OutOfTime:
             pass
@@ -100,6 +103,11 @@ class Survey:
         for candidate in waiting:
             await self._settle(inquiry, unwritten, candidate, alive)
         return is_growing or bool(waiting)
+
+    def _doubted_code(self) -> list[Candidate]:
+        """Fields are too many, and their names too common."""
+        doubted = (each for each in self.asked if each.doubt and each.doubt not in _NOT_SIFTED)
+        return [each for each in doubted if each.first.sort is not Sort.VARIABLE]
 
     async def _read(self, files: Files, index: Index, budget: Budget) -> None:
         if self._pieces:

@@ -1,14 +1,18 @@
 """Strings that are a path to a symbol, such as "pkg.mod.send" and "pkg.mod:send"."""
 
+import os
+
 from dsh_tool_lsp.code.languages.strings import path_around
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.known import Subject
 
+_PLAIN_TEXTS = ("LICENSE", "COPYING", "NOTICE", "AUTHORS", "README", "CHANGES", "NEWS", ".gitignore")
 _PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc", ".org", ".tex", ".po", ".pot", ".log", ".html", ".htm")
 
 
 def is_prose(path: str) -> bool:
-    return path.lower().endswith(_PROSE)
+    name = os.path.basename(path)
+    return name.lower().endswith(_PROSE) or name in _PLAIN_TEXTS
 
 
 def is_path(subject: Subject, place: Occurrence, *, in_code: bool) -> bool:

@@ -81,7 +81,8 @@ def a_keyword_names_a_value(declaration: Declaration, subject: Subject, facts: P
     show(total=3)
     """
     is_code = declaration.sort in (Sort.FUNCTION, Sort.TYPE) and "getter" not in declaration.marks
-    return facts.role.keyword and facts.role.sound and is_code and not facts.role.in_lookup
+    is_local = declaration.sort is Sort.VARIABLE and declaration.scope is not None
+    return facts.role.keyword and facts.role.sound and (is_code or is_local) and not facts.role.in_lookup
 
 
 def a_member_needs_a_receiver(declaration: Declaration, subject: Subject, facts: PlaceFacts) -> bool:

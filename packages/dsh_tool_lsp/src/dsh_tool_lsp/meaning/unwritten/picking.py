@@ -10,6 +10,7 @@ from dsh_tool_lsp.asking.gaps import Found
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.index.resolver import Fit, Link
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.destinations import Passing, destinations_of
 from dsh_tool_lsp.code.source.document import Document, Occurrence
@@ -138,9 +139,15 @@ def _as_a_value(document: Document, name: str) -> Iterator[Occurrence]:
         role = place.role
         is_exported = role.in_exports or place.start in document.facts.exported
         is_no_value = role.text or role.imported or role.declaration or role.keyword or role.as_type
-        is_another = place.local_declaration() or place.receiver in document.language.names.own_receivers
+        is_another = place.local_declaration() or (role.member and not _is_imported(document, place.receiver))
         if not (is_exported or is_no_value or is_another or _is_only_looked_at(place)):
             yield place
+
+
+def _is_imported(document: Document, package: str) -> bool:
+    return any(
+        package in (each.alias, *each.names, *words_in(each.module)) for each in document.facts.imports if package
+    )
 
 
 def _is_only_looked_at(module: Occurrence) -> bool:

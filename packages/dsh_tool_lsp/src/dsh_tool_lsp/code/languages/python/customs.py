@@ -40,10 +40,7 @@ class PythonExposure(Exposure):
     )
     data_takers = r"dumps|asdict|astuple"
     found_by_path = r"/(\d[^/]*|[^/]+\.[^/]+|lambda_function|handler|\w+file)\.py$"
-    plain_bases = (
-        r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Error|Exception|Warning)|"
-        r"str|bytes|int|float|tuple|list|dict|(frozen)?set"
-    )
+    plain_bases = r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|\w*(Error|Exception|Warning)"
     dispatch_in_class = r"(getattr|getmembers|dir|vars)\(\s*(self|cls)\s*(\)|,\s*+(?!f?[\"']\w))"
     dispatch_in_file = (
         rf"(?m)\b(globals|Fire)\(\)(?!\[[^]]*\] = )|^(\S.*)?\b(locals|vars)\(\)|sys\.modules\[__name__\]|{_EVALUATING}"

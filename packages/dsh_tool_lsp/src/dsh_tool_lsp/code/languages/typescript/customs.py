@@ -62,7 +62,7 @@ class ScriptExposure(Exposure):
         r"/(pages|routes|api|functions|__mocks__)/"
         r"|/(\+[^/]*|route|middleware|proxy|instrumentation|extension|handler|\w+file|[^/]*\.(config|stories|server))\.\w+$"
     )
-    plain_bases = r"\w*Error|Array|Map|Set"
+    plain_bases = r"\w*Error"
     marks_exports = True
     dispatch_in_class = r"\bthis(\s+as\s[^)]*\))?(\?\.)?\[\s*+(?![\"'`]\w|\d|Symbol)"
     dispatch_in_function = r"\beval\("
