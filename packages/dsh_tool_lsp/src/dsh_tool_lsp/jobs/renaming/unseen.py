@@ -1,8 +1,10 @@
 """Places that no server can speak for: in code that it cannot follow, and among the keys that a call unpacks."""
 
+from collections.abc import Sequence
+
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
-from dsh_tool_lsp.code.languages.words import parts_of_names
+from dsh_tool_lsp.code.languages.words import parts_of_names, words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.destinations import (
     callee_of_keyword,
@@ -16,41 +18,62 @@ from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
 _UNSEEN = (Reason.MACRO, Reason.INACTIVE, Reason.EMBEDDED, Reason.UNRESOLVED, Reason.TEMPLATE)
+_MIN_HINT, _NEAR = 3, 12
 
 
 def by_elimination(files: Files, plan: Plan) -> set[Occurrence]:
     """The possible uses that can mean nothing else, as no other place of the name does. It blocks.
 
-    A library may still have such a member. So its name must have several parts, or its receiver be written as at a
-    sure use. Where a receiver may be of any type, it takes both.
+    A library may still have such a member. So its name must have several parts, or its receiver be like the class.
+    Where a receiver may be of any type it takes both, unless the name is a private one.
     """
-    own, places = plan.own, plan.places
+    own, places, language = plan.own, plan.places, files.language_of(plan.own)
     if own.sort is Sort.PARAMETER:
         return _arguments_of_its_name(files, plan)
     if any(not (each.role.declaration and each.role.declaration.scope) for each in places.of_others):
         return set()
     is_distinct = len(parts_of_names(own.name)) > 1
-    if files.language_of(own).blind_spots.untyped_receivers:
-        untyped = (each for each, why in places.possible.items() if why.reason is Reason.UNTYPED)
-        return {each for each in untyped if own.is_member and is_distinct and each in places.likely}
-    unseen = (each for each, why in places.possible.items() if why.reason in _UNSEEN)
-    return {each for each in unseen if is_distinct or not own.is_member or each in places.likely}
+
+    def can_only_be_it(place: Occurrence, reason: Reason) -> bool:
+        is_likely = place in places.likely or _is_like_its_class(place.receiver, plan.family.members)
+        if not language.blind_spots.untyped_receivers:
+            return reason in _UNSEEN and (is_distinct or is_likely or not own.is_member)
+        if reason is Reason.NAMED:
+            return _is_looked_up_in_its_own_class(place, own)
+        return reason is Reason.UNTYPED and own.is_member and (own.name.startswith("_") or (is_distinct and is_likely))
+
+    return {place for place, why in places.possible.items() if can_only_be_it(place, why.reason)}
+
+
+def _is_like_its_class(receiver: str, members: Sequence[Declaration]) -> bool:
+    """As `env` is like `Environment`, and `opts` like `SchemaOpts`."""
+    classes = [part.lower() for each in members for name in each.containers[-1:] for part in parts_of_names(name)]
+    hints = (part.lower() for part in parts_of_names(receiver) if len(part) >= _MIN_HINT)
+    return any(each.startswith(hint) for hint in hints for each in classes)
+
+
+def _is_looked_up_in_its_own_class(place: Occurrence, own: Declaration) -> bool:
+    """`getattr(self, "total", 0)`"""
+    holder = words_in(place.before(_NEAR))[-1:]
+    is_inside = own.owner is not None and own.owner.holds(place.path, place.start)
+    return is_inside and any(each in place.document.language.names.own_receivers for each in holder)
 
 
 def _arguments_of_its_name(files: Files, plan: Plan) -> set[Occurrence]:
     """A call that does not resolve, and writes both the function's name and the parameter's."""
     function = function_named_in_calls(files, plan.own)
-    if function is None or function.is_constructor or len(parts_of_names(f"{function.name} {plan.own.name}")) < 3:
+    if function is None or function.is_constructor:
         return set()
-
-    def is_given_to_it(place: Occurrence) -> bool:
-        declared = place.role.declaration
-        taker = function_of(declared) if declared else callee_of_keyword(place)
-        return taker is not None and taker.name == function.name
-
-    if any(map(is_given_to_it, plan.places.of_others)):
+    declared = filter(None, (each.role.declaration for each in plan.places.of_others))
+    takers = [*map(function_of, declared), *map(callee_of_keyword, plan.places.of_others)]
+    if any(each and each.name == function.name for each in takers):
         return set()
-    return {each for each, why in plan.places.possible.items() if why.reason is Reason.UNTYPED and is_given_to_it(each)}
+    is_distinct = len(parts_of_names(f"{function.name} {plan.own.name}")) > 2
+    untyped = (
+        (each, callee_of_keyword(each)) for each, why in plan.places.possible.items() if why.reason is Reason.UNTYPED
+    )
+    calls = ((place, callee) for place, callee in untyped if callee and callee.name == function.name)
+    return {place for place, callee in calls if is_distinct or _is_like_its_class(callee.receiver, [function])}
 
 
 async def unpacked_keys(inquiry: Inquiry, plan: Plan) -> dict[Occurrence, Possible]:
