@@ -26,11 +26,11 @@ _RENAMES, _REPEATS = 30, 5
 _POSSIBLE = re.compile(r"(?m)^note: possible use: (\S+?):(\d+):.*\n?")
 _NO_OWN_NAME = re.compile(r"__\w+__|self|this|fn|if|else|for|while|loop|match|return|break|continue|func|function")
 _OUTCOMES = ("refused", "whole", "warned and whole", "warned and broken", "broken unawares")
-# Each has about 20 files.
+# Each is written in more than 20 files.
 _TIMED = {
     "edited/jinja2": ("src/jinja2/environment.py", "Environment"),
-    "projects/rxjs": ("src/internal/util/args.ts", "popScheduler"),
-    "uses/bbolt": ("db.go", "DB"),
+    "projects/rxjs": ("src/internal/util/isFunction.ts", "isFunction"),
+    "projects/goldmark": ("text/reader.go", "Reader"),
 }
 
 
