@@ -22,8 +22,8 @@ from benchmarks.tested_projects import DESCRIPTIONS, TestedProject, tested_copy
 
 _PLANTED = 20
 _DECLARED = re.compile(r"(?m)^(\S+:\d+:\d+): (?:\(.*?\) )?(\w+) (?:\S*\.)?(\w+)\S*.* \(lines (\d+)-(\d+)\)$")
-_OF_AN_IMPORT = re.compile(r"\s*(import |from |(pub )?use |export (type )?\{|\w+,?$)")
-_RAN = re.compile(r"DEAD CODE RAN (\S+?):(\d+)")
+_OF_AN_IMPORT = re.compile(r"\s*(import |from |(pub )?use |export (type )?\{|\w+( as \w+)?,?$)")
+_RAN = re.compile(r'(?<!")DEAD CODE RAN (\S+?):(\d+)')  # a compiler's warning may quote the statement
 
 
 class _Habits(NamedTuple):

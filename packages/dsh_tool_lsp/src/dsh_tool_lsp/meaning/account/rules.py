@@ -64,6 +64,23 @@ def a_function_is_no_type(declaration: Declaration, subject: Subject, facts: Pla
     return subject.language.visibility.types_apart and is_function and facts.role.sound and facts.role.as_type
 
 
+def a_function_is_outside_paths(declaration: Declaration, subject: Subject, facts: PlaceFacts) -> bool:
+    """fn parse() {}
+    Version::parse(); parse::Error::new();
+    """
+    if not subject.language.visibility.closed_types or declaration.sort is not Sort.FUNCTION:
+        return False
+    place = facts.occurrence
+    has_items = place.after(2) == "::" and place.after(3) != "::<"
+    return has_items or (not declaration.is_member and bool(_qualifying_type(place)))
+
+
+def _qualifying_type(place: Occurrence) -> str:
+    qualifier = place.receiver if place.before(2) == "::" else ""
+    is_a_type = len(qualifier) > 1 and qualifier[0].isupper()  # a single letter is a parameter, which may be any type
+    return qualifier if is_a_type else ""
+
+
 def a_parameter_is_new(declaration: Declaration, subject: Subject, facts: PlaceFacts) -> bool:
     """def total(): ...
     def show(total): ...
@@ -113,9 +130,7 @@ def through_another_type(declaration: Declaration, subject: Subject, facts: Plac
     here = facts.role.declaration
     if here and here.sound and here.owner and here.owner.name:
         return here.owner.name not in subject.type_names
-    qualifier = facts.occurrence.receiver if facts.occurrence.before(2) == "::" else ""
-    is_a_type = len(qualifier) > 1 and qualifier[0].isupper()  # a single letter is a parameter, which may be any type
-    return is_a_type and qualifier not in (*subject.type_names, *subject.language.names.own_receivers)
+    return _qualifying_type(facts.occurrence) not in ("", *subject.type_names, *subject.language.names.own_receivers)
 
 
 def a_key_names_data(declaration: Declaration, subject: Subject, facts: PlaceFacts) -> bool:
@@ -196,6 +211,7 @@ RULES: tuple[SyntaxRule, ...] = (
     only_members_follow_a_dot,
     a_method_is_called,
     a_function_is_no_type,
+    a_function_is_outside_paths,
     a_parameter_is_new,
     a_keyword_names_a_value,
     a_member_needs_a_receiver,
