@@ -42,8 +42,10 @@ class Declarations:
                 if is_listed(self.all[-1]) or self.all[-1].sort is Sort.SCOPE:
                     around.append(self.all[-1])
 
-    def is_conditional(self, offset: int) -> bool:
-        return any(start <= offset < end for start, end in self._conditions)
+    def is_conditional(self, offset: int, scope: Span | None = None) -> bool:
+        """For a local, only a condition inside its function counts."""
+        after = scope[0] if scope else -1
+        return any(after < start <= offset < end for start, end in self._conditions)
 
     def is_sound(self, offset: int) -> bool:
         if self._language.syntax.errors_are_local:
@@ -83,7 +85,7 @@ class Declarations:
             bases=tuple(self._drafts.bases[draft.node].values()) if sort in _HOLDERS else (),
             parameters=self._drafts.parameters.get(offset) if name else None,
             marks=marks,
-            conditional=self.is_conditional(offset),
+            conditional=self.is_conditional(offset, scope),
             sound=self.is_sound(offset) and "doubtful" not in marks,
             taker="" if name else self._drafts.takers.get(draft.node, ""),
         )

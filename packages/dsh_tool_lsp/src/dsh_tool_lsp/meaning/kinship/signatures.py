@@ -13,12 +13,19 @@ def are_twins(one: Declaration, other: Declaration, language: Language) -> bool:
     """Whether two declarations are one thing written twice: for two builds, or in a stub."""
     if language.new_names.can_coexist(one, other):  # as a field and its getter
         return False
+    if language.visibility.locals_keep_to_blocks and _is_a_local(one) and not (one.conditional and other.conditional):
+        return False  # one shadows the other, as in `let size = size + 1`
     if one.identity == other.identity:
         differ = signature(one, language) != signature(other, language)
         return not differ or one.conditional or other.conditional
     if one.scope or other.scope or one.is_member != other.is_member:
         return False
     return _is_stub_for(one, other, language) or _is_stub_for(other, one, language)
+
+
+def _is_a_local(declaration: Declaration) -> bool:
+    is_a_value = declaration.sort in (Sort.VARIABLE, Sort.PARAMETER)
+    return is_a_value and declaration.scope is not None and not declaration.is_member
 
 
 def _is_stub_for(stub: Declaration, real: Declaration, language: Language) -> bool:
