@@ -20,7 +20,7 @@ from tests.support.project import Reply
 FILES = sorted(Path(__file__).with_name("cases").glob("*.toml"))
 CASES = {name: case for path in FILES for name, case in tomllib.loads(path.read_text("utf-8")).items()}
 IDENTITY = 'git() { command git -c user.name=test -c user.email=test@example.invalid "$@"; }; '
-MORE_EXTENSIONS = {"clangd": {".cc": "cpp"}}
+MORE_EXTENSIONS = {"clangd": {".cc": "cpp"}, "typescript": {".tsx": "typescriptreact"}}
 
 
 @pytest.mark.parametrize("name", CASES)
