@@ -107,7 +107,7 @@ async def test_the_users_configuration_is_merged_deeply_over_the_profiles(projec
 async def test_a_profile_adds_an_argument_only_where_the_flag_is_not_set(project, fake, given, sent):
     async with project.mounted(fake.entry(profile="clangd", args=given)) as ask:
         await ask.hover("a.fake:1:1")
-    assert fake.lives[0].argv == (sent or given)
+    assert fake.lives[0].argv == [*(sent or given), "--use-dirty-headers"]
 
 
 @pytest.mark.parametrize(
