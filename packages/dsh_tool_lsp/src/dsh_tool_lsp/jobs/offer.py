@@ -57,7 +57,7 @@ async def offer(files: Files, remarks: Remarks, terms: Terms, offered: Offer) ->
         remarks.warn("the patch is not proved whole; run the project's checker once it is applied")
     for place, problem in proof.warnings[:1]:
         message = "" if place.path in ignored else f": {' '.join(problem.message.split())[:150]}"
-        remarks.note(f"it brings {counted(len(proof.warnings), 'new warning')}, as at {files.place(place)}{message}")
+        remarks.warn(f"it brings {counted(len(proof.warnings), 'new warning')}, as at {files.place(place)}{message}")
     if ignored:
         remarks.note(f"git ignores {files.some_of(ignored)}, so the patch changes that without quoting it")
     listing = Listing(shown, possible, NO_RESULTS, terms)

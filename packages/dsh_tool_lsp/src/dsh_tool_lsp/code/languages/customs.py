@@ -128,6 +128,14 @@ class Exposure:
         """Whether a library that is handed its object may find it by its name."""
         return "private" not in member.head.modifiers
 
+    def is_hidden_from_examples(self, sight: Sight) -> bool:
+        """Whether the code in a comment cannot use it, as that is built like another project's."""
+        return False
+
+    def names_a_field(self, own: Declaration) -> bool:
+        """Whether a type that derives from this one gets a field of its name, which a serializer would write."""
+        return False
+
     def may_look_inside(self, function: Declaration) -> bool:
         """Whether a library's function may use members of an argument that its parameters' types do not name."""
         if not self.open_parameters or function.parameters is None:
@@ -215,6 +223,14 @@ class Testing:
     def beginnings(self, text: str) -> list[Span]:
         """Of the tests that are only calls."""
         return [match.span(1) for match in re.finditer(self.calls, text)] if self.calls else []
+
+    def may_hold_examples(self, path: str, own: Declaration) -> bool:
+        """Whether a file may have tests whose names must follow the declaration's."""
+        return False
+
+    def offset_in_example(self, example: str, own: Declaration) -> int | None:
+        """Where the name of such a test writes the declaration's."""
+        return None
 
     def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
         """The words that run some test files, which are named from the root. None if the runner is not known."""

@@ -21,6 +21,7 @@ _EARLIER_IN_A_PATH = re.compile(
 _LATER_IN_A_PATH = re.compile(r"(?:(?:\.|::?|#|@)\w+)*(?:\(\))?(.?)", re.DOTALL)
 _FURTHER_PART = re.compile(r"[./]+[^\W_]")
 _LONGEST_PATH = 200
+_FOLDERS = re.compile(r"[\w./-]*\Z")
 _FILE_NAME = re.compile(r"""(?<=[/"'<])[^/"'<>*?\n]++(?=/?["'>*?])""")
 # A piece of a name beside a hole or a joint: "visit_{", "on" +, "get%s", "do_$", and in a macro `visit_##`.
 _JOINT = r"(?:\+|\.\.|\.(?=\s*\$))"
@@ -52,6 +53,12 @@ def path_around(text: str, start: int, end: int) -> DottedPath | None:
 def goes_on_with_a_name(text: str, end: int) -> bool:
     """Whether a path has a further part that is written out, as after the `plugins` of `plugins/mail`."""
     return bool(_FURTHER_PART.match(text, end))
+
+
+def folders_before(text: str, start: int) -> str:
+    """The `shop/` of `../shop/audit.py` and `<root>/shop/audit.py`, from where the file's name begins."""
+    written = _FOLDERS.search(text, max(start - _LONGEST_PATH, 0), start)
+    return written[0].lstrip("./") if written else ""
 
 
 def file_names_in(text: str) -> list[str]:

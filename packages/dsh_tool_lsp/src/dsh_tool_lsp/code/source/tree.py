@@ -61,6 +61,11 @@ class ParseTree:
     def of(self, node: Node) -> str:
         return self.text[node.start_byte : node.end_byte]
 
+    def is_whole_around(self, offset: int) -> bool:
+        """Whether the statement at the top of the file that holds an offset has parsed, whatever the others have."""
+        top = next((each for each in self.root.children if each.start_byte <= offset < each.end_byte), None)
+        return top is not None and not (top.has_error or self.root.is_error)
+
     def declaring(self, span: Span) -> list[Captures]:
         """The matches of `declarations.scm` that touch a span."""
         return self._matches(self._widened(span), "declarations.scm")

@@ -41,9 +41,11 @@ async def warn_of_what_is_unseen(inquiry: Inquiry, plan: Plan) -> None:
 
 def _needs_of(files: Files, member: Declaration, plan: Plan) -> list[Need]:
     """It blocks."""
+    language = files.language_of(member)
+    as_a_field = [Need.HANDED_OVER] if language.exposure.names_a_field(member) else []
     if member.scope:
-        return [Need.PICKED]
-    sight, language, needs = files.sight_of(member), files.language_of(member), list(_BY_ITS_NAME)
+        return [Need.PICKED, *as_a_field]
+    sight, needs = files.sight_of(member), [*_BY_ITS_NAME, *as_a_field]
     is_run = is_test(member, files.document(member.path), relative(member.path, files.workspace))
     is_labelled = "labelled" in sight.head.modifiers and not language.new_names.is_hidden_from_libraries(plan.name)
     if is_run or is_labelled:  # the runner and the label say how it is known outside

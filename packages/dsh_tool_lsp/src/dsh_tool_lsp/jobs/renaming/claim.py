@@ -9,6 +9,7 @@ from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Role, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.jobs.renaming.examples import places_in_examples
 from dsh_tool_lsp.jobs.renaming.plan import Plan, can_be_patched
 from dsh_tool_lsp.meaning.account.known import PlaceFacts, Subject
 from dsh_tool_lsp.meaning.account.rules import rule_against
@@ -48,7 +49,8 @@ async def claim_of(inquiry: Inquiry, plan: Plan) -> Claim:
     names = await in_thread(lambda _: list(filter(may_shift, places)))
     doubtful = await in_thread(lambda _: _with_possible_uses(files, left))
     meeting = await _where_shapes_meet(files, inquiry.index, plan)
-    return Claim(change, names, [*doubtful[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES]])
+    examples = [each.document for each in await places_in_examples(files, plan.family.members)]
+    return Claim(change, names, [*doubtful[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES], *examples])
 
 
 def _is_code(role: Role) -> bool:

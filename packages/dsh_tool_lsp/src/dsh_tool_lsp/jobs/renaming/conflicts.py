@@ -86,6 +86,16 @@ class Conflicts:
             raise self._taken(clashing[0])
 
     async def _refuse_captures(self) -> None:
+        """Each parameter of a family has a function of its own, in which alone it can hide or be hidden."""
+        if self._own.scope is None:
+            await self._refuse_captures_of_one()
+            return
+        for member in self._members:
+            inside = [each for each in self._places if each.path == member.path and self._reaches(member, each)]
+            alone = Conflicts(self._files, self._index, self._budget, self._name, [member], inside)
+            await alone._refuse_captures_of_one()
+
+    async def _refuse_captures_of_one(self) -> None:
         ours = by_document(self._places)
         writers = (await self._index.writers([self._name], self._language)).items
         documents = await in_thread(lambda _: [each for each in writers if each in ours or self._shares_home(each)])

@@ -57,9 +57,15 @@ async def family_of_symbol(
             if not files.is_own(kin.declaration.path):
                 is_overridden = kin.sure or (kin.tie is Tie.MIXED_IN and _goes_along(kin, language))
                 family.of_libraries.extend([kin.declaration] if is_overridden else [])
-            elif _goes_along(kin, language):
+            elif _goes_along(kin, language) and not _only_looks_alike(kin, newest):
                 take(kin.declaration, is_head=kin.tie is not Tie.BELOW or language.inheritance.implicit_interfaces)
     return family
+
+
+def siblings_of(files: Files, member: Declaration) -> set[str]:
+    """The names of the other members that are written in its class. It blocks."""
+    declarations = files.document(member.path).facts.declarations if member.owner else ()
+    return {each.name for each in declarations if each.owner == member.owner} - {member.name, ""}
 
 
 def function_named_in_calls(files: Files, parameter: Declaration) -> Declaration | None:
@@ -89,6 +95,15 @@ async def _above(kinship: Kinship, member: Declaration, language: Language, *, i
         return await kinship.family(member) if is_first and member.sort is Sort.FUNCTION else []
     inherited = [*await kinship.above(member), *await kinship.beside(member)]
     return await kinship.among_members([member], inherited) if inherited else []
+
+
+def _only_looks_alike(kin: Kin, members: Sequence[Declaration]) -> bool:
+    """Many a literal has the shape of an interface that it never meets. The proof shows those that do."""
+    return kin.tie is Tie.SHAPE and not kin.sure and (_is_a_key(kin.declaration) or all(map(_is_a_key, members)))
+
+
+def _is_a_key(member: Declaration) -> bool:
+    return member.owner is not None and member.owner.kind == "object" and not member.owner.name
 
 
 def _goes_along(kin: Kin, language: Language) -> bool:

@@ -13,8 +13,11 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.renaming.claim import claim_of
 from dsh_tool_lsp.jobs.renaming.plan import Plan, can_be_patched, conflicts_of, draw_up
+from dsh_tool_lsp.jobs.renaming.shapes import variable_with_key
+from dsh_tool_lsp.jobs.renaming.unseen import add_what_is_unseen
 from dsh_tool_lsp.meaning.account.verdicts import Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.kinship.interfaces import is_interface
 from dsh_tool_lsp.meaning.proof.patched import EDITED, Landing
 from dsh_tool_lsp.meaning.proof.proof import Complaint, Proof, Shift
 from dsh_tool_lsp.meaning.proof.prover import Prover
@@ -66,6 +69,7 @@ class Mender:
         declared = (each.role.declaration for each in sorted(places, key=lambda each: (each.path, each.start)))
         if linked := [each for each in declared if each and _may_join(each, plan.own)]:
             wider = await draw_up(self._inquiry, plan.own, plan.name, [*plan.linked, *linked])
+            await add_what_is_unseen(self._inquiry, wider)
             plan = wider.with_places(plan.added)
         return await self._tried(plan.with_places(places))
 
@@ -78,14 +82,12 @@ class Mender:
             elif shift.place.name == plan.own.name and EDITED in shift.before:
                 yield shift.place
         for error in failed.proof.errors:
-            yield from _at_the_error(error, plan, chosen) or _named_by(error, plan)
+            yield from _at_the_error(error, plan, chosen) or _named_by(error, plan) or _in_its_value(error, plan)
 
     def _lost_by(self, shift: Shift, own: Declaration) -> list[Occurrence]:
-        """A call on a `Cat | Dog` means two methods. If one is renamed, the other must be."""
-        if EDITED not in shift.before:
-            return []
+        """A call on a `Cat | Dog` means two methods, and one through an interface means that. All must be renamed."""
         landings = (self._files.occurrence_at(each, own.name) for each in self._prover.definitions_of(shift.place))
-        return [each for each in landings if each]
+        return [each for each in landings if each and (EDITED in shift.before or is_interface(each))]
 
     async def _by_suspects(self, failed: Proved) -> Proved | None:
         """Try the possible uses of one declaration at a time, and keep those with which there are fewer errors."""
@@ -114,7 +116,7 @@ def _at_the_error(error: Complaint, plan: Plan, chosen: set[Occurrence]) -> list
     at, left = error.place, plan.places.possible
     written = [*at.document.occurrences(plan.own.name), *(each for each in left if each.document is at.document)]
     open_ones = [each for each in dict.fromkeys(written) if each not in chosen]
-    in_code = [each for each in open_ones if each in left or not each.role.text]
+    in_code = [each for each in open_ones if each in left or not (each.role.text or _is_another_local(each, plan.own))]
     on_its_line = [each for each in in_code if each in left and each.line == at.line]
     inside = [each for each in in_code if at.start <= each.start <= at.end and (each in left or each.role.declaration)]
     for some in ([each for each in in_code if at.start <= each.start <= at.start + 1], inside, on_its_line):
@@ -123,15 +125,41 @@ def _at_the_error(error: Complaint, plan: Plan, chosen: set[Occurrence]) -> list
     return []
 
 
+def _is_another_local(place: Occurrence, own: Declaration) -> bool:
+    """An error may begin at one because of its type. It is no member all the same."""
+    return own.is_member and not place.role.shorthand and place.local_declaration() is not None
+
+
 def _named_by(error: Complaint, plan: Plan) -> list[Occurrence]:
-    """The members of the old name in the types that its message names, which had to fit the renamed one."""
+    """The members of the old name in the types that its message names, which had to fit the renamed one.
+
+    A type of the error's own file, or one of ours, is not taken for its namesakes in other files.
+    """
     said = set(words_in(error.problem.message))
     if not plan.own.is_member or said.isdisjoint([plan.own.name, plan.name]):
         return []
-    members = ((place, place.role.declaration) for place in (*plan.places.of_others, *plan.places.possible))
-    return [
-        place for place, each in members if each and each.is_member and each.containers and each.containers[-1] in said
-    ]
+    home = error.place.document
+    nearer = {name for each in plan.family.members for name in each.containers[-1:]}
+    nearer.update(each.name for each in home.facts.declarations if each.sort is Sort.TYPE)
+
+    def is_named(place: Occurrence) -> bool:
+        member = place.role.declaration
+        if not (member and member.is_member and member.containers) or (member.owner and not member.owner.name):
+            return False
+        return member.containers[-1] in (said if place.document is home else said - nearer)
+
+    return list(filter(is_named, (*plan.places.of_others, *plan.places.possible)))
+
+
+def _in_its_value(error: Complaint, plan: Plan) -> list[Occurrence]:
+    """The key of the old name in the literal that a variable holds, if the error is at a use of that variable."""
+    at = error.place
+    if not plan.own.is_member or {plan.own.name, plan.name}.isdisjoint(words_in(error.problem.message)):
+        return []
+    local = at.local_declaration()
+    variables = [local] if local else at.document.declared(at.name)
+    keys = (each for each in (*plan.places.of_others, *plan.places.possible) if each.path == at.path)
+    return [each for each in keys if (holder := variable_with_key(each)) and holder in variables]
 
 
 def _suspects(files: Files, failed: Proved) -> list[list[Occurrence]]:

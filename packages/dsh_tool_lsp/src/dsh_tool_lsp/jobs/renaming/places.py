@@ -54,7 +54,7 @@ async def renamed_places(inquiry: Inquiry, family: Family, name: str) -> Places:
     await _hold_against_the_server(inquiry, places, own, name)
     if is_of_a_pattern:
         await in_thread(lambda _: _keep_to_its_scope(places, own))
-    if family.of_libraries:
+    if family.of_libraries or (own.is_member and files.language_of(own).inheritance.implicit_interfaces):
         await _leave_the_library_s_uses(inquiry.files, inquiry.servers, inquiry.budget, places)
     for place in places.sure:
         places.possible.pop(place, None)
@@ -149,7 +149,7 @@ async def _servers_rename(
 
 
 async def _leave_the_library_s_uses(files: Files, servers: Servers, budget: Budget, places: Places) -> None:
-    """A server lists the calls through a library's interface among a method's references."""
+    """Among a method's references, a server lists the calls of a library's methods that share an interface with it."""
     answers = await servers.definitions(list(places.sure), budget.most())
     places.sure -= {place for place in answers if files.are_foreign(answers.at(place))}
 

@@ -13,6 +13,7 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence, by_document
 from dsh_tool_lsp.jobs.renaming.conflicts import Conflicts
+from dsh_tool_lsp.jobs.renaming.examples import places_in_examples
 from dsh_tool_lsp.jobs.renaming.family import Family, family_of_symbol
 from dsh_tool_lsp.jobs.renaming.places import Places, new_text, renamed_places
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
@@ -86,6 +87,8 @@ async def draw_up(inquiry: Inquiry, own: Declaration, name: str, linked: Sequenc
         _refuse_what_a_library_dictates(family)
     plan = Plan(name, family, places, await _moves(inquiry.files, family, name), linked)
     await conflicts_of(inquiry, plan).refuse(inquiry.kinship(language, inquiry.budget.half()))
+    if not language.new_names.is_hidden_from_libraries(name):  # else it can have no example
+        places.sure.update(await places_in_examples(inquiry.files, family.members))
     return plan
 
 

@@ -19,10 +19,8 @@ from dsh_tool_lsp.jobs.renaming.conflicts import refuse_what_is_no_name
 from dsh_tool_lsp.jobs.renaming.mending import Mender
 from dsh_tool_lsp.jobs.renaming.mentions import mentions_of
 from dsh_tool_lsp.jobs.renaming.plan import Plan, draw_up
-from dsh_tool_lsp.jobs.renaming.shapes import keys_that_meet
 from dsh_tool_lsp.jobs.renaming.symbol import symbol_to_rename
-from dsh_tool_lsp.jobs.renaming.uncovered import settle_what_is_hidden
-from dsh_tool_lsp.jobs.renaming.unseen import by_elimination, unpacked_keys
+from dsh_tool_lsp.jobs.renaming.unseen import add_what_is_unseen, by_elimination
 from dsh_tool_lsp.meaning.account.verdicts import Reason
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import in_order
@@ -36,10 +34,7 @@ async def plan_rename(job: Job) -> Listing:
     refuse_what_is_no_name(name, own, files.language_of(own))
     whole = evolve(job, selection=Selection((), (), files.base), options=evolve(job.options, possible_uses=True))
     first = await draw_up(whole, own, name)
-    await settle_what_is_hidden(whole, first.places, own, name)
-    first.places.possible |= await keys_that_meet(whole, first)
-    first.places.possible |= await unpacked_keys(whole, first)
-    first.places.mentions -= first.places.possible.keys()
+    await add_what_is_unseen(whole, first)
     inferred = await in_thread(lambda _: by_elimination(files, first))
     asked_for = await in_thread(lambda _: _asked_for(files, job.selection, job.arguments, first))
     plan, proof = await Mender(whole, own).proved(first.with_places(inferred | asked_for))

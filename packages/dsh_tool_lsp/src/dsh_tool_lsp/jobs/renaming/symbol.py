@@ -8,6 +8,7 @@ from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.patterns import bound_at
 from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.targets.declared import meant_by
 from dsh_tool_lsp.meaning.targets.locate import locate
 from dsh_tool_lsp.meaning.targets.target import Target
@@ -33,7 +34,7 @@ async def symbol_to_rename(job: Job) -> Declaration:
         raise invalid(f'"{target.name}" {cause}; rename that, or edit the import')
     is_implicit = bool((await Unwritten(job, job.budget).why_needed([(own,)], [Need.IMPLICIT])).items)
     is_special = not own.is_member and language.new_names.is_special(own.name, own)
-    if is_special or (is_implicit and not _is_a_plain_word(own.name)):
+    if is_special or (is_implicit and not await _may_be_its_own_idea(job, own)):
         raise invalid(f"{own.qualified} is called by the language or its library, which dictates the name")
     if is_implicit and own.is_member:
         job.remarks.warn(f"the language or its library may call a method named {own.name}, and would no longer")
@@ -51,6 +52,12 @@ def _bound(files: Files, target: Target, definitions: list[Location]) -> Declara
     raise invalid(f'no declaration of "{target.name}" is known; {as_a_file if definitions else "it does not resolve"}')
 
 
-def _is_a_plain_word(name: str) -> bool:
-    """A method with such a name, as `next` or `String`, may well be the project's own idea."""
-    return name.isalpha() and name[1:] == name[1:].lower()
+async def _may_be_its_own_idea(inquiry: Inquiry, own: Declaration) -> bool:
+    """A plain word such as `next` may be the project's own, and so may a method of one of its interfaces."""
+    name, language = own.name, inquiry.files.language_of(own)
+    if name.isalpha() and name[1:] == name[1:].lower():
+        return True
+    if not language.inheritance.implicit_interfaces or language.new_names.is_special(name, own):
+        return False
+    namesakes = await inquiry.kinship(language, inquiry.budget.half()).classes.named(name)
+    return any("abstract" in each.marks for each in namesakes)

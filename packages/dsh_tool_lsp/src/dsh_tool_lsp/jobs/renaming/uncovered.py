@@ -100,7 +100,7 @@ def _settle(
             del places.possible[place]
             if as_code[place].role.shorthand and not place.role.shorthand:
                 places.by_server[place] = f"{name}: {own.name}" if own.is_member else f"{own.name}: {name}"
-    for place in [each for each, there in as_code.items() if each in places.possible and _is_text(there.role)]:
+    for place in [each for each, there in as_code.items() if each in places.possible and _is_text(there.role, own)]:
         del places.possible[place]
         places.mentions.add(place)
     unsettled = set(places.possible)
@@ -110,6 +110,7 @@ def _settle(
             places.of_others.add(place)
 
 
-def _is_text(role: Role) -> bool:
-    """An example has comments and sentences of its own."""
-    return bool(role.text) and not (role.embedded or role.key or role.in_expression)
+def _is_text(role: Role, own: Declaration) -> bool:
+    """An example has comments and sentences of its own. No string names a local or a parameter."""
+    may_name_it = own.scope is None and bool(role.key or role.in_expression)
+    return bool(role.text) and not (role.embedded or may_name_it)

@@ -1,7 +1,8 @@
-"""Places that no server can speak for: in code that it cannot follow, and among the keys that a call unpacks."""
+"""Places that no server can speak for: in code that it cannot follow, in snapshots, and among unpacked keys."""
 
 from collections.abc import Sequence
 
+from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.languages.words import parts_of_names, words_in
@@ -12,13 +13,25 @@ from dsh_tool_lsp.code.source.destinations import (
     unpacked_in_call,
 )
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.renaming.family import function_named_in_calls
+from dsh_tool_lsp.jobs.renaming.family import function_named_in_calls, siblings_of
 from dsh_tool_lsp.jobs.renaming.plan import Plan
+from dsh_tool_lsp.jobs.renaming.shapes import keys_that_meet
+from dsh_tool_lsp.jobs.renaming.uncovered import settle_what_is_hidden
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
 _UNSEEN = (Reason.MACRO, Reason.INACTIVE, Reason.EMBEDDED, Reason.UNRESOLVED, Reason.TEMPLATE)
 _MIN_HINT, _NEAR = 3, 12
+
+
+async def add_what_is_unseen(inquiry: Inquiry, plan: Plan) -> None:
+    """To the places of a plan that has just been drawn up."""
+    places = plan.places
+    await settle_what_is_hidden(inquiry, places, plan.own, plan.name)
+    places.possible |= await keys_that_meet(inquiry, plan)
+    places.possible |= await _unpacked_keys(inquiry, plan)
+    places.possible |= await in_thread(lambda _: _printed_keys(inquiry.files, plan))
+    places.mentions -= places.possible.keys()
 
 
 def by_elimination(files: Files, plan: Plan) -> set[Occurrence]:
@@ -76,7 +89,26 @@ def _arguments_of_its_name(files: Files, plan: Plan) -> set[Occurrence]:
     return {place for place, callee in calls if is_distinct or _is_like_its_class(callee.receiver, [function])}
 
 
-async def unpacked_keys(inquiry: Inquiry, plan: Plan) -> dict[Occurrence, Possible]:
+def _printed_keys(files: Files, plan: Plan) -> dict[Occurrence, Possible]:
+    """A test's text that spells the object out, as a snapshot does: this key in quotes, and another. It blocks."""
+    own = plan.own
+    if not own.owner or "labelled" in files.sight_of(own).head.modifiers:
+        return {}
+    testing, siblings = files.language_of(own).testing, siblings_of(files, own)
+
+    def is_printed(place: Occurrence) -> bool:
+        if place.before(1) != '"' or place.after(2) != '":':
+            return False
+        name, document = relative(place.path, files.workspace), place.document
+        if not (testing.is_test_file(name) or testing.is_test_file(name.rpartition(".")[0])):
+            return False
+        text = document.string_around(place.start) if document.has_syntax else document.text
+        return any(f'"{each}":' in text for each in siblings)
+
+    return dict.fromkeys(filter(is_printed, plan.places.mentions), Possible(Reason.PRINTED))
+
+
+async def _unpacked_keys(inquiry: Inquiry, plan: Plan) -> dict[Occurrence, Possible]:
     """For a parameter: its name as a string, beside a call that unpacks its arguments. Such a call is warned of."""
     files, name = inquiry.files, plan.own.name
     parameters = (each for each in plan.family.members if each.sort is Sort.PARAMETER)
@@ -93,8 +125,10 @@ async def unpacked_keys(inquiry: Inquiry, plan: Plan) -> dict[Occurrence, Possib
 
 async def _unpacking_calls(inquiry: Inquiry, functions: list[Declaration]) -> list[Occurrence]:
     """One that does not resolve may be of the function too."""
-    called = [*functions, *(each.owner for each in functions if each.is_constructor and each.owner)]
-    files, names = inquiry.files, {each.name for each in called}
+    files, made = inquiry.files, [each.owner for each in functions if each.is_constructor and each.owner]
+    classes = inquiry.kinship(files.language_of(functions[0]), inquiry.budget.little()).classes
+    called = [*functions, *made, *(await classes.heirs(made) if made else ())]
+    names = {each.name for each in called if each.name}
     documents = (await inquiry.index.writers(names, files.language_of(functions[0]))).items
     written = (place for each in documents if each.has_syntax for name in names for place in each.occurrences(name))
     calls = await in_thread(lambda _: [each for each in written if each.after(1) == "(" and unpacked_in_call(each)])

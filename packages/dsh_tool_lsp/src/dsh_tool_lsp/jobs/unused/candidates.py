@@ -8,6 +8,7 @@ from attrs import evolve
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.languages.words import words_in
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.unused.graph import Candidate, Spot
@@ -86,6 +87,16 @@ def _home_of(declaration: Declaration) -> Hashable:
     """Without the traits that a block implements."""
     home = declaration.identity[0]
     return home[:2] if isinstance(home, tuple) else home
+
+
+def is_well_read(files: Files, candidate: Candidate) -> bool:
+    """A grammar fails on some good code. That casts no doubt on the file's other statements. It blocks."""
+    for each in candidate.declarations:
+        home = files.document(each.path)
+        may_be_whole = not home.language.syntax.errors_are_local  # else `sound` has said just that
+        if not (home.utf8 and (each.sound or (may_be_whole and home.tree().is_whole_around(each.offset)))):
+            return False
+    return True
 
 
 def spot_of(place: Occurrence) -> Spot:

@@ -12,7 +12,7 @@ from dsh_tool_lsp.asking.remarks import cause_of
 from dsh_tool_lsp.code.index.index import EVERYTHING, Index
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.jobs.unused.candidates import Candidates, spot_of, writers_by_name
+from dsh_tool_lsp.jobs.unused.candidates import Candidates, is_well_read, spot_of, writers_by_name
 from dsh_tool_lsp.jobs.unused.crowds import Crowds
 from dsh_tool_lsp.jobs.unused.graph import KEEP_THEIR_CLASS, Candidate, Doubt, Spot, alive_among
 from dsh_tool_lsp.jobs.unused.outstanding import outstanding_for
@@ -136,9 +136,8 @@ class Survey:
 
     async def _sift(self, inquiry: Inquiry, some: Sequence[Candidate], sieve: Sieve, unwritten: Unwritten) -> None:
         await _doubt(unwritten, some, _AT_SIGHT)
-        for candidate in some:
-            if not all(each.sound and inquiry.files.document(each.path).utf8 for each in candidate.declarations):
-                candidate.doubt = candidate.doubt or Doubt.GAP
+        for candidate in await in_thread(lambda _: [each for each in some if not is_well_read(inquiry.files, each)]):
+            candidate.doubt = candidate.doubt or Doubt.GAP
         await sieve.sift([each for each in some if each.doubt not in _NOT_SIFTED], inquiry.budget)
         await self._tie_overrides(inquiry, [each for each in some if not each.users - {each}])
         inquiry.budget.check()
@@ -205,6 +204,8 @@ class Survey:
         listed = [each for each, verdict in verdicts.items() if isinstance(verdict, Linked | Possible | Text)]
         roles = await inquiry.index.roles(listed, inquiry.budget)
         own = candidate.first
+        sight = await in_thread(lambda _: inquiry.files.sight_of(own))
+        is_hidden_from_examples = account.subject.language.exposure.is_hidden_from_examples(sight)
         for place in listed:
             role, verdict, user = roles[place], verdicts[place], self.candidates.around(place)
             if role.imported:
@@ -214,6 +215,8 @@ class Survey:
             elif isinstance(verdict, Linked):
                 if role.text in ("", "a string") or role.embedded:  # a link in a comment keeps nothing alive
                     candidate.users.add(user)
+            elif role.embedded and role.text == "a comment" and is_hidden_from_examples:
+                continue
             elif isinstance(verdict, Possible) or may_be_run(place, role, account.subject):
                 candidate.possible_users.setdefault(user, spot_of(place))
         for other in await in_thread(lambda _: list(map(inquiry.files.name_at, account.unnamed))):

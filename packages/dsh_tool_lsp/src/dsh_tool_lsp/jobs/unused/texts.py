@@ -3,9 +3,10 @@
 from dsh_tool_lsp.code.languages.values import Role
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.known import Subject
-from dsh_tool_lsp.meaning.account.paths import is_prose
+from dsh_tool_lsp.meaning.account.paths import is_our_configuration, is_prose
 
 _NEAR = 40
+_LOCK_FILES = (".lock", "-lock.json", "-lock.yaml")
 
 
 def may_be_run(place: Occurrence, role: Role, subject: Subject) -> bool:
@@ -14,7 +15,9 @@ def may_be_run(place: Occurrence, role: Role, subject: Subject) -> bool:
         return False
     if role.text == "a string":
         return not role.in_documentation and (place.before(1) == "." or place.after(1) == "(")
-    return role.text != "a comment" and not is_prose(place.path) and not _is_in_a_sentence(place)
+    is_inert = is_prose(place.path) or is_our_configuration(place.path) or place.path.endswith(_LOCK_FILES)
+    is_a_folder = place.before(1) == place.after(1) == "/"
+    return role.text != "a comment" and not (is_inert or is_a_folder or _is_in_a_sentence(place))
 
 
 def _is_in_a_sentence(place: Occurrence) -> bool:

@@ -8,8 +8,10 @@ from attrs import evolve
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.selection import Selection, named_among
+from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.declarations import ancestors
+from dsh_tool_lsp.code.source.leads import lead_of
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.unused.graph import Candidate, Withheld, alive_among, dead_among, withheld
 from dsh_tool_lsp.jobs.unused.survey import Survey
@@ -54,6 +56,8 @@ def _listing(job: Job, survey: Survey) -> Listing:
     all_dead, boundary = dead_among(survey.wanted, alive), Boundary(job.options, job.files.workspace)
     asked = [each for each in survey.asked if not kinds or each.first.kind in kinds]
     dead = set(asked) & all_dead
+    unlisted = all_dead - dead
+    dead = {each for each in dead if not _goes_with_another(survey, each, unlisted)}
     places = in_order(place for each in dead for place in _dead_places(job.files, survey, boundary, each, dead))
     held = sorted(
         filter(None, (withheld(each, alive) for each in asked if each in alive)), key=lambda each: each.unlikeliness
@@ -78,6 +82,12 @@ def _listing(job: Job, survey: Survey) -> Listing:
     return listing
 
 
+def _goes_with_another(survey: Survey, member: Candidate, others: set[Candidate]) -> bool:
+    """Whether it is written inside one of them. Alone, it could not always be deleted."""
+    around = (map(survey.candidates.of, ancestors(each.parent)) for each in member.declarations)
+    return not any(map(others.isdisjoint, around))
+
+
 def _dead_places(
     files: Files, survey: Survey, boundary: Boundary, candidate: Candidate, dead: set[Candidate]
 ) -> list[Place]:
@@ -92,7 +102,14 @@ def _dead_places(
     labels = [*(["exported"] if is_exported else []), *([used] if has_users else [])]
     label = f"({', '.join(labels)})" if labels else ""
     fields = ("exported", is_exported), ("used_by_dead_code", has_users)
-    return [each._replace(label=label, fields=(*each.fields, *fields)) for each in declaration_places(files, outermost)]
+    places = declaration_places(files, [_with_its_lead(files, each) for each in outermost])
+    return [each._replace(label=label, fields=(*each.fields, *fields)) for each in places]
+
+
+def _with_its_lead(files: Files, declaration: Declaration) -> Declaration:
+    """Its comments and attributes must go with it, or they would fall to the next declaration."""
+    home = files.document(declaration.path)
+    return evolve(declaration, lines=(home.grid.position(lead_of(declaration, home)).line, declaration.lines[1]))
 
 
 def _lies_in(candidate: Candidate, other: Candidate) -> bool:

@@ -15,7 +15,7 @@ _MIN_HINT = 3
 class Evidence:
     def __init__(self, subject: Subject, linked: Collection[Occurrence], home: str) -> None:
         self._receivers = {each.receiver for each in linked}.difference(subject.language.names.own_receivers, [""])
-        self._owners = {each.containers[-1] for each in subject.declarations if each.is_member}
+        self._owners = {name for each in subject.declarations if each.is_member for name in each.containers[-1:]}
         self._near = {each.document: True for each in linked}
         self._folders = os.path.dirname(home).split(os.sep)
 

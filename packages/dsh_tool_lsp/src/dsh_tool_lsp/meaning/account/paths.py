@@ -1,7 +1,9 @@
 """Strings that are a path to a symbol, such as "pkg.mod.send" and "pkg.mod:send"."""
 
 import os
+from pathlib import Path, PurePath
 
+from dsh_lsp.kit.workspace import project_file
 from dsh_tool_lsp.code.languages.strings import path_around
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.known import Subject
@@ -13,6 +15,11 @@ _PROSE = (".md", ".markdown", ".rst", ".txt", ".adoc", ".org", ".tex", ".po", ".
 def is_prose(path: str) -> bool:
     name = os.path.basename(path)
     return name.lower().endswith(_PROSE) or name in _PLAIN_TEXTS
+
+
+def is_our_configuration(path: str) -> bool:
+    """It names files, programs and entry points, and loads none of the project's code."""
+    return PurePath(path).parts[-2:] == project_file(Path()).parts
 
 
 def is_path(subject: Subject, place: Occurrence, *, in_code: bool) -> bool:

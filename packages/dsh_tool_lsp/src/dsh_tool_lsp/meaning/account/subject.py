@@ -140,7 +140,7 @@ def qualifiers_of(
 
 def _is_inherent(declaration: Declaration) -> bool:
     owner = declaration.owner
-    return bool(owner and owner.kind == "extension" and not owner.bases)
+    return bool(owner and owner.name and owner.kind == "extension" and not owner.bases)
 
 
 async def _type_names(index: Index, subject: Subject) -> frozenset[str] | None:

@@ -48,6 +48,7 @@ class Reason(Enum):
         "unresolved", "a name that does not resolve (inactive code, a file outside the build, or a syntax error)"
     )
     KEY = Wording("key", "a key of a value whose type is not known, or is made from its class")
+    PRINTED = Wording("printed", "a key in a test's text that spells the object out")
     STRING = Wording("string", "a string that is the name, or holds it in an expression")
     ENCODING = Wording("encoding", "a file that is not UTF-8 (save it as UTF-8)")
     MIXED_IN = Wording("mixed_in", "of another class, from which a subtype inherits it")

@@ -1,6 +1,6 @@
 """Kinship that only a server knows: of interfaces that no class names, and in a language whose syntax is not known."""
 
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from typing import NamedTuple
 
 from dsh_lsp import ErrorCode, LspError
@@ -31,7 +31,14 @@ async def implementations_of(files: Files, servers: Servers, place: Occurrence, 
             raise
         return Implementations(set(), error.code is ErrorCode.UNSUPPORTED_OPERATION)
     found = (files.occurrence_at(at, place.name) or files.name_at(at) for at in result.locations)
-    return Implementations(await in_thread(lambda _: set(filter(None, found))), not result.warnings)
+    return Implementations(await in_thread(lambda _: _of_its_sort(place, filter(None, found))), not result.warnings)
+
+
+def _of_its_sort(place: Occurrence, found: Iterable[Occurrence]) -> set[Occurrence]:
+    """For any method of a type, a server may give a built-in interface which that type satisfies. It blocks."""
+    own = place.role.declaration
+    is_a_method = own and own.is_member and place.document.language.inheritance.implicit_interfaces
+    return {each for each in found if each.name == place.name or not is_a_method}
 
 
 async def ties_by_server(

@@ -5,7 +5,7 @@ code, until a library takes it or code enumerates it. That library need not be i
 """
 
 import asyncio
-from collections.abc import AsyncGenerator, Sequence
+from collections.abc import AsyncGenerator, Iterable, Sequence
 from contextlib import aclosing
 
 from dsh_lsp.kit.threads import joined_in_thread
@@ -35,6 +35,9 @@ class Handovers:
 
     async def of_member(self, member: Declaration, classes: Classes) -> Ground | None:
         exposure = self._files.language_of(member).exposure
+        if exposure.names_a_field(member):
+            place = await self._follow([], await classes.heirs([member]), Needing.DATA, classes)
+            return place and _ground("what embeds it", place)
         sight = await asyncio.to_thread(self._files.sight_of, member)
         if not (member.is_member and exposure.is_open_to_libraries(sight)):
             return None
@@ -77,23 +80,29 @@ class Handovers:
     async def _steps(
         self, destinations: Sequence[Destination], holders: Sequence[Declaration], needing: Needing, classes: Classes
     ) -> AsyncGenerator[Takers, None]:
-        seen = set(holders)
+        """Those that hold the value itself are followed apart from those that hold an object with it inside."""
+        outer: list[Declaration] = []
+        seen, seen_outer = set(holders), set(holders)
         for _ in range(_MAX_STEPS):
-            carried = [
-                *destinations,
-                *[each for holder in holders for each in await self._carriers.of(holder, classes)],
-            ]
-            carried += await joined_in_thread(lambda each: self._by_decorators(each, needing), holders)
-            takers = await takers_at(self._files, self._servers, self._budget, classes, carried, needing)
-            yield takers
-            destinations, holders = [], [each for each in dict.fromkeys(takers.holders) if each not in seen]
-            if not holders:
+            direct = await self._takers(destinations, holders, needing, classes)
+            yield direct
+            around = await self._takers([], outer, Needing.INNER_DATA, classes) if outer else Takers(None, (), ())
+            yield around
+            destinations, holders = [], _new_among(direct.holders, seen)
+            outer = _new_among([*direct.wholes, *around.holders, *around.wholes], seen_outer)
+            if not (holders or outer):
                 return
-            seen.update(holders)
+
+    async def _takers(
+        self, destinations: Sequence[Destination], holders: Sequence[Declaration], needing: Needing, classes: Classes
+    ) -> Takers:
+        carried = [*destinations, *[each for holder in holders for each in await self._carriers.of(holder, classes)]]
+        carried += await joined_in_thread(lambda each: self._by_decorators(each, needing), holders)
+        return await takers_at(self._files, self._servers, self._budget, classes, carried, needing)
 
     def _by_decorators(self, holder: Declaration, needing: Needing) -> list[Destination]:
         """A decorator is handed a class whole, and may serialize what a function returns. It blocks."""
-        is_handed = holder.sort is Sort.TYPE or (holder.sort is Sort.FUNCTION and needing is Needing.DATA)
+        is_handed = holder.sort is Sort.TYPE or (holder.sort is Sort.FUNCTION and needing is not Needing.CODE)
         return self._decorators(holder) if is_handed else []
 
     def _decorators(self, declaration: Declaration) -> list[Destination]:
@@ -104,6 +113,13 @@ class Handovers:
             if names and not home.language.calling.is_plain_decorator(written.name):
                 found.append(Destination(Passing.ARGUMENT, Occurrence(home, *names[-1])))
         return found
+
+
+def _new_among(some: Iterable[Declaration], seen: set[Declaration]) -> list[Declaration]:
+    """They count as seen from then on."""
+    found = [each for each in dict.fromkeys(some) if each not in seen]
+    seen.update(found)
+    return found
 
 
 def _ground(what: str, place: Occurrence) -> Ground:

@@ -3,19 +3,21 @@
 Nothing in a file says whether it is dead or loaded, so it takes evidence. Each kind has an example.
 """
 
+import os
 from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.index.resolver import Fit, Link
-from dsh_tool_lsp.code.languages.strings import goes_on_with_a_name
+from dsh_tool_lsp.code.languages.strings import folders_before, goes_on_with_a_name
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.calls import is_in_a_loader
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.meaning.account.paths import is_prose
+from dsh_tool_lsp.meaning.account.paths import is_our_configuration, is_prose
 from dsh_tool_lsp.meaning.kinship.classes import Classes
 from dsh_tool_lsp.meaning.unwritten.needs import Ground
 from dsh_tool_lsp.meaning.unwritten.picking import Picking
@@ -27,6 +29,7 @@ class LoadedFiles:
     def __init__(self, files: Files, index: Index, picking: Picking) -> None:
         self._files, self._index, self._picking = files, index, picking
         self._evidence: dict[Document, Occurrence | None] = {}
+        self._paths: dict[Document, Occurrence | None] = {}
         self._scanners: dict[str, Occurrence | None] = {}
 
     async def ground_for(self, own: Declaration, classes: Classes) -> Ground | None:
@@ -40,6 +43,8 @@ class LoadedFiles:
         if home not in self._evidence:
             self._evidence[home] = None if importers else await self._evidence_for(home, classes)
         place = self._evidence[home]
+        if not (place or importers) and await in_thread(lambda _: self._is_there_for_a_tool(own, home)):
+            place = await self._path_in_settings(home, classes)
         return place and Ground(_WORDS, place)
 
     def _is_on_offer(self, own: Declaration, home: Document) -> bool:
@@ -49,6 +54,13 @@ class LoadedFiles:
         if own.scope or not top.name or exposure.is_private(self._files.sight_of(top)):
             return False
         return own == top or (_is_unread(top, home) and exposure.is_open_to_libraries(self._files.sight_of(own)))
+
+    def _is_there_for_a_tool(self, own: Declaration, home: Document) -> bool:
+        """A path may also name a script, which calls its own functions, or what a package offers. It blocks."""
+        is_offered = home.language.exposure.is_exported(self._files.sight_of(own), ())
+        roles = (each.role for each in home.occurrences(own.name))
+        is_used = any(not (role.text or role.imported or role.declaration) for role in roles)
+        return not (is_used or is_offered or self._is_a_test(home))
 
     def _counts(self, link: Link) -> bool:
         """A test may import what only a tool loads."""
@@ -84,6 +96,16 @@ class LoadedFiles:
         places = classes.seen(await self._index.places(self._files.module_word(home.path), home.language))
         return await in_thread(lambda _: next((each for each in places if _names_a_module(each, home)), None))
 
+    async def _path_in_settings(self, home: Document, classes: Classes) -> Occurrence | None:
+        """`plugins = shop/audit.py`"""
+        if home not in self._paths:
+            stem = os.path.basename(home.path).partition(".")[0]
+            importers = {each.document for each in classes.seen(await self._picking.importers(home.path))}
+            places = classes.seen(await self._index.places(stem, home.language))
+            paths = (each for each in places if each.document not in importers and _is_the_path_of(each, home))
+            self._paths[home] = await in_thread(lambda _: next(paths, None))
+        return self._paths[home]
+
     async def _folder_is_scanned(self, home: Document, classes: Classes) -> Occurrence | None:
         """`import_module(f"plugins.{name}")`"""
         *folders, _ = self._files.premises.parts_of(home.path)
@@ -105,6 +127,18 @@ def _names_a_module(place: Occurrence, home: Document) -> bool:
     if not document.language.syntax.grammar:
         return place.before(1) in ".\"' =" and place.after(1) in "\"'\r\n,"
     return place.after(1) in "\"'" and place.before(1) in ".\"'" and place.role.in_expression
+
+
+def _is_the_path_of(place: Occurrence, home: Document) -> bool:
+    """In a file of settings, or in a string that is no documentation."""
+    text, name = place.document.text, os.path.basename(home.path)
+    if place.document is home or is_prose(place.path) or is_our_configuration(place.path):
+        return False
+    if not text.startswith(name, place.start):
+        return False
+    if not PurePath(home.path).as_posix().endswith(f"/{folders_before(text, place.start)}{name}"):
+        return False
+    return not place.document.has_syntax or (place.role.text == "a string" and not place.role.in_documentation)
 
 
 def _scanner(documents: Sequence[Document], folder: str) -> Occurrence | None:

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from dsh_tool_lsp.code.index.index import Index
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.calls import holder_given
 from dsh_tool_lsp.code.source.document import Document, Occurrence
@@ -29,5 +29,13 @@ async def whereabouts_of(files: Files, index: Index, classes: Classes, owner: De
 
 def variables_of(classes: Collection[str], document: Document) -> list[Occurrence]:
     """The places of the variables that are assigned an object of some classes, or have the type of one. It blocks."""
-    holders = (holder_given(place) for name in classes for place in document.occurrences(name))
-    return [place for name in sorted({each.name for each in holders if each}) for place in document.occurrences(name)]
+    reaches: set[tuple[str, Span]] = set()
+    for holder in filter(None, (holder_given(place) for name in classes for place in document.occurrences(name))):
+        local = holder.local_declaration()
+        reaches.add((holder.name, local.scope if local and local.scope else (0, len(document.text))))
+    return [
+        place
+        for name, (start, end) in sorted(reaches)
+        for place in document.occurrences(name)
+        if start <= place.start < end
+    ]

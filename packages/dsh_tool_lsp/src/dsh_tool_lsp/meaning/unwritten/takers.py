@@ -24,6 +24,8 @@ class Needing(Enum):
 
     DATA = auto()
     CODE = auto()
+    INNER_DATA = auto()
+    """That of an object in one of the value's fields. A serializer goes down to it, and an enumeration does not."""
 
 
 class Takers(NamedTuple):
@@ -31,6 +33,8 @@ class Takers(NamedTuple):
     """The first place at which the value leaves our sight."""
     holders: Sequence[Declaration]
     """The variables, parameters and functions of the project that have it next."""
+    wholes: Sequence[Declaration]
+    """The classes of those that are fields, where data is in question."""
 
 
 class _Lead(NamedTuple):
@@ -69,7 +73,9 @@ async def takers_at(
         if outside is None and await _leads_outside(files, classes, lead, meant, answers):
             outside = lead.name
         within += ((lead, each) for each in meant if files.is_own(each.path))
-    return Takers(outside, await joined_in_thread(lambda each: _holders(files, *each, needing), within))
+    fields = (meant for lead, meant in within if not lead.is_a_call and meant.sort is Sort.VARIABLE)
+    wholes = [each.owner for each in fields if each.owner and needing is not Needing.CODE]
+    return Takers(outside, await joined_in_thread(lambda each: _holders(files, *each), within), wholes)
 
 
 def _samples(destinations: Sequence[Destination]) -> list[Destination]:
@@ -84,6 +90,8 @@ def _samples(destinations: Sequence[Destination]) -> list[Destination]:
 def _bears_on(destination: Destination, needing: Needing) -> bool:
     if needing is Needing.DATA:
         return True
+    if needing is Needing.INNER_DATA:
+        return destination.way is not Passing.ENUMERATED
     if destination.way is Passing.ARGUMENT:
         return not is_like(destination.name.document.language.exposure.data_takers, destination.name.name)
     return destination.way not in (Passing.ENUMERATED, Passing.RECEIVED)
@@ -150,12 +158,10 @@ def _is_imported(name: Occurrence) -> bool:
     return any(each.role.imported for each in name.document.occurrences(root)[:_SAMPLES])
 
 
-def _holders(files: Files, lead: _Lead, meant: Declaration, needing: Needing) -> Iterator[Declaration]:
+def _holders(files: Files, lead: _Lead, meant: Declaration) -> Iterator[Declaration]:
     """A class with no constructor takes its arguments into its fields. It blocks."""
     if not lead.is_a_call:
         yield meant
-        if meant.owner and meant.sort is Sort.VARIABLE and needing is Needing.DATA:
-            yield meant.owner  # a serializer goes down through the fields
     elif lead.destination.way is Passing.ARGUMENT:
         home = files.document(meant.path)
         fields = [each for each in home.facts.declarations if each.owner == meant and each.sort is Sort.VARIABLE]

@@ -45,6 +45,10 @@ class GoExposure(Exposure):
     def is_open_to_libraries(self, member: Sight) -> bool:
         return member.declaration.name[0].isupper()
 
+    def names_a_field(self, own: Declaration) -> bool:
+        """An embedded struct is written as its fields, with no name of its own."""
+        return own.sort is Sort.TYPE and own.kind != "struct" and own.name[0].isupper()
+
     def is_exported(self, sight: Sight, importers: Collection[str]) -> bool:
         is_inner = "internal" in sight.folders or sight.package == ("main",)
         return sight.declaration.name[0].isupper() and not is_inner
@@ -53,6 +57,15 @@ class GoExposure(Exposure):
 class GoTesting(Testing):
     files = r"_test\.go$"
     functions = r"(Test|Benchmark|Example|Fuzz)\w*"
+
+    def may_hold_examples(self, path: str, own: Declaration) -> bool:
+        is_documented = own.name[0].isupper() and own.scope is None
+        return is_documented and os.path.dirname(path) == os.path.dirname(own.path) and self.is_test_file(path)
+
+    def offset_in_example(self, example: str, own: Declaration) -> int | None:
+        """`ExampleCart`, `ExampleCart_Total` and `ExampleCart_Total_empty`. `go vet` checks them, also in `go test`."""
+        head = "Example" + "_".join([*own.containers, own.name])
+        return len(head) - len(own.name) if example == head or example.startswith(f"{head}_") else None
 
     def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
         return ["go", "test", *dict.fromkeys(f"./{os.path.dirname(each)}" for each in names)]

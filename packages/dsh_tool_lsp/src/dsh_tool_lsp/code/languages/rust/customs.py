@@ -43,6 +43,11 @@ class RustExposure(Exposure):
     def is_plain_value(self, sight: Sight) -> bool:
         return "assert" not in sight.after_its_name
 
+    def is_hidden_from_examples(self, sight: Sight) -> bool:
+        own, owner = sight.declaration, sight.declaration.owner
+        is_of_a_trait = owner is not None and (owner.kind != "extension" or bool(owner.bases))
+        return own.kind in ("function", "method") and not is_of_a_trait and "exported" not in sight.head.modifiers
+
 
 class RustTesting(Testing):
     files = r"(^|/)tests/[^/]+\.rs$"
