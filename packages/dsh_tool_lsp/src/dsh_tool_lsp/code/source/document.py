@@ -179,6 +179,10 @@ class Document:
         """The same for a string."""
         return self._captured_around("string", offset).strip("'\"")
 
+    def binding_around(self, offset: int) -> str:
+        """The same for a shorthand with the words that say how it binds, as in `ref mut width`."""
+        return self._captured_around("binding", offset)
+
     def _captured_around(self, capture: str, offset: int) -> str:
         spans = self.roles_in((offset, offset + 1)).spans(capture) if self.has_syntax else ()
         return next((self.text[start:end] for start, end in spans if start <= offset < end), "")

@@ -46,7 +46,7 @@ class Mender:
             await conflicts_of(self._inquiry, plan).refuse_unproved()
         for _ in range(_MAX_ROUNDS):
             if not best.proof.faults:
-                return best
+                return await self._without_warnings(best)
             better = await self._by_what_shows(best) or await self._by_suspects(best)
             if better is None or (better.proof.lacks and not best.proof.lacks):
                 break
@@ -58,6 +58,21 @@ class Mender:
     async def _tried(self, plan: Plan) -> Proved:
         claim = await claim_of(self._inquiry, plan)
         return Proved(plan, await self._prover.prove(claim, self._inquiry.budget.most()))
+
+    async def _without_warnings(self, sound: Proved) -> Proved:
+        """Take in the possible uses at which it has a new one, if that helps: the string of `T = TypeVar("T")`."""
+        plan, proof = sound
+
+        def warned_of(_: object) -> list[Occurrence]:
+            chosen, left = plan.chosen(self._files), plan.left(self._files)
+            places = (place for each in proof.warnings for place in _at_the_error(each, plan, chosen))
+            return [each for each in places if each in left and can_be_patched(self._files, each)]
+
+        if not (proof.warnings and (places := await in_thread(warned_of))):
+            return sound
+        tried = await self._tried(plan.with_places(places))
+        is_better = not (tried.proof.faults or tried.proof.lacks) and len(tried.proof.warnings) < len(proof.warnings)
+        return tried if is_better else sound
 
     async def _by_what_shows(self, failed: Proved) -> Proved | None:
         """Take in the places that the faults point at. A declaration brings its family and its uses."""

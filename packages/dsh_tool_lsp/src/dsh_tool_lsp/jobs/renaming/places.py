@@ -24,6 +24,7 @@ from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.targets.target import target_at
 from dsh_tool_lsp.meaning.uses import whole_account
+from dsh_tool_lsp.states.change import TextEdit
 
 _OF_ANOTHER_SYMBOL = ("declares_another", "resolves_elsewhere")
 
@@ -54,6 +55,7 @@ async def renamed_places(inquiry: Inquiry, family: Family, name: str) -> Places:
     await _hold_against_the_server(inquiry, places, own, name)
     if is_of_a_pattern:
         await in_thread(lambda _: _keep_to_its_scope(places, own))
+    await in_thread(lambda _: _drop_what_cannot_reach_it(files, places, own))
     if family.of_libraries or (own.is_member and files.language_of(own).inheritance.implicit_interfaces):
         await _leave_the_library_s_uses(inquiry.files, inquiry.servers, inquiry.budget, places)
     for place in places.sure:
@@ -76,6 +78,22 @@ def _keep_to_its_scope(places: Places, own: Declaration) -> None:
 
     places.sure = set(filter(may_be_it, places.sure))
     places.possible = {place: why for place, why in places.possible.items() if may_be_it(place)}
+
+
+def _drop_what_cannot_reach_it(files: Files, places: Places, own: Declaration) -> None:
+    """A local that is handed out as a key keeps that key. No library evaluates what is hidden from it. It blocks."""
+    language = files.language_of(own)
+    if own.scope and language.visibility.locals_keep_to_blocks:
+        start, end = own.scope
+        stays_inside = all(each.path == own.path and start <= each.start < end for each in places.sure)
+        far = [each for each in places.possible if each.path != own.path or not start <= each.start < end]
+        for place in far if stays_inside else ():
+            del places.possible[place]
+    if language.new_names.is_hidden_from_libraries(own.name):
+        strings = [place for place, why in places.possible.items() if why.reason is Reason.STRING]
+        for place in (each for each in strings if each.document.string_around(each.start) != own.name):
+            del places.possible[place]
+            places.mentions.add(place)
 
 
 async def _take_in(files: Files, index: Index, budget: Budget, places: Places, account: Account) -> None:
@@ -154,8 +172,16 @@ async def _leave_the_library_s_uses(files: Files, servers: Servers, budget: Budg
     places.sure -= {place for place in answers if files.are_foreign(answers.at(place))}
 
 
-def new_text(files: Files, place: Occurrence, places: Places, own: Declaration, name: str) -> str:
+def edit_at(files: Files, place: Occurrence, places: Places, own: Declaration, name: str) -> TextEdit:
     """It may have to parse the file."""
+    binding = place.document.binding_around(place.start) if place.role.shorthand else ""
+    if words := binding.removesuffix(place.name):  # they stay with the variable
+        key, variable = (name, own.name) if own.is_member else (own.name, name)
+        return TextEdit(place.start - len(words), place.end, f"{key}: {words}{variable}")
+    return TextEdit(*place.span, _new_text(files, place, places, own, name))
+
+
+def _new_text(files: Files, place: Occurrence, places: Places, own: Declaration, name: str) -> str:
     generated = partial(generated_names, files)
     if place in places.by_server:
         return places.by_server[place]

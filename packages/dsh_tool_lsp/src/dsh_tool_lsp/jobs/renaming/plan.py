@@ -15,10 +15,10 @@ from dsh_tool_lsp.code.source.document import Occurrence, by_document
 from dsh_tool_lsp.jobs.renaming.conflicts import Conflicts
 from dsh_tool_lsp.jobs.renaming.examples import places_in_examples
 from dsh_tool_lsp.jobs.renaming.family import Family, family_of_symbol
-from dsh_tool_lsp.jobs.renaming.places import Places, new_text, renamed_places
+from dsh_tool_lsp.jobs.renaming.places import Places, edit_at, renamed_places
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.states.change import Change, TextEdit
+from dsh_tool_lsp.states.change import Change
 
 
 @frozen
@@ -52,9 +52,7 @@ class Plan:
     def change(self, files: Files) -> Change:
         """It blocks."""
         edited = {
-            document.path: [
-                TextEdit(*each.span, new_text(files, each, self.places, self.own, self.name)) for each in some
-            ]
+            document.path: [edit_at(files, each, self.places, self.own, self.name) for each in some]
             for document, some in by_document(self.chosen(files)).items()
         }
         return Change(edited, moved=self.moves)

@@ -13,6 +13,7 @@
 (scoped_identifier path: (identifier) @as.type)
 (scoped_identifier path: (scoped_identifier name: (_) @as.type))
 (shorthand_field_identifier) @shorthand
+(field_pattern name: (shorthand_field_identifier)) @binding
 (shorthand_field_initializer (identifier) @shorthand)
 (use_declaration) @import
 (use_declaration (visibility_modifier)) @exports
