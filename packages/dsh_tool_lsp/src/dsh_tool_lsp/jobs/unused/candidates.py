@@ -32,6 +32,8 @@ class Candidates:
         self.declared_at: dict[tuple[str, int], Candidate] = {}
         self._blocks: dict[str, list[Declaration]] = {}
         """Those that add to a type. What their heads name is used by that type."""
+        self.extended_by: dict[Declaration, Candidate] = {}
+        """The type of each such block, where that is known."""
         self._by_key: dict[object, Candidate] = {}
         self._in_file: dict[str, list[Declaration]] = {}
 
@@ -59,6 +61,9 @@ class Candidates:
             if holder := self._type_of(member.first, member.first.containers[-1]):
                 member.holder = holder
                 self.members.setdefault(holder, []).append(member)
+        for block in (each for some in self._blocks.values() for each in some):
+            if extended := self._type_of(block, block.name):
+                self.extended_by[block] = extended
 
     def _type_of(self, part: Declaration, name: str) -> Candidate | None:
         """The one of a name that lies in the same package or module, if there is no other there."""
@@ -68,6 +73,10 @@ class Candidates:
 
     def of(self, declaration: Declaration) -> Candidate | None:
         return self.declared_at.get((declaration.path, declaration.offset))
+
+    def holding(self, declaration: Declaration) -> "list[Candidate | None]":
+        """Those that it is written in. A block stands for its type."""
+        return [self.of(each) or self.extended_by.get(each) for each in ancestors(declaration.parent)]
 
     def inside(self, holder: Candidate) -> list[Candidate]:
         """Its members, and theirs."""
@@ -80,7 +89,7 @@ class Candidates:
             if each.holds(each.path, place.start) and (candidate := self.of(each)):
                 return candidate
         blocks = (each for each in self._blocks.get(place.path, ()) if each.holds(place.path, place.start))
-        return next((self._type_of(each, each.name) for each in blocks), None)
+        return next(map(self.extended_by.get, blocks), None)
 
 
 def _home_of(declaration: Declaration) -> Hashable:

@@ -64,7 +64,7 @@ class Survey:
         self.gaps: set[Gap] = set()
         self.writers: Mapping[str, list[str]] = {}
         """The files that write each name."""
-        self._paths, self._asked_paths = set(paths), set(asked)
+        self._paths, self.asked_paths = set(paths), set(asked)
         self._pieces: Pieces | None = None
         self._crowds = Crowds(self.candidates)
         self._sifted = 0
@@ -115,7 +115,7 @@ class Survey:
         documents, gaps = await index.writing([""], EVERYTHING)
         read, more = await index.parsed([each for each in documents if each.path in self._paths], budget)
         _check_time(budget, more)
-        self.gaps |= gaps | {each for each in more if each.path in self._asked_paths}
+        self.gaps |= gaps | {each for each in more if each.path in self.asked_paths}
 
         def work(check: Checkpoint) -> Pieces:
             candidates = Candidates()
@@ -127,7 +127,7 @@ class Survey:
             self.writers = writers_by_name(names, documents, check)
             self.candidates, self._crowds = candidates, Crowds(candidates)
             self.asked = [
-                each for each in candidates.all if any(one.path in self._asked_paths for one in each.declarations)
+                each for each in candidates.all if any(one.path in self.asked_paths for one in each.declarations)
             ]
             self.wanted = dict.fromkeys(self.asked)
             return Pieces((each for each in documents if each.has_syntax), check)

@@ -2,6 +2,7 @@
 
 import os
 from collections import Counter
+from collections.abc import Collection
 
 from attrs import evolve
 
@@ -10,7 +11,6 @@ from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.selection import Selection, named_among
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.leads import lead_of
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.unused.graph import Candidate, Withheld, alive_among, dead_among, withheld
@@ -58,7 +58,8 @@ def _listing(job: Job, survey: Survey) -> Listing:
     dead = set(asked) & all_dead
     unlisted = all_dead - dead
     dead = {each for each in dead if not _goes_with_another(survey, each, unlisted)}
-    places = in_order(place for each in dead for place in _dead_places(job.files, survey, boundary, each, dead))
+    places = [place for each in dead for place in _dead_places(job.files, survey, boundary, each, dead)]
+    places = in_order([*places, *_dead_blocks(job.files, survey, all_dead, kinds)])
     held = sorted(
         filter(None, (withheld(each, alive) for each in asked if each in alive)), key=lambda each: each.unlikeliness
     )
@@ -84,17 +85,26 @@ def _listing(job: Job, survey: Survey) -> Listing:
 
 def _goes_with_another(survey: Survey, member: Candidate, others: set[Candidate]) -> bool:
     """Whether it is written inside one of them. Alone, it could not always be deleted."""
-    around = (map(survey.candidates.of, ancestors(each.parent)) for each in member.declarations)
-    return not any(map(others.isdisjoint, around))
+    return not any(others.isdisjoint(survey.candidates.holding(each)) for each in member.declarations)
+
+
+def _dead_blocks(files: Files, survey: Survey, dead: set[Candidate], kinds: Collection[str]) -> list[Place]:
+    """A block that adds to a dead type is listed whole, as nothing of it can stay."""
+    blocks = [
+        _with_its_lead(files, block)
+        for block, extended in survey.candidates.extended_by.items()
+        if block.path in survey.asked_paths and extended in dead and (not kinds or extended.first.kind in kinds)
+    ]
+    fields = ("exported", False), ("used_by_dead_code", True)
+    places = declaration_places(files, blocks)
+    return [each._replace(label="(goes with its type)", fields=(*each.fields, *fields)) for each in places]
 
 
 def _dead_places(
     files: Files, survey: Survey, boundary: Boundary, candidate: Candidate, dead: set[Candidate]
 ) -> list[Place]:
     """`dead` are those that are listed. A member goes with its class."""
-    outermost = [
-        each for each in candidate.declarations if dead.isdisjoint(map(survey.candidates.of, ancestors(each.parent)))
-    ]
+    outermost = [each for each in candidate.declarations if dead.isdisjoint(survey.candidates.holding(each))]
     users = [each for each in candidate.all_users if each and each is not candidate and not _lies_in(each, candidate)]
     has_users, unlisted = bool(users), [files.occurrence_of(each.first) for each in users if each not in dead]
     is_exported = not boundary.is_closed(candidate.first.path) and _is_exported(files, survey, candidate)
