@@ -63,7 +63,9 @@ def word_at(line: str, character: int) -> str:
 
 
 def find_word(text: str, word: str) -> Iterator[int]:
-    """The indexes at which `word` stands whole."""
+    """The indexes at which `word` stands whole. An empty one stands nowhere."""
+    if not word:
+        return
     bounded_left, bounded_right = is_word(word[0]), is_word(word[-1])
     index = text.find(word)
     while index >= 0:

@@ -61,7 +61,8 @@ class NewNames:
     def is_special(self, name: str, declaration: Declaration) -> bool:
         """Whether the language itself would use the declaration, if it bore this name."""
         if declaration.is_member:
-            return is_like(self.special_members, name)
+            is_only_a_field = self.functions_stand_apart and declaration.sort is not Sort.FUNCTION
+            return not is_only_a_field and is_like(self.special_members, name)
         return declaration.scope is None and is_like(self.special_functions, name)
 
     def is_hidden_from_libraries(self, name: str) -> bool:

@@ -80,6 +80,7 @@ async def draw_up(inquiry: Inquiry, own: Declaration, name: str, linked: Sequenc
         if not more or own.sort is Sort.TYPE:
             break
         linked = [*linked, *sorted(more)]
+    _refuse_what_leaves_its_declaration(inquiry.files, own, places)
     _refuse_shared_imports(inquiry.files, own, places)
     if places.servers_refusal:
         _refuse_what_a_library_dictates(family)
@@ -102,6 +103,12 @@ def _refuse_what_a_library_dictates(family: Family) -> None:
     if family.of_libraries:
         own = family.members[0].qualified
         raise invalid(f"{own} overrides or implements {libraries_of(family)} of a library, which dictates the name")
+
+
+def _refuse_what_leaves_its_declaration(files: Files, own: Declaration, places: Places) -> None:
+    """A field that Go embeds is named by its type, which may be a library's."""
+    if files.occurrence_of(own) not in places.sure:
+        raise invalid(f"{own.qualified} takes its name from a library's declaration, which dictates the name")
 
 
 def _refuse_shared_imports(files: Files, own: Declaration, places: Places) -> None:

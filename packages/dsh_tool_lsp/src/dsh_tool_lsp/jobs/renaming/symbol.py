@@ -4,14 +4,14 @@ from dsh_lsp import Location
 from dsh_lsp.kit.text import words
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import invalid
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.patterns import bound_at
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.targets.declared import meant_by
 from dsh_tool_lsp.meaning.targets.locate import locate
-from dsh_tool_lsp.meaning.targets.target import Target
+from dsh_tool_lsp.meaning.targets.target import Target, explain_miss
 from dsh_tool_lsp.meaning.unwritten.needs import Need
 from dsh_tool_lsp.meaning.unwritten.unwritten import Unwritten
 
@@ -19,6 +19,8 @@ from dsh_tool_lsp.meaning.unwritten.unwritten import Unwritten
 async def symbol_to_rename(job: Job) -> Declaration:
     """For a constructor, its class."""
     target = await locate(job, job.arguments)
+    if not target.name:
+        raise invalid(f"only a name can be renamed: {explain_miss(target)}")
     meant = await meant_by(job, target)
     own = next(iter(meant.declarations), None) or await in_thread(lambda _: _bound(job.files, target, meant.others))
     language = job.files.language_of(own)
@@ -30,15 +32,31 @@ async def symbol_to_rename(job: Job) -> Declaration:
     spellings = job.files.of_source(target.source).language.names.spellings(own.name)
     own_words = {word.lower() for each in (own.name, *spellings) for _, word in words(each)}
     if language.names.bare(target.name).lower() not in own_words:
+        if await in_thread(lambda _: _is_a_keyword(job.files, target)):
+            raise invalid(f'"{target.name}" is a word of the language; give the position of a name')
         cause = f"is another name for {own.qualified} at {job.files.place(own)}"
         raise invalid(f'"{target.name}" {cause}; rename that, or edit the import')
-    is_implicit = bool((await Unwritten(job, job.budget).why_needed([(own,)], [Need.IMPLICIT])).items)
-    is_special = not own.is_member and language.new_names.is_special(own.name, own)
-    if is_special or (is_implicit and not await _may_be_its_own_idea(job, own)):
-        raise invalid(f"{own.qualified} is called by the language or its library, which dictates the name")
-    if is_implicit and own.is_member:
-        job.remarks.warn(f"the language or its library may call a method named {own.name}, and would no longer")
+    await _heed_the_language(job, own)
     return own
+
+
+async def _heed_the_language(job: Job, own: Declaration) -> None:
+    """It calls `__len__` and reads `__slots__` by those names."""
+    is_special = job.files.language_of(own).new_names.is_special(own.name, own)
+    if own.sort is Sort.FUNCTION:
+        is_implicit = bool((await Unwritten(job, job.budget).why_needed([(own,)], [Need.IMPLICIT])).items)
+    else:
+        is_implicit = is_special
+    if (is_special and not own.is_member) or (is_implicit and not await _may_be_its_own_idea(job, own)):
+        raise invalid(f"{own.qualified} is used by the language or its library, which dictates the name")
+    if is_implicit and own.is_member:
+        job.remarks.warn(f"the language or its library may use a member named {own.name}, and would no longer")
+
+
+def _is_a_keyword(files: Files, target: Target) -> bool:
+    """A server leads from `return` to its function. It blocks."""
+    place = files.of_source(target.source).occurrence_at(target.position, target.name)
+    return place is not None and place.role.reserved
 
 
 def _bound(files: Files, target: Target, definitions: list[Location]) -> Declaration:

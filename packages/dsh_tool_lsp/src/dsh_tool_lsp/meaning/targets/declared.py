@@ -75,6 +75,8 @@ def landing_at(files: Files, location: Location, name: str, _: object = None) ->
     found = files.occurrence_at(location, name) if is_wide and name else None
     found = found or next(iter(namesakes_in_class(files, location, name)), None)
     found = found or files.name_at(location)
+    if found and end == Position(0, 0) and name and found.name != name:
+        return None  # a module is defined at the top of its file, whatever is written there
     if found:
         found.document.role_at(found.span)  # here, where it may block
     return found

@@ -21,6 +21,8 @@
 (short_var_declaration left: (_) @name) @variable
 (short_var_declaration left: (expression_list . (identifier) @is.function .) right: (expression_list (func_literal)))
 (range_clause left: (_) @name ":=") @variable
+(receive_statement left: (_) @name ":=") @variable
+(type_switch_statement alias: (_) @name @variable)
 (var_spec name: (_) @name) @variable
 (const_spec name: (_) @name) @variable
 (field_declaration name: (_) @name) @variable
