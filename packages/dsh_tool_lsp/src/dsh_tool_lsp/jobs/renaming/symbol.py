@@ -11,7 +11,7 @@ from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.targets.declared import meant_by
 from dsh_tool_lsp.meaning.targets.locate import locate
-from dsh_tool_lsp.meaning.targets.target import Target, explain_miss
+from dsh_tool_lsp.meaning.targets.target import Target, explain_miss, occurrence_of
 from dsh_tool_lsp.meaning.unwritten.needs import Need
 from dsh_tool_lsp.meaning.unwritten.unwritten import Unwritten
 
@@ -32,7 +32,8 @@ async def symbol_to_rename(job: Job) -> Declaration:
     spellings = job.files.of_source(target.source).language.names.spellings(own.name)
     own_words = {word.lower() for each in (own.name, *spellings) for _, word in words(each)}
     if language.names.bare(target.name).lower() not in own_words:
-        if await in_thread(lambda _: _is_a_keyword(job.files, target)):
+        asked = await occurrence_of(job.files, job.index, job.budget, target)
+        if asked and asked.role.reserved:  # a server leads from `return` to its function
             raise invalid(f'"{target.name}" is a word of the language; give the position of a name')
         cause = f"is another name for {own.qualified} at {job.files.place(own)}"
         raise invalid(f'"{target.name}" {cause}; rename that, or edit the import')
@@ -51,12 +52,6 @@ async def _heed_the_language(job: Job, own: Declaration) -> None:
         raise invalid(f"{own.qualified} is used by the language or its library, which dictates the name")
     if is_implicit and own.is_member:
         job.remarks.warn(f"the language or its library may use a member named {own.name}, and would no longer")
-
-
-def _is_a_keyword(files: Files, target: Target) -> bool:
-    """A server leads from `return` to its function. It blocks."""
-    place = files.of_source(target.source).occurrence_at(target.position, target.name)
-    return place is not None and place.role.reserved
 
 
 def _bound(files: Files, target: Target, definitions: list[Location]) -> Declaration:
