@@ -1,0 +1,137 @@
+"""A file as the rules of a move read it. docs/languages.md lists the captures of `moving.scm`."""
+
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple, Protocol
+
+from dsh_tool_lsp.code.languages.values import Declaration, Import, Role, Span
+
+
+class Snippet(NamedTuple):
+    """A part of a file, with the text that it has."""
+
+    start: int
+    end: int
+    text: str
+
+    def holds(self, other: "Snippet") -> bool:
+        return self.start <= other.start and other.end <= self.end
+
+    def becomes(self, text: str) -> "Respelling":
+        return Respelling(self.start, self.end, text)
+
+
+class Respelling(NamedTuple):
+    """A part of a file, with the text that it is to have. If that is the same, the part is known to be right."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Sheet(Protocol):
+    """All of it blocks. A file with no syntax has nothing but its text."""
+
+    @property
+    def path(self) -> str: ...
+
+    @property
+    def text(self) -> str: ...
+
+    @property
+    def imports(self) -> Sequence[Import]: ...
+
+    @property
+    def declarations(self) -> Sequence[Declaration]: ...
+
+    def matches(self, capture: str) -> Sequence[Mapping[str, Snippet]]:
+        """Those of `moving.scm` that have a capture, in the order of that."""
+
+    def captured(self, capture: str) -> Sequence[Snippet]:
+        """In order, and each once."""
+
+    def role_of(self, snippet: Snippet) -> Role: ...
+
+    def written(self, name: str) -> Sequence[Snippet]:
+        """Each place where a name is written whole, be it in code or in text."""
+
+
+Chain = Sequence[Snippet]
+"""The parts of a qualified name."""
+
+
+def chains_in(sheet: Sheet, sign: str) -> Iterator[Chain]:
+    """Every run of `@word`s that a sign joins, but for those that go on from some other expression."""
+    text, runs = sheet.text, list[list[Snippet]]()
+    signs = {each.end for each in sheet.captured("sign")}
+    for word in sheet.captured("word"):
+        if runs and text[runs[-1][-1].end : word.start].strip(" \t\r\n\\") == sign:
+            runs[-1].append(word)
+        else:
+            runs.append([word])
+    return (each for each in runs if each[0].start not in signs)
+
+
+def texts_of(chain: Chain) -> tuple[str, ...]:
+    return tuple(each.text for each in chain)
+
+
+def joined(sheet: Sheet, first: Snippet, last: Snippet) -> Snippet:
+    return Snippet(first.start, last.end, sheet.text[first.start : last.end])
+
+
+def module_snippet(written: Import) -> Snippet:
+    return Snippet(written.offset, written.offset + len(written.module), written.module)
+
+
+def innermost(holders: Iterable[Snippet], snippet: Snippet) -> Snippet | None:
+    return max(
+        (each for each in holders if each.holds(snippet)), key=lambda each: (each.start, -each.end), default=None
+    )
+
+
+def line_around(text: str, start: int, end: int) -> Span:
+    """From the start of the first line to the end of the last, without its line break."""
+    last = text.find("\n", end)
+    last = len(text) if last < 0 else last
+    return text.rfind("\n", 0, start) + 1, last - text.endswith("\r", end, last)
+
+
+def line_before(sheet: Sheet, snippet: Snippet) -> str:
+    return sheet.text[sheet.text.rfind("\n", 0, snippet.start) + 1 : snippet.start]
+
+
+def line_after(sheet: Sheet, snippet: Snippet) -> str:
+    return sheet.text[snippet.end : line_around(sheet.text, snippet.start, snippet.end)[1]]
+
+
+def put_below(sheet: Sheet, statement: Snippet, lines: Iterable[str]) -> Respelling:
+    """New lines after a statement's own, indented as that is."""
+    before, end = line_before(sheet, statement), statement.end + len(line_after(sheet, statement))
+    indentation = before[: len(before) - len(before.lstrip())]
+    return Respelling(end, end, "".join(f"\n{indentation}{each}" for each in lines))
+
+
+def cut_out(sheet: Sheet, start: int, end: int) -> Respelling:
+    """With its whole lines, if it has them to itself."""
+    text, (first, last) = sheet.text, line_around(sheet.text, start, end)
+    if text[first:start].strip() or text[end:last].strip():
+        return Respelling(start, end + len(text[end:last]) - len(text[end:last].lstrip()), "")
+    return Respelling(first, text.find("\n", last) + 1 or len(text), "")
+
+
+def cut_from_list(sheet: Sheet, items: Sequence[Snippet], dropped: Collection[Snippet]) -> Iterator[Respelling]:
+    """Some items with their commas. At least one must stay."""
+    text, last_kept = sheet.text, max(each for each in items if each not in dropped)
+    for item in (each for each in items if each in dropped):
+        rest = line_after(sheet, item)
+        if rest.lstrip().startswith(",") and (item < last_kept or rest.strip() == ","):
+            cut = cut_out(sheet, item.start, item.end + rest.index(",") + 1)
+            is_in_a_line = item > last_kept and not text.endswith("\n", 0, cut.start)
+            if not is_in_a_line:
+                yield cut
+                continue
+        earlier = items[items.index(item) - 1]
+        if item is items[0] or text[earlier.end : item.start].strip() != ",":
+            yield cut_out(sheet, item.start, item.end + (rest.index(",") + 1 if rest.lstrip().startswith(",") else 0))
+        else:
+            yield Respelling(earlier.end, item.end, "")

@@ -1,0 +1,10 @@
+"""How its files are named by others, and what must follow when one moves."""
+
+from dsh_tool_lsp.code.languages.moving import Moving
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.typescript.specifiers import import_specifier
+
+
+class ScriptMoving(Moving):
+    def module_of(self, importer: str, target: str, like: str, premises: Premises) -> str:
+        return import_specifier(importer, target, like, premises)
