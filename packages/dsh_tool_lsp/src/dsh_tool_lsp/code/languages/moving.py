@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from dsh_tool_lsp.code.languages.dotted import DottedName
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.relocation import Relocation
 from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet
@@ -39,14 +40,14 @@ class Moving:
         """The files that may have to follow, though they write none of the `words`."""
         return ()
 
-    def dotted_names(self, paths: Sequence[str], move: Relocation) -> Iterable[tuple[str, str, str]]:
-        """How a string would name what moves: today, afterwards, and today's file that declares what lies in it."""
+    def dotted_names(self, paths: Sequence[str], move: Relocation) -> Iterable[DottedName]:
+        """How a string would name what moves."""
+        return ()
+
+    def bases(self, path: str, premises: Premises) -> Sequence[str]:
+        """For a file of its settings: the folders from which its paths lead, before its own."""
         return ()
 
     def follow(self, sheet: Sheet, move: Relocation) -> Iterable[Respelling]:
         """What one of its files must say afterwards, whether it moves or not."""
-        return ()
-
-    def follow_in_text(self, sheet: Sheet, old: str, new: str) -> Iterable[Respelling]:
-        """The same for its imports of a dotted name that stand in any text, as in a doc test or in a manual."""
         return ()

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
@@ -20,6 +21,11 @@ class Unmovable(Exception):
     def __init__(self, message: str, spot: Spot | None = None) -> None:
         super().__init__(message)
         self.spot = spot
+
+
+class Product(NamedTuple):
+    new: str
+    is_sure: bool
 
 
 class Doubts:
@@ -44,6 +50,8 @@ class Relocation:
         self.files = {path: self.after(path) for path in sorted(listed) if self.moves(path)}
         self.created: dict[str, str] = {}
         """The text of each new file."""
+        self.products: dict[str, Product] = {}
+        """What a build makes of the files that move, by today's path."""
         self.naming: list[Sheet] = []
         """The files that move, and all that may name one."""
         self.doubts = Doubts()

@@ -38,6 +38,9 @@ class Sheet(Protocol):
     def text(self) -> str: ...
 
     @property
+    def has_syntax(self) -> bool: ...
+
+    @property
     def imports(self) -> Sequence[Import]: ...
 
     @property

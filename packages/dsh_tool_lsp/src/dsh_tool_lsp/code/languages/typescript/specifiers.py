@@ -107,10 +107,9 @@ def import_specifier(importer: str, target: str, like: str, premises: Premises) 
     is_own = like and (is_relative_module(like) or resolved(importer, like, aliases, premises))
     like = like if is_own else usual
     model = like if _SCRIPT.search(like) or "." not in os.path.basename(like).strip(".") else usual
+    written = _bare(target)
     if ending := _SCRIPT.search(model):
         written = target if ending[2] == "t" else _emitted(target)
-    else:
-        written = _bare(target)
     own = [each for each in aliases if each.path_for(like)]
     usable = [] if is_relative_module(like) else [*by_nearness(own), *by_nearness(aliases)]
     return specifier_of(importer, written, usable, premises)

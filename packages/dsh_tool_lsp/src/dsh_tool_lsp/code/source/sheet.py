@@ -1,0 +1,48 @@
+"""A document as the rules of a move read it. All of it blocks."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from dsh_tool_lsp.code.languages.sheets import Snippet
+from dsh_tool_lsp.code.languages.values import Declaration, Import, Role
+from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.source.tree import span_of
+
+
+class DocumentSheet:
+    """See `Sheet`."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document.at_any_size()
+        self.path, self.text, self.has_syntax = document.path, document.text, self._document.has_syntax
+
+    @property
+    def imports(self) -> Sequence[Import]:
+        return self._document.facts.imports
+
+    @property
+    def declarations(self) -> Sequence[Declaration]:
+        return self._document.facts.declarations
+
+    @cached_property
+    def _by_capture(self) -> Mapping[str, Sequence[Mapping[str, Snippet]]]:
+        found: defaultdict[str, list[Mapping[str, Snippet]]] = defaultdict(list)
+        for captures in self._document.tree().matches((0, len(self.text)), "moving.scm") if self.has_syntax else ():
+            spans = {capture: span_of(nodes[0]) for capture, nodes in captures.items()}
+            match = {capture: Snippet(start, end, self.text[start:end]) for capture, (start, end) in spans.items()}
+            for capture in match:
+                found[capture].append(match)
+        return {capture: sorted(some, key=lambda each: each[capture]) for capture, some in found.items()}
+
+    def matches(self, capture: str) -> Sequence[Mapping[str, Snippet]]:
+        return self._by_capture.get(capture, ())
+
+    def captured(self, capture: str) -> Sequence[Snippet]:
+        return list(dict.fromkeys(each[capture] for each in self.matches(capture)))
+
+    def role_of(self, snippet: Snippet) -> Role:
+        return self._document.role_at((snippet.start, snippet.end))
+
+    def written(self, name: str) -> Sequence[Snippet]:
+        return [Snippet(each.start, each.end, each.name) for each in self._document.occurrences(name)]
