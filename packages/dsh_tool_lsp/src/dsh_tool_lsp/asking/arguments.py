@@ -27,10 +27,15 @@ _TAKES = {
     "new_name": "the bare name that the symbol is to have",
     "possible": "true or false",
     "kind": f"one or more of {', '.join(KINDS)}",
-    "to": "a declared name, or FILE:LINE:SYMBOL",
+    "to": "a declared name, or FILE:LINE:SYMBOL; for planMove, a path",
+    "parameters": "the list of parameters in their new order, an old one by its name and a new one as it is written",
+    "values": "a list of NAME=EXPRESSION",
+    "also": "a list of declared names, or of FILE:LINE:SYMBOL",
+    "patch": "true or false",
 }
 # A printed location may be pasted with its last colon. A symbol may hold colons, as in Cart::total.
 AT_LINE = re.compile(r"(?P<file_path>.+):(?P<line>[0-9]+):(?:(?P<character>[0-9]+):?|(?P<symbol>[^0-9:].*))", re.DOTALL)
+BY_NAME = re.compile(r"(?:(?P<file_path>.*[^:]):)?(?P<symbol>[^0-9:/](?:[^:/]|::)*)", re.DOTALL)
 
 
 class Arguments(NamedTuple):
@@ -53,11 +58,19 @@ class Arguments(NamedTuple):
     possible: bool
     to: str
     kind: tuple[str, ...]
+    parameters: tuple[str, ...]
+    values: tuple[str, ...]
+    also: tuple[str, ...]
+    """Further symbols, each as `about` takes it."""
+    patch: bool
 
     def about(self, written: str) -> "Arguments":
-        """The same call for another symbol: a declared name, or FILE:LINE:SYMBOL."""
+        """The same call for another symbol: a declared name, FILE:SYMBOL or FILE:LINE:SYMBOL."""
         at = AT_LINE.fullmatch(written)
         if at is None:
+            if (named := BY_NAME.fullmatch(written)) and named["file_path"]:
+                path = _path(named["file_path"])
+                return self._replace(file_path=path, line=None, character=None, symbol=named["symbol"])
             return self._replace(file_path="", line=None, character=None, symbol=written)
         character = _number("character", at["character"], 1) if at["character"] else None
         line = _number("line", at["line"], 1)
@@ -108,7 +121,13 @@ def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
         possible=_flag("possible", given.get("possible", False)),
         to=_text("to", given.get("to", "")) or "",
         kind=_kinds(given.get("kind", ())),
+        parameters=_texts("parameters", given.get("parameters", ())),
+        values=_texts("values", given.get("values", ())),
+        also=_texts("also", given.get("also", ())),
+        patch=_flag("patch", given.get("patch", False)),
     )
+    if "parameters" in operation.arguments and "parameters" not in given:  # an empty list drops them all
+        raise invalid(f"parameters is missing; it takes {_TAKES['parameters']}")
     _check_needs(parsed)
     return parsed
 
@@ -135,6 +154,8 @@ def _check_needs(parsed: Arguments) -> None:
     takes = parsed.operation.arguments
     if "new_name" in takes and not parsed.new_name:
         raise invalid(f"new_name is missing; it takes {_TAKES['new_name']}")
+    if parsed.operation.gives_a_patch and "to" in takes and not parsed.to:
+        raise invalid("to is missing; it takes the path to move it to")
     if parsed.is_about_a_file and parsed.operation.needs != "symbol":
         return
     has_target = any([parsed.file_path, parsed.line, parsed.character, parsed.symbol])

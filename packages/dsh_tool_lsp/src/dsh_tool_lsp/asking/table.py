@@ -29,6 +29,7 @@ class OperationRow(NamedTuple):
     """Whether its command takes several symbols."""
     knows_libraries: bool = False
     """Whether a name that the project does not declare is looked for in what it can import."""
+    gives_a_patch: bool = False
     quotes_any_file: bool = False
     """Whether it gives the very line that was asked for, and so also one of a file that git ignores."""
 
@@ -157,14 +158,47 @@ OPERATIONS = {
             (*POSITION, *LIST, "new_name", "possible", "mentions"),
             "renaming.rename:plan_rename",
             "a whole rename, as a patch to apply",
-            "gives a proved patch for git apply",
             keeps_pages=False,
+            gives_a_patch=True,
+        ),
+        OperationRow(
+            "planMove",
+            "move",
+            "make a patch that moves a file, a folder or a declaration, and apply nothing",
+            (*POSITION, *LIST, "to", "possible"),
+            "moving.move:plan_move",
+            "a file, a folder or a declaration moves, and all imports follow",
+            "moves file_path, or a top-level symbol",
+            keeps_pages=False,
+            needs="file",
+            gives_a_patch=True,
+        ),
+        OperationRow(
+            "planSignature",
+            "signature",
+            "make a patch that reorders, adds or drops parameters, and apply nothing",
+            (*POSITION, *LIST, "parameters", "values", "possible"),
+            "signature.signature:plan_signature",
+            "parameters are reordered, added or dropped, in all overrides and calls",
+            keeps_pages=False,
+            gives_a_patch=True,
+        ),
+        OperationRow(
+            "planDelete",
+            "delete",
+            "make a patch that deletes declarations with their imports, and apply nothing",
+            (*POSITION, "offset", "also", "possible"),
+            "deleting.delete:plan_delete",
+            "a declaration goes with its imports, unless a use remains",
+            keeps_pages=False,
+            takes_several=True,
+            gives_a_patch=True,
         ),
         OperationRow(
             "findUnused",
             "unused",
             "list the declarations that nothing uses",
-            ("file_path", *LIST, "possible", "kind"),
+            ("file_path", *LIST, "possible", "kind", "patch"),
             "unused.unused:unused",
             "dead code, also under a name that others bear",
             "lists dead code in file_path or everywhere",

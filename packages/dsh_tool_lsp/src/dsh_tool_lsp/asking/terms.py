@@ -10,7 +10,9 @@ class Terms(NamedTuple):
     keeps_servers: bool = True
 
     def argument(self, name: str) -> str:
-        return f"--{name}" if self.of_command_line else name
+        if not self.of_command_line:
+            return name
+        return "--value" if name == "values" else f"--{name}"
 
     def operation(self, name: str) -> str:
         return f"`dsh-lsp {OPERATIONS[name].command}`" if self.of_command_line else name

@@ -11,15 +11,13 @@ from typing import Any
 from dsh_lsp.commands import Asked, Printed, query_command
 from dsh_lsp.internal.paths import real_path
 from dsh_lsp.kit.text import printable
-from dsh_tool_lsp.asking.arguments import AT_LINE
+from dsh_tool_lsp.asking.arguments import AT_LINE, BY_NAME
 from dsh_tool_lsp.asking.call import Answer, ToolCall
 from dsh_tool_lsp.asking.options import Options
 from dsh_tool_lsp.asking.table import KINDS, MAX_DEPTH, OPERATIONS, OperationRow
 from dsh_tool_lsp.code.languages.catalogue import language_for
 from dsh_tool_lsp.frontends.tool import LspTool
 from dsh_tool_lsp.service import Service
-
-_BY_NAME = re.compile(r"(?:(?P<file_path>.*[^:]):)?(?P<symbol>[^0-9:/](?:[^:/]|::)*)", re.DOTALL)
 
 _FLAGS: dict[str, dict[str, Any]] = {
     "offset": {"type": int, "metavar": "N", "help": "skip the first N, for the next page"},
@@ -36,16 +34,28 @@ _FLAGS: dict[str, dict[str, Any]] = {
     },
     "to": {"metavar": "AT", "help": "give the shortest chains of calls that lead to this function"},
 }
+_OF_A_PATCH: dict[str, dict[str, Any]] = {
+    "new_name": {"metavar": "NEW"},
+    "to": {"metavar": "DESTINATION", "help": "a file, which may be new, or a folder"},
+    "parameters": {
+        "nargs": "*",
+        "metavar": "PARAMETER",
+        "help": "all of them in their new order: an old one by its name, a new one as the language writes it",
+    },
+}
+"""These follow AT, with no flag."""
 
 
 def _target(operation: OperationRow, text: str) -> dict[str, str | None]:
     if match := AT_LINE.fullmatch(text):
         return match.groupdict()
     is_a_file = os.path.isfile(text) and ("." in text or "/" in text)
+    if operation.name == "planMove" and os.path.isdir(text):
+        return {"file_path": text}
     if is_a_file or ("/" in text and language_for(text, None).name):
         if operation.needs != "symbol":
             return {"file_path": text}
-    elif match := _BY_NAME.fullmatch(text):
+    elif match := BY_NAME.fullmatch(text):
         is_a_library = operation.knows_libraries and re.fullmatch(r"[a-z]+", match["file_path"] or "")
         return {"symbol": text} if is_a_library and not os.path.exists(match["file_path"]) else match.groupdict()
     elif operation.knows_libraries and not re.search(r":\d|\A[\d./:]", text):
@@ -68,31 +78,39 @@ def _add_arguments(operation: OperationRow, parser: ArgumentParser) -> None:
     if "since" in operation.arguments and operation.takes_paths:
         meaning = "end with 3 if errors are listed, or 4 if the check is incomplete"
         parser.add_argument("--exit-code", action="store_true", help=meaning)
-    if "new_name" in operation.arguments:
-        parser.add_argument("new_name", metavar="NEW")
+    if operation.gives_a_patch:
         parser.add_argument("--patch", action="store_true", help="print only the diff, for a pipe")
+    elif "patch" in operation.arguments:
+        parser.add_argument("--patch", action="store_true", help="make a patch that deletes all that is listed")
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
-    for flag in operation.arguments:
-        if flag in _FLAGS:
-            parser.add_argument(f"--{flag}", **_FLAGS[flag])
+    for name in operation.arguments:
+        if operation.gives_a_patch and name in _OF_A_PATCH:
+            parser.add_argument(name, **_OF_A_PATCH[name])
+        elif name == "values":
+            meaning = "what the calls that exist give to a new parameter; may be repeated"
+            parser.add_argument("--value", dest=name, action="append", metavar="NAME=EXPRESSION", help=meaning)
+        elif name in _FLAGS:
+            parser.add_argument(f"--{name}", **_FLAGS[name])
 
 
 async def _answer(operation: OperationRow, asked: Asked) -> Printed:
     arguments = asked.arguments
     targets = {"file_path": arguments.files} if operation.takes_paths else arguments.targets or {}
+    if "also" in operation.arguments:
+        targets = targets[0] | {"also": list(map(_written, targets[1:]))}
     if isinstance(targets, list) and len(targets) > 1:
         return _together(targets, [await _ask(operation, asked, each) for each in targets], as_json=arguments.json)
     answer = await _ask(operation, asked, targets[0] if isinstance(targets, list) else targets)
     text, data = f"{answer.text}\n", f"{json.dumps(answer.data, indent=2)}\n" if arguments.json else ""
     if answer.is_error:
         return Printed(data, text, 1)
-    if getattr(arguments, "patch", False) and not data:
+    if operation.gives_a_patch and arguments.patch and not data:
         return _only_the_patch(answer, asked)
     return Printed(data or text, status=_status_of_check(answer.data) if getattr(arguments, "exit_code", False) else 0)
 
 
 async def _ask(operation: OperationRow, asked: Asked, target: dict[str, Any]) -> Answer:
-    given = {name: getattr(asked.arguments, name) for name in operation.arguments if name in (*_FLAGS, "new_name")}
+    given = {name: value for name, value in vars(asked.arguments).items() if name in operation.arguments}
     if Service not in asked.kept:
         mounted = [tool.service for tool in asked.lsp.tools if isinstance(tool, LspTool)]
         asked.kept[Service] = mounted[0] if mounted else Service(asked.lsp, Options())
@@ -107,12 +125,16 @@ async def _ask(operation: OperationRow, asked: Asked, target: dict[str, Any]) ->
     return await service.answer(call, asked.report)
 
 
+def _written(target: dict[str, Any]) -> str:
+    return ":".join(filter(None, target.values()))
+
+
 def _together(targets: list[dict[str, Any]], answers: list[Answer], *, as_json: bool) -> Printed:
     """One that fails does not cost the others."""
     errors = "".join(f"{each.text}\n" for each in answers if each.is_error)
     if as_json:
         return Printed(f"{json.dumps([each.data for each in answers], indent=2)}\n", errors, int(bool(errors)))
-    headings = (printable(f"note: about {':'.join(filter(None, each.values()))}") for each in targets)
+    headings = (printable(f"note: about {_written(each)}") for each in targets)
     texts = (f"{heading}\n{each.text}\n" for heading, each in zip(headings, answers, strict=True) if not each.is_error)
     return Printed("".join(texts), errors, int(bool(errors)))
 

@@ -8,6 +8,11 @@ from dsh_tool_lsp.asking.table import MAX_DEPTH, OPERATIONS
 
 NAME = "lsp"
 
+
+def _texts(description: str) -> dict[str, Any]:
+    return {"type": "array", "items": {"type": "string"}, "description": description}
+
+
 _MOST_USEFUL = ("findReferences", "diagnostics", "planRename", "findUnused", "incomingCalls", "readSymbol")
 _ARGUMENTS = {
     "file_path": {"type": "string", "description": "Relative to the workspace, or absolute"},
@@ -23,13 +28,17 @@ _ARGUMENTS = {
         "description": "Also take text matches in comments and documents",
     },
     "within": {"type": "string", "description": "Only list locations in this folder or glob"},
-    "exclude": {"type": "array", "items": {"type": "string"}, "description": "Folders or globs to leave out, as tests"},
+    "exclude": _texts("Folders or globs to leave out, as tests"),
     "depth": {"type": "integer", "minimum": 1, "maximum": MAX_DEPTH, "description": "Levels of calls to follow"},
     "since": {"type": "string", "description": "The commit to compare edits with, if not HEAD"},
     "new_name": {"type": "string", "description": "For planRename"},
-    "possible": {"type": "boolean", "description": "planRename, findUnused: also take what is only possible"},
+    "possible": {"type": "boolean", "description": "Patches, findUnused: also take what is only possible"},
     "kind": {"type": "string", "description": "findUnused: only function, method, class or such"},
-    "to": {"type": "string", "description": "outgoingCalls: a function to find the shortest way to"},
+    "to": {"type": "string", "description": "planMove: a path. outgoingCalls: a function to find the way to"},
+    "parameters": _texts("planSignature: all, in the new order; an old one by name, a new one as it is declared"),
+    "values": _texts("planSignature: NAME=EXPRESSION, what calls give to a new parameter"),
+    "also": _texts("planDelete: more symbols"),
+    "patch": {"type": "boolean", "description": "findUnused: a patch that deletes them"},
 }
 
 
@@ -37,6 +46,7 @@ def description(operations: Sequence[str]) -> str:
     rows = [row for name, row in OPERATIONS.items() if name in operations]
     by_position = "Give a symbol alone, or with its file and line. " * any("line" in row.arguments for row in rows)
     hints = "".join(f"{row.name} {row.hint}. " for row in rows if row.hint)
+    hints += "Each plan operation gives a proved patch for git apply. " * any(row.gives_a_patch for row in rows)
     return (
         "Precise code navigation from the project's language server. It beats text search for a common name, "
         "an overloaded or inherited method, and the exact call sites before a change; grep and read remain "

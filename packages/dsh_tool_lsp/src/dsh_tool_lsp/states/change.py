@@ -22,6 +22,17 @@ class Stretch(NamedTuple):
     new: str
 
 
+class Carried(NamedTuple):
+    """Text of today that a change writes again at another place. It is the same code there."""
+
+    old_path: str
+    old_start: int
+    length: int
+    new_path: str
+    """As `Change.edited` or `Change.created` has it."""
+    new_start: int
+
+
 @frozen
 class Change:
     """By absolute paths. A file that moves is edited under its old one. One that contradicts itself cannot be made."""
@@ -31,6 +42,7 @@ class Change:
     created: Mapping[str, str] = Factory(dict)
     moved: Mapping[str, str] = Factory(dict)
     deleted: Collection[str] = ()
+    carried: Sequence[Carried] = ()
 
     def __attrs_post_init__(self) -> None:
         old, new = self.old_paths, [*self.created, *self.moved.values()]

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing, Uncovering
+from dsh_tool_lsp.code.languages.layout import Styling
+from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.parts import (
     BlindSpots,
     Calling,
@@ -15,6 +17,8 @@ from dsh_tool_lsp.code.languages.parts import (
     Syntax,
     Visibility,
 )
+from dsh_tool_lsp.code.languages.signatures import Signatures
+from dsh_tool_lsp.code.languages.statements import Statements
 from dsh_tool_lsp.code.languages.values import HERE, Probe
 
 
@@ -49,6 +53,10 @@ class Language:
     exposure: Exposure = Exposure()
     uncovering: Uncovering = Uncovering()
     testing: Testing = Testing()
+    signatures: Signatures = Signatures()
+    moving: Moving = Moving()
+    layout: Styling = Styling()
+    statements: Statements = Statements()
 
     def for_path(self, path: str) -> "Language":
         """The dialect for one file."""

@@ -8,11 +8,15 @@ _PIECE = 300
 
 def lead_of(declaration: Declaration, document: Document) -> int:
     """Where it begins."""
-    start = declaration.extent[0]
+    return lead_before(document, declaration.extent[0])
+
+
+def lead_before(document: Document, start: int) -> int:
+    """The same for whatever begins at an offset."""
     if not document.has_syntax:
         return start
-    start, end = document.grid.span(declaration.lines[0])[0], start
-    while (earlier := _lead_before(document, start, end)) < start:
+    start, end = document.grid.span(document.grid.position(start).line)[0], start
+    while (earlier := _piece_of_lead(document, start, end)) < start:
         start, end = earlier, earlier
     return start
 
@@ -28,7 +32,7 @@ def decorators_of(declaration: Declaration, document: Document) -> list[Occurren
     return [Occurrence(document, *span) for span in ends.items()]
 
 
-def _lead_before(document: Document, start: int, end: int) -> int:
+def _piece_of_lead(document: Document, start: int, end: int) -> int:
     """As far as a short piece of the file shows it."""
     text, grid = document.text, document.grid
     roles = document.roles_in((max(start - _PIECE, 0), max(end, start + 1)))

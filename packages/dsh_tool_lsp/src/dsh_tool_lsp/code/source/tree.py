@@ -100,6 +100,10 @@ class ParseTree:
         """All matches of `modules.scm`, which a language may lack."""
         return self._matches((0, len(self.text)), "modules.scm")
 
+    def matches(self, span: Span, query: str) -> list[Captures]:
+        """Those of a query that only a refactoring needs, by the name of its file. A language may lack it."""
+        return self._matches(span, query)
+
     @cached_property
     def package(self) -> tuple[str, ...]:
         """What the file says that all its names lie in."""

@@ -9,9 +9,9 @@ from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.tests import is_test
-from dsh_tool_lsp.jobs.renaming.family import function_named_in_calls
 from dsh_tool_lsp.jobs.renaming.plan import Plan, libraries_of
 from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.kinship.family import function_named_in_calls
 from dsh_tool_lsp.meaning.unwritten.needs import Need
 from dsh_tool_lsp.meaning.unwritten.unwritten import Unwritten
 

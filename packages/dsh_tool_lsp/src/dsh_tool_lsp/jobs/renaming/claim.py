@@ -9,12 +9,13 @@ from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Role, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.jobs.offer import can_be_patched
 from dsh_tool_lsp.jobs.renaming.examples import places_in_examples
-from dsh_tool_lsp.jobs.renaming.plan import Plan, can_be_patched
+from dsh_tool_lsp.jobs.renaming.plan import Plan
 from dsh_tool_lsp.meaning.account.known import PlaceFacts, Subject
 from dsh_tool_lsp.meaning.account.rules import rule_against
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.meaning.proof.prover import Claim
+from dsh_tool_lsp.meaning.proof.proof import Claim
 
 _MAX_FURTHER_FILES = 30
 """Of each kind that is checked though the patch leaves it alone."""
@@ -50,7 +51,9 @@ async def claim_of(inquiry: Inquiry, plan: Plan) -> Claim:
     doubtful = await in_thread(lambda _: _with_possible_uses(files, left))
     meeting = await _where_shapes_meet(files, inquiry.index, plan)
     examples = [each.document for each in await places_in_examples(files, plan.family.members)]
-    return Claim(change, names, [*doubtful[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES], *examples])
+    return Claim(
+        change, names, [*doubtful[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES], *examples], is_a_rename=True
+    )
 
 
 def _is_code(role: Role) -> bool:

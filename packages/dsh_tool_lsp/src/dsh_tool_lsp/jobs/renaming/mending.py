@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from dsh_lsp import LspError
-from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.jobs.offer import can_be_patched
 from dsh_tool_lsp.jobs.renaming.claim import claim_of
-from dsh_tool_lsp.jobs.renaming.plan import Plan, can_be_patched, conflicts_of, draw_up
+from dsh_tool_lsp.jobs.renaming.plan import Plan, conflicts_of, draw_up
 from dsh_tool_lsp.jobs.renaming.shapes import variable_with_key
 from dsh_tool_lsp.jobs.renaming.unseen import add_what_is_unseen
 from dsh_tool_lsp.meaning.account.verdicts import Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.kinship.interfaces import is_interface
-from dsh_tool_lsp.meaning.proof.patched import EDITED, Landing
+from dsh_tool_lsp.meaning.proof.faults import error_in_words, more_faults, shift_in_words
+from dsh_tool_lsp.meaning.proof.patched import EDITED
 from dsh_tool_lsp.meaning.proof.proof import Complaint, Proof, Shift
 from dsh_tool_lsp.meaning.proof.prover import Prover
 
@@ -33,11 +34,9 @@ class Proved(NamedTuple):
 
 
 class Mender:
-    def __init__(self, inquiry: Inquiry, own: Declaration) -> None:
-        server = inquiry.files.server_for(own.path)
-        assert server  # it has been asked for the references
+    def __init__(self, inquiry: Inquiry) -> None:
         self._inquiry, self._files = inquiry, inquiry.files
-        self._prover = Prover(inquiry.files, inquiry.servers, server)
+        self._prover = Prover(inquiry)
 
     async def proved(self, plan: Plan) -> Proved:
         """The proof has no fault, though it may be lacking."""
@@ -196,28 +195,12 @@ def _refusal(files: Files, failed: Proved) -> LspError:
     """It blocks."""
     plan, proof = failed
     shifts = sorted(proof.shifts, key=lambda each: (each.place.name != plan.name, each.place.path, each.place.start))
-    cause = _shift_in_words(files, shifts[0], plan) if shifts else _error_in_words(files, proof.errors[0])
-    others = [*(each.place for each in shifts), *(each.place for each in proof.errors)][1:]
-    more = f". The proof has {counted(len(others), 'more fault')}, at {files.some_lines(others)}" if others else ""
+    cause = _shift_in_words(files, shifts[0], plan) if shifts else error_in_words(files, proof.errors[0])
+    more = more_faults(files, [*(each.place for each in shifts), *(each.place for each in proof.errors)][1:])
     return invalid(f'as "{plan.name}", {plan.own.qualified} would break the code: {cause}{more}')
 
 
 def _shift_in_words(files: Files, shift: Shift, plan: Plan) -> str:
-    at = f"the name at {files.place(shift.place)}"
     if shift.place.name == plan.name and EDITED in shift.after:
-        return f"{at} already means something else, which this would hide"
-    if lost := sorted(shift.before - shift.after - {EDITED}):
-        return f"{at} means what is declared at {_line_of(files, lost[0])}, and would no longer"
-    if other := sorted(shift.after - shift.before):
-        return f"{at} would come to mean what is declared at {_line_of(files, other[0])}"
-    return f"{at} would no longer mean it"
-
-
-def _line_of(files: Files, landing: Landing) -> str:
-    return f"{files.name_of(landing.file)}:{landing.line + 1}"
-
-
-def _error_in_words(files: Files, error: Complaint) -> str:
-    """A message may quote its file."""
-    message = "" if files.is_ignored(error.place.path) else f": {' '.join(error.problem.message.split())[:300]}"
-    return f"{files.place(error.place)} would have a new error{message}"
+        return f"the name at {files.place(shift.place)} already means something else, which this would hide"
+    return shift_in_words(files, shift)

@@ -15,12 +15,12 @@ from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.renaming.family import Family
 from dsh_tool_lsp.meaning.account.account import Account
 from dsh_tool_lsp.meaning.account.evidence import LIKELY
 from dsh_tool_lsp.meaning.account.other_names import generated_names
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Reason, Text
 from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.kinship.family import Family
 from dsh_tool_lsp.meaning.servers import Servers
 from dsh_tool_lsp.meaning.targets.target import target_at
 from dsh_tool_lsp.meaning.uses import whole_account

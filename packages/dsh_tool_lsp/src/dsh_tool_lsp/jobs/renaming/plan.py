@@ -6,18 +6,18 @@ from collections.abc import Collection, Mapping, Sequence
 
 from attrs import evolve, frozen
 
-from dsh_lsp.internal.secrets import holds_secrets
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence, by_document
+from dsh_tool_lsp.jobs.offer import can_be_patched
 from dsh_tool_lsp.jobs.renaming.conflicts import Conflicts
 from dsh_tool_lsp.jobs.renaming.examples import places_in_examples
-from dsh_tool_lsp.jobs.renaming.family import Family, family_of_symbol
 from dsh_tool_lsp.jobs.renaming.places import Places, edit_at, renamed_places
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.kinship.family import Family, family_of_symbol
 from dsh_tool_lsp.states.change import Change
 
 
@@ -56,12 +56,6 @@ class Plan:
             for document, some in by_document(self.chosen(files)).items()
         }
         return Change(edited, moved=self.moves)
-
-
-def can_be_patched(files: Files, place: Occurrence) -> bool:
-    document = place.document
-    is_plain = document.utf8 and not document.is_bundle and not holds_secrets(document.path)
-    return is_plain and files.is_own(document.path) and not os.path.islink(document.path)
 
 
 async def draw_up(inquiry: Inquiry, own: Declaration, name: str, linked: Sequence[Declaration] = ()) -> Plan:

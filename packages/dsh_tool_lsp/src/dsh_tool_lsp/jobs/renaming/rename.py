@@ -37,7 +37,7 @@ async def plan_rename(job: Job) -> Listing:
     await add_what_is_unseen(whole, first)
     inferred = await in_thread(lambda _: by_elimination(files, first))
     asked_for = await in_thread(lambda _: _asked_for(files, job.selection, job.arguments, first))
-    plan, proof = await Mender(whole, own).proved(first.with_places(inferred | asked_for))
+    plan, proof = await Mender(whole).proved(first.with_places(inferred | asked_for))
     await warn_of_what_is_unseen(whole, plan)
     chosen, left, change = await in_thread(lambda _: (plan.chosen(files), plan.left(files), plan.change(files)))
     _note_what_was_added(files, job.remarks, inferred & chosen, chosen - first.places.sure - inferred - asked_for)

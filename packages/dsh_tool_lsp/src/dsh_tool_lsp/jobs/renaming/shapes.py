@@ -8,10 +8,10 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.renaming.family import siblings_of
 from dsh_tool_lsp.jobs.renaming.plan import Plan
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.kinship.family import siblings_of
 from dsh_tool_lsp.meaning.unwritten.handover import Handovers
 
 _MAX_NAMESAKES = 30

@@ -13,12 +13,12 @@ from dsh_tool_lsp.code.source.destinations import (
     unpacked_in_call,
 )
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.renaming.family import function_named_in_calls, siblings_of
 from dsh_tool_lsp.jobs.renaming.plan import Plan
 from dsh_tool_lsp.jobs.renaming.shapes import keys_that_meet
 from dsh_tool_lsp.jobs.renaming.uncovered import settle_what_is_hidden
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.kinship.family import function_named_in_calls, siblings_of
 
 _UNSEEN = (Reason.MACRO, Reason.INACTIVE, Reason.EMBEDDED, Reason.UNRESOLVED, Reason.TEMPLATE)
 _MIN_HINT, _NEAR = 3, 12

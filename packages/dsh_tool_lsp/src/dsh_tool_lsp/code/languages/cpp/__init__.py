@@ -6,6 +6,9 @@ from collections.abc import Collection, Hashable, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.cpp.customs import CppExposure, CppNewNames, CppTesting
+from dsh_tool_lsp.code.languages.cpp.layout import CppLayout
+from dsh_tool_lsp.code.languages.cpp.moving import CppMoving
+from dsh_tool_lsp.code.languages.cpp.signatures import CppSignatures
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Names, Syntax
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, stem_of
@@ -149,6 +152,9 @@ class Cpp(Language):
     new_names = CppNewNames()
     exposure = CppExposure()
     testing = CppTesting()
+    signatures = CppSignatures()
+    moving = CppMoving()
+    layout = CppLayout()
 
 
 class CNames(CppNames):

@@ -6,6 +6,10 @@ from collections.abc import Collection, Hashable
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.go.customs import GoExposure, GoNewNames, GoTesting
+from dsh_tool_lsp.code.languages.go.layout import GoLayout
+from dsh_tool_lsp.code.languages.go.moving import GoMoving
+from dsh_tool_lsp.code.languages.go.signatures import GoSignatures
+from dsh_tool_lsp.code.languages.go.statements import FOR_A_PLATFORM, GoStatements
 from dsh_tool_lsp.code.languages.parts import Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
@@ -15,10 +19,6 @@ _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
 _BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
 _IN_COMMENT_LINE = re.compile(r"\n[ \t]*//[^\n*`]*\Z")  # "*/" or "`" could end what the slashes stand in
-_FOR_A_PLATFORM = re.compile(
-    r"^[._]|_(aix|android|darwin|dragonfly|\w+bsd|hurd|illumos|ios|js|linux|nacl|plan9|solaris|wasi\w*|windows|zos"
-    r"|386|(amd64|arm|loong|mips|ppc|riscv|s390|sparc|wasm)[a-z\d]*)(_test)?\."
-)
 _STANDARD_FOLDERS = str.split(
     "archive compress container crypto database encoding go hash image io log math mime net net/http os path runtime "
     "sync testing text unicode"
@@ -74,7 +74,7 @@ class GoInheritance(Inheritance):
     implicit_interfaces = True
 
     def may_be_left_out(self, path: str, text: str) -> bool:
-        return bool(_FOR_A_PLATFORM.search(os.path.basename(path)) or _CONSTRAINT.search(text, 0, 8192))
+        return bool(FOR_A_PLATFORM.search(os.path.basename(path)) or _CONSTRAINT.search(text, 0, 8192))
 
 
 class GoCalling(Calling):
@@ -147,6 +147,10 @@ class Go(Language):
     new_names = GoNewNames()
     exposure = GoExposure()
     testing = GoTesting()
+    signatures = GoSignatures()
+    moving = GoMoving()
+    layout = GoLayout()
+    statements = GoStatements()
 
 
 LANGUAGES = [Go()]

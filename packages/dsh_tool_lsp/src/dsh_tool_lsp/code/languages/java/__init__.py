@@ -5,6 +5,10 @@ from collections.abc import Collection, Sequence
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.java.customs import JavaExposure, JavaNewNames, JavaTesting
+from dsh_tool_lsp.code.languages.java.layout import JavaLayout
+from dsh_tool_lsp.code.languages.java.moving import JavaMoving
+from dsh_tool_lsp.code.languages.java.signatures import JavaSignatures
+from dsh_tool_lsp.code.languages.java.statements import JavaStatements
 from dsh_tool_lsp.code.languages.parts import Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, stem_of
@@ -104,6 +108,10 @@ class Java(Language):
     new_names = JavaNewNames()
     exposure = JavaExposure()
     testing = JavaTesting()
+    signatures = JavaSignatures()
+    moving = JavaMoving()
+    layout = JavaLayout()
+    statements = JavaStatements()
 
 
 LANGUAGES = [Java()]

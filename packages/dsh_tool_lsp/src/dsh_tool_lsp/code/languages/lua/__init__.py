@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.lua.customs import LuaExposure, LuaNewNames, LuaTesting
+from dsh_tool_lsp.code.languages.lua.moving import LuaMoving
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Syntax
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside, stem_of
@@ -80,6 +81,7 @@ class Lua(Language):
     new_names = LuaNewNames()
     exposure = LuaExposure()
     testing = LuaTesting()
+    moving = LuaMoving()
 
 
 LANGUAGES = [Lua()]

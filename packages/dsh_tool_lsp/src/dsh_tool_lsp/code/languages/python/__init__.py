@@ -8,8 +8,12 @@ from typing import ClassVar
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.code.languages.python.customs import PythonExposure, PythonNewNames, PythonTesting, PythonUncovering
+from dsh_tool_lsp.code.languages.python.layout import PythonLayout
 from dsh_tool_lsp.code.languages.python.modules import PythonModules
+from dsh_tool_lsp.code.languages.python.moving import PythonMoving
 from dsh_tool_lsp.code.languages.python.notebook import Notebook
+from dsh_tool_lsp.code.languages.python.signatures import PythonSignatures
+from dsh_tool_lsp.code.languages.python.statements import PythonStatements
 from dsh_tool_lsp.code.languages.record import Language, stem_of
 from dsh_tool_lsp.code.languages.values import Declaration, Passage, Sort, Span
 
@@ -137,6 +141,10 @@ class Python(Language):
     exposure = PythonExposure()
     uncovering = PythonUncovering()
     testing = PythonTesting()
+    signatures = PythonSignatures()
+    moving = PythonMoving()
+    layout = PythonLayout()
+    statements = PythonStatements()
 
 
 class Cython(Python):

@@ -8,6 +8,10 @@ from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modul
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed
 from dsh_tool_lsp.code.languages.rust.customs import RustExposure, RustNewNames, RustTesting
+from dsh_tool_lsp.code.languages.rust.layout import RustLayout
+from dsh_tool_lsp.code.languages.rust.moving import RustMoving
+from dsh_tool_lsp.code.languages.rust.signatures import RustSignatures
+from dsh_tool_lsp.code.languages.rust.statements import RustStatements
 from dsh_tool_lsp.code.languages.rust.uncovering import RustUncovering
 from dsh_tool_lsp.code.languages.values import Declaration, Passage, Probe, Span
 
@@ -152,6 +156,10 @@ class Rust(Language):
     exposure = RustExposure()
     uncovering = RustUncovering()
     testing = RustTesting()
+    signatures = RustSignatures()
+    moving = RustMoving()
+    layout = RustLayout()
+    statements = RustStatements()
 
 
 LANGUAGES = [Rust()]

@@ -8,6 +8,7 @@ from dsh_tool_lsp.code.languages.parts import Calling, Intake, Modules, Names, S
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.shell.customs import ShellExposure, ShellNewNames, ShellTesting
+from dsh_tool_lsp.code.languages.shell.moving import ShellMoving
 from dsh_tool_lsp.code.languages.values import Sort
 
 
@@ -52,6 +53,7 @@ class Shell(Language):
     new_names = ShellNewNames()
     exposure = ShellExposure()
     testing = ShellTesting()
+    moving = ShellMoving()
 
 
 LANGUAGES = [Shell()]

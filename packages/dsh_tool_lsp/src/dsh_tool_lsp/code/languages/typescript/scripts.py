@@ -18,7 +18,11 @@ from dsh_tool_lsp.code.languages.parts import (
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, stem_of
 from dsh_tool_lsp.code.languages.typescript.customs import ScriptExposure, ScriptNewNames, ScriptTesting
+from dsh_tool_lsp.code.languages.typescript.layout import ScriptLayout
 from dsh_tool_lsp.code.languages.typescript.modules import is_likely_script, module_key, script_names, uses_of_library
+from dsh_tool_lsp.code.languages.typescript.moving import ScriptMoving
+from dsh_tool_lsp.code.languages.typescript.signatures import ScriptSignatures
+from dsh_tool_lsp.code.languages.typescript.statements import ScriptStatements
 from dsh_tool_lsp.code.languages.values import Passage, Probe, Sort
 
 _STUB = re.compile(r"\.d\.[cm]?ts$")
@@ -169,6 +173,10 @@ class WithJsx(Language):
     new_names = ScriptNewNames()
     exposure = ScriptExposure()
     testing = ScriptTesting()
+    signatures = ScriptSignatures()
+    moving = ScriptMoving()
+    layout = ScriptLayout()
+    statements = ScriptStatements()
 
 
 class TypeScriptSyntax(WithJsxSyntax):

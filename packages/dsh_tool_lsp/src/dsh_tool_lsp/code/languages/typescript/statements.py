@@ -1,0 +1,46 @@
+"""TypeScript and JavaScript: how an import is written."""
+
+import re
+from collections.abc import Sequence
+
+from dsh_tool_lsp.code.languages.statements import Manner, Statements, Taken, Taking
+
+_OF_MODULES = re.compile(r"(?m)^\s*(import|export)\b(?!\s*\()")
+_OF_COMMON_JS = re.compile(r"\bmodule\.exports\b|(?m:^\s*exports\.\w+\s*=)")
+
+
+class ScriptStatements(Statements):
+    moves_declarations = lists_names = True
+    export_word = "export "
+    file_comments = r"(?s)///\s*<reference\b.*|/[/*]\**\s*(@ts-(no)?check|@jsx\w*|@flow|eslint-disable(?!-))\b.*"
+    own_place = r"__(dirname|filename)"
+
+    def may_serve_unnamed(self, taken: Taken) -> bool:
+        """A tag may be compiled to a call of it."""
+        return self.bound_by(taken) in ("React", "h")
+
+    def import_text(self, some: Sequence[Taken], manner: Manner) -> str:
+        first, (quote, ending, padding) = some[0], manner
+        if first.how is Taking.NAME:
+            taken = f"{{{padding}{', '.join(map(self.item_text, some))}{padding}}}"
+        elif first.how is Taking.DEFAULT:
+            taken = first.alias
+        else:
+            taken = f"* as {first.alias}" if first.alias else "*"
+        words = ("export" if first.is_passed_on else "import") + (" type" if first.is_for_types else "")
+        return f"{words} {taken} from {quote}{first.module}{quote}{ending}"
+
+    def listed_text(self, name: str, alias: str, manner: Manner) -> str:
+        if alias == "default":
+            return f"export default {name}{manner.ending}"
+        return f"export {{{manner.padding}{name} as {alias}{manner.padding}}}{manner.ending}"
+
+    def whole_imports(self, module: str, like: Taken) -> Sequence[Taken]:
+        last = module.rpartition("/")[2].partition(".")[0]
+        name = re.sub(r"-(\w)", lambda match: match[1].upper(), last)
+        return [Taken(module, alias=name, how=Taking.MODULE, is_for_types=like.is_for_types)] if name else []
+
+    def why_apart(self, path: str, text: str, other: str, other_text: str | None) -> str:
+        if any(_OF_COMMON_JS.search(each) and not _OF_MODULES.search(each) for each in (text, other_text or "")):
+            return "a declaration cannot be moved out of CommonJS or into it"
+        return "only one of them declares types alone" if (".d." in path[-6:]) != (".d." in other[-6:]) else ""

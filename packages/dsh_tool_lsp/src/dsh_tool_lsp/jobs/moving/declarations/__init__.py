@@ -1,0 +1,1 @@
+"""The move of a declaration to another file."""
