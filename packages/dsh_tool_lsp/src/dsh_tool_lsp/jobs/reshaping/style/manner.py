@@ -1,0 +1,63 @@
+"""The quotes, the semicolon and the spaces in the braces of a new import, as its file has them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from dsh_tool_lsp.jobs.reshaping.style.desk import Desk
+from dsh_tool_lsp.states.manuscript import Rewrite
+
+_QUOTES = ("'", '"')
+
+
+def match_manner(desk: Desk) -> Iterator[Rewrite]:
+    yield from _quotes(desk)
+    yield from _semicolons(desk)
+    yield from _padding(desk)
+
+
+def _is_foreign(desk: Desk, offset: int) -> bool:
+    origin = desk.origin(offset)
+    return origin is None or origin.path != desk.model.document.path
+
+
+def _commonest(found: Iterable[str]) -> str | None:
+    return next((each for each, _ in Counter(found).most_common(1)), None)
+
+
+def _quotes(desk: Desk) -> Iterator[Rewrite]:
+    sheet, model = desk.sheet, desk.model
+    for node in (each for each in sheet.marked("quoted") if _is_foreign(desk, each.start_byte)):
+        openings = (model.text[each.start_byte] for each in model.marked("quoted") or model.marked("text"))
+        quote = _commonest(each for each in openings if each in _QUOTES) or (desk.formatter and desk.formatter.quote)
+        written = sheet.of(node)
+        if quote and written[0] in _QUOTES and written[0] != quote and set(written[1:-1]).isdisjoint("'\"\\"):
+            yield Rewrite(node.start_byte, node.start_byte + 1, [quote])
+            yield Rewrite(node.end_byte - 1, node.end_byte, [quote])
+
+
+def _semicolons(desk: Desk) -> Iterator[Rewrite]:
+    sheet, model = desk.sheet, desk.model
+    for node in sheet.marked("terminated"):
+        end = node.end_byte
+        is_new = _is_foreign(desk, node.start_byte) and _is_foreign(desk, end - 1)
+        if not is_new or sheet.text[end : sheet.line_end(end)].strip():
+            continue
+        endings = (model.of(each)[-1] for each in model.marked("terminated") or model.marked("habitual"))
+        ending = _commonest(";" if each == ";" else "" for each in endings)
+        wanted = desk.formatter and desk.formatter.semicolons if ending is None else bool(ending)
+        if wanted is not None and wanted != sheet.of(node).endswith(";"):
+            yield Rewrite(end, end, [";"]) if wanted else Rewrite(end - 1, end)
+
+
+def _padding(desk: Desk) -> Iterator[Rewrite]:
+    sheet, model = desk.sheet, desk.model
+    for statement in sheet.marked("terminated"):
+        for node in sheet.marked_in(statement, "padded"):
+            inside = sheet.of(node)[1:-1]
+            if not _is_foreign(desk, node.start_byte) or "\n" in inside or not inside.strip():
+                continue
+            others = (model.of(each) for top in model.marked("terminated") for each in model.marked_in(top, "padded"))
+            padding = _commonest(" " if each[1] == " " else "" for each in others if "\n" not in each)
+            if padding is not None and inside != padding + inside.strip() + padding:
+                yield Rewrite(node.start_byte + 1, node.end_byte - 1 - len(inside.lstrip()), [padding])
+                yield Rewrite(node.start_byte + 1 + len(inside.rstrip()), node.end_byte - 1, [padding])
