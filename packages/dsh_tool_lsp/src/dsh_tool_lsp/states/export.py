@@ -17,7 +17,7 @@ from dsh_lsp.internal.paths import is_link, link
 from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.states.earlier import Earlier
-from dsh_tool_lsp.states.layout import Committed, Layout, StandIn, Stored, Symlink
+from dsh_tool_lsp.states.layout import Committed, Layout, Linked, StandIn, Stored, Symlink, Written
 from dsh_tool_lsp.states.room import Room
 from dsh_tool_lsp.states.texts import KeptTexts
 
@@ -33,7 +33,13 @@ def area_for(state: Earlier, layout: Layout) -> Area:
 
 
 def export_to(
-    area: Area, state: Earlier, layout: Layout, environments: Iterable[str], present: Collection[str]
+    area: Area,
+    state: Earlier,
+    layout: Layout,
+    environments: Iterable[str],
+    present: Collection[str],
+    *,
+    replaces_others: bool = True,
 ) -> Export:
     """An export that is there already only has its borrowed links brought up to date.
 
@@ -42,7 +48,8 @@ def export_to(
     is_own = state.snapshot is not None or state.repositories[0].commit.leads_to("HEAD")
     export = Export(str(state.top), str(area.path / "tree" / (state.top.name or "top")), is_own)
     if recorded_in(area.path) is None:
-        _remove_others(area.path, export)
+        if replaces_others:
+            _remove_others(area.path, export)
         _write(export, state, layout, area.path)
     if recorded_in(area.path) != export:
         export.record(area.path)
@@ -90,6 +97,10 @@ def _write_the_rest(draft: Export, layout: Layout) -> None:
             if (text := texts.read(content.digest)) is None:
                 raise OSError(errno.ENOENT, f"the earlier text of {path} is no longer in the cache")
             Path(copy).write_bytes(text)
+        elif isinstance(content, Written):
+            Path(copy).write_bytes(content.content)
+        elif isinstance(content, Linked):
+            _link(content.path, copy)
         elif isinstance(content, Symlink):
             os.symlink(content.target, copy)
         elif content is StandIn.LINK:

@@ -6,7 +6,7 @@ What a checker reads is copied. Any other file that has not changed is linked, s
 import hashlib
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -40,6 +40,18 @@ class Stored(NamedTuple):
     size: int
 
 
+class Written(NamedTuple):
+    """What a file would hold after a change."""
+
+    content: bytes
+
+
+class Linked(NamedTuple):
+    """A file of the working tree that a change would move here."""
+
+    path: str
+
+
 class Symlink(NamedTuple):
     target: str
 
@@ -51,7 +63,7 @@ class StandIn(Enum):
     """For one that is gone, and whose content is not at hand."""
 
 
-Content = Committed | Stored | Symlink | StandIn
+Content = Committed | Stored | Written | Linked | Symlink | StandIn
 
 
 class Layout(NamedTuple):
@@ -68,6 +80,10 @@ class Layout(NamedTuple):
     @property
     def sizes(self) -> list[int]:
         return [each.size for each in self.contents.values() if isinstance(each, Committed | Stored)]
+
+    def with_contents(self, more: Mapping[str, Content]) -> "Layout":
+        contents = {**self.contents, **more}
+        return self._replace(contents=contents, identity=_identity_of(contents))
 
 
 def layout_of(state: Earlier, changed: Collection[str], checked: CheckedFiles) -> Layout:

@@ -29,6 +29,16 @@ class Offsets:
         index = _last_begun(offset, self._old)
         return self._new[index] if index >= 0 and offset < self._old[index][1] else None
 
+    def touches(self, start: int, end: int) -> bool:
+        """Whether an edit changes a piece of the old text. One at its very edge does not."""
+        index = _last_begun(max(start, end - 1), self._old)
+        return index >= 0 and self._old[index][1] > start
+
+    def is_written(self, offset: int) -> bool:
+        """Whether an offset of the new text lies in what an edit has put there."""
+        index = _last_begun(offset, self._new)
+        return index >= 0 and offset < self._new[index][1]
+
 
 def _last_begun(offset: int, spans: list[tuple[int, int]]) -> int:
     return bisect_right(spans, offset, key=lambda span: span[0]) - 1

@@ -10,7 +10,7 @@ from dsh_tool_lsp.code.languages.values import Import
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
-from dsh_tool_lsp.meaning.loading import names_bound_by
+from dsh_tool_lsp.meaning.loading.for_types import names_bound_by
 from dsh_tool_lsp.meaning.problems.ages import FileState, fault_of_import, older_ones, says, stripped_lines
 from dsh_tool_lsp.meaning.problems.history import Past
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome

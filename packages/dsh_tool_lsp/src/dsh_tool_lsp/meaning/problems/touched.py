@@ -12,7 +12,7 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
 from dsh_tool_lsp.meaning.built_output import imports_built_output
-from dsh_tool_lsp.meaning.loading import names_bound_by
+from dsh_tool_lsp.meaning.loading.for_types import names_bound_by
 from dsh_tool_lsp.states.compare import Difference, Edit
 
 _MAX_NAMES = 200

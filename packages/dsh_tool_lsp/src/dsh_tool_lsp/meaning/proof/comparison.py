@@ -1,13 +1,15 @@
 """What a server says of the patched files, held against what it says of today's. It asks nothing, and blocks."""
 
-from collections import Counter
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from dsh_lsp import Location, Problem
 from dsh_lsp.model.trying import Examined, Tried
-from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.meaning.proof.patched import EDITED, Patched
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.meaning.proof.complaints import new_complaints
+from dsh_tool_lsp.meaning.proof.meanings import Meanings
+from dsh_tool_lsp.meaning.proof.patched import Patched
 from dsh_tool_lsp.meaning.proof.proof import Complaint, Proof, Shift
 from dsh_tool_lsp.meaning.servers import Answers
 
@@ -21,39 +23,43 @@ class Today(NamedTuple):
 
 
 class Questioned(NamedTuple):
-    today: Document
+    path: str
+    """As `Patched` knows the file."""
     file: Examined
     places: Sequence[Occurrence]
-    """One for each of the file's positions."""
+    """One of today's for each of the file's positions."""
 
 
 class Comparison:
-    def __init__(self, patched: Patched, asked: Sequence[Questioned], tried: Tried, today: Today) -> None:
+    def __init__(self, files: Files, patched: Patched, asked: Sequence[Questioned], tried: Tried, today: Today) -> None:
         self._patched, self._asked, self._tried, self._today = patched, asked, tried, today
         self._lacks: list[str] = []
-        meanings = [each for one in asked for each in self._meanings_in(one)]
-        self._shifts = [each for each in meanings if not self._is_kept(each)]
-        self._kept = sum(bool(each.before) for each in meanings if self._is_kept(each))
-        problems = ((path, each) for path, result in tried.problems.items() for each in result.problems or ())
-        grave = ((path, each) for path, each in problems if each.severity != "info")
-        self._complaints = [Complaint(patched.today(path, each.location.range), each) for path, each in grave]
+        self._shifts, self._kept = list[Shift](), 0
+        meanings = Meanings(files, patched)
+        for place, after in (each for one in asked for each in self._answers_in(one)):
+            before = today.meanings.at(place)
+            if shift := meanings.shift_of(place, before, after):
+                self._shifts.append(shift)
+            else:
+                self._kept += bool(before)
+        self._problems = {each.path: found for each in asked if (found := self._grave_problems_in(each))}
 
     @property
-    def in_doubt(self) -> set[Document]:
+    def in_doubt(self) -> set[str]:
         """The files whose problems of today `proof` needs."""
-        newly_meant = (each.place.document for each in self._shifts if not each.before)
-        return {*newly_meant, *(each.place.document for each in self._complaints)}
+        newly_meant = {each.place.path for each in self._shifts if not each.before}
+        return newly_meant.union(*map(self._patched.tracing.sources_of, self._problems))
 
     def proof(self) -> Proof:
-        in_doubt = self.in_doubt
-        unchecked = [self._why_unchecked(each, in_doubt) for each in self._asked if each.file.is_checked]
-        shifts, new = [each for each in self._shifts if not self._mends_an_error(each)], self._new_complaints()
+        unknown = self.in_doubt - self._today.problems.keys()
+        unchecked = [self._why_unchecked(each, unknown) for each in self._asked if each.file.is_checked]
+        shifts, new = [each for each in self._shifts if not self._mends_an_error(each)], self._new_complaints(unknown)
         errors, warnings = ([each for each in new if each.problem.severity == kind] for kind in ("error", "warning"))
         lacks = next(filter(None, [*self._lacks, *unchecked]), "")
         return Proof(shifts, errors, warnings, self._kept, unchecked.count(""), lacks)
 
-    def _meanings_in(self, asked: Questioned) -> Iterator[Shift]:
-        """Of each place that has a whole answer, be it the same as before or not."""
+    def _answers_in(self, asked: Questioned) -> Iterator[tuple[Occurrence, list[Location]]]:
+        """Each place that has a whole answer, with its definitions after the change."""
         found = self._tried.definitions.get(str(asked.file.source.path))
         answers = found.definitions if found else [None] * len(asked.places)
         failures = found.failures if found else {}
@@ -63,17 +69,11 @@ class Comparison:
             if answer is None or index in failures:
                 unanswered.add(place)
                 self._lacks.append(failures.get(index) or self._why_unreached)
-        for place in (each for each in definitions if each not in unanswered):
-            before = frozenset(map(self._patched.landing_before, self._today.meanings.at(place)))
-            yield Shift(place, before, frozenset(map(self._patched.landing_after, definitions[place])))
+        return (each for each in definitions.items() if each[0] not in unanswered)
 
-    def _is_kept(self, meaning: Shift) -> bool:
-        place, before, after = meaning
-        if not before:
-            return EDITED not in after
-        if place.role.shorthand and self._patched.is_edited(place):  # of its two meanings, a server may have given one
-            return bool(after) and after >= before - {EDITED}
-        return before == after
+    def _grave_problems_in(self, asked: Questioned) -> list[Problem]:
+        result = self._tried.problems.get(str(asked.file.source.path))
+        return [each for each in result.problems or () if each.severity != "info"] if result else []
 
     def _mends_an_error(self, shift: Shift) -> bool:
         """The new name may have been written before the symbol had it."""
@@ -82,29 +82,19 @@ class Comparison:
             each.location.range.start.line <= line <= each.location.range.end.line for each in problems
         )
 
-    def _new_complaints(self) -> list[Complaint]:
-        """Each of today's problems excuses one on its line. Their words may differ, as they hold names."""
-        known, new = self._today.problems, []
-        had = Counter(_kind_of(path, each.location.range.start.line, each) for path in known for each in known[path])
-        for each in self._complaints:
-            kind = _kind_of(each.place.path, each.place.position.line, each.problem)
-            had[kind] -= 1
-            if had[kind] < 0 and each.place.path in known:
-                new.append(each)
-        return new
+    def _new_complaints(self, unknown: set[str]) -> list[Complaint]:
+        patched, known = self._patched, self._today.problems
+        datable = (path for path in self._problems if unknown.isdisjoint(patched.tracing.sources_of(path)))
+        return [each for path in datable for each in new_complaints(patched, path, self._problems[path], known)]
 
-    def _why_unchecked(self, asked: Questioned, in_doubt: set[Document]) -> str:
+    def _why_unchecked(self, asked: Questioned, unknown: set[str]) -> str:
         result = self._tried.problems.get(str(asked.file.source.path))
         if result and result.problems is None:
             return next(iter(result.warnings), f"{asked.file.source.path.name} was not checked")
-        if result is None or (asked.today in in_doubt and asked.today.path not in self._today.problems):
+        if result is None or not unknown.isdisjoint(self._patched.tracing.sources_of(asked.path)):
             return self._why_unreached
         return ""
 
     @property
     def _why_unreached(self) -> str:
         return next(iter(self._tried.warnings), LATE)
-
-
-def _kind_of(path: str, line: int, problem: Problem) -> Hashable:
-    return path, line, problem.severity, problem.code

@@ -1,11 +1,22 @@
-"""What a proof has found."""
+"""What is to be proved, and what a proof has found."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from dsh_lsp import Problem
-from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.proof.patched import Landing
+from dsh_tool_lsp.states.change import Change
+
+
+class Claim(NamedTuple):
+    """That after a change some names mean what they do now, and some files have no more errors than now."""
+
+    change: Change
+    names: Collection[Occurrence]
+    files: Sequence[Document]
+    is_a_rename: bool = False
+    """Whether each edit spells a name anew. In any other change, a name that is edited is gone."""
 
 
 class Shift(NamedTuple):
@@ -17,10 +28,12 @@ class Shift(NamedTuple):
 
 
 class Complaint(NamedTuple):
-    """A new problem. `place` is the piece of today's file that it is about."""
+    """A new problem. `place` is the piece of today's file that it is about, or else of a new file."""
 
     place: Occurrence
     problem: Problem
+    path: str
+    """Of the file that would have it, which is another than that of `place` if the code is carried there."""
 
 
 class Proof(NamedTuple):

@@ -1,39 +1,33 @@
-"""Asking a server about today's files and the patched ones."""
+"""Proving a claim with each server that has some of its files."""
 
-from collections.abc import Collection, Sequence
-from typing import NamedTuple
+import os
+from collections.abc import Sequence
 
-from dsh_lsp import ErrorCode, Location, LspError, Server, Source
+from dsh_lsp import ErrorCode, Location, LspError, Position, Server
+from dsh_lsp.kit.tasks import together
 from dsh_lsp.kit.threads import in_thread
-from dsh_lsp.model.trying import Examined, Trial, Tried
+from dsh_lsp.model.trying import Examined
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.remarks import cause_of
-from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
-from dsh_tool_lsp.meaning.proof.comparison import LATE, Comparison, Questioned, Today
+from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.proof.comparison import LATE, Questioned, Today
+from dsh_tool_lsp.meaning.proof.complaints import syntax_errors
+from dsh_tool_lsp.meaning.proof.hearing import Hearing
 from dsh_tool_lsp.meaning.proof.patched import Patched
-from dsh_tool_lsp.meaning.proof.proof import Proof
-from dsh_tool_lsp.meaning.servers import Answers, Failed, Servers
-from dsh_tool_lsp.states.change import Change
+from dsh_tool_lsp.meaning.proof.proof import Claim, Proof
+from dsh_tool_lsp.meaning.servers import Answers, Failed
 
 _MAX_SHOWN = 500
 """A server holds each text that it is shown in memory."""
 
 
-class Claim(NamedTuple):
-    """That after a change some names mean what they do now, and some files have no more errors than now."""
-
-    change: Change
-    names: Collection[Occurrence]
-    files: Sequence[Document]
-
-
 class Prover:
-    """For one call. It remembers what the server has said of today's files, since a change may be tried anew."""
+    """For one call. It remembers what the servers have said of today's files, since a change may be tried anew."""
 
-    def __init__(self, files: Files, servers: Servers, server: Server) -> None:
-        self._files, self._servers, self._server = files, servers, server
-        self._today = Today(Answers(files), {})
+    def __init__(self, inquiry: Inquiry) -> None:
+        self._inquiry, self._files = inquiry, inquiry.files
+        self._today = Today(Answers(inquiry.files), {})
 
     def definitions_of(self, place: Occurrence) -> Sequence[Location]:
         """In today's files, for a name of a claim."""
@@ -41,62 +35,87 @@ class Prover:
 
     async def prove(self, claim: Claim, budget: Budget) -> Proof:
         """A server that fails leaves the proof lacking, and raises nothing."""
-        changed = await in_thread(lambda _: [self._files.document(path) for path in sorted(claim.change.old_paths)])
-        shown = list(filter(self._is_given, changed))
-        if len(shown) > _MAX_SHOWN:
+        patched = await in_thread(lambda _: Patched(self._files, claim.change, is_a_rename=claim.is_a_rename))
+        # A grammar may take a new name for a keyword, though the language does not.
+        if not claim.is_a_rename and (errors := await in_thread(lambda _: list(syntax_errors(self._files, patched)))):
+            return Proof(errors=errors)
+        changed = await in_thread(lambda _: self._by_server(patched, patched.paths))
+        others = await in_thread(lambda _: self._by_server(patched, [each.path for each in claim.files]))
+        if not changed and not others:
+            return Proof(lacks="no server is given the files that it changes")
+        proofs = [
+            self._by(server, claim, patched, changed, budget) for server in self._servers_of({**changed, **others})
+        ]
+        return _joined(await together(proofs))
+
+    def _by_server(self, patched: Patched, paths: Sequence[str]) -> dict[str, list[str]]:
+        """By the server's name. It blocks."""
+        grouped: dict[str, list[str]] = {}
+        for path in paths:
+            if (source := patched.source_of(path)) and (server := self._files.server_for(str(source.path))):
+                grouped.setdefault(server.name, []).append(path)
+        return grouped
+
+    def _servers_of(self, names: dict[str, list[str]]) -> list[Server]:
+        return [each for each in self._files.all_servers if each.name in names]
+
+    async def _by(
+        self, server: Server, claim: Claim, patched: Patched, changed: dict[str, list[str]], budget: Budget
+    ) -> Proof:
+        names, meanings = [each for each in claim.names if self._is_given(each, server)], self._today.meanings
+        shown = changed.get(server.name, [])
+        if claim.is_a_rename and len(shown) > _MAX_SHOWN:
             return Proof(lacks=f"it changes more than {_MAX_SHOWN} files")
+        if not claim.is_a_rename:
+            names = await in_thread(lambda _: [each for each in names if not patched.is_edited(each)])
         try:
-            proof = await self._prove(claim, shown, budget)
+            unknown = [each for each in names if not meanings.has(each)]
+            meanings.update(await self._inquiry.servers.definitions(unknown, budget.half()))
+            asked = await in_thread(lambda _: self._questions(server, patched, names, claim))
+            hearing = Hearing(self._inquiry, server, patched, asked, self._today)
+            proof = await self._heard(hearing, patched, shown, budget, is_alone=changed.keys() == {server.name})
         except LspError as error:
             if error.code is ErrorCode.UNSUPPORTED_OPERATION:
-                return Proof(lacks=f'server "{self._server.name}" cannot be asked about patched files')
+                return Proof(lacks=f'server "{server.name}" cannot be asked about patched files')
             return Proof(lacks=LATE if error.code is ErrorCode.TIMEOUT else cause_of(error))
-        if others := [each.path for each in changed if self._files.source(each) and not self._is_given(each)]:
-            return proof._replace(lacks=proof.lacks or f"another server has {self._files.some_of(others)}")
-        return proof
-
-    def _is_given(self, document: Document) -> bool:
-        return self._files.server_for(document.path) is self._server and self._files.source(document) is not None
-
-    async def _prove(self, claim: Claim, shown: Sequence[Document], budget: Budget) -> Proof:
-        names, meanings = [each for each in claim.names if self._is_given(each.document)], self._today.meanings
-        meanings.update(
-            await self._servers.definitions([each for each in names if not meanings.has(each)], budget.half())
-        )
-        checked = [each for each in dict.fromkeys([*shown, *claim.files]) if self._is_given(each)]
-        patched = await in_thread(lambda _: Patched(self._files, claim.change))
-        texts, asked = await in_thread(lambda _: (patched.texts(shown), self._questions(patched, names, checked)))
-        tried = await self._try(texts, [each.file for each in asked], budget.most())
-        comparison = await in_thread(lambda _: Comparison(patched, asked, tried, self._today))
-        await self._learn_problems(comparison.in_doubt, budget)
-        proof = await in_thread(lambda _: comparison.proof())
         return proof._replace(lacks=self._why_unasked(names) or proof.lacks)
 
+    async def _heard(
+        self, hearing: Hearing, patched: Patched, shown: Sequence[str], budget: Budget, *, is_alone: bool
+    ) -> Proof:
+        """A server may be blind to a new file that is not on disk, and is not shown the files of another.
+
+        It then misses what those declare, which can only bring faults. So an export is asked whether they are real.
+        """
+        change = patched.change
+        has_a_new_folder = not all(os.path.isdir(os.path.dirname(path)) for path in change.created)
+        if not patched.is_a_rename and (change.moved or change.deleted or has_a_new_folder or len(shown) > _MAX_SHOWN):
+            return await hearing.in_an_export(budget)
+        proof = await hearing.with_texts_shown(shown, budget)
+        if (is_alone and not change.created) or not (proof.faults or proof.warnings or proof.lacks):
+            return proof
+        return await hearing.in_an_export(budget)
+
+    def _is_given(self, name: Occurrence, server: Server) -> bool:
+        return self._files.server_for(name.path) is server and self._files.source(name.document) is not None
+
     def _questions(
-        self, patched: Patched, names: Sequence[Occurrence], checked: Sequence[Document]
+        self, server: Server, patched: Patched, names: Sequence[Occurrence], claim: Claim
     ) -> list[Questioned]:
-        """An edited name that means nothing today has nothing to keep. It blocks."""
-        meanings, asked = self._today.meanings, []
-        answered = filter(meanings.has, names)
-        wanted = by_document(each for each in answered if meanings.at(each) or not patched.is_edited(each))
-        for document in dict.fromkeys([*checked, *wanted]):
-            spots = [(each, at) for each in wanted.get(document, ()) for at in patched.positions_of(each)]
-            if source := patched.source_of(document):
-                file = Examined(source, [at for _, at in spots], is_checked=document in checked)
-                asked.append(Questioned(document, file, [each for each, _ in spots]))
+        """A name that means nothing today has nothing to keep, but a rename may catch it. It blocks."""
+        meanings = self._today.meanings
+        checked = dict.fromkeys([*patched.paths, *(each.path for each in claim.files)])
+        spots: dict[str, list[tuple[Occurrence, Position]]] = {path: [] for path in checked}
+        for name in filter(meanings.has, names):
+            if meanings.at(name) or (claim.is_a_rename and not patched.is_edited(name)):
+                for path, position in patched.positions_of(name):
+                    spots.setdefault(path, []).append((name, position))
+        asked = []
+        for path in self._by_server(patched, list(spots)).get(server.name, ()):
+            if source := patched.source_of(path):
+                file = Examined(source, [at for _, at in spots[path]], is_checked=path in checked)
+                asked.append(Questioned(path, file, [each for each, _ in spots[path]]))
         return asked
-
-    async def _try(self, texts: Sequence[Source], files: Sequence[Examined], budget: Budget) -> Tried:
-        trial = Trial(self._server.name, self._files.workspace, texts, files, budget.most().seconds_left)
-        return await self._servers.ask_aside(trial, budget)
-
-    async def _learn_problems(self, documents: Collection[Document], budget: Budget) -> None:
-        sources = (self._files.source(each) for each in documents if each.path not in self._today.problems)
-        if files := [Examined(each, is_checked=True) for each in sources if each]:
-            tried = await self._try((), files, budget)
-            self._today.problems.update(
-                {path: each.problems for path, each in tried.problems.items() if each.problems is not None}
-            )
 
     def _why_unasked(self, names: Sequence[Occurrence]) -> str:
         for answer in map(self._today.meanings.get, names):
@@ -105,3 +124,14 @@ class Prover:
             if isinstance(answer, Failed):
                 return answer.cause
         return ""
+
+
+def _joined(proofs: Sequence[Proof]) -> Proof:
+    return Proof(
+        [shift for each in proofs for shift in each.shifts],
+        [error for each in proofs for error in each.errors],
+        [warning for each in proofs for warning in each.warnings],
+        sum(each.kept for each in proofs),
+        sum(each.checked for each in proofs),
+        next((each.lacks for each in proofs if each.lacks), ""),
+    )

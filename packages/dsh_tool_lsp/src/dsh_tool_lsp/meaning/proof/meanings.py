@@ -1,0 +1,72 @@
+"""Whether a name has kept its meaning, by its definitions before a change and after it. All of it blocks."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+from typing import NamedTuple
+
+from dsh_lsp import Location
+from dsh_tool_lsp.code.languages.values import Span
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.meaning.proof.patched import EDITED, Landing, Patched
+from dsh_tool_lsp.meaning.proof.proof import Shift
+
+
+class _ImportLanding(NamedTuple):
+    """A definition that is an import: of a module that is not installed, or in a language whose imports declare."""
+
+    statement: Span
+    modules: frozenset[str]
+    """Their keys."""
+
+
+class Meanings:
+    def __init__(self, files: Files, patched: Patched) -> None:
+        self._files, self._patched = files, patched
+
+    def shift_of(self, place: Occurrence, before: Sequence[Location], after: Sequence[Location]) -> Shift | None:
+        patched = self._patched
+        shift = Shift(
+            place, frozenset(map(patched.landing_before, before)), frozenset(map(patched.landing_after, after))
+        )
+        return None if self._is_kept(shift) or self._is_imported_anew(before, after) else shift
+
+    def _is_kept(self, shift: Shift) -> bool:
+        place, before, after = shift
+        if self._patched.is_a_rename:
+            if not before:
+                return EDITED not in after
+            if place.role.shorthand and self._patched.is_edited(place):  # a server may have given one of two meanings
+                return bool(after) and after >= before - {EDITED}
+        return not before or self._comparable(before) == self._comparable(after)
+
+    def _comparable(self, landings: Iterable[Landing]) -> set[Landing]:
+        """Each process of a server may unpack a library into a folder of its own."""
+        return {
+            each if self._files.is_inside(each.file) else each._replace(file="/".join(PurePath(each.file).parts[-2:]))
+            for each in landings
+        }
+
+    def _is_imported_anew(self, before: Sequence[Location], after: Sequence[Location]) -> bool:
+        """Whether it leads to an import as it did, and that is one which the change writes, or of the same module."""
+        if self._patched.is_a_rename or len(before) != 1 or len(after) != 1:
+            return False
+        old_path, later_path = self._files.path_of(before[0]), self._files.path_of(after[0])
+        if not (old_path and later_path):
+            return False
+        path = self._patched.known_as(later_path)
+        old = _import_at(self._files.document(old_path), before[0])
+        new = _import_at(self._patched.document(path), after[0])
+        if not (old and new):
+            return False
+        return not self._patched.tracing.is_in_place(path, *new.statement) or not old.modules.isdisjoint(new.modules)
+
+
+def _import_at(document: Document, location: Location) -> _ImportLanding | None:
+    at = document.grid.offset(location.range.start)
+    statements = document.roles_in((at, at + 1)).spans("import") if document.has_syntax else []
+    for start, end in (each for each in statements if each[0] <= at < each[1]):
+        modules = (each.module for each in document.facts.imports if start <= each.offset < end)
+        keys = (key for module in modules for key in document.language.modules.keys_of_import(document.path, module))
+        return _ImportLanding((start, end), frozenset(keys))
+    return None
