@@ -8,6 +8,7 @@ The right values are model-labelled.
 
 import json
 import re
+import shlex
 import subprocess
 import tomllib
 from pathlib import Path
@@ -38,7 +39,7 @@ async def test_a_small_project(project, name):
     project.configure(servers=entries, tool={"timeoutMs": 240_000} | case.get("tool", {}))
     try:
         for check in case["checks"]:
-            run = await project.run("--daemon", *check["ask"].split())
+            run = await project.run("--daemon", *shlex.split(check["ask"]))
             text, answer = run.out + run.err, Reply(run.out, False)
             assert set(check.get("links", "").split()) <= {each.rpartition(":")[0] for each in answer.places}, text
             assert set(check.get("lists", "").split()) <= answer.lines, text

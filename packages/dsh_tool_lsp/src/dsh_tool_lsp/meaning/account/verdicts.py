@@ -30,6 +30,8 @@ class Reason(Enum):
     GENERATED = Wording("generated", "a call of what may be an accessor that the build makes for it")
     CONSTRUCTION = Wording("construction", "a value of its class is made here")
     PASSED = Wording("passed", "a sure use that is no plain call: it may pass the function on to be called")
+    UNPACKS = Wording("unpacks", "a call that unpacks its arguments, so their order is not written there")
+    MISFIT = Wording("misfit", "a call whose arguments, as they are written, do not fit the parameters")
     PATH = Wording("path", "a string that is a path to it")
     EMBEDDED = Wording("embedded", "code inside a comment or a string")
     NAMED = Wording("named", "a string that the code takes for a name")

@@ -1,0 +1,8 @@
+"""What a change of parameters must heed."""
+
+from dsh_tool_lsp.code.languages.signatures import Signatures
+
+
+class JavaSignatures(Signatures):
+    around_parameter = ("class C { void f(", ") {} }")
+    around_call = ("class C { Object o = ", "; }")

@@ -1,0 +1,13 @@
+"""What a change of parameters must heed."""
+
+from dsh_tool_lsp.code.languages.signatures import Signatures
+
+
+class ScriptSignatures(Signatures):
+    around_parameter = ("function f(", ") {}")
+    around_call = ("", ";")
+    omitted = "undefined"
+    defaults_run_at_calls = True
+
+    def without_default(self, name: str, before_default: str) -> str:
+        return before_default.replace(name, f"{name}?", 1)

@@ -1,0 +1,84 @@
+"""Where the names of some declarations are written, surely or possibly, by their accounts."""
+
+import asyncio
+from collections.abc import Collection
+
+from attrs import Factory, define
+
+from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.meaning.account.account import Account
+from dsh_tool_lsp.meaning.account.evidence import LIKELY
+from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Reason, RuledOut
+from dsh_tool_lsp.meaning.inquiry import Inquiry
+from dsh_tool_lsp.meaning.uses import whole_account
+
+_OF_ANOTHER_SYMBOL = (RuledOut("declares_another"), RuledOut("resolves_elsewhere"))
+
+
+@define
+class NamedPlaces:
+    sure: set[Occurrence] = Factory(set)
+    possible: dict[Occurrence, Possible] = Factory(dict)
+    likely: set[Occurrence] = Factory(set)
+    """The possible ones whose receiver is written as at a sure use, or as the class."""
+    expansions: set[Occurrence] = Factory(set)
+    """The possible ones that are uses of a macro which makes the name."""
+    has_namesakes: bool = False
+    """Whether the name also means something else than a local."""
+
+    def take_in(self, files: Files, account: Account) -> None:
+        """It blocks."""
+        self.sure |= account.linked
+        evidence = account.evidence
+        for place, verdict in (account.verdicts | account.by_other_names).items():
+            if isinstance(verdict, Linked) or verdict == Possible(Reason.TWIN):
+                self.sure.add(place)
+            elif isinstance(verdict, Possible):
+                self.possible.setdefault(place, verdict)
+                self.likely.update([place] if evidence.tier(place) == LIKELY else [])
+            elif verdict in _OF_ANOTHER_SYMBOL:
+                declared = place.role.declaration
+                self.has_namesakes |= not (declared and declared.scope)
+        self._take_in_other_names(list(filter(None, map(files.name_at, account.unnamed))), account)
+
+    def _take_in_other_names(self, places: Collection[Occurrence], account: Account) -> None:
+        """A server lists the uses of an alias. It may list those of a macro too, whose arguments are its own."""
+        if not (places and account.subject.language.blind_spots.macros_declare):
+            self.sure.update(places)
+            return
+        roles = [each.role for each in (*self.sure, *self.possible, *places)]
+        aliases = {role.alias.name for role in roles if role.alias}
+        self.sure.update(each for each in places if each.name in aliases)
+        if not any(role.in_macro for role in roles):  # else the macro's body stands for them
+            self.possible |= {each: Possible(Reason.MACRO) for each in places if each.name not in aliases}
+            self.expansions.update(each for each in places if each.name not in aliases)
+
+
+async def named_places_of(inquiry: Inquiry, heads: Collection[Declaration]) -> NamedPlaces:
+    named = NamedPlaces()
+    for head in heads:
+        await asyncio.to_thread(named.take_in, inquiry.files, await whole_account(inquiry, head))
+    return named
+
+
+async def leave_what_is_of_others(inquiry: Inquiry, named: NamedPlaces, overloads: Collection[Declaration]) -> None:
+    """An account takes overloads for kin, and a server the methods of a library that share an interface with it."""
+    files, places = inquiry.files, [*named.sure, *named.possible]
+    answers = await inquiry.servers.definitions(places, inquiry.budget.half())
+    inquiry.remarks.gaps |= answers.gaps(named.sure)
+
+    def leave(_: object) -> None:
+        declared = set(map(files.occurrence_of, overloads))
+        for place in places:
+            is_an_overload = place in declared or (
+                bool(answers.at(place)) and declared.issuperset(answers.landings(place))
+            )
+            if is_an_overload or files.are_foreign(answers.at(place)):
+                named.sure.discard(place)
+                named.possible.pop(place, None)
+                named.has_namesakes = True
+
+    await in_thread(leave)
