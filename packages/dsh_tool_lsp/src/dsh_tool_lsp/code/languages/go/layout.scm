@@ -18,3 +18,16 @@
 (field_declaration) @row.2
 [(const_spec) (var_spec)] @row.3
 (import_declaration (import_spec)) @import.fixed
+[(function_declaration body: (_) @cell.1) (method_declaration body: (_) @cell.1)] @row.short
+
+(binary_expression operator: ["+" "-" "|" "^"] @operator) @sum
+(binary_expression operator: ["*" "/" "%" "<<" ">>" "&" "&^"] @operator) @product
+(slice_expression start: (binary_expression) . ":" @operator end: (_))
+(slice_expression start: (_) . ":" @operator end: (binary_expression))
+(binary_expression left: (_) @operand @operand.first right: (_) @operand)
+(call_expression arguments: (argument_list . (_) (_))) @deeper
+(_ left: (expression_list . (_) (_)) right: (expression_list . (_) (_))) @deeper
+(index_expression operand: (_) @afresh index: (_) @index)
+(slice_expression operand: (_) @afresh (_) @index)
+(parenthesized_expression) @shallower
+(literal_value) @afresh

@@ -21,6 +21,8 @@
 (import_from_statement "import" @list.rest @optional (dotted_name))
 (import_from_statement "import" @list.rest @optional (aliased_import))
 (future_import_statement "import" @list.rest @optional)
+(return_statement (expression_list) @list @optional @comma.single)
+(assignment right: (expression_list) @list @optional @comma.single)
 [(for_in_clause) (if_clause)] @break.before
 
 (boolean_operator operator: _ @break.before) @chain @bracketed
@@ -32,7 +34,7 @@
 (assignment right: (_) @value)
 (augmented_assignment right: (_) @value)
 (return_statement (_) @value)
-(assert_statement . (_) @value)
+(assert_statement (_) @value)
 (if_statement condition: (_) @value)
 (elif_clause condition: (_) @value)
 (while_statement condition: (_) @value)
@@ -51,3 +53,6 @@
 (future_import_statement name: (_) @listed)
 (aliased_import name: (_) @listed.name alias: (_) @listed.alias)
 (assignment left: (identifier) @_all right: (_ (string) @listed @quoted) @exports (#eq? @_all "__all__"))
+
+[(call) (attribute) (subscript)] @link @fluent @bracketed
+(attribute object: [(call) (subscript)] "." @break.before)

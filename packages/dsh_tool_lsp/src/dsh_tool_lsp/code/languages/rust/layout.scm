@@ -16,4 +16,5 @@
 
 (use_declaration argument: (_) @module) @import
 (mod_item name: (_) @module !body) @import @reexport
+((attribute_item) @_attribute . (_) @import.fixed (#match? @_attribute "macro_use"))
 (use_declaration argument: (scoped_use_list list: (use_list (_) @listed)))

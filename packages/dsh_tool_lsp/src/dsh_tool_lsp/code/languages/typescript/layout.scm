@@ -44,14 +44,19 @@
 (arguments (_) (call_expression arguments: (arguments [(arrow_function) (function_expression)]))) @broken
 
 (binary_expression operator: _ @break.after) @chain
-(ternary_expression ["?" ":"] @break.before) @chain @hanging
+(ternary_expression ["?" ":"] @break.before) @chain @hanging @inset
 (arguments (binary_expression) @hanging)
 (array (binary_expression) @hanging)
 (expression_statement (binary_expression) @hanging)
 (arrow_function body: [(call_expression) (binary_expression) (member_expression) (new_expression) (identifier)
  (await_expression) (unary_expression) (as_expression) (subscript_expression)] @dropping)
-(variable_declarator value: [(binary_expression) (string) (member_expression)] @dropping)
-(assignment_expression right: [(binary_expression) (string) (member_expression)] @dropping)
+(variable_declarator value: [(binary_expression) (string) (member_expression object: [(identifier) (this)])] @dropping)
+(assignment_expression right: [(binary_expression) (string) (member_expression object: [(identifier) (this)])] @dropping)
+(variable_declarator value: (ternary_expression condition: (binary_expression)) @dropping)
+(assignment_expression right: (ternary_expression condition: (binary_expression)) @dropping)
+(if_statement consequence: [(expression_statement) (return_statement) (throw_statement)] @dropping @follows)
+(for_in_statement body: (expression_statement) @dropping)
+(ternary_expression alternative: (ternary_expression) @flush @broken) @broken
 (pair value: (binary_expression) @dropping)
 (return_statement (_) @value)
 (binary_expression) @wrappable
@@ -68,3 +73,11 @@
 (export_specifier name: (_) @listed.name alias: (_)? @listed.alias)
 (export_statement (export_clause) @exports !source)
 (import_statement . (string)) @import.fixed
+
+[(call_expression) (member_expression) (subscript_expression) (non_null_expression)] @link
+(call_expression function: (member_expression)) @fluent @hanging
+(member_expression object: (call_expression) ["." (optional_chain)] @break.before)
+(call_expression function: (member_expression object: (_) @_head ["." (optional_chain)] @break.first)
+ (#not-match? @_head "^(this|[A-Z][A-Za-z0-9_$]*|[$_]+)$"))
+[(arrow_function) (function_expression) (binary_expression) (ternary_expression) (as_expression) (await_expression)
+ (spread_element)] @intricate

@@ -30,7 +30,7 @@ def settle_blank_lines(desk: Desk) -> Iterator[Rewrite]:
     for start, end in sorted({_gap_at(sheet.text, each) for each in edges}):
         if not desk.seams_at(start, end):
             continue
-        if start == int(sheet.text.startswith("\ufeff")):
+        if start == 0:
             if (stop := sheet.line_start(end)) > start and desk.is_altered(start - 1, stop + 1):
                 yield Rewrite(start, stop)
         elif end == len(sheet.text):
@@ -83,7 +83,8 @@ def _wanted(desk: Desk, gap: Span, present: int) -> int:
     most = desk.styling.blank_lines if is_at_top and below is not _Side.IMPORT else 1
     if was_below is None or was_above is None:
         return min(present, most)
-    return min(present, most, max(was_below, was_above))
+    wider = min(max(was_below, was_above), most)
+    return min(present, wider) if above is below is _Side.IMPORT else wider
 
 
 def _formerly(desk: Desk, offset: int, side: int) -> int | None:
@@ -117,6 +118,9 @@ def _sides(sheet: Sheet, gap: Span) -> tuple[_Side, _Side] | None:
         if sheet.text.count("\n", sheet.end_of(below), following.start_byte) > 1:
             break
         below = following
+    if above and not sheet.is_aside(above):
+        ending = (each for each in sheet.around(sheet.end_of(above) - 1) if each.start_byte >= above.start_byte)
+        above = next((each for each in ending if "definition" in sheet.marks(each)), above)
     return _side_of(sheet, above), _side_of(sheet, below)
 
 

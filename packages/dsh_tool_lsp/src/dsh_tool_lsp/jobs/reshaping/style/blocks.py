@@ -34,7 +34,7 @@ def import_blocks(sheet: Sheet) -> list[ImportBlock]:
         return []
     for node in sheet.marked("import"):
         span = lines_of(sheet, node)
-        if span is None or node.has_error:
+        if span is None or node.has_error or "import.fixed" in sheet.marks(node):
             continue
         module = sheet.of(next(sheet.marked_in(node, "module"))).strip(_QUOTES)
         statement = Sortable(

@@ -22,7 +22,8 @@ class Desk:
         self.sheet = sheet_of(manuscript.document(path))
         self.styling = self.sheet.document.language.layout
         self.seams = manuscript.seams(path)
-        self.is_new = manuscript.is_new(path)
+        self.is_new = manuscript.is_new(path) or not files.document(path).text.strip()
+        """An empty file has no habits of its own either."""
 
     def excerpt(self, start: int, end: int) -> Excerpt:
         return Excerpt(self._path, start, end)

@@ -39,6 +39,7 @@ class Group(NamedTuple):
 
 Strand: TypeAlias = Sequence[Span | Group]
 _CLOSING = {"(": ")", "[": "]", "{": "}"}
+_FEWEST_CALLS = 3
 _OPAQUE = frozenset({"block", "text", "verbatim"})
 
 
@@ -62,7 +63,7 @@ class Grouper:
     def _groups(self, node: Node, is_bracketed: bool) -> Iterator[Group]:
         """The outermost of a node."""
         marks, before = self._sheet.marks(node), node.prev_sibling
-        if "value" in marks and (wrap := self._wrap(node)):
+        if "value" in marks and self._follows_space(node) and (wrap := self._wrap(node)):
             yield wrap
         elif "dropping" in marks and before and not self._has_comment([before]):
             value = self._strand([node], is_bracketed=is_bracketed, is_open=True)
@@ -77,9 +78,8 @@ class Grouper:
         if "list" in marks and (group := self._list(children, marks)):
             yield group
             return
-        is_chain = "chain" in marks and (is_bracketed or "bracketed" not in marks)
-        if is_chain and not self._has_comment(links := self._links(node)):
-            yield Group(Build.CHAIN, marks, span_of(node), self._items(self._runs(links)))
+        if (is_bracketed or "bracketed" not in marks) and (chain := self._chain(node)):
+            yield chain
             return
         for index, child in enumerate(children):
             if "list.rest" in (own := self._sheet.marks(child)):
@@ -100,7 +100,7 @@ class Grouper:
 
     def _list(self, nodes: Sequence[Node], marks: Collection[str]) -> Group | None:
         """None for one whose lines must stay: it has a comment, a hole or a blank line."""
-        if not nodes or self._has_comment(nodes):
+        if not nodes or self._has_comment(nodes) or ("optional" in marks and not self._follows_space(nodes[0])):
             return None
         span, opening, closing = (nodes[0].start_byte, nodes[-1].end_byte), None, None
         if nodes[0].child_count == 0 and _CLOSING.get(self._sheet.of(nodes[0])) == self._sheet.of(nodes[-1]):
@@ -118,11 +118,31 @@ class Grouper:
         hugged = next((at for at, each in enumerate(firsts) if "hugged" in each and "unhugged" not in each), None)
         return Group(Build.LIST, marks, span, self._items(runs), opening, closing, comma, hugged)
 
+    def _chain(self, node: Node) -> Group | None:
+        """Of operators, or of calls that each take the result of the one before."""
+        marks = self._sheet.marks(node)
+        if "chain" not in marks and "fluent" not in marks:
+            return None
+        links = self._links(node)
+        runs = self._runs(links)
+        if self._has_comment(links) or ("fluent" in marks and len(runs) < _FEWEST_CALLS):
+            return None
+        lists = [each for each in links[1:] if "list" in self._sheet.marks(each)]
+        if "fluent" in marks and len(lists) >= _FEWEST_CALLS and any(self._is_intricate(each) for each in lists):
+            marks = {*marks, "broken"}
+        return Group(Build.CHAIN, marks, span_of(node), self._items(runs))
+
+    def _is_intricate(self, node: Node) -> bool:
+        return next(self._sheet.marked_in(node, "intricate"), None) is not None
+
     def _links(self, node: Node) -> list[Node]:
         """`a + b + c` is one chain, though its first sum is a node of its own."""
         first, *others = node.children
-        is_same = first.type == node.type and self._operator(first) == self._operator(node)
-        return [*self._links(first), *others] if is_same else node.children
+        if "link" in self._sheet.marks(node):
+            goes_on = "link" in self._sheet.marks(first)
+        else:
+            goes_on = first.type == node.type and self._operator(first) == self._operator(node)
+        return [*self._links(first), *others] if goes_on else node.children
 
     def _operator(self, node: Node) -> str:
         return next((self._sheet.of(each) for each in node.children if not each.is_named), "")
@@ -133,13 +153,18 @@ class Grouper:
         for node in nodes:
             last = runs[-1][-1] if runs else None
             ends_a_run = last is None or self._is_comma(last) or "break.after" in self._sheet.marks(last)
-            if ends_a_run or "break.before" in self._sheet.marks(node):
+            marks = self._sheet.marks(node)
+            if ends_a_run or "break.before" in marks or ("break.first" in marks and len(runs) == 1):
                 runs.append([])
             runs[-1].append(node)
         return runs
 
     def _items(self, runs: Sequence[Sequence[Node]]) -> list[Strand]:
         return [self._strand(run, is_bracketed=True) for run in runs]
+
+    def _follows_space(self, node: Node) -> bool:
+        """If not, its parentheses part it from a keyword."""
+        return self._sheet.text[node.start_byte - 1].isspace()
 
     def _is_comma(self, node: Node) -> bool:
         return node.end_byte - node.start_byte == 1 and self._sheet.of(node) == ","

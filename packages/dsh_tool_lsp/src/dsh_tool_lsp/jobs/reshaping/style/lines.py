@@ -93,7 +93,8 @@ def _witnesses(ruler: Ruler) -> Iterator[Node]:
     sheet, seen = ruler.sheet, set[Node]()
     for node in [*sheet.marked("list"), *sheet.marked("list.rest")]:
         start = node.start_byte
-        is_broken = sheet.text[start : sheet.line_end(start)].rstrip().endswith(("(", "[", ","))
+        first_line = sheet.text[start : sheet.line_end(start)].rstrip()
+        is_broken = first_line.endswith(("(", "[", "{", ",")) and "stays.open" not in sheet.marks(node)
         if is_broken or ruler.to_line_end(sheet.line_start(start)) > ruler.formatter.width:
             statement = next(filter(sheet.is_statement, sheet.around(start)), None)
             if statement and statement not in seen:

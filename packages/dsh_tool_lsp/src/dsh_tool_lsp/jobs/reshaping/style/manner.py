@@ -1,4 +1,4 @@
-"""The quotes, the semicolon and the spaces in the braces of a new import, as its file has them."""
+"""The quotes and the semicolon of a new import, as its file has them."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -12,7 +12,6 @@ _QUOTES = ("'", '"')
 def match_manner(desk: Desk) -> Iterator[Rewrite]:
     yield from _quotes(desk)
     yield from _semicolons(desk)
-    yield from _padding(desk)
 
 
 def _is_foreign(desk: Desk, offset: int) -> bool:
@@ -47,17 +46,3 @@ def _semicolons(desk: Desk) -> Iterator[Rewrite]:
         wanted = desk.formatter and desk.formatter.semicolons if ending is None else bool(ending)
         if wanted is not None and wanted != sheet.of(node).endswith(";"):
             yield Rewrite(end, end, [";"]) if wanted else Rewrite(end - 1, end)
-
-
-def _padding(desk: Desk) -> Iterator[Rewrite]:
-    sheet, model = desk.sheet, desk.model
-    for statement in sheet.marked("terminated"):
-        for node in sheet.marked_in(statement, "padded"):
-            inside = sheet.of(node)[1:-1]
-            if not _is_foreign(desk, node.start_byte) or "\n" in inside or not inside.strip():
-                continue
-            others = (model.of(each) for top in model.marked("terminated") for each in model.marked_in(top, "padded"))
-            padding = _commonest(" " if each[1] == " " else "" for each in others if "\n" not in each)
-            if padding is not None and inside != padding + inside.strip() + padding:
-                yield Rewrite(node.start_byte + 1, node.end_byte - 1 - len(inside.lstrip()), [padding])
-                yield Rewrite(node.start_byte + 1 + len(inside.rstrip()), node.end_byte - 1, [padding])

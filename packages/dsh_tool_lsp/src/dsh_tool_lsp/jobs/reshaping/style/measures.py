@@ -37,7 +37,9 @@ class Ruler:
 
     def inner(self, group: Group) -> float:
         """Of its items on one line."""
-        return sum(map(self.flat, group.items)) + max(len(group.items) - 1, 0) + needs_comma(group)
+        return (
+            sum(map(self.flat, group.items)) + max(len(group.items) - 1, 0) * len(joint_of(group)) + needs_comma(group)
+        )
 
     def _frame(self, group: Group) -> int:
         if group.build is Build.LIST and "optional" not in group.marks:
@@ -54,7 +56,7 @@ class Ruler:
     def is_held_open(self, group: Group) -> bool:
         """Whether each item has its own line, however short they are."""
         if group.build is not Build.LIST or not group.items:
-            return False
+            return group.build is Build.CHAIN and "broken" in group.marks
         if "stays.open" in group.marks and group.opening:
             return not self.sheet.text[group.opening[1] : self.sheet.line_end(group.opening[1])].strip()
         return "broken" in group.marks or bool(self.formatter.comma_breaks and group.comma and not needs_comma(group))
@@ -64,7 +66,7 @@ class Ruler:
         width = 0.0
         for each in strand:
             if not isinstance(each, Group):
-                if self._of_text(each) == math.inf:
+                if self._of_text(each) == math.inf or each[1] in self._weightless:
                     return width + self.to_line_end(each[0])
                 width += self._of_text(each)
             elif is_unbroken(each) or (is_hugged and "unbroken.hugged" in each.marks and each.hugged is None):
@@ -74,6 +76,21 @@ class Ruler:
             else:
                 return width + (each.build is not Build.DROP)
         return width + rest
+
+    def to_first_block(self, strand: Strand) -> float:
+        """Up to the first end of line that it cannot do without."""
+        width = 0.0
+        for each in strand:
+            if self.flat([each]) < math.inf:
+                width += self.flat([each])
+            elif not isinstance(each, Group):
+                return width + self.to_line_end(each[0])
+            elif each.hugged is None or self.is_held_open(each):
+                return width + 1
+            else:
+                before = sum(self.flat(item) + 1 for item in each.items[: each.hugged])
+                return width + 1 + before + self.to_first_block(each.items[each.hugged])
+        return width
 
     def to_line_end(self, start: int) -> int:
         """Some comments do not count."""
@@ -90,6 +107,11 @@ def needs_comma(group: Group) -> bool:
     """Whether the comma after its last item has a meaning, as in a tuple of one."""
     is_significant = "comma.single" in group.marks or "commaless" in group.marks
     return bool(group.comma) and len(group.items) == 1 and is_significant
+
+
+def joint_of(group: Group) -> str:
+    """What stands between its items on one line."""
+    return "" if group.build is Build.CHAIN and "fluent" in group.marks else " "
 
 
 def is_unbroken(group: Group) -> bool:

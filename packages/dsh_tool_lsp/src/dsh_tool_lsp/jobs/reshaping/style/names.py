@@ -21,13 +21,13 @@ def split_imports(desk: Desk) -> Iterator[Rewrite]:
             companies: dict[object, list[Node]] = {}
             for node in sheet.marked_in(lines.node, "listed"):
                 companies.setdefault(habit.sorter.company(lines.statement, listed_of(sheet, node)), []).append(node)
-            if len(companies) > 1 and is_loose(desk, lines) and not _holds_comment(sheet, lines):
-                start = lines.node.start_byte
+            if len(companies) > 1 and is_loose(desk, lines) and not any(sheet.marked_in(lines.node, "comment")):
+                start, comment = lines.node.start_byte, desk.excerpt(lines.node.end_byte, lines.span[1])
                 head = desk.excerpt(start, next(sheet.marked_in(lines.node, "list.rest")).end_byte)
                 pieces: list[str | Excerpt] = []
                 for names in companies.values():
-                    pieces += [f"\n{sheet.indent_at(start)}", head, " ", *_after_commas(desk, names)[1:]]
-                yield Rewrite(start, lines.node.end_byte, pieces[1:])
+                    pieces += [f"\n{sheet.indent_at(start)}", head, " ", *_after_commas(desk, names)[1:], comment]
+                yield Rewrite(start, lines.span[1], pieces[1:])
 
 
 def merge_imports(desk: Desk) -> Iterator[Rewrite]:

@@ -10,6 +10,7 @@ from dsh_tool_lsp.jobs.reshaping.style.desk import Desk
 from dsh_tool_lsp.jobs.reshaping.style.lines import break_lines
 from dsh_tool_lsp.jobs.reshaping.style.manner import match_manner
 from dsh_tool_lsp.jobs.reshaping.style.names import merge_imports, order_names, split_imports
+from dsh_tool_lsp.jobs.reshaping.style.operators import space_operators
 from dsh_tool_lsp.jobs.reshaping.style.order import order_imports
 from dsh_tool_lsp.jobs.reshaping.style.sheet import Sheet
 from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite
@@ -24,6 +25,7 @@ _PASSES: tuple[Callable[[Desk], Iterable[Rewrite]], ...] = (
     follow_brackets,
     break_lines,
     break_lines,  # for the statements inside those that the first has indented anew
+    space_operators,
     align_cells,
 )
 

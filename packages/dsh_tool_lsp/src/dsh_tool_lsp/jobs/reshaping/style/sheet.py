@@ -65,8 +65,7 @@ class Sheet:
         return "comment" in self.marks(node) or "attachment" in self.marks(node)
 
     def line_start(self, offset: int) -> int:
-        start = self.text.rfind("\n", 0, offset) + 1
-        return start or min(int(self.text.startswith("\ufeff")), offset)
+        return self.text.rfind("\n", 0, offset) + 1
 
     def line_end(self, offset: int) -> int:
         """Before the characters that end the line."""

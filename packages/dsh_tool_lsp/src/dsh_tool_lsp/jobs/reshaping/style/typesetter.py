@@ -1,13 +1,13 @@
 """Deciding where the lines of some code end. Only white space, last commas and needless parentheses change."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.jobs.reshaping.style.groups import Build, Group, Grouper, Strand
-from dsh_tool_lsp.jobs.reshaping.style.measures import Ruler, is_unbroken, needs_comma
+from dsh_tool_lsp.jobs.reshaping.style.measures import Ruler, is_unbroken, joint_of, needs_comma
 from dsh_tool_lsp.states.manuscript import Rewrite
 
 
@@ -27,22 +27,34 @@ class _Typesetter:
         self._ruler, self._sheet, self._formatter = ruler, ruler.sheet, ruler.formatter
         self._done, self._waiting = start, ""
         self._column, self._indent = ruler.columns(self._sheet.before(start)), self._sheet.indent_at(start)
+        self._base = self._indent
+        """From which further lines are indented. It is deeper than the line's own after the `?` of a choice."""
 
     def write(self, strand: Strand, rest: float) -> None:
+        """Its further lines move as its first has. So the block of a statement, whose depth may matter, never does."""
+        first = strand[0].span if isinstance(strand[0], Group) else strand[0]
+        indents = self._sheet.indent_at(first[0]), self._indent
+        is_flat = True
         for index, each in enumerate(strand):
-            if isinstance(each, Group):
-                self._group(each, self._ruler.head(strand[index + 1 :], rest))
+            if not isinstance(each, Group):
+                self.keep(each, *indents)
+                continue
+            following = self._ruler.head(strand[index + 1 :], rest)
+            is_flat = self._stays_flat(each, following) and (is_flat or "follows" not in each.marks)
+            if is_flat:
+                self._flat([each])
             else:
-                self.keep(each)
+                self._break(each, following)
 
-    def _group(self, group: Group, rest: float) -> None:
+    def _stays_flat(self, group: Group, rest: float) -> bool:
         width = self._ruler.flat([group])
-        if self._fits(width + rest) or (is_unbroken(group) and width < math.inf):
-            self._flat([group])
-        elif group.build is Build.CHAIN:
-            self._lines(group.items, self._indent + self._formatter.indent * ("hanging" in group.marks), rest)
+        return self._fits(width + rest) or (is_unbroken(group) and width < math.inf)
+
+    def _break(self, group: Group, rest: float) -> None:
+        if group.build is Build.CHAIN:
+            self._chain(group, rest)
         elif group.build is Build.DROP:
-            self._new_line(self._indent + self._formatter.indent)
+            self._new_line(self._base + self._formatter.indent)
             self.write(group.items[0], rest)
         elif group.build is Build.WRAP:
             self._wrap(group, rest)
@@ -60,27 +72,41 @@ class _Typesetter:
             if has_brackets:
                 self._sign(each.opening, "(")
             self._put(" " if each.build is Build.DROP else self._ruler.padding(each))
-            self._side_by_side(each.items)
+            self._side_by_side(each.items, joint_of(each))
             if needs_comma(each):
                 self._sign(each.comma, ",")
             if has_brackets:
                 self._put(self._ruler.padding(each))
                 self._sign(each.closing, ")")
 
-    def _side_by_side(self, items: Sequence[Strand]) -> None:
+    def _side_by_side(self, items: Sequence[Strand], joint: str = " ") -> None:
         for index, item in enumerate(items):
-            self._put(" " if index else "")
+            self._put(joint if index else "")
             self._flat(item)
 
-    def _lines(self, items: Sequence[Strand], indent: str, rest: float) -> None:
+    def _chain(self, group: Group, rest: float) -> None:
+        """Calls stay side by side if only the last has several lines."""
+        *firsts, last = group.items
+        may_trail = "fluent" in group.marks and "hanging" in group.marks and "broken" not in group.marks
+        head = sum(map(self._ruler.flat, firsts)) + self._ruler.to_first_block(last)
+        if may_trail and self._ruler.flat(last) == math.inf and self._fits(head):
+            self._side_by_side(firsts, "")
+            self.write(last, rest)
+        else:
+            inset = ("\t" if self._formatter.indent == "\t" else "  ") * ("inset" in group.marks)
+            hangs = "hanging" in group.marks and "flush" not in group.marks
+            self._lines(group.items, self._base + self._formatter.indent * hangs, rest, inset)
+
+    def _lines(self, items: Sequence[Strand], indent: str, rest: float, inset: str = "") -> None:
         for index, item in enumerate(items):
             if index:
                 self._new_line(indent)
+                self._base += inset
             self.write(item, rest if index == len(items) - 1 else 0)
 
     def _open(self, group: Group) -> None:
         """With the items between the lines of the brackets."""
-        outer, inner = self._indent, self._indent + self._formatter.indent
+        outer, inner = self._base, self._base + self._formatter.indent
         self._sign(group.opening, "(")
         self._new_line(inner)
         is_snug = "snug" in group.marks and not self._ruler.is_held_open(group)
@@ -127,7 +153,7 @@ class _Typesetter:
 
     def _hug(self, group: Group, rest: float) -> None:
         assert group.hugged is not None
-        indent, (before, hugged, after) = self._indent, _parted(group.items, group.hugged)
+        indent, (before, hugged, after) = self._base, _parted(group.items, group.hugged)
         self._sign(group.opening, "(")
         self._side_by_side([*before, ()])
         last = hugged[-1]
@@ -147,23 +173,20 @@ class _Typesetter:
     def _wrap(self, group: Group, rest: float) -> None:
         """No parentheses are needed where brackets of the value's own can take the break."""
         [value] = group.items
-        first = value[0]
-        operands = (
-            first.items if len(value) == 1 and isinstance(first, Group) and first.build is Build.CHAIN else [value]
-        )
-        pieces = [each for operand in operands for each in operand]
-        has_own_lines = any(self._ruler.flat([each]) == math.inf for each in pieces if not _is_list(each))
-        if has_own_lines and (group.opening or len(operands) == 1):
+        *firsts, last = _operands(value)
+        pieces = [each for operand in (*firsts, last) for each in operand if not _is_list(each)]
+        has_own_lines = self._ruler.flat(pieces) == math.inf
+        if len(firsts) == 1:
+            while len(inner := _operands(last)) > 1 and "fluent" not in _marks_of(last[0]):
+                firsts, last = [*firsts, *inner[:-1]], inner[-1]
+            goes_bare = _absorbs(last[-1]) and self._fits(self._spaced(firsts) + self._ruler.head(last, 0))
+        else:
+            goes_bare = not firsts and not self._is_better_wrapped(value, rest)
+        if has_own_lines and (group.opening or not firsts):
             self.keep(group.span)
-        elif (
-            len(operands) == 2
-            and _absorbs(pieces[-1])
-            and self._fits(self._spaced(operands[:1]) + self._ruler.head(operands[1], 0))
-        ):
-            self._side_by_side([operands[0], ()])
-            self.write(operands[1], rest)
-        elif len(operands) == 1 and all(map(_is_plain, value)) and not self._is_better_wrapped(value, rest):
-            self.write(value, rest)
+        elif goes_bare and all(map(_is_plain, last)):
+            self._side_by_side([*firsts, ()])
+            self.write(last, rest)
         else:
             self._open(group)
 
@@ -187,10 +210,10 @@ class _Typesetter:
 
     def _new_line(self, indent: str) -> None:
         self._waiting += f"\n{indent}"
-        self._column, self._indent = self._ruler.columns(indent), indent
+        self._column, self._indent, self._base = self._ruler.columns(indent), indent, indent
 
-    def keep(self, span: Span) -> None:
-        """What was put since the last such span takes the place of all that lies between the two."""
+    def keep(self, span: Span, old: str = "", new: str = "") -> None:
+        """What was put since the last such span replaces what lies between the two. `old` and `new` are indents."""
         (start, end), text = span, self._sheet.text
         if text[self._done : start].replace("\r\n", "\n") != self._waiting:
             self.rewrites.append(Rewrite(self._done, start, [self._waiting]))
@@ -198,7 +221,6 @@ class _Typesetter:
         if text.find("\n", start, end) < 0:
             self._column += self._ruler.columns(text[start:end])
             return
-        old, new = self._sheet.indent_at(start), self._indent
         self._column = self._ruler.columns(self._sheet.before(end))
         for line in self._sheet.lines_in(start, end):
             self._indent = self._sheet.indent_at(line)
@@ -207,10 +229,20 @@ class _Typesetter:
                 self._indent = new + self._indent[len(old) :]
                 if line == self._sheet.line_start(end):
                     self._column += self._ruler.columns(new) - self._ruler.columns(old)
+            self._base = self._indent
 
 
 def _parted(items: Sequence[Strand], index: int) -> tuple[Sequence[Strand], Strand, Sequence[Strand]]:
     return items[:index], items[index], items[index + 1 :]
+
+
+def _operands(value: Strand) -> Sequence[Strand]:
+    first = value[0]
+    return first.items if len(value) == 1 and isinstance(first, Group) and first.build is Build.CHAIN else [value]
+
+
+def _marks_of(piece: Span | Group) -> Collection[str]:
+    return piece.marks if isinstance(piece, Group) else ()
 
 
 def _is_list(piece: Span | Group) -> bool:
