@@ -1,10 +1,11 @@
-"""A server's own plan for a rename. Only our three distributions share this, and nothing in it is promised."""
+"""A server's plan for a rename or a move. Only our three distributions share this, and nothing in it is promised."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 from attrs import frozen
 
-from dsh_lsp.model.requests import AtPosition
+from dsh_lsp.model.requests import AtPosition, InFile
 from dsh_lsp.model.values import Location
 
 
@@ -27,3 +28,11 @@ class Rename(AtPosition[Replacements]):
 
     operation, result = "planRename", Replacements
     new_name: str
+
+
+@frozen
+class MoveFiles(InFile[Replacements]):
+    """`source` is one of the files that would move. Each move is of a file or a folder, and nothing is applied."""
+
+    operation, result = "planMove", Replacements
+    moves: Sequence[tuple[Path, Path]]

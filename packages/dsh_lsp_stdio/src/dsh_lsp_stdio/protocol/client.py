@@ -29,6 +29,7 @@ _CAPABILITIES = {
         "applyEdit": False,
         "configuration": True,
         "workspaceFolders": True,
+        "fileOperations": {"willRename": True},
         "symbol": {"symbolKind": _KINDS},
         "didChangeWatchedFiles": {"dynamicRegistration": True, "relativePatternSupport": True},
     },
@@ -111,7 +112,10 @@ class Client:
     def supports(self, capability: str | None, method: str) -> bool:
         if capability is None:  # LSP has none for pushed diagnostics
             return True
-        return self._capabilities.get(capability) not in (None, False) or method in self.registrations
+        declared: Any = self._capabilities
+        for key in capability.split("."):
+            declared = declared.get(key) if isinstance(declared, dict) else None
+        return declared not in (None, False) or method in self.registrations
 
     def capability(self, name: str) -> Any:
         return self._capabilities.get(name)

@@ -7,7 +7,7 @@ from dsh_lsp import Problems, Result
 from dsh_lsp.model import requests
 from dsh_lsp.model.checking import Check
 from dsh_lsp.model.hierarchy import TypeHierarchy
-from dsh_lsp.model.renaming import Rename
+from dsh_lsp.model.renaming import MoveFiles, Rename
 from dsh_lsp.model.trying import Trial
 from dsh_lsp_stdio.protocol import decode
 from dsh_lsp_stdio.protocol.batch import resolve_all
@@ -32,6 +32,10 @@ def _with_declaration(exchange: Exchange) -> dict[str, Any]:
 
 def _with_new_name(exchange: Exchange) -> dict[str, Any]:
     return _at_position(exchange) | {"newName": exchange.request.new_name}
+
+
+def _moves(exchange: Exchange) -> dict[str, Any]:
+    return {"files": [{"oldUri": old.as_uri(), "newUri": new.as_uri()} for old, new in exchange.request.moves]}
 
 
 def _by_name(exchange: Exchange) -> dict[str, Any]:
@@ -67,6 +71,9 @@ ROWS: dict[type[requests.Request[Any]], Row] = {
     requests.OutgoingCalls: _CALLS._replace(perform=partial(walk, "callHierarchy/outgoingCalls")),
     requests.Diagnostics: _DIAGNOSTICS,
     Rename: Row("textDocument/rename", "renameProvider", _with_new_name, decode.replacements, searches=True),
+    MoveFiles: Row(
+        "workspace/willRenameFiles", "workspace.fileOperations.willRename", _moves, decode.replacements, searches=True
+    ),
     TypeHierarchy: Row(
         "textDocument/prepareTypeHierarchy",
         "typeHierarchyProvider",

@@ -28,6 +28,7 @@ _REFERENCE = re.compile(
 _PROMPT = re.compile(r"\s*(>>>|\.\.\.) ")
 _IMPORT = re.compile(r"(?:^|[\"'`;>]|\\n)\s*(from|import)\s+\Z")
 _LISTS_MODULES = re.compile(r"(?i)packages?\b|modules?\b|source|cov\b|party")
+_NAMES_THE_PROJECT = re.compile(r"(^\s*name|\b(group|groupId|artifactId|applicationId))\W+\Z")
 _TAKEN = r"from +{parent} +import +(?P<items>\w+(?: +as +\w+)?(?: *, *\w+(?: +as +\w+)?)*)"
 _NEAR, _ENOUGH_PARTS = 120, 3
 
@@ -47,6 +48,8 @@ class DottedName(NamedTuple):
 
 def dotted_names_in(sheet: Sheet, file_name: str, name: DottedName) -> Iterator[WrittenPath]:
     """But for those in code. `file_name` is the file's path in the workspace."""
+    if name.old.rpartition(name.sign)[2] not in sheet.text:
+        return
     *first, last = map(re.escape, name.old.split(name.sign))
     joint = r"\\\\?" if name.sign == "\\" else r"\."
     last_joint = "[.:]" if name.members is None and name.sign == "." else joint
@@ -91,6 +94,8 @@ def _certainty(sheet: Sheet, snippet: Snippet, name: DottedName, around: Surroun
     is_loaded = _LOADER.search(sheet.text, max(snippet.start - _NEAR, 0), snippet.start)
     if is_evident or is_imported or (is_loaded and (is_qualified or not further)):
         return Certainty.SURE
+    if around is Surrounding.SETTING and _NAMES_THE_PROJECT.search(before):
+        return None
     if around is Surrounding.SETTING and is_qualified:
         return Certainty.SURE if is_member or not further else Certainty.POSSIBLE
     is_whole = is_quoted_whole(sheet.text, snippet.start, rest.end())

@@ -19,7 +19,8 @@ from dsh_tool_lsp.code.languages.surroundings import (
 
 _TOKEN = re.compile(r"\w+://\S*|(?:\$\w+|(?<!\S)-I)?(?P<path>[\w.@+*/-]*[\w*/]|\.\.)")
 _OWN_FOLDER = re.compile(r"__dirname|__DIR__|__file__|__FILE__|import\.meta|dirname|BASH_SOURCE|include\w*!")
-CLIMBING = re.compile(r"parent\.parent|parents\[|dirname\W+(os\.path\.)?dirname|pardir|dirname\(__DIR__|with_name")
+_ONLY_A_NAME = re.compile(r"createRequire|[=!]=|basename\(|\.(name|stem)\b|getLogger|pytest\.main")
+_CLIMBING = re.compile(r"parent\.parent|parents\[|dirname\W+(os\.path\.)?dirname|pardir|dirname\(__DIR__|with_name")
 _VARIABLE = re.compile(r"(?:\$\w+|[})>])\"?\Z|[\w)]\s*[.+]\s*[\"']\Z")
 _LINK = re.compile(r"(\]\(|\]:\s+|(src|href)=[\"']|(include|image|figure)::\s*|--8<--\s+\")\Z")
 _TAKES_A_FOLDER = re.compile(r"(?i)clude|files|path|dir|root|members|workspaces|sources?\b|\bcd\s|-I\Z|embed|COPY")
@@ -70,7 +71,7 @@ class FilePaths:
         around = self._surrounding(snippet)
         if is_lost:
             if around is Surrounding.SETTING:
-                self._move.cautions[self._sheet.path, snippet] = "a pattern no longer takes in what moves"
+                self._move.caution(self._sheet, snippet, "a pattern no longer takes in what moves")
             return None
         certainty = self._certainty(snippet, meant, around)
         return WrittenPath(snippet, new, certainty) if certainty else None
@@ -164,7 +165,7 @@ class FilePaths:
         """A program may take a path from its own folder, from where it is run, or for no file at all."""
         written, before = snippet.text, line_before(self._sheet, snippet)
         line = before + line_after(self._sheet, snippet)
-        is_from_here = meant.base == self._folder and bool(_OWN_FOLDER.search(line)) and not CLIMBING.search(line)
+        is_from_here = meant.base == self._folder and bool(_OWN_FOLDER.search(line)) and not _CLIMBING.search(line)
         is_from_a_variable = written.startswith("/") and bool(_VARIABLE.search(before))
         if is_from_here or (is_from_a_variable and (self._is_script or is_of_a_move)):
             return Certainty.SURE
@@ -176,6 +177,11 @@ class FilePaths:
             is_likely = is_a_file or not (meant.ending or written.startswith("/"))
             return (Certainty.SURE if self._is_script else Certainty.POSSIBLE) if is_likely else None
         return Certainty.SURE if "/" in written or self._is_script else Certainty.POSSIBLE
+
+
+def rests_on_its_place(line: str, *, is_alone: bool) -> bool:
+    """For a line that asks where its file lies. Unless the file `is_alone`, all that lies beside it has moved too."""
+    return not _ONLY_A_NAME.search(line) and (is_alone or bool(_CLIMBING.search(line)) or ".." in line)
 
 
 def _fixed_part(written: str) -> tuple[str, str]:

@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Collection, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar, cast
 
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.sheets import Sheet, Snippet
 
+T = TypeVar("T")
 Spot = tuple[str, Snippet]
 """A file's path, and a part of that file."""
 
@@ -54,6 +55,7 @@ class Relocation:
         """What a build makes of the files that move, by today's path."""
         self.naming: list[Sheet] = []
         """The files that move, and all that may name one."""
+        self._learnt: dict[object, object] = {}
         self.doubts = Doubts()
         self.cautions: dict[Spot, str] = {}
         """What may break at a place, and no patch can mend."""
@@ -67,6 +69,15 @@ class Relocation:
             if is_at_or_in(path, old):
                 return new + path[len(old) :]
         return path
+
+    def learnt(self, find: "Callable[[Relocation], T]") -> T:
+        """What a function says of this move. It is asked once."""
+        if find not in self._learnt:
+            self._learnt[find] = find(self)
+        return cast(T, self._learnt[find])
+
+    def caution(self, sheet: Sheet, snippet: Snippet, text: str) -> None:
+        self.cautions[sheet.path, snippet] = text
 
     def name_of(self, path: str) -> str:
         return relative(path, self.premises.top)

@@ -63,15 +63,15 @@ Chain = Sequence[Snippet]
 
 
 def chains_in(sheet: Sheet, sign: str) -> Iterator[Chain]:
-    """Every run of `@word`s that a sign joins, but for those that go on from some other expression."""
+    """Every run of `@word`s that a sign joins, but for those that begin with an `@attached` one."""
     text, runs = sheet.text, list[list[Snippet]]()
-    signs = {each.end for each in sheet.captured("sign")}
+    attached = set(sheet.captured("attached"))
     for word in sheet.captured("word"):
         if runs and text[runs[-1][-1].end : word.start].strip(" \t\r\n\\") == sign:
             runs[-1].append(word)
         else:
             runs.append([word])
-    return (each for each in runs if each[0].start not in signs)
+    return (each for each in runs if each[0] not in attached)
 
 
 def texts_of(chain: Chain) -> tuple[str, ...]:

@@ -59,10 +59,14 @@ def surrounding_of(sheet: Sheet, snippet: Snippet, name: str) -> Surrounding:
     file = os.path.basename(name)
     if _RECORD.search(name):
         return Surrounding.RECORD
-    if _SETTINGS.fullmatch(file):
+    if is_a_file_of_settings(file):
         is_comment = line_before(sheet, snippet).lstrip().startswith(("# ", "// ", "; ", "<!--"))
         return Surrounding.COMMENT if is_comment else Surrounding.SETTING
     return Surrounding.MANUAL if _PROSE.fullmatch(file) else Surrounding.UNKNOWN
+
+
+def is_a_file_of_settings(path: str) -> bool:
+    return bool(_SETTINGS.fullmatch(os.path.basename(path)))
 
 
 def is_quoted_whole(text: str, start: int, end: int) -> bool:

@@ -15,7 +15,8 @@ class DocumentSheet:
 
     def __init__(self, document: Document) -> None:
         self._document = document.at_any_size()
-        self.path, self.text, self.has_syntax = document.path, document.text, self._document.has_syntax
+        self.path, self.text = document.path, document.text
+        self.has_syntax = self._document.has_syntax and document.language.moving.is_known
 
     @property
     def imports(self) -> Sequence[Import]:

@@ -35,6 +35,9 @@ class Followers:
     def places(self) -> int:
         return sum(map(len, self.rewrites.values()))
 
+    def has_settled(self, path: str) -> bool:
+        return bool(self._settled[path])
+
     def is_settled(self, place: Occurrence) -> bool:
         """Whether something is known of it, or of a part of it."""
         return any(place.start < each.end and each.start < place.end for each in self._settled[place.path])

@@ -14,6 +14,7 @@ from dsh_tool_lsp.code.languages.relocation import path_from
 _NO_JSON = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])')
 _CONFIGS = ("tsconfig.json", "jsconfig.json")
+_USUALLY_BUILT = ("dist", "lib", "build", "dist/esm", "dist/cjs", "dist/types")
 _MAX_CONFIGS = 20
 
 
@@ -89,11 +90,25 @@ def _configs(first: str, premises: Premises) -> list[str]:
 
 def base_of(config: str, premises: Premises) -> str | None:
     """Its `baseUrl`."""
+    return _folder_set(config, "baseUrl", premises)
+
+
+def _folder_set(config: str, option: str, premises: Premises) -> str | None:
     for path in _configs(config, premises):
-        base = _table(_read(path, premises).get("compilerOptions")).get("baseUrl")
-        if isinstance(base, str):
-            return path_from(os.path.dirname(path), base)
+        folder = _table(_read(path, premises).get("compilerOptions")).get(option)
+        if isinstance(folder, str):
+            return path_from(os.path.dirname(path), folder)
     return None
+
+
+def built_folders(path: str, premises: Premises) -> Iterator[tuple[str, str, bool]]:
+    """A folder of sources, one that mirrors it once it is built, and whether the settings say so."""
+    config, manifest = _nearest(path, _CONFIGS, premises), _nearest(path, ("package.json",), premises)
+    if manifest:
+        top = os.path.dirname(manifest)
+        yield from ((os.path.join(top, "src"), path_from(top, each), False) for each in _USUALLY_BUILT)
+    if config and (built := _folder_set(config, "outDir", premises)):
+        yield _folder_set(config, "rootDir", premises) or path_from(os.path.dirname(config), "src"), built, True
 
 
 def aliases_for(importer: str, premises: Premises) -> list[PathAlias]:

@@ -124,7 +124,9 @@ def _usual_module(importer: str, aliases: list[PathAlias], premises: Premises) -
     folders = [each for each in folders_above(importer) if each == premises.top or is_inside(each, premises.top)]
     for folder in folders:
         beside = os.path.join(folder, "index")
-        modules = _SPECIFIER.findall("".join(premises.read(folder, each) for each in ("*.*[jt]s", "*.[jt]sx")))
+        modules: list[str] = _SPECIFIER.findall(
+            "".join(premises.read(folder, each) for each in ("*.*[jt]s", "*.[jt]sx"))
+        )
         found = ((each, resolved(beside, each, aliases, premises)) for each in modules)
         if own := [module for module, meant in found if meant and _SCRIPT.search(meant.file)]:
             commonest = Counter(map(kind_of, own)).most_common(1)[0][0]

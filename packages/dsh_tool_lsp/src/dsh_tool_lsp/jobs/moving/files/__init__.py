@@ -1,0 +1,1 @@
+"""The move of a file or a folder, whole."""
