@@ -94,6 +94,3 @@ class Styling:
     def orders_of_exports(self) -> Sequence[Sorter]:
         """The same for the names in a list of what a module offers."""
         return Sorter(), CaselessSorter()
-
-
-Layout = Styling

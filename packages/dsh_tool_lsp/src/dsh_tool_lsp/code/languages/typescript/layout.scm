@@ -56,7 +56,7 @@
 (assignment_expression right: (ternary_expression condition: (binary_expression)) @dropping)
 (if_statement consequence: [(expression_statement) (return_statement) (throw_statement)] @dropping @follows)
 (for_in_statement body: (expression_statement) @dropping)
-(ternary_expression alternative: (ternary_expression) @flush @broken) @broken
+(ternary_expression alternative: (ternary_expression) @flush)
 (pair value: (binary_expression) @dropping)
 (return_statement (_) @value)
 (binary_expression) @wrappable

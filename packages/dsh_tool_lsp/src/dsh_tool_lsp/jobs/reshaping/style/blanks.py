@@ -70,7 +70,7 @@ def _wanted(desk: Desk, gap: Span, present: int) -> int:
     above, below = sides
     was_below, was_above = _formerly(desk, gap[0] - 1, 1), _formerly(desk, gap[1], 0)
     if _Side.EDGE in sides:
-        return min(present, (was_below if above is _Side.EDGE else was_above) or 0)
+        return min(present, was_below or 0) if below is _Side.DEFINITION else 0
     is_at_top = not desk.sheet.indent_at(gap[1])
     around_definitions = _around_definitions(desk) if is_at_top else 1
     if above is _Side.IMPORT and below is not _Side.IMPORT:

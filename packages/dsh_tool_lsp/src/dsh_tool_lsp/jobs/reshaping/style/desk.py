@@ -10,6 +10,7 @@ from dsh_tool_lsp.code.languages.layout import Formatter, Sorter
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.code.source.lines import next_line
 from dsh_tool_lsp.jobs.reshaping.style.sheet import Sheet
 from dsh_tool_lsp.states.manuscript import Excerpt, Manuscript
 
@@ -47,7 +48,7 @@ class Desk:
             at = max(self.sheet.line_start(start), done)
             while at <= end and at < len(self.sheet.text):
                 yield at, self.sheet.line_end(at)
-                at = done = self.sheet.text.find("\n", at) + 1 or len(self.sheet.text)
+                at = done = next_line(self.sheet.text, at)
 
     def former(self, node: Node) -> tuple[Sheet, Node] | None:
         """The node of today's files that it has come from, known by its first or its last character."""

@@ -1,10 +1,13 @@
 """The names that imports and lists of exports hold: which share a statement, and their order."""
 
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.layout import Sorter
+from dsh_tool_lsp.code.languages.values import Span
+from dsh_tool_lsp.code.source.lines import next_line
 from dsh_tool_lsp.code.source.tree import span_of
 from dsh_tool_lsp.jobs.reshaping.style.blocks import ImportLines, companies_of, lines_of, listed_of
 from dsh_tool_lsp.jobs.reshaping.style.desk import Desk
@@ -48,7 +51,7 @@ def merge_imports(desk: Desk) -> Iterator[Rewrite]:
             if host is not lines:
                 *_, last = sheet.marked_in(host.node, "listed")
                 yield Rewrite(last.end_byte, last.end_byte, _after_commas(desk, names))
-                yield Rewrite(lines.span[0], sheet.text.find("\n", lines.span[1]) + 1 or len(sheet.text))
+                yield Rewrite(lines.span[0], next_line(sheet.text, lines.span[1]))
 
 
 def _holds_comment(sheet: Sheet, lines: ImportLines) -> bool:
@@ -72,10 +75,16 @@ def order_names(desk: Desk) -> Iterator[Rewrite]:
         ranks = [sorter.rank_of_name(listed_of(sheet, each)) for each in names]
         slots = [each for each in spans if each]
         if len(slots) == len(names) and not _has_gaps(sheet, holder):
-            ordered = (span for _, span in sorted(zip(ranks, slots, strict=True)))
-            yield from (
-                Rewrite(*slot, [desk.excerpt(*span)]) for slot, span in zip(slots, ordered, strict=True) if slot != span
-            )
+            ordered = [span for _, span in sorted(zip(ranks, slots, strict=True))]
+            if ordered != slots:
+                yield _permuted(desk, slots, ordered)
+
+
+def _permuted(desk: Desk, slots: Sequence[Span], ordered: Sequence[Span]) -> Rewrite:
+    pieces = [desk.excerpt(*ordered[0])]
+    for (one, other), span in zip(pairwise(slots), ordered[1:], strict=True):
+        pieces += [desk.excerpt(one[1], other[0]), desk.excerpt(*span)]
+    return Rewrite(slots[0][0], slots[-1][1], pieces)
 
 
 def _has_gaps(sheet: Sheet, holder: Node) -> bool:

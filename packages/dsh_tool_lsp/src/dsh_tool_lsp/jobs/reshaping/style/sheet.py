@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.source.lines import indent_at, line_end, line_start
 from dsh_tool_lsp.code.source.tree import span_of
 
 
@@ -65,22 +66,17 @@ class Sheet:
         return "comment" in self.marks(node) or "attachment" in self.marks(node)
 
     def line_start(self, offset: int) -> int:
-        return self.text.rfind("\n", 0, offset) + 1
+        return line_start(self.text, offset)
 
     def line_end(self, offset: int) -> int:
-        """Before the characters that end the line."""
-        end = self.text.find("\n", offset)
-        if end < 0:
-            return len(self.text)
-        return end - 1 if end > offset and self.text[end - 1] == "\r" else end
+        return line_end(self.text, offset)
 
     def before(self, offset: int) -> str:
         """On its line."""
         return self.text[self.line_start(offset) : offset]
 
     def indent_at(self, offset: int) -> str:
-        line = self.text[self.line_start(offset) : self.line_end(offset)]
-        return line[: len(line) - len(line.lstrip(" \t"))]
+        return indent_at(self.text, offset)
 
     def lines_in(self, start: int, end: int) -> Iterator[int]:
         """Where the further lines of a span begin, but for those in a string, whose spaces are its content."""

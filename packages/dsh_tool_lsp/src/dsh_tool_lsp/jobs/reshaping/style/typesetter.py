@@ -8,39 +8,36 @@ from tree_sitter import Node
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.jobs.reshaping.style.groups import Build, Group, Grouper, Strand
 from dsh_tool_lsp.jobs.reshaping.style.measures import Ruler, is_unbroken, joint_of, needs_comma
+from dsh_tool_lsp.jobs.reshaping.style.pen import Pen
 from dsh_tool_lsp.states.manuscript import Rewrite
 
 
 def typeset(ruler: Ruler, node: Node) -> list[Rewrite]:
     """What the formatter would change in a node, as far as its ways are known. Blocks in it are only indented."""
-    setter = _Typesetter(ruler, node.start_byte)
-    setter.write(Grouper(ruler.sheet).strand(node), ruler.to_line_end(node.end_byte))
-    setter.keep((node.end_byte, node.end_byte))
-    return setter.rewrites
+    pen = Pen(ruler, node.start_byte)
+    _Typesetter(ruler, pen).write(Grouper(ruler.sheet).strand(node), ruler.to_line_end(node.end_byte))
+    pen.keep((node.end_byte, node.end_byte))
+    return pen.rewrites
 
 
 class _Typesetter:
     """A group stays on one line if it fits there with `rest`, which is what follows it up to the next possible end."""
 
-    def __init__(self, ruler: Ruler, start: int) -> None:
-        self.rewrites: list[Rewrite] = []
-        self._ruler, self._sheet, self._formatter = ruler, ruler.sheet, ruler.formatter
-        self._done, self._waiting = start, ""
-        self._column, self._indent = ruler.columns(self._sheet.before(start)), self._sheet.indent_at(start)
-        self._base = self._indent
-        """From which further lines are indented. It is deeper than the line's own after the `?` of a choice."""
+    def __init__(self, ruler: Ruler, pen: Pen) -> None:
+        self._ruler, self._formatter, self._pen = ruler, ruler.formatter, pen
 
     def write(self, strand: Strand, rest: float) -> None:
         """Its further lines move as its first has. So the block of a statement, whose depth may matter, never does."""
         first = strand[0].span if isinstance(strand[0], Group) else strand[0]
-        indents = self._sheet.indent_at(first[0]), self._indent
+        indents = self._ruler.sheet.indent_at(first[0]), self._pen.indent
         is_flat = True
         for index, each in enumerate(strand):
             if not isinstance(each, Group):
-                self.keep(each, *indents)
+                self._pen.keep(each, *indents)
                 continue
             following = self._ruler.head(strand[index + 1 :], rest)
-            is_flat = self._stays_flat(each, following) and (is_flat or "follows" not in each.marks)
+            breaks_along = "flush" in each.marks or ("follows" in each.marks and not is_flat)
+            is_flat = not breaks_along and self._stays_flat(each, following)
             if is_flat:
                 self._flat([each])
             else:
@@ -48,13 +45,13 @@ class _Typesetter:
 
     def _stays_flat(self, group: Group, rest: float) -> bool:
         width = self._ruler.flat([group])
-        return self._fits(width + rest) or (is_unbroken(group) and width < math.inf)
+        return self._pen.fits(width + rest) or (is_unbroken(group) and width < math.inf)
 
     def _break(self, group: Group, rest: float) -> None:
         if group.build is Build.CHAIN:
             self._chain(group, rest)
         elif group.build is Build.DROP:
-            self._new_line(self._base + self._formatter.indent)
+            self._pen.new_line(self._pen.base + self._formatter.indent)
             self.write(group.items[0], rest)
         elif group.build is Build.WRAP:
             self._wrap(group, rest)
@@ -66,22 +63,22 @@ class _Typesetter:
     def _flat(self, strand: Strand) -> None:
         for each in strand:
             if not isinstance(each, Group):
-                self.keep(each)
+                self._pen.keep(each)
                 continue
             has_brackets = each.build is Build.LIST and "optional" not in each.marks
             if has_brackets:
-                self._sign(each.opening, "(")
-            self._put(" " if each.build is Build.DROP else self._ruler.padding(each))
+                self._pen.sign(each.opening, "(")
+            self._pen.put(" " if each.build is Build.DROP else self._ruler.padding(each))
             self._side_by_side(each.items, joint_of(each))
             if needs_comma(each):
-                self._sign(each.comma, ",")
+                self._pen.sign(each.comma, ",")
             if has_brackets:
-                self._put(self._ruler.padding(each))
-                self._sign(each.closing, ")")
+                self._pen.put(self._ruler.padding(each))
+                self._pen.sign(each.closing, ")")
 
     def _side_by_side(self, items: Sequence[Strand], joint: str = " ") -> None:
         for index, item in enumerate(items):
-            self._put(joint if index else "")
+            self._pen.put(joint if index else "")
             self._flat(item)
 
     def _chain(self, group: Group, rest: float) -> None:
@@ -89,29 +86,29 @@ class _Typesetter:
         *firsts, last = group.items
         may_trail = "fluent" in group.marks and "hanging" in group.marks and "broken" not in group.marks
         head = sum(map(self._ruler.flat, firsts)) + self._ruler.to_first_block(last)
-        if may_trail and self._ruler.flat(last) == math.inf and self._fits(head):
+        if may_trail and self._ruler.flat(last) == math.inf and self._pen.fits(head):
             self._side_by_side(firsts, "")
             self.write(last, rest)
         else:
             inset = ("\t" if self._formatter.indent == "\t" else "  ") * ("inset" in group.marks)
             hangs = "hanging" in group.marks and "flush" not in group.marks
-            self._lines(group.items, self._base + self._formatter.indent * hangs, rest, inset)
+            self._lines(group.items, self._pen.base + self._formatter.indent * hangs, rest, inset)
 
     def _lines(self, items: Sequence[Strand], indent: str, rest: float, inset: str = "") -> None:
         for index, item in enumerate(items):
             if index:
-                self._new_line(indent)
-                self._base += inset
+                self._pen.new_line(indent)
+                self._pen.base += inset
             self.write(item, rest if index == len(items) - 1 else 0)
 
     def _open(self, group: Group) -> None:
         """With the items between the lines of the brackets."""
-        outer, inner = self._base, self._base + self._formatter.indent
-        self._sign(group.opening, "(")
-        self._new_line(inner)
+        outer, inner = self._pen.base, self._pen.base + self._formatter.indent
+        self._pen.sign(group.opening, "(")
+        self._pen.new_line(inner)
         is_snug = "snug" in group.marks and not self._ruler.is_held_open(group)
         is_single = len(group.items) == 1 and "bare.single" not in group.marks and "commaless" not in group.marks
-        if is_snug and not is_single and self._fits(self._ruler.inner(group)):
+        if is_snug and not is_single and self._pen.fits(self._ruler.inner(group)):
             self._side_by_side(group.items)
             has_comma = needs_comma(group)
         elif "filled" in group.marks and "broken" not in group.marks:
@@ -121,16 +118,16 @@ class _Typesetter:
             has_comma = self._ends_in_comma(group)
             self._lines(group.items, inner, has_comma)
         if has_comma:
-            self._sign(group.comma, ",")
-        self._new_line(outer)
-        self._sign(group.closing, ")")
+            self._pen.sign(group.comma, ",")
+        self._pen.new_line(outer)
+        self._pen.sign(group.closing, ")")
 
     def _fill(self, items: Sequence[Strand]) -> None:
         for index, item in enumerate(items):
-            if index and self._fits(self._ruler.flat(item) + 2):
-                self._put(" ")
+            if index and self._pen.fits(self._ruler.flat(item) + 2):
+                self._pen.put(" ")
             elif index:
-                self._new_line(self._indent)
+                self._pen.new_line(self._pen.indent)
             self.write(item, 0)
 
     def _ends_in_comma(self, group: Group) -> bool:
@@ -146,29 +143,29 @@ class _Typesetter:
             return False
         before, hugged, after = _parted(group.items, group.hugged)
         head = self._ruler.head(hugged, rest + 1, is_hugged=True)
-        return self._fits(1 + self._spaced(before) + head) and self._spaced(after) < math.inf
+        return self._pen.fits(1 + self._spaced(before) + head) and self._spaced(after) < math.inf
 
     def _spaced(self, items: Sequence[Strand]) -> float:
         return sum(self._ruler.flat(each) + 1 for each in items)
 
     def _hug(self, group: Group, rest: float) -> None:
         assert group.hugged is not None
-        indent, (before, hugged, after) = self._base, _parted(group.items, group.hugged)
-        self._sign(group.opening, "(")
+        indent, (before, hugged, after) = self._pen.base, _parted(group.items, group.hugged)
+        self._pen.sign(group.opening, "(")
         self._side_by_side([*before, ()])
         last = hugged[-1]
         if isinstance(last, Group) and last.build is Build.DROP:
             has_comma = self._ends_in_comma(group)
             self.write(hugged[:-1], 0)
-            self._new_line(indent + self._formatter.indent)
+            self._pen.new_line(indent + self._formatter.indent)
             self.write(last.items[0], has_comma)
             if has_comma:
-                self._sign(group.comma, ",")
-            self._new_line(indent)
+                self._pen.sign(group.comma, ",")
+            self._pen.new_line(indent)
         else:
             self.write(hugged, self._spaced(after) + 1 + rest)
             self._side_by_side([(), *after])
-        self._sign(group.closing, ")")
+        self._pen.sign(group.closing, ")")
 
     def _wrap(self, group: Group, rest: float) -> None:
         """No parentheses are needed where brackets of the value's own can take the break."""
@@ -179,11 +176,11 @@ class _Typesetter:
         if len(firsts) == 1:
             while len(inner := _operands(last)) > 1 and "fluent" not in _marks_of(last[0]):
                 firsts, last = [*firsts, *inner[:-1]], inner[-1]
-            goes_bare = _absorbs(last[-1]) and self._fits(self._spaced(firsts) + self._ruler.head(last, 0))
+            goes_bare = _absorbs(last[-1]) and self._pen.fits(self._spaced(firsts) + self._ruler.head(last, 0))
         else:
             goes_bare = not firsts and not self._is_better_wrapped(value, rest)
         if has_own_lines and (group.opening or not firsts):
-            self.keep(group.span)
+            self._pen.keep(group.span)
         elif goes_bare and all(map(_is_plain, last)):
             self._side_by_side([*firsts, ()])
             self.write(last, rest)
@@ -192,44 +189,8 @@ class _Typesetter:
 
     def _is_better_wrapped(self, value: Strand, rest: float) -> bool:
         """Whether it fits on a line of its own, while its first bracket does not fit here."""
-        room = self._formatter.width - self._ruler.columns(self._indent + self._formatter.indent)
-        return not self._fits(self._ruler.head(value, rest)) and self._ruler.flat(value) <= room
-
-    def _fits(self, width: float) -> bool:
-        return self._column + width <= self._formatter.width
-
-    def _sign(self, written: Span | None, otherwise: str) -> None:
-        if written:
-            self.keep(written)
-        else:
-            self._put(otherwise)
-
-    def _put(self, text: str) -> None:
-        self._waiting += text
-        self._column += len(text)
-
-    def _new_line(self, indent: str) -> None:
-        self._waiting += f"\n{indent}"
-        self._column, self._indent, self._base = self._ruler.columns(indent), indent, indent
-
-    def keep(self, span: Span, old: str = "", new: str = "") -> None:
-        """What was put since the last such span replaces what lies between the two. `old` and `new` are indents."""
-        (start, end), text = span, self._sheet.text
-        if text[self._done : start].replace("\r\n", "\n") != self._waiting:
-            self.rewrites.append(Rewrite(self._done, start, [self._waiting]))
-        self._done, self._waiting = end, ""
-        if text.find("\n", start, end) < 0:
-            self._column += self._ruler.columns(text[start:end])
-            return
-        self._column = self._ruler.columns(self._sheet.before(end))
-        for line in self._sheet.lines_in(start, end):
-            self._indent = self._sheet.indent_at(line)
-            if old != new and self._indent.startswith(old) and text[line : self._sheet.line_end(line)].strip():
-                self.rewrites.append(Rewrite(line, line + len(old), [new]))
-                self._indent = new + self._indent[len(old) :]
-                if line == self._sheet.line_start(end):
-                    self._column += self._ruler.columns(new) - self._ruler.columns(old)
-            self._base = self._indent
+        room = self._formatter.width - self._ruler.columns(self._pen.indent + self._formatter.indent)
+        return not self._pen.fits(self._ruler.head(value, rest)) and self._ruler.flat(value) <= room
 
 
 def _parted(items: Sequence[Strand], index: int) -> tuple[Sequence[Strand], Strand, Sequence[Strand]]:
