@@ -81,7 +81,7 @@ def _add_arguments(operation: OperationRow, parser: ArgumentParser) -> None:
     if operation.gives_a_patch:
         parser.add_argument("--patch", action="store_true", help="print only the diff, for a pipe")
     elif "patch" in operation.arguments:
-        parser.add_argument("--patch", action="store_true", help="make a patch that deletes all that is listed")
+        parser.add_argument("--patch", action="store_true", help="print a diff that deletes all that is listed")
     parser.add_argument("--json", action="store_true", help="print the answer as JSON")
     for name in operation.arguments:
         if operation.gives_a_patch and name in _OF_A_PATCH:
@@ -104,8 +104,8 @@ async def _answer(operation: OperationRow, asked: Asked) -> Printed:
     text, data = f"{answer.text}\n", f"{json.dumps(answer.data, indent=2)}\n" if arguments.json else ""
     if answer.is_error:
         return Printed(data, text, 1)
-    if operation.gives_a_patch and arguments.patch and not data:
-        return _only_the_patch(answer, asked)
+    if getattr(arguments, "patch", False) and not data:
+        return _only_the_patch(answer, asked, keeps_summary=not operation.gives_a_patch)
     return Printed(data or text, status=_status_of_check(answer.data) if getattr(arguments, "exit_code", False) else 0)
 
 
@@ -139,9 +139,11 @@ def _together(targets: list[dict[str, Any]], answers: list[Answer], *, as_json: 
     return Printed("".join(texts), errors, int(bool(errors)))
 
 
-def _only_the_patch(answer: Answer, asked: Asked) -> Printed:
-    """What it leaves alone goes to standard error."""
-    patch, remarks = answer.data["patch"], answer.text.split("\n")[2:]
+def _only_the_patch(answer: Answer, asked: Asked, *, keeps_summary: bool) -> Printed:
+    """What it leaves alone goes to standard error, and so does a summary that the command gives in no other way."""
+    if "patch" not in answer.data:
+        return Printed("", f"{answer.text}\n")
+    patch, remarks = answer.data["patch"], answer.text.split("\n")[0 if keeps_summary else 2 :]
     if real_path(asked.folder) != answer.data["folder"]:
         remarks.append(
             printable(f"warning: apply it in {answer.data['folder']}, as git skips what lies above its folder")

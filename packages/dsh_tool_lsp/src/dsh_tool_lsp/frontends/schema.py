@@ -37,7 +37,7 @@ _ARGUMENTS = {
     "to": {"type": "string", "description": "planMove: a path. outgoingCalls: a function to find the way to"},
     "parameters": _texts("planSignature: all, in the new order; an old one by name, a new one as it is declared"),
     "values": _texts("planSignature: NAME=EXPRESSION, what calls give to a new parameter"),
-    "also": _texts("planDelete: more symbols"),
+    "also": _texts("planMove, planDelete: more symbols"),
     "patch": {"type": "boolean", "description": "findUnused: a patch that deletes them"},
 }
 

@@ -95,10 +95,11 @@ class Resolver:
         modules = importer.language.modules
         return modules.may_come_first(key, target, importer.path, importer.text, self._files.premises)
 
-    def may_mean(self, document: Document, module: str) -> bool:
-        """Whether a document would get one of the files, if it imported a module of this name."""
-        language = document.language
-        return bool(self._files_with(language.modules.keys_of_import(document.path, module), module, language))
+    def may_mean(self, document: Document, module: str, name: str = "") -> bool:
+        """Whether a document would get one of the files, if it imported a module, or took the `name` from that."""
+        modules, path = document.language.modules, document.path
+        keys = modules.keys_of_taken(path, module, name) if name else modules.keys_of_import(path, module)
+        return bool(self._files_with(keys, module, document.language))
 
     def _files_with(self, keys: Collection[str], module: str, language: Language) -> dict[str, tuple[str, Fit]]:
         """Each with the key that it shares. One that is doubtful gives way to any that is not."""

@@ -1,10 +1,11 @@
 """How a language's imports and declarations are written, for a refactoring that cuts them out and puts them in."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from enum import Enum
 from typing import NamedTuple
 
 from dsh_tool_lsp.code.languages.customs import is_like
+from dsh_tool_lsp.code.languages.premises import Premises
 
 _LEGAL = r"(?is).*(copyright|\blicen[cs]e|spdx-).*"
 
@@ -45,6 +46,8 @@ class Statements:
     """Whether the files of a folder see each other's names with no import."""
     imports_in_functions = False
     """Whether a function can import what it needs when it is called."""
+    offers_its_imports = False
+    """Whether another file can take from it whatever it has imported."""
     lists_names = False
     """Whether a name can be added to an import that stands."""
     guard = ""
@@ -54,6 +57,10 @@ class Statements:
     """The import after which no annotation is evaluated."""
     export_word = ""
     """What must stand before a declaration for other files to see it."""
+    empty_module = ""
+    """What keeps a file a module once it imports and exports nothing."""
+    package_file = ""
+    """The file that makes a folder a package."""
     filler = ""
     """What stands in a block that would be empty, and must not be."""
     gap = "\n"
@@ -71,8 +78,8 @@ class Statements:
         """Whether it is imported for the sake of others, or of its effect, so that it stays though nothing uses it."""
         return taken.is_passed_on
 
-    def may_serve_unnamed(self, taken: Taken) -> bool:
-        """Whether code may need an import whose name it does not write."""
+    def may_serve_unnamed(self, taken: Taken, code: str) -> bool:
+        """Whether some code may need an import whose name it does not write."""
         return False
 
     def is_builtin(self, name: str) -> bool:
@@ -80,6 +87,10 @@ class Statements:
 
     def is_of_the_file(self, comment: str) -> bool:
         return is_like(self.file_comments, comment) or is_like(_LEGAL, comment)
+
+    def rebased(self, module: str, old: str, new: str, premises: Premises) -> str:
+        """How the file `new` writes what the file `old` imports."""
+        return module
 
     def item_text(self, taken: Taken) -> str:
         return f"{taken.name} as {taken.alias}" if taken.alias else taken.name
@@ -99,6 +110,18 @@ class Statements:
     def whole_imports(self, module: str, like: Taken) -> Sequence[Taken]:
         """The ways to import a module so that its names are written after it, the nearest to `like` first."""
         return ()
+
+    def full_name(self, path: str, premises: Premises) -> str:
+        """How a string names a file, before the name of one of its declarations. Empty if none does."""
+        return ""
+
+    def star_takes(self, name: str, listed: Collection[str] | None) -> bool:
+        """Whether an import of all names takes one, from a file that may have a list of what it offers."""
+        return True
+
+    def why_no_module(self, folder: str, parts: Sequence[str]) -> str:
+        """Why no import could name a new file, by its path from a folder that exists, less its extension."""
+        return ""
 
     def why_apart(self, path: str, text: str, other: str, other_text: str | None) -> str:
         """Why code of one file would not be built alike in another, which may be new. Empty if it would."""

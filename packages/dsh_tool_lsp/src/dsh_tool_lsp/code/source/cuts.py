@@ -46,6 +46,10 @@ def with_their_wrappers(document: Document, pieces: Iterable[Span]) -> list[Span
     for wrapper in sorted(parts, key=_length):
         if parts[wrapper] <= gone:
             gone.add(wrapper)
+    for match in marks.having("documented"):
+        (start, end), (first, last) = match["documented"], match["documentation"]
+        if (start, end) in gone and document.text.count("\n", end, first) == 1:
+            gone.add((start, last))
     outermost: list[Span] = []
     for span in sorted(gone, key=lambda each: (each[0], -each[1])):
         if not outermost or not lies_in(span, outermost[-1]):
@@ -138,10 +142,8 @@ def _after_its_comment(document: Document, end: int) -> int:
     if document.text[end - 1 : end] == "\n" or not document.text[end:stop].strip():
         return end
     comments = document.roles_in((end, stop)).spans("comment")
-    is_followed = any(
-        first >= end and last >= stop and not document.text[end:first].strip() for first, last in comments
-    )
-    return stop if is_followed else end
+    ending = (first for first, last in comments if first >= end and last >= stop)
+    return stop if any(not document.text[end:first].strip() for first in ending) else end
 
 
 def _joined(text: str, cuts: Iterable[Cut]) -> list[Cut]:

@@ -1,8 +1,18 @@
 """Where a file uses what its top level has declared or imported, by its syntax alone. All of it blocks."""
 
+from collections.abc import Iterable
+
 from dsh_tool_lsp.code.languages.values import Declaration, Sort, Span
+from dsh_tool_lsp.code.languages.words import name_spans
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.statements import import_statements, lies_in, listed_exports, marks_of
+from dsh_tool_lsp.code.source.statements import (
+    ImportItem,
+    ImportStatement,
+    import_statements,
+    lies_in,
+    listed_exports,
+    marks_of,
+)
 
 
 def free_uses(document: Document, name: str, *, imported_at: int | None = None) -> list[Occurrence]:
@@ -52,6 +62,33 @@ def _hides(local: Declaration, place: Occurrence) -> bool:
     if place.document.language.visibility.locals_keep_to_blocks:
         start, end = (marks.around("block", local.offset) or [(start, end)])[-1]
         return place.start < end and place.start >= (start if local.sort is Sort.FUNCTION else local.extent[1])
-    return not any(
-        start <= each[0] < end for each in marks.spans("rebound") if place.document.text[slice(*each)] == local.name
-    )
+    return not any(start <= each.start < end for each in marked(place.document, "rebound", local.name))
+
+
+def marked(document: Document, capture: str, name: str) -> list[Occurrence]:
+    """The places of a name that have a capture of `statements.scm`."""
+    places = (Occurrence(document, *each) for each in marks_of(document).spans(capture))
+    return [each for each in places if each.name == name]
+
+
+def names_in(document: Document, spans: Iterable[Span]) -> set[str]:
+    """All that may be one, also in comments and strings."""
+    return {document.text[slice(*each)] for span in spans for each in name_spans(document.text, *span)}
+
+
+def top_declarations(document: Document, name: str) -> list[Declaration]:
+    return [each for each in document.declared(name) if not (each.parent or each.is_member or each.scope)]
+
+
+def top_imports(document: Document, name: str) -> list[tuple[ImportStatement, ImportItem]]:
+    """Those outside any function that give the name."""
+    outer = (each for each in import_statements(document) if not is_in_a_function(document, each.span[0]))
+    return [(each, item) for each in outer for item in each.items if item.bound == name]
+
+
+def binds(document: Document, name: str) -> bool:
+    return bool(top_declarations(document, name) or top_imports(document, name))
+
+
+def is_in_a_function(document: Document, offset: int) -> bool:
+    return bool(marks_of(document).around("function.body", offset))

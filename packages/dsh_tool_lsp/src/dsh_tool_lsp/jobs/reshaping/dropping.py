@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 
-from dsh_tool_lsp.code.languages.statements import Taken, Taking
+from dsh_tool_lsp.code.languages.statements import Taking
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import cuts_of
@@ -20,9 +20,8 @@ def cutting(document: Document, pieces: Collection[Span]) -> list[Rewrite]:
 def entry_around(document: Document, span: Span) -> Span | None:
     """The item of an import, or the entry of a list of exports, that a name stands in."""
     items = (item.span for each in import_statements(document) for item in each.items)
-    return next(
-        (each for each in (*items, *(each.span for each in listed_exports(document))) if lies_in(span, each)), None
-    )
+    entries = (each.span for each in listed_exports(document))
+    return next((each for each in (*items, *entries) if lies_in(span, each)), None)
 
 
 def drop_items(manuscript: Manuscript, places: Iterable[Occurrence]) -> None:
@@ -36,22 +35,18 @@ def drop_items(manuscript: Manuscript, places: Iterable[Occurrence]) -> None:
 
 def drop_unused_imports(
     files: Files, manuscript: Manuscript, path: str, is_kept: Callable[[ImportItem], bool] = lambda _: False
-) -> list[Taken]:
-    """Those that today's file uses, and the manuscript's no longer does. Return them."""
-    today, dropped = files.document(path), list[Taken]()
-    used = {item.taken for each in import_statements(today) for item in each.items if is_used(today, item)}
+) -> None:
+    """Those that today's file uses, and the manuscript's no longer does."""
+    today = files.document(path)
+    used = {item.taken for each in import_statements(today) for item in each.items if uses_of(today, item)}
     while True:  # the last import under a condition takes the condition along, which may have had an import
         document = manuscript.document(path)
+        is_offered = document.language.statements.is_offered
         items = (item for each in import_statements(document) for item in each.items if item.taken in used)
-        unused = [each for each in items if not (is_used(document, each) or _stays(document, each) or is_kept(each))]
+        unused = [each for each in items if not (uses_of(document, each) or is_offered(each.taken) or is_kept(each))]
         if not unused:
-            return dropped
-        dropped += (each.taken for each in unused)
+            return
         manuscript.rewrite({path: cutting(document, [each.span for each in unused])})
-
-
-def _stays(document: Document, item: ImportItem) -> bool:
-    return document.language.statements.is_offered(item.taken)
 
 
 def uses_of(document: Document, item: ImportItem) -> list[Occurrence]:
@@ -66,7 +61,3 @@ def uses_of(document: Document, item: ImportItem) -> list[Occurrence]:
     others = (one.taken.module for each in statements for one in each.items if one.bound == item.bound and one != item)
     rivals = tuple(f"{each}." for each in others if not f"{item.taken.module}.".startswith(f"{each}."))
     return [each for each in uses if not document.text.startswith(rivals, each.start)]
-
-
-def is_used(document: Document, item: ImportItem) -> bool:
-    return bool(uses_of(document, item))

@@ -60,12 +60,10 @@ def add_imports(
         _add_at_top(manuscript, path, wanted, manner)
 
 
-def add_imports_to_function(manuscript: Manuscript, path: str, body: Span, wanted: Sequence[Taken]) -> bool:
-    """At the start of a body of the current text. False if that shares a line with its head."""
+def add_imports_to_function(manuscript: Manuscript, path: str, body: Span, wanted: Sequence[Taken]) -> None:
+    """At the start of a body of the current text, which has lines of its own."""
     document = manuscript.document(path)
     text, lines = document.text, _texts_of(document, wanted, Manner())
-    if not begins_its_line(text, body[0]):
-        return False
     indent = indent_at(text, body[0])
     if opening := next((each for each in marks_of(document).spans("function.opening") if each[0] == body[0]), None):
         at = line_end(text, opening[1])
@@ -75,7 +73,6 @@ def add_imports_to_function(manuscript: Manuscript, path: str, body: Span, wante
         at = line_start(text, with_its_comments(document, body)[0])
         written = "".join(f"{indent}{each}\n" for each in lines) + "\n"
     manuscript.rewrite({path: [Rewrite(at, at, [written])]})
-    return True
 
 
 def _neighbours_of(document: Document, statement: ImportStatement) -> list[ImportStatement]:

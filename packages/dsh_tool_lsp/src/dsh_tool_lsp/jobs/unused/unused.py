@@ -14,6 +14,7 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.leads import lead_of
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.unused.graph import Candidate, Withheld, alive_among, dead_among, withheld
+from dsh_tool_lsp.jobs.unused.patch import deletion_of
 from dsh_tool_lsp.jobs.unused.survey import Survey
 from dsh_tool_lsp.meaning.symbols.outline import declaration_places
 from dsh_tool_lsp.meaning.unwritten.boundary import Boundary
@@ -40,7 +41,10 @@ async def unused(job: Job) -> Listing:
     inner = evolve(job, selection=everywhere, options=evolve(job.options, possible_uses=True))
     async with survey.turn:
         await survey.go_on(inner, job.budget.most())
-        return await in_thread(lambda _: _listing(job, survey))
+        listing, dead = await in_thread(lambda _: _listing(job, survey))
+        if arguments.patch and (patch := await deletion_of(job, survey, dead)):
+            return patch
+        return listing
 
 
 async def _paths(job: Job) -> tuple[list[str], list[str]]:
@@ -51,7 +55,8 @@ async def _paths(job: Job) -> tuple[list[str], list[str]]:
     return counted_ones, list(filter(job.selection.wants, chosen))
 
 
-def _listing(job: Job, survey: Survey) -> Listing:
+def _listing(job: Job, survey: Survey) -> tuple[Listing, set[Candidate]]:
+    """With those of it that are surely dead."""
     alive, kinds = alive_among(survey.wanted), job.arguments.kind
     all_dead, boundary = dead_among(survey.wanted, alive), Boundary(job.options, job.files.workspace)
     asked = [each for each in survey.asked if not kinds or each.first.kind in kinds]
@@ -64,12 +69,15 @@ def _listing(job: Job, survey: Survey) -> Listing:
         filter(None, (withheld(each, alive) for each in asked if each in alive)), key=lambda each: each.unlikeliness
     )
     doubts = Counter(each.doubt for each in held)
-    if job.arguments.possible:
+    if job.arguments.possible and job.arguments.patch:
+        job.remarks.note(f"the patch takes only what is sure; {job.terms.operation('planDelete')} takes any other")
+    elif job.arguments.possible:
         places += (_doubtful_place(job.files, each) for each in held)
     elif doubts:
         counts = ", ".join(f"{count} {doubt.value}" for doubt, count in doubts.most_common())
         job.remarks.note(f"with no sure use, and not listed: {counts}; {job.terms.argument('possible')} lists them")
-    if imported := sum(bool(each.importers or each.is_in_list_of_exports) for each in dead):
+    imported = sum(bool(each.importers or each.is_in_list_of_exports) for each in dead)
+    if imported and not job.arguments.patch:
         job.remarks.note(f"{imported} of them {'is' if imported == 1 else 'are'} still imported or exported by name")
     if not survey.is_finished:
         unsettled = sum(each not in alive and each not in dead for each in asked)
@@ -80,7 +88,7 @@ def _listing(job: Job, survey: Survey) -> Listing:
     job.remarks.gaps |= survey.gaps
     listing = Listing(places, (), _NONE_SURE if doubts else _NONE, job.terms)
     listing.more_fields["withheld"] = {doubt.name.lower(): count for doubt, count in doubts.items()}
-    return listing
+    return listing, dead
 
 
 def _goes_with_another(survey: Survey, member: Candidate, others: set[Candidate]) -> bool:

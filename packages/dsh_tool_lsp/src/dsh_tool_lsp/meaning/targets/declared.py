@@ -69,6 +69,12 @@ async def own_declarations(inquiry: Inquiry, arguments: Arguments) -> list[Decla
     return own
 
 
+async def all_own_declarations(inquiry: Inquiry, arguments: Arguments) -> list[Declaration]:
+    """The same with those of the symbols that the call names `also`."""
+    calls = [arguments, *map(arguments.about, arguments.also)]
+    return list(dict.fromkeys([each for call in calls for each in await own_declarations(inquiry, call)]))
+
+
 def landing_at(files: Files, location: Location, name: str, _: object = None) -> Occurrence | None:
     start, end = location.range.start, location.range.end
     is_wide = start.line != end.line or end.character - start.character > len(name) + 1

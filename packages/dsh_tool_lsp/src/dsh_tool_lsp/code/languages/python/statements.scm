@@ -23,4 +23,6 @@
 (function_definition body: (block . (expression_statement . (string) .) @function.opening))
 (attribute object: (_) @qualifier attribute: (_) @qualified)
 (global_statement (identifier) @rebound)
-(augmented_assignment left: (identifier) @reassigned)
+(module (expression_statement (augmented_assignment left: (identifier) @rebound)))
+(_ (expression_statement (assignment)) @documented . (expression_statement . (string) .) @documentation)
+((call function: (_) @_patcher arguments: (_) @patching) (#match? @_patcher "(^|[.])(patch([.]\\w+)?|setattr)$"))

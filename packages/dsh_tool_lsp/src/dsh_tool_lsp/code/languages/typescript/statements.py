@@ -1,9 +1,13 @@
 """TypeScript and JavaScript: how an import is written."""
 
+import os
 import re
 from collections.abc import Sequence
 
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.relocation import dotted_path_to, path_from
 from dsh_tool_lsp.code.languages.statements import Manner, Statements, Taken, Taking
+from dsh_tool_lsp.code.languages.typescript.specifiers import is_relative_module
 
 _OF_MODULES = re.compile(r"(?m)^\s*(import|export)\b(?!\s*\()")
 _OF_COMMON_JS = re.compile(r"\bmodule\.exports\b|(?m:^\s*exports\.\w+\s*=)")
@@ -12,12 +16,18 @@ _OF_COMMON_JS = re.compile(r"\bmodule\.exports\b|(?m:^\s*exports\.\w+\s*=)")
 class ScriptStatements(Statements):
     moves_declarations = lists_names = True
     export_word = "export "
+    empty_module = "export {}"
     file_comments = r"(?s)///\s*<reference\b.*|/[/*]\**\s*(@ts-(no)?check|@jsx\w*|@flow|eslint-disable(?!-))\b.*"
     own_place = r"__(dirname|filename)"
 
-    def may_serve_unnamed(self, taken: Taken) -> bool:
+    def may_serve_unnamed(self, taken: Taken, code: str) -> bool:
         """A tag may be compiled to a call of it."""
-        return self.bound_by(taken) in ("React", "h")
+        return self.bound_by(taken) in ("React", "h") and ("</" in code or "/>" in code)
+
+    def rebased(self, module: str, old: str, new: str, premises: Premises) -> str:
+        if not is_relative_module(module) or os.path.dirname(old) == os.path.dirname(new):
+            return module
+        return dotted_path_to(path_from(os.path.dirname(old), module), os.path.dirname(new))
 
     def import_text(self, some: Sequence[Taken], manner: Manner) -> str:
         first, (quote, ending, padding) = some[0], manner

@@ -46,3 +46,6 @@
 [(statement_block) (for_statement) (for_in_statement) (switch_body)] @block
 (member_expression object: (_) @qualifier property: (_) @qualified)
 (nested_type_identifier module: (_) @qualifier name: (_) @qualified)
+((call_expression function: (member_expression property: (_) @_patcher) arguments: (_) @patching)
+  (#any-of? @_patcher "spyOn" "stub" "spy"))
+(export_statement) @module.mark
