@@ -3,7 +3,7 @@
 import asyncio
 import os
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack, suppress
 from typing import Any, cast
 
@@ -36,8 +36,7 @@ class Sitting:
         self._problems: dict[str, Problems] = {}
 
     async def run(self) -> Tried:
-        if not self._exchange.late:
-            files = await self._within_sight()
+        if not self._exchange.late and (files := await self._within_sight()):
             self._client.documents.close_idle()
             with ExitStack() as shown, suppress(TimeoutError):
                 for source in self._trial.texts:
@@ -52,7 +51,12 @@ class Sitting:
     async def _within_sight(self) -> list[Examined]:
         """The files about which the server's word would be of the trial's state. Any other gets the cause."""
         files = {str(each.source.path): each for each in self._trial.files}
-        cut_off = await self._profile.cut_off(list(files), [str(each.path) for each in self._trial.texts])
+        unsaved = [path for path, each in files.items() if each.is_checked and not os.path.exists(path)]
+        if unsaved and not self._profile.traits.adopts_unsaved_files:
+            cause = f"{self._client.launch.label} would not check {self._exchange.listed(unsaved)} in its project"
+            cut_off: Mapping[str, str] = dict.fromkeys(files, cause)
+        else:
+            cut_off = await self._profile.cut_off(list(files), [str(each.path) for each in self._trial.texts])
         for path, cause in cut_off.items():
             count = len(files.pop(path).positions)
             self._problems[path] = Problems(None, [cause])

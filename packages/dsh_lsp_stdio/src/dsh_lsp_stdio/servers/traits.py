@@ -22,6 +22,8 @@ class Traits:
     """LSP lets a server replace a push, and push beside what is pulled. It marks no push as the last."""
     checks_on_demand: bool = False
     """Its profile can have an open file checked at any time, though it offers no diagnostics to be pulled."""
+    adopts_unsaved_files: bool = False
+    """It checks an open file that is not on disk as a part of the project around it, under that one's settings."""
     unchecked: str | None = None
     """What its diagnostics leave out."""
     planted_error: str = ")]} = = ("

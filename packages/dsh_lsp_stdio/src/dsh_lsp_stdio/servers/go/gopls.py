@@ -280,6 +280,7 @@ RECORDS = [
     Record(
         "gopls",
         rank=30,
+        adopts_unsaved_files=True,
         language=FileTypes("go", extensions(go=".go")),
         commands={"gopls": "go install golang.org/x/tools/gopls@latest"},
         introduction=r"^gopls\b",

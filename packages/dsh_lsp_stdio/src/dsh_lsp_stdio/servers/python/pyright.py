@@ -87,6 +87,7 @@ RECORDS = [
         pulls_settings=True,
         pushes=True,  # the offer would turn off the pushes by which its loading is awaited
         checks_on_demand=True,
+        adopts_unsaved_files=True,
         vital_rules=(
             Rule("reportCallIssue", "calls"),
             Rule("reportArgumentType", "calls"),

@@ -63,6 +63,7 @@ RECORDS = [
         configured_by={r"ty\.toml": "", r"pyproject\.toml": r"\[tool\.ty[].]"},
         is_quick=True,
         pulls_settings=True,
+        adopts_unsaved_files=True,
         project_files=r"ty\.toml|pyproject\.toml|pyvenv\.cfg|\.(git)?ignore",
         vital_rules=(
             Rule("missing-argument", "calls"),

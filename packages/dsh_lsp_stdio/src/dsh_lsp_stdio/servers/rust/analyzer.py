@@ -346,6 +346,7 @@ RECORDS = [
     Record(
         "rust-analyzer",
         rank=40,
+        adopts_unsaved_files=True,
         language=RUST,
         commands={"rust-analyzer": "rustup component add rust-analyzer rust-src"},
         introduction=r"^rust-analyzer\b",

@@ -51,9 +51,8 @@ async def claim_of(inquiry: Inquiry, plan: Plan) -> Claim:
     doubtful = await in_thread(lambda _: _with_possible_uses(files, left))
     meeting = await _where_shapes_meet(files, inquiry.index, plan)
     examples = [each.document for each in await places_in_examples(files, plan.family.members)]
-    return Claim(
-        change, names, [*doubtful[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES], *examples], is_a_rename=True
-    )
+    further = [*doubtful[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES], *examples]
+    return Claim(change, names, further, is_a_rename=True, is_tentative=True)
 
 
 def _is_code(role: Role) -> bool:

@@ -17,6 +17,8 @@ class Claim(NamedTuple):
     files: Sequence[Document]
     is_a_rename: bool = False
     """Whether each edit spells a name anew. In any other change, a name that is edited is gone."""
+    is_tentative: bool = False
+    """Whether a running server's word will do though files move, as for one of several plans that are tried."""
 
 
 class Shift(NamedTuple):

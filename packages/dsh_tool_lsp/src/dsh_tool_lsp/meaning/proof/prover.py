@@ -64,7 +64,7 @@ class Prover:
     ) -> Proof:
         names, meanings = [each for each in claim.names if self._is_given(each, server)], self._today.meanings
         shown = changed.get(server.name, [])
-        if claim.is_a_rename and len(shown) > _MAX_SHOWN:
+        if claim.is_tentative and len(shown) > _MAX_SHOWN:
             return Proof(lacks=f"it changes more than {_MAX_SHOWN} files")
         if not claim.is_a_rename:
             names = await in_thread(lambda _: [each for each in names if not patched.is_edited(each)])
@@ -73,28 +73,20 @@ class Prover:
             meanings.update(await self._inquiry.servers.definitions(unknown, budget.half()))
             asked = await in_thread(lambda _: self._questions(server, patched, names, claim))
             hearing = Hearing(self._inquiry, server, patched, asked, self._today)
-            proof = await self._heard(hearing, patched, shown, budget, is_alone=changed.keys() == {server.name})
+            if _needs_an_export(claim, shown):
+                proof = await hearing.in_an_export(budget)
+            else:
+                proof = await hearing.with_texts_shown(shown, budget)
+                # A server may be blind to a file that is not on disk, and is not shown the files of another. It then
+                # misses what those declare, which can only bring faults. An export tells whether they are real.
+                may_be_blind = bool(claim.change.created) or changed.keys() != {server.name}
+                if may_be_blind and (proof.faults or proof.warnings or proof.lacks):
+                    proof = await hearing.in_an_export(budget)
         except LspError as error:
             if error.code is ErrorCode.UNSUPPORTED_OPERATION:
                 return Proof(lacks=f'server "{server.name}" cannot be asked about patched files')
             return Proof(lacks=LATE if error.code is ErrorCode.TIMEOUT else cause_of(error))
         return proof._replace(lacks=self._why_unasked(names) or proof.lacks)
-
-    async def _heard(
-        self, hearing: Hearing, patched: Patched, shown: Sequence[str], budget: Budget, *, is_alone: bool
-    ) -> Proof:
-        """A server may be blind to a new file that is not on disk, and is not shown the files of another.
-
-        It then misses what those declare, which can only bring faults. So an export is asked whether they are real.
-        """
-        change = patched.change
-        has_a_new_folder = not all(os.path.isdir(os.path.dirname(path)) for path in change.created)
-        if not patched.is_a_rename and (change.moved or change.deleted or has_a_new_folder or len(shown) > _MAX_SHOWN):
-            return await hearing.in_an_export(budget)
-        proof = await hearing.with_texts_shown(shown, budget)
-        if (is_alone and not change.created) or not (proof.faults or proof.warnings or proof.lacks):
-            return proof
-        return await hearing.in_an_export(budget)
 
     def _is_given(self, name: Occurrence, server: Server) -> bool:
         return self._files.server_for(name.path) is server and self._files.source(name.document) is not None
@@ -124,6 +116,14 @@ class Prover:
             if isinstance(answer, Failed):
                 return answer.cause
         return ""
+
+
+def _needs_an_export(claim: Claim, shown: Sequence[str]) -> bool:
+    """No text that a server is shown takes a file away from it, or gives it a folder."""
+    change = claim.change
+    has_a_new_folder = not all(os.path.isdir(os.path.dirname(path)) for path in change.created)
+    is_beyond_texts = bool(change.moved or change.deleted) or has_a_new_folder or len(shown) > _MAX_SHOWN
+    return is_beyond_texts and not claim.is_tentative
 
 
 def _joined(proofs: Sequence[Proof]) -> Proof:
