@@ -79,7 +79,9 @@ def _certainty(sheet: Sheet, snippet: Snippet, name: DottedName, around: Surroun
         return None
     parts = len(re.findall(r"\w+", snippet.text))
     is_qualified = parts > 1 or is_member
-    is_evident = is_member and (parts + len(further) >= _ENOUGH_PARTS or ":" in snippet.text + rest[0])
+    is_evident = is_member and (
+        parts + len(further) >= _ENOUGH_PARTS or not set(":\\").isdisjoint(snippet.text + rest[0])
+    )
     importing = _IMPORT.search(before)
     is_imported = importing and (
         importing[1] == "import" or line_after(sheet, snippet)[len(rest[0]) :][:7] == " import"

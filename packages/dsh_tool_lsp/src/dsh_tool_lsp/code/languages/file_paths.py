@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocation import Relocation, dotted_path_to, is_at_or_in, path_from
+from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, dotted_path_to, is_at_or_in, path_from
 from dsh_tool_lsp.code.languages.sheets import Sheet, Snippet, line_after, line_before
 from dsh_tool_lsp.code.languages.surroundings import (
     Certainty,
@@ -17,7 +17,7 @@ from dsh_tool_lsp.code.languages.surroundings import (
     surrounding_of,
 )
 
-_TOKEN = re.compile(r"\w+://\S*|(?:\$\w+|(?<!\S)-I)?(?P<path>[\w.@+*/-]*[\w*/]|\.\.)")
+_TOKEN = re.compile(r"\w+://\S*|(?:\$\w+|(?<!\S)-I)?(?P<path>[\w.@+*/-]*(?:/\.\.(?!\.)|[\w*/])|(?<!\.)\.\.(?!\.))")
 _OWN_FOLDER = re.compile(r"__dirname|__DIR__|__file__|__FILE__|import\.meta|dirname|BASH_SOURCE|include\w*!")
 _ONLY_A_NAME = re.compile(r"createRequire|[=!]=|basename\(|\.(name|stem)\b|getLogger|pytest\.main")
 _CLIMBING = re.compile(r"parent\.parent|parents\[|dirname\W+(os\.path\.)?dirname|pardir|dirname\(__DIR__|with_name")
@@ -49,6 +49,7 @@ class FilePaths:
         self._folder, self._new_folder = os.path.dirname(sheet.path), os.path.dirname(move.after(sheet.path))
         above = [each for each in folders_above(self._folder) if is_at_or_in(each, move.premises.top)]
         tops = (each for each in above if any(move.premises.has(each, name) for name in _MANIFESTS))
+        self._has_a_base = bool(bases)
         self._bases = list(dict.fromkeys([*bases, self._folder, *tops, move.premises.top]))
 
     def __iter__(self) -> Iterator[WrittenPath]:
@@ -73,6 +74,8 @@ class FilePaths:
             if around is Surrounding.SETTING:
                 self._move.caution(self._sheet, snippet, "a pattern no longer takes in what moves")
             return None
+        if ".." in new and line_before(self._sheet, snippet).startswith("//go:embed"):
+            raise Unmovable("a package embeds only what lies below it", (self._sheet.path, snippet))
         certainty = self._certainty(snippet, meant, around)
         return WrittenPath(snippet, new, certainty) if certainty else None
 
@@ -81,7 +84,8 @@ class FilePaths:
         return Surrounding.SETTING if self._is_script and around is Surrounding.CODE else around
 
     def _meant(self, written: str) -> _Meant | None:
-        move, endings = self._move, ("", *self._implied) if "/" in written.rstrip("/") else ("",)
+        move, is_a_module = self._move, "/" in written.rstrip("/") or self._has_a_base
+        endings = ("", *self._implied) if is_a_module else ("",)
         paths = (_Meant(base, path_from(base, written), ending) for base in self._bases for ending in endings)
         return next(
             (each for each in paths if move.exists(each.path + each.ending) or each.path in move.products), None
@@ -136,7 +140,7 @@ class FilePaths:
             return Certainty.POSSIBLE
         if meant.path in move.products and not move.products[meant.path].is_sure:
             return Certainty.POSSIBLE
-        if is_a_word:
+        if is_a_word and not (meant.ending and before.endswith('["')):
             return self._of_a_word(snippet, around) if is_of_a_move else None
         if around is Surrounding.STRING or self._is_script:
             return self._in_code(snippet, meant, is_of_a_move=is_of_a_move)

@@ -123,7 +123,8 @@ class ModuleFollowing:
         scope = self._scopes.scope_of(entry.item)
         is_alone = len({each.module and each.module.text for each in self._rivals(entry)}) == 1
         is_offered = scope is None and self._is_taken_from_here(entry.bound)
-        return is_alone and not is_offered and self._scopes.is_plain(entry.bound, scope)
+        is_in_text = entry.module and self._scopes.is_in_text(entry.bound)  # a full name follows there by itself
+        return is_alone and not (is_offered or is_in_text) and self._scopes.is_plain(entry.bound, scope)
 
     def _is_taken_from_here(self, name: str) -> bool:
         """Whether another file may reach the module through this one."""

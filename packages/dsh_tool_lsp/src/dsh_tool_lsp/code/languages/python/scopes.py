@@ -84,15 +84,17 @@ class FileScopes:
         return not (self._chains.get(name) or self.assigned(name) or any(each.bound == name for each in self.entries))
 
     def is_plain(self, name: str, scope: Snippet | None) -> bool:
-        """Whether `uses` has all that rest on an import's name."""
+        """Whether `uses` has all the code that rests on an import's name."""
+        unclear = {scope, *self._classes, *self._sheet.captured("comprehension")}
+        return not self.assigned(name) & unclear and all(each.text != name for each in self._sheet.captured("shared"))
+
+    def is_in_text(self, name: str) -> bool:
+        """Whether a string or a doc test may rest on it too."""
         sheet = self._sheet
-        unclear = {scope, *self._classes, *sheet.captured("comprehension")}
-        if self.assigned(name) & unclear or any(each.text == name for each in sheet.captured("shared")):
-            return False
         for snippet in sheet.written(name):
             role, is_qualifier = sheet.role_of(snippet), sheet.text.startswith(".", snippet.end)
             is_run = role.embedded or (role.in_expression and is_qualifier)
             is_first = not sheet.text.endswith(".", 0, snippet.start)
             if role.text and not role.as_type and is_first and (is_run or role.in_exports or role.key == "name"):
-                return False
-        return True
+                return True
+        return False

@@ -26,7 +26,7 @@ class PathFollowing:
         self._sheet, self._moved, self._move = sheet, moved, move
         self._routes = Routes(sheet, moved, move)
         self._name, self._new_name = os.path.basename(moved.old), os.path.basename(moved.new)
-        self._cut: dict[Route, str] = {}
+        self._cut: list[tuple[Route, str]] = []
         """The items that leave their `use`, each with the path that it gets in a new one, if any."""
 
     def __iter__(self) -> Iterator[Respelling]:
@@ -55,7 +55,7 @@ class PathFollowing:
             and not route.alias
             and self._bound_after(route) == self._new_name
         ):
-            self._cut[route] = ""
+            self._cut.append((route, ""))
             return [last.becomes(last.text)]
         is_stable = texts[0] != "super" or here == route.module
         for count in range(index, max(skipped, 1) - 1, -1) if is_stable else ():
@@ -65,7 +65,7 @@ class PathFollowing:
         is_below = is_at_or_in(moved.new, here) and modules[0] == os.path.join(route.module, texts[0])
         path = "::".join(steps_down(moved.new, here)) if is_below else self._in_full(moved.new, route)
         if route.prefix:
-            self._cut[route] = path
+            self._cut.append((route, path))
         return [joined(self._sheet, route.own[0], last).becomes(path)]
 
     def _out_of_it(self, route: Route, modules: Sequence[str]) -> list[Respelling]:
@@ -92,11 +92,11 @@ class PathFollowing:
 
     def _has_a_namesake(self) -> bool:
         """Whether its parent has a function of its name, which is what an import of that name is for."""
-        for sheet in map(
-            self._move.read, files_of_module(os.path.dirname(self._moved.old), self._moved.crate, self._move)
-        ):
+        moved = self._moved
+        for sheet in map(self._move.read, files_of_module(os.path.dirname(moved.old), moved.crate, self._move)):
             is_declared = any(each.text == self._name for each in sheet.captured("function"))
-            if is_declared or any(each.bound == self._name for each in Routes(sheet, self._moved, self._move).all):
+            routes = Routes(sheet, moved, self._move).all
+            if is_declared or any(each.bound == self._name and each.texts.count(self._name) > 1 for each in routes):
                 return True
         return False
 
@@ -123,7 +123,7 @@ class PathFollowing:
     def _regrouped(self, found: Sequence[Respelling]) -> Iterator[Respelling]:
         """An item that leaves its list takes along what was to change in it."""
         sheet, leaving, added = self._sheet, set[Snippet](), defaultdict[Snippet, list[str]](list)
-        for route, path in self._cut.items():
+        for route, path in self._cut:
             assert route.use
             item = innermost(sheet.captured("item"), route.own[0]) or route.use["argument"]
             leaving.add(item)

@@ -3,7 +3,7 @@
 [(attribute_item) (line_comment outer: (_)) (block_comment outer: (_))] @lead
 [(inner_attribute_item) (line_comment inner: (_)) (block_comment inner: (_))] @opening
 (source_file (_ (visibility_modifier)? @visibility name: (_) @named) @top)
-(function_item name: (_) @function)
+(source_file (function_item name: (_) @function))
 (visibility_modifier) @restriction
 
 (use_declaration (visibility_modifier)? @visibility argument: (_) @argument) @statement

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 
 from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.code.languages.premises import folders_above
 from dsh_tool_lsp.code.languages.relocation import Relocation, dotted_path_to, is_at_or_in, path_from
 from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet, module_snippet
 from dsh_tool_lsp.code.languages.typescript.aliases import PathAlias, aliases_for, aliases_of_package, is_dependency
@@ -96,8 +97,8 @@ class ScriptFollowing:
         move, (first, _, rest) = self._move, module.partition("/")
         if not rest or is_relative_module(module) or is_dependency(module, self._sheet.path, move.premises):
             return None
-        tops = {each for root in move.roots for each in move.folders if is_at_or_in(root, each)}
-        for top in sorted((each for each in tops if is_at_or_in(each, move.premises.top)), key=len, reverse=True):
+        tops = folders_above(os.path.join(next(iter(move.roots)), "_"))
+        for top in (each for each in tops if is_at_or_in(each, move.premises.top)):
             written = path_from(top, rest)
             file = file_meant(written, move.premises)
             if file and move.moves(file):

@@ -8,7 +8,7 @@ from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.relocation import Product, Relocation, Unmovable
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet
+from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet
 from dsh_tool_lsp.code.languages.typescript.aliases import base_of, built_folders
 from dsh_tool_lsp.code.languages.typescript.following import ScriptFollowing
 from dsh_tool_lsp.code.languages.typescript.specifiers import (
@@ -48,7 +48,10 @@ class ScriptMoving(Moving):
             if rival and not move.moves(rival) and script_stem(rival) != rival:
                 raise Unmovable(f"an import could not tell {move.name_of(new)} from {move.name_of(rival)}")
             for sources, built, is_sure in built_folders(old, move.premises):
-                if is_inside(old, sources) and is_inside(new, sources):
+                if is_sure and is_inside(old, sources) and not is_inside(new, sources):
+                    cause = f"it leaves {move.name_of(sources)}, which the build mirrors in {move.name_of(built)}"
+                    move.caution(move.read(paths[0]), Snippet(0, 0, ""), cause)
+                elif is_inside(old, sources) and is_inside(new, sources):
                     for path in (each for each in paths if script_stem(each) != each):
                         one, other = (built + script_stem(each)[len(sources) :] for each in (path, move.files[path]))
                         move.products |= {one + each: Product(other + each, is_sure) for each in _BUILT}
