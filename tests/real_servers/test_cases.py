@@ -9,6 +9,7 @@ The right values are model-labelled.
 import json
 import re
 import shlex
+import shutil
 import subprocess
 import tomllib
 from pathlib import Path
@@ -22,6 +23,11 @@ FILES = sorted(Path(__file__).with_name("cases").glob("*.toml"))
 CASES = {name: case for path in FILES for name, case in tomllib.loads(path.read_text("utf-8")).items()}
 IDENTITY = 'git() { command git -c user.name=test -c user.email=test@example.invalid "$@"; }; '
 MORE_EXTENSIONS = {"clangd": {".cc": "cpp"}, "typescript": {".tsx": "typescriptreact"}}
+
+
+def succeeds(script, folder, answer):
+    done = subprocess.run(["bash", "-ec", script], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, answer + done.stdout + done.stderr
 
 
 @pytest.mark.parametrize("name", CASES)
@@ -48,9 +54,12 @@ async def test_a_small_project(project, name):
             assert re.search(check.get("says", ""), text, re.MULTILINE | re.DOTALL), text
             assert not re.search(check.get("never", "(?!)"), text, re.MULTILINE | re.DOTALL), text
             if "then" in check:
-                script = f"{re.search('To apply it: (.*)', text)[1]}\n{check['then']}"
-                done = subprocess.run(["bash", "-ec", script], cwd=project.root, capture_output=True, text=True)
-                assert done.returncode == 0, text + done.stdout + done.stderr
+                there = set(project.root.rglob("*"))
+                succeeds(re.search("To apply it: (.*)", text)[1], project.root, text)
+                made = set(project.root.rglob("*")) - there
+                succeeds(check["then"], project.root, text)
+                for path in sorted(filter(Path.exists, made), reverse=True):
+                    (shutil.rmtree if path.is_dir() else Path.unlink)(path)
                 project.git("checkout", "--", *case["files"])
     finally:
         await project.run("daemon", "stop")

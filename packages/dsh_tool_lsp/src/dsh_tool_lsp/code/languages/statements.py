@@ -82,6 +82,10 @@ class Statements:
         """Whether some code may need an import whose name it does not write."""
         return False
 
+    def marks_type_imports(self, path: str, text: str, premises: Premises) -> bool:
+        """Whether a file must say of an import that it takes only types, or is used to."""
+        return False
+
     def is_builtin(self, name: str) -> bool:
         return False
 

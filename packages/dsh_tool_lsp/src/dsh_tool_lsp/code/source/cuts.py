@@ -1,7 +1,7 @@
 """What text goes, when some declarations, imports or entries of a list do. All of it blocks."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from dsh_tool_lsp.code.languages.values import Declaration, Span
@@ -77,6 +77,9 @@ def cuts_of(document: Document, pieces: Collection[Span]) -> list[Cut]:
     """In order, and apart from each other. An import leaves the comments above it, which may be about more."""
     blocks, imports = marks_of(document).spans("never.empty"), [each.span for each in import_statements(document)]
     whole, cuts = with_their_wrappers(document, pieces), list[Cut]()
+    for wrapper, last in _left_with_one(document, whole):
+        whole = [each for each in whole if not lies_in(each, wrapper)]
+        cuts += [Cut(wrapper[0], last[0]), Cut(last[1], wrapper[1])]
     for span in whole:
         is_an_import = any(lies_in(each, span) or lies_in(span, each) for each in imports) and not any(
             each.extent[0] >= span[0] and each.offset < span[1] for each in document.facts.declarations
@@ -86,6 +89,17 @@ def cuts_of(document: Document, pieces: Collection[Span]) -> list[Cut]:
         else:
             cuts.append(_cut_of(document, span, whole, has_a_lead=not is_an_import))
     return [each if each.filler else _with_a_gap(document.text, each) for each in _joined(document.text, cuts)]
+
+
+def _left_with_one(document: Document, gone: Collection[Span]) -> Iterator[tuple[Span, Span]]:
+    """The lists whose brackets go too, each with its last entry."""
+    marks = marks_of(document)
+    for wrapper in marks.spans("needs.several"):
+        parts = [each["part"] for each in marks.having("wrapper") if each["wrapper"] == wrapper]
+        left = [each for each in parts if each not in gone]
+        is_plain = len(left) == 1 and not any(lies_in(each, left[0]) for each in gone)
+        if is_plain and len(parts) > 1 and left[0] not in marks.spans("needs.brackets"):
+            yield wrapper, left[0]
 
 
 def _cut_of(document: Document, span: Span, gone: Collection[Span], *, has_a_lead: bool) -> Cut:

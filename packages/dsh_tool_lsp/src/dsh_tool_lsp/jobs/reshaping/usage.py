@@ -25,6 +25,8 @@ async def usage_of(inquiry: Inquiry, own: Declaration) -> Usage:
     if account.timed_out:
         raise account.timed_out
     inquiry.remarks.take_over(aside.remarks)
+    texts = [each for each, verdict in account.verdicts.items() if isinstance(verdict, Text)]
+    roles = await inquiry.index.roles(texts, inquiry.budget.half())
     unnamed = await in_thread(lambda _: list(filter(None, map(inquiry.files.name_at, account.unnamed))))
-    mentions = [each for each, verdict in account.verdicts.items() if isinstance(verdict, Text)]
+    mentions = [each for each in texts if not roles[each].imported]
     return Usage(list(dict.fromkeys([*account.linked, *uses.found, *unnamed])), uses.possible, mentions)

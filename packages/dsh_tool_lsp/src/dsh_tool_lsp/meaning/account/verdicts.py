@@ -33,9 +33,7 @@ class Reason(Enum):
     UNPACKS = Wording("unpacks", "a call that unpacks its arguments, so their order is not written there")
     MISFIT = Wording("misfit", "a call whose arguments, as they are written, do not fit the parameters")
     PATH = Wording("path", "a string that is a path to it")
-    PATCHED = Wording(
-        "patched", "it replaces a name of the old file, or all of them, which the moved code will not see"
-    )
+    PATCHED = Wording("patched", "it replaces a name in the old file, which the moved code will not see")
     EMBEDDED = Wording("embedded", "code inside a comment or a string")
     NAMED = Wording("named", "a string that the code takes for a name")
     LOOKUP = Wording("lookup", "a part of a keyword that a library takes apart")

@@ -14,3 +14,5 @@
 
 [(use_list (_) @part) (scoped_use_list list: (_) @part) (use_declaration argument: (_) @part)] @wrapper
 [(block) (declaration_list)] @block
+(use_list) @needs.several
+(use_list (self) @needs.brackets)

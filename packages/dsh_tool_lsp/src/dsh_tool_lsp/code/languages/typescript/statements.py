@@ -4,12 +4,16 @@ import os
 import re
 from collections.abc import Sequence
 
-from dsh_tool_lsp.code.languages.premises import Premises
-from dsh_tool_lsp.code.languages.relocation import dotted_path_to, path_from
+from dsh_tool_lsp.code.languages.premises import Premises, folders_above
+from dsh_tool_lsp.code.languages.relocation import dotted_path_to, is_at_or_in, path_from
 from dsh_tool_lsp.code.languages.statements import Manner, Statements, Taken, Taking
 from dsh_tool_lsp.code.languages.typescript.specifiers import is_relative_module
 
 _OF_MODULES = re.compile(r"(?m)^\s*(import|export)\b(?!\s*\()")
+_OF_TYPES = re.compile(r"\b(import|export) type \{|[{,]\s*type \w+\s*[,}]")
+_MAY_BE_ISOLATED = re.compile(
+    r'"(verbatimModuleSyntax|isolatedModules|importsNotUsedAsValues)"|"extends"\s*:\s*\[?\s*"[^.]'
+)
 _OF_COMMON_JS = re.compile(r"\bmodule\.exports\b|(?m:^\s*exports\.\w+\s*=)")
 
 
@@ -23,6 +27,12 @@ class ScriptStatements(Statements):
     def may_serve_unnamed(self, taken: Taken, code: str) -> bool:
         """A tag may be compiled to a call of it."""
         return self.bound_by(taken) in ("React", "h") and ("</" in code or "/>" in code)
+
+    def marks_type_imports(self, path: str, text: str, premises: Premises) -> bool:
+        folders = [each for each in folders_above(path) if is_at_or_in(each, premises.top)]
+        settings = (premises.read(each, "tsconfig*.json") for each in folders)
+        near = text + premises.read(folders[0], "*.ts")
+        return bool(_OF_TYPES.search(near)) or any(map(_MAY_BE_ISOLATED.search, settings))
 
     def rebased(self, module: str, old: str, new: str, premises: Premises) -> str:
         if not is_relative_module(module) or os.path.dirname(old) == os.path.dirname(new):

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator
 from dsh_lsp.internal.paths import real_path
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.code.languages.record import stem_of
-from dsh_tool_lsp.code.languages.values import Span
+from dsh_tool_lsp.code.languages.values import Sort, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import with_its_comments
 from dsh_tool_lsp.code.source.document import Document, Occurrence
@@ -97,11 +97,19 @@ def arrival(document: Document, cargo: Cargo, needed: Collection[str], pieces: l
     before = min([*early, *(start for start, _ in marks.spans("closing"))], default=len(text))
     following = next((each for each in marks.tops if each[1] > before and each[0] >= earliest), None)
     if following:
-        at = line_start(text, with_its_comments(document, following)[0])
+        at = line_start(text, with_its_comments(document, _first_overload(document, following))[0])
         return Rewrite(at, at, [*pieces, f"\n{gap}"])
     end = blank_lines_before(text, len(text)) if text.endswith("\n") else len(text)
     parting = "" if not end else gap if text[end - 1] == "\n" else f"\n{gap}"
     return Rewrite(end, len(text), [parting, *pieces, "\n"])
+
+
+def _first_overload(document: Document, top: Span) -> Span:
+    """Nothing may stand between a function and its overloads."""
+    inside = (each for each in document.facts.declarations if top[0] <= each.offset < top[1] and not each.parent)
+    functions = (each for each in inside if each.name and each.sort is Sort.FUNCTION)
+    first = min((one.offset for each in functions for one in top_declarations(document, each.name)), default=top[0])
+    return marks_of(document).top_around(first) or top
 
 
 def _runs(document: Document) -> bool:

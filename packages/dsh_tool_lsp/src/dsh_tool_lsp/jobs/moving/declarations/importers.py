@@ -11,7 +11,7 @@ from dsh_tool_lsp.code.languages.record import stem_of
 from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.free_names import binds, free_uses
+from dsh_tool_lsp.code.source.free_names import binds, free_uses, top_declarations, top_imports
 from dsh_tool_lsp.code.source.statements import ImportItem, ImportStatement, import_statements, lies_in, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo
 from dsh_tool_lsp.jobs.moving.declarations.needs import is_whole, taken_from
@@ -107,9 +107,25 @@ class Redirection:
         elif is_emptied:
             self.dropped.append(place)
         for name in () if is_covered or is_emptied else names:
-            is_for_types = statement.is_for_types or taken_from(home, self._offered[name], module).is_for_types
+            is_for_types = (
+                statement.is_for_types or taken_from(self._files, home, self._offered[name], module).is_for_types
+            )
             taken = Taken(module, name, is_for_types=is_for_types, is_passed_on=statement.is_passed_on)
             self.additions.append(Addition(document.path, taken, place))
+
+    def make_room(self) -> None:
+        """The new file may have taken a name from any module that passes it on. It must have no other of that name."""
+        there = self._files.document(self._destination)
+        for name in self._cargo.names:
+            rivals = list(map(self._files.occurrence_of, top_declarations(there, name)))
+            for _, item in top_imports(there, name):
+                place = Occurrence(there, *item.span)
+                if isinstance(self._verdicts.get(Occurrence(there, *item.name_span)), Linked):
+                    self.dropped.append(place)
+                elif place not in self.dropped:
+                    rivals.append(place)
+            if rivals:
+                raise invalid(f'"{name}" already means something else at {self._files.place(rivals[0])}')
 
     def follow_qualified(self, links: Collection[Link]) -> None:
         """The uses that write the old module before the name."""
@@ -157,7 +173,8 @@ class Redirection:
         if present := [each for each in usable if is_whole(there, document, each)]:
             return _spelling_of(present[0])
         module, beside = self._module_for(document, like.module), Occurrence(document, *item.span) if item else None
-        for taken in (*statements.whole_imports(module, like), Taken(module, place.name)):
+        ways = (each for each in statements.whole_imports(module, like) if each.alias != place.name)
+        for taken in (*ways, Taken(module, place.name, is_for_types=like.is_for_types)):
             bound = statements.bound_by(taken)
             is_shared = not taken.alias and any(
                 each.bound == bound == each.taken.module.split(".")[0] for each in items

@@ -93,6 +93,8 @@ async def _writing_of(
         redirection = Redirection(files, cargo, destination, verdicts)
         redirection.follow_imports(links)
         redirection.follow_qualified(links)
+        if os.path.lexists(destination):
+            redirection.make_room()
         return redirection
 
     needs, redirection = await in_thread(lambda _: needs_of(files, cargo, destination)), await in_thread(redirected)

@@ -93,14 +93,16 @@ def _of_home(files: Files, cargo: Cargo, name: str, destination: str) -> Iterato
         )
         raise invalid(f"{cause}, so move both")
     module = home.language.moving.module_of(destination, home.path, "", files.premises)
-    yield Requirement(name, taken_from(home, name, module), uses, is_of_home=True)
+    yield Requirement(name, taken_from(files, home, name, module), uses, is_of_home=True)
 
 
-def taken_from(document: Document, name: str, module: str) -> Taken:
+def taken_from(files: Files, document: Document, name: str, module: str) -> Taken:
     """The import of one of a file's own names, which must be offered under that name if it is under none."""
     declared = top_declarations(document, name)
     is_a_type = bool(declared) and all(each.kind in _ONLY_TYPES for each in declared)
-    is_for_types = is_a_type and bool(document.language.statements.export_word)
+    is_for_types = is_a_type and document.language.statements.marks_type_imports(
+        document.path, document.text, files.premises
+    )
     offered = next(iter(offered_as(document, name)), name)
     if offered == "default":
         return Taken(module, alias=name, how=Taking.DEFAULT, is_for_types=is_for_types)

@@ -14,7 +14,7 @@ from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, top_declarations, top_imports
-from dsh_tool_lsp.code.source.lines import begins_its_line, indent_at, next_line
+from dsh_tool_lsp.code.source.lines import begins_its_line, indent_at, line_end, line_start
 from dsh_tool_lsp.code.source.statements import import_statements, lies_in, listed_exports, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo, offered_as
 from dsh_tool_lsp.jobs.moving.declarations.destination import arrival, begin_file
@@ -60,7 +60,11 @@ class Writing:
         module = home.language.moving.module_of(home.path, self.destination, "", self.files.premises)
         uses = {name: [each for each in free_uses(home, name) if each.span not in listed] for name in self.cargo.names}
         staying = {name: [each for each in some if not self.cargo.holds(each)] for name, some in uses.items()}
-        return [Requirement(name, taken_from(home, name, module), some) for name, some in staying.items() if some]
+        return [
+            Requirement(name, taken_from(self.files, home, name, module), some)
+            for name, some in staying.items()
+            if some
+        ]
 
     def manuscript(self, late: Late, others: Mapping[str, Sequence[Rewrite]]) -> Manuscript:
         """`others` are further rewrites of today's files."""
@@ -189,11 +193,23 @@ def _shortest_last(document: Document) -> list[dict[str, Span]]:
 
 
 def _out_of_its_group(home: Document, span: Span, statement: Span, word: str) -> Iterator[str | Excerpt]:
-    """It gets the word that began the group, and loses the group's indentation."""
-    text, indent, start = home.text, indent_at(home.text, statement[0]), span[0]
-    while start < span[1]:
-        end = min(next_line(text, start), span[1])
-        start += len(indent) if text.startswith(indent, start) else 0
-        yield from [f"{word} "] if start == statement[0] else ()
-        yield Excerpt(home.path, start, end)
-        start = end
+    """It gets the word that began the group, and loses the group's indentation and the spaces that aligned it."""
+    text, indent, roles = home.text, indent_at(home.text, statement[0]), home.roles_in(span)
+    strings, comments, done = roles.spans("string"), roles.spans("comment"), span[0]
+
+    def is_surplus(at: int) -> bool:
+        if any(start <= at < end for start, end in strings):
+            return False
+        if at - line_start(text, at) < len(indent):
+            return text[at] == indent[0]
+        is_in_head = statement[0] < at < line_end(text, statement[0]) and not any(a <= at < b for a, b in comments)
+        return is_in_head and text[at - 1 : at + 1] == "  "
+
+    for at in range(*span):
+        if at == statement[0]:
+            yield from (Excerpt(home.path, done, at), f"{word} ")
+            done = at
+        elif is_surplus(at):
+            yield Excerpt(home.path, done, at)
+            done = at + 1
+    yield Excerpt(home.path, done, span[1])
