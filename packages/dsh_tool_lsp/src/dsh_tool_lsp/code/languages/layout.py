@@ -9,7 +9,7 @@ Rank = tuple[Any, ...]
 """What is sorted by. Only the ranks of one sorter are compared."""
 
 
-class Formatter(NamedTuple):
+class FormatterSettings(NamedTuple):
     width: int
     is_set: bool = False
     """Whether the project's settings show that it is used. Otherwise a file must show that."""
@@ -26,7 +26,7 @@ class Formatter(NamedTuple):
     semicolons: bool | None = None
 
 
-class Listed(NamedTuple):
+class ListedName(NamedTuple):
     """One of the names that an import lists."""
 
     name: str
@@ -38,7 +38,7 @@ class Sortable(NamedTuple):
     """An import, as a sorter sees it. `module` has no quotes."""
 
     module: str
-    names: Sequence[Listed]
+    names: Sequence[ListedName]
     text: str
 
 
@@ -58,10 +58,10 @@ class Sorter:
     def rank(self, statement: Sortable) -> Rank:
         return (statement.module,)
 
-    def rank_of_name(self, listed: Listed) -> Rank:
+    def rank_of_name(self, listed: ListedName) -> Rank:
         return listed.name, listed.alias
 
-    def company(self, statement: Sortable, listed: Listed) -> Rank | None:
+    def company(self, statement: Sortable, listed: ListedName) -> Rank | None:
         """The names of one module that have the same company share a statement. None leaves a name where it is."""
         return None
 
@@ -70,7 +70,7 @@ class CaselessSorter(Sorter):
     def rank(self, statement: Sortable) -> Rank:
         return (statement.module.lower(),)
 
-    def rank_of_name(self, listed: Listed) -> Rank:
+    def rank_of_name(self, listed: ListedName) -> Rank:
         return listed.name.lower(), listed.alias.lower()
 
 
@@ -84,7 +84,7 @@ class Styling:
     orders_by_habit = True
     """Whether nearly all projects sort imports. If not, a few may stand in order by chance, and need that order."""
 
-    def formatter(self, path: str, premises: Premises) -> Formatter | None:
+    def formatter(self, path: str, premises: Premises) -> FormatterSettings | None:
         return None
 
     def sorters(self, path: str, premises: Premises, arriving: Sequence[str]) -> Sequence[Sorter]:

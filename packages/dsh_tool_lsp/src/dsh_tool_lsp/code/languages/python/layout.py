@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 
-from dsh_tool_lsp.code.languages.layout import Formatter, Sorter, Styling
+from dsh_tool_lsp.code.languages.layout import FormatterSettings, Sorter, Styling
 from dsh_tool_lsp.code.languages.preferences import (
     Preferences,
     folders_with_settings,
@@ -31,14 +31,14 @@ _HOOKS = ".pre-commit-config.yaml"
 class PythonLayout(Styling):
     blank_lines = 2
 
-    def formatter(self, path: str, premises: Premises) -> Formatter:
+    def formatter(self, path: str, premises: Premises) -> FormatterSettings:
         _, ruff = _ruff_settings(path, premises)
         folders = folders_with_settings(path, premises)
         black = next(filter(None, (_tool(each, "black", premises) for each in folders)), {})
         hooks = "".join(premises.read(each, _HOOKS) for each in folders)
         settings = {**ruff, **table_at(ruff, "format"), **black}
         tab_width = preferred(settings, "indent-width", 4)
-        return Formatter(
+        return FormatterSettings(
             preferred(settings, "line-length", 88),
             is_set=bool(settings) or "id: ruff-format" in hooks or "id: black" in hooks,
             indent="\t" if settings.get("indent-style") == "tab" else " " * tab_width,

@@ -8,7 +8,7 @@ from functools import cache
 from glob import glob
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.layout import Listed, Rank, Sortable, Sorter
+from dsh_tool_lsp.code.languages.layout import ListedName, Rank, Sortable, Sorter
 from dsh_tool_lsp.code.languages.preferences import Preferences, preferred, preferred_words
 from dsh_tool_lsp.code.languages.premises import folders_above
 
@@ -71,13 +71,13 @@ class Isort(Sorter):
             return module, takes_names, first
         return takes_names, module, first
 
-    def rank_of_name(self, listed: Listed) -> Rank:
+    def rank_of_name(self, listed: ListedName) -> Rank:
         name, kind = listed.name, 0
         if preferred(self._settings, "order-by-type", True):
             kind = 0 if len(name) > 1 and name.isupper() else 1 if name[:1].isupper() else 2
         return name != "*", kind, _natural(name.lower()), _natural(name), listed.alias
 
-    def company(self, statement: Sortable, listed: Listed) -> Rank | None:
+    def company(self, statement: Sortable, listed: ListedName) -> Rank | None:
         is_excepted = statement.module in preferred_words(self._settings, "single-line-exclusions")
         is_alone = self._settings.get("force-single-line") and not is_excepted
         is_combined = self._settings.get("combine-as-imports") or self._settings.get("combine-as")

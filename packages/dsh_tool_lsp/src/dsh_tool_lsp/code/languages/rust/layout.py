@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from dsh_tool_lsp.code.languages.layout import Formatter, Listed, Rank, Sortable, Sorter, Styling
+from dsh_tool_lsp.code.languages.layout import FormatterSettings, ListedName, Rank, Sortable, Sorter, Styling
 from dsh_tool_lsp.code.languages.preferences import folders_with_settings, preferred, toml_preferences
 from dsh_tool_lsp.code.languages.premises import Premises
 
@@ -20,7 +20,7 @@ class _Rustfmt(Sorter):
     def rank(self, statement: Sortable) -> Rank:
         return tuple(map(self._rank_of_part, re.findall(r"\w+|[*{]", statement.module)))
 
-    def rank_of_name(self, listed: Listed) -> Rank:
+    def rank_of_name(self, listed: ListedName) -> Rank:
         return self.rank(Sortable(listed.text, (), ""))
 
     def _rank_of_part(self, part: str) -> Rank:
@@ -32,13 +32,13 @@ class _Rustfmt(Sorter):
 
 
 class RustLayout(Styling):
-    def formatter(self, path: str, premises: Premises) -> Formatter:
+    def formatter(self, path: str, premises: Premises) -> FormatterSettings:
         texts = (premises.read(each, "*rustfmt.toml") for each in folders_with_settings(path, premises))
         text = next(filter(None, texts), "")
         settings = toml_preferences(text)
         width, tab_width = preferred(settings, "max_width", 100), preferred(settings, "tab_spaces", 4)
         is_wide = preferred(settings, "use_small_heuristics", "").lower() in ("max", "off")
-        return Formatter(
+        return FormatterSettings(
             width,
             is_set=bool(text),
             indent="\t" if settings.get("hard_tabs") else " " * tab_width,

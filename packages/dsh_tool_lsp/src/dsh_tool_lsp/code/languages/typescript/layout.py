@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Any, Literal
 
-from dsh_tool_lsp.code.languages.layout import CaselessSorter, Formatter, Rank, Sortable, Sorter, Styling
+from dsh_tool_lsp.code.languages.layout import CaselessSorter, FormatterSettings, Rank, Sortable, Sorter, Styling
 from dsh_tool_lsp.code.languages.preferences import (
     Preferences,
     editor_preferences,
@@ -42,14 +42,14 @@ class _ByFirstName(CaselessSorter):
 
 
 class ScriptLayout(Styling):
-    def formatter(self, path: str, premises: Premises) -> Formatter:
+    def formatter(self, path: str, premises: Premises) -> FormatterSettings:
         folders = folders_with_settings(path, premises)
         own = next(filter(None, (_prettier(path, each, premises) or _biome(each, premises) for each in folders)), {})
         packages = [json_preferences(premises.read(each, "package.json")) for each in folders]
         is_set = bool(own) or any("prettier" in table_at(each, "devDependencies") for each in packages)
         editor = editor_preferences(path, premises)
         tab_width = preferred(own, "tabWidth", preferred(editor, "indent_size", preferred(editor, "tab_width", 2)))
-        return Formatter(
+        return FormatterSettings(
             preferred(own, "printWidth", preferred(editor, "max_line_length", 80)),
             is_set=is_set,
             indent="\t" if preferred(own, "useTabs", editor.get("indent_style") == "tab") else " " * tab_width,

@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.jobs.reshaping.style.desk import Desk
-from dsh_tool_lsp.jobs.reshaping.style.sheet import Sheet
+from dsh_tool_lsp.jobs.reshaping.style.galley import Galley
 from dsh_tool_lsp.states.manuscript import Rewrite
 
 
@@ -25,21 +25,21 @@ class _Side(Enum):
 
 
 def settle_blank_lines(desk: Desk) -> Iterator[Rewrite]:
-    sheet = desk.sheet
+    galley = desk.galley
     edges = {edge for line in desk.seam_lines() for edge in line} | {edge for seam in desk.seams for edge in seam}
-    for start, end in sorted({_gap_at(sheet.text, each) for each in edges}):
+    for start, end in sorted({_gap_at(galley.text, each) for each in edges}):
         if not desk.seams_at(start, end):
             continue
         if start == 0:
-            if (stop := sheet.line_start(end)) > start and desk.is_altered(start - 1, stop + 1):
+            if (stop := galley.line_start(end)) > start and desk.is_altered(start - 1, stop + 1):
                 yield Rewrite(start, stop)
-        elif end == len(sheet.text):
-            if sheet.text[start:] not in ("\n", "\r\n") and not _ends_as_before(desk, start):
+        elif end == len(galley.text):
+            if galley.text[start:] not in ("\n", "\r\n") and not _ends_as_before(desk, start):
                 yield Rewrite(start, end, ["\n"])
-        elif (present := _blank_lines(sheet.text, (start, end))) is not None:
+        elif (present := _blank_lines(galley.text, (start, end))) is not None:
             wanted = _wanted(desk, (start, end), present)
             if wanted != present:
-                yield Rewrite(sheet.line_end(start), sheet.line_start(end), ["\n" * (wanted + 1)])
+                yield Rewrite(galley.line_end(start), galley.line_start(end), ["\n" * (wanted + 1)])
 
 
 def _gap_at(text: str, offset: int) -> Span:
@@ -60,18 +60,18 @@ def _blank_lines(text: str, gap: Span) -> int | None:
 
 def _ends_as_before(desk: Desk, start: int) -> bool:
     former = desk.model.text
-    return not desk.is_new and desk.sheet.text[start:] == former[len(former.rstrip()) :]
+    return not desk.is_new and desk.galley.text[start:] == former[len(former.rstrip()) :]
 
 
 def _wanted(desk: Desk, gap: Span, present: int) -> int:
-    sides = _sides(desk.sheet, gap)
+    sides = _sides(desk.galley, gap)
     if sides is None or _is_as_before(desk, gap, sides):
         return present
     above, below = sides
     was_below, was_above = _formerly(desk, gap[0] - 1, 1), _formerly(desk, gap[1], 0)
     if _Side.EDGE in sides:
         return min(present, was_below or 0) if below is _Side.DEFINITION else 0
-    is_at_top = not desk.sheet.indent_at(gap[1])
+    is_at_top = not desk.galley.indent_at(gap[1])
     around_definitions = _around_definitions(desk) if is_at_top else 1
     if above is _Side.IMPORT and below is not _Side.IMPORT:
         told = desk.sorters[0][1].lines_after if is_at_top else None
@@ -100,36 +100,36 @@ def _is_as_before(desk: Desk, gap: Span, sides: tuple[_Side, _Side]) -> bool:
         return False
     former = _gap_at(origin.document.text, origin.start)
     is_whole = former[1] - former[0] == gap[1] - gap[0]
-    return is_whole and _sides(desk.sheet_of(origin.document), former) == sides
+    return is_whole and _sides(desk.galley_of(origin.document), former) == sides
 
 
-def _sides(sheet: Sheet, gap: Span) -> tuple[_Side, _Side] | None:
+def _sides(galley: Galley, gap: Span) -> tuple[_Side, _Side] | None:
     """None unless it lies between the statements of a block."""
-    starting = [each for each in sheet.around(gap[1]) if each.start_byte == gap[1] and each.parent]
-    below = next((each for each in reversed(starting) if each.parent and "block" in sheet.marks(each.parent)), None)
-    if below is None or not sheet.tree.is_whole_around(gap[1]):
+    starting = [each for each in galley.around(gap[1]) if each.start_byte == gap[1] and each.parent]
+    below = next((each for each in reversed(starting) if each.parent and "block" in galley.marks(each.parent)), None)
+    if below is None or not galley.tree.is_whole_around(gap[1]):
         return None
     above = below.prev_sibling
-    while above and not sheet.of(above).strip():
+    while above and not galley.of(above).strip():
         above = above.prev_sibling
-    if above and sheet.is_aside(above) and sheet.before(above.start_byte).strip():
+    if above and galley.is_aside(above) and galley.before(above.start_byte).strip():
         above = above.prev_sibling
-    while sheet.is_aside(below) and (following := below.next_named_sibling):
-        if sheet.text.count("\n", sheet.end_of(below), following.start_byte) > 1:
+    while galley.is_aside(below) and (following := below.next_named_sibling):
+        if galley.text.count("\n", galley.end_of(below), following.start_byte) > 1:
             break
         below = following
-    if above and not sheet.is_aside(above):
-        ending = (each for each in sheet.around(sheet.end_of(above) - 1) if each.start_byte >= above.start_byte)
-        above = next((each for each in ending if "definition" in sheet.marks(each)), above)
-    return _side_of(sheet, above), _side_of(sheet, below)
+    if above and not galley.is_aside(above):
+        ending = (each for each in galley.around(galley.end_of(above) - 1) if each.start_byte >= above.start_byte)
+        above = next((each for each in ending if "definition" in galley.marks(each)), above)
+    return _side_of(galley, above), _side_of(galley, below)
 
 
-def _side_of(sheet: Sheet, node: Node | None) -> _Side:
-    if node is None or sheet.of(node) in ("{", "}", "(", ")"):
+def _side_of(galley: Galley, node: Node | None) -> _Side:
+    if node is None or galley.of(node) in ("{", "}", "(", ")"):
         return _Side.EDGE
-    if sheet.is_aside(node):
+    if galley.is_aside(node):
         return _Side.COMMENT
-    marks = sheet.marks(node)
+    marks = galley.marks(node)
     if "import" in marks or "import.fixed" in marks:
         return _Side.IMPORT
     if "heading" in marks:

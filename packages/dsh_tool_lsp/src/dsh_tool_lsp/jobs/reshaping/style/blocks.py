@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
-from dsh_tool_lsp.code.languages.layout import Listed, Sortable, Sorter
+from dsh_tool_lsp.code.languages.layout import ListedName, Sortable, Sorter
 from dsh_tool_lsp.code.languages.values import Span
-from dsh_tool_lsp.jobs.reshaping.style.sheet import Sheet
+from dsh_tool_lsp.jobs.reshaping.style.galley import Galley
 
 _QUOTES = "'\"`"
 
@@ -27,68 +27,68 @@ class ImportLines(NamedTuple):
 ImportBlock = Sequence[ImportLines]
 
 
-def import_blocks(sheet: Sheet) -> list[ImportBlock]:
+def import_blocks(galley: Galley) -> list[ImportBlock]:
     """Any other statement ends a block, so nothing is sorted across an import that is there for its effect."""
     blocks: list[list[ImportLines]] = []
-    if sheet.marked("comment.unsorted"):
+    if galley.marked("comment.unsorted"):
         return []
-    for node in sheet.marked("import"):
-        span = lines_of(sheet, node)
-        if span is None or node.has_error or "import.fixed" in sheet.marks(node):
+    for node in galley.marked("import"):
+        span = lines_of(galley, node)
+        if span is None or node.has_error or "import.fixed" in galley.marks(node):
             continue
-        module = sheet.of(next(sheet.marked_in(node, "module"))).strip(_QUOTES)
+        module = galley.of(next(galley.marked_in(node, "module"))).strip(_QUOTES)
         statement = Sortable(
-            module, [listed_of(sheet, each) for each in sheet.marked_in(node, "listed")], sheet.of(node)
+            module, [listed_of(galley, each) for each in galley.marked_in(node, "listed")], galley.of(node)
         )
         last = blocks[-1][-1] if blocks else None
-        between = sheet.text[last.span[1] : span[0]] if last else ""
-        if last is None or between.strip() or _kind(sheet, last.node) != _kind(sheet, node):
+        between = galley.text[last.span[1] : span[0]] if last else ""
+        if last is None or between.strip() or _kind(galley, last.node) != _kind(galley, node):
             blocks.append([])
-        has_comment = span[0] < sheet.line_start(node.start_byte)
+        has_comment = span[0] < galley.line_start(node.start_byte)
         blocks[-1].append(ImportLines(node, span, statement, has_comment, not blocks[-1] or between.count("\n") > 1))
     return list(blocks)
 
 
-def _kind(sheet: Sheet, node: Node) -> tuple[Node | None, bool]:
-    return node.parent, "reexport" in sheet.marks(node)
+def _kind(galley: Galley, node: Node) -> tuple[Node | None, bool]:
+    return node.parent, "reexport" in galley.marks(node)
 
 
-def listed_of(sheet: Sheet, node: Node) -> Listed:
-    name, alias = (next(sheet.marked_in(node, mark), None) for mark in ("listed.name", "listed.alias"))
-    return Listed(sheet.of(name or node).strip(_QUOTES), sheet.of(alias) if alias else "", sheet.of(node))
+def listed_of(galley: Galley, node: Node) -> ListedName:
+    name, alias = (next(galley.marked_in(node, mark), None) for mark in ("listed.name", "listed.alias"))
+    return ListedName(galley.of(name or node).strip(_QUOTES), galley.of(alias) if alias else "", galley.of(node))
 
 
-def lines_of(sheet: Sheet, node: Node, separator: str = "") -> Span | None:
+def lines_of(galley: Galley, node: Node, separator: str = "") -> Span | None:
     """With the comments just above it, unless those head the file. None if other code shares its lines."""
-    start, end = sheet.line_start(node.start_byte), sheet.line_end(sheet.end_of(node))
-    rest = sheet.text[sheet.end_of(node) : end].strip()
-    if sheet.before(node.start_byte).strip() or not rest.startswith(separator):
+    start, end = galley.line_start(node.start_byte), galley.line_end(galley.end_of(node))
+    rest = galley.text[galley.end_of(node) : end].strip()
+    if galley.before(node.start_byte).strip() or not rest.startswith(separator):
         return None
     rest = rest.removeprefix(separator).lstrip()
-    if rest and not _is_comment_to_the_end(sheet, sheet.text.rindex(rest, start, end)):
+    if rest and not _is_comment_to_the_end(galley, galley.text.rindex(rest, start, end)):
         return None
     first, above = start, node.prev_sibling
-    while above and sheet.is_aside(above) and not sheet.before(above.start_byte).strip():
-        if sheet.text.count("\n", sheet.end_of(above), first) > 1:
+    while above and galley.is_aside(above) and not galley.before(above.start_byte).strip():
+        if galley.text.count("\n", galley.end_of(above), first) > 1:
             break
-        if "attachment" not in sheet.marks(above) and _heads_the_file(sheet, above):
+        if "attachment" not in galley.marks(above) and _heads_the_file(galley, above):
             break
-        first, above = sheet.line_start(above.start_byte), above.prev_sibling
+        first, above = galley.line_start(above.start_byte), above.prev_sibling
     return first, end
 
 
-def _is_comment_to_the_end(sheet: Sheet, offset: int) -> bool:
-    comment = next((each for each in sheet.around(offset) if "comment" in sheet.marks(each)), None)
-    if comment is None or sheet.end_of(comment) > sheet.line_end(offset):
+def _is_comment_to_the_end(galley: Galley, offset: int) -> bool:
+    comment = next((each for each in galley.around(offset) if "comment" in galley.marks(each)), None)
+    if comment is None or galley.end_of(comment) > galley.line_end(offset):
         return False
-    return not sheet.text[sheet.end_of(comment) : sheet.line_end(offset)].strip()
+    return not galley.text[galley.end_of(comment) : galley.line_end(offset)].strip()
 
 
-def _heads_the_file(sheet: Sheet, comment: Node) -> bool:
+def _heads_the_file(galley: Galley, comment: Node) -> bool:
     above: Node | None = comment
-    while above and "comment" in sheet.marks(above):
+    while above and "comment" in galley.marks(above):
         above = above.prev_sibling
-    return above is None and comment.parent == sheet.tree.root
+    return above is None and comment.parent == galley.tree.root
 
 
 def groups_in(block: ImportBlock) -> list[list[ImportLines]]:

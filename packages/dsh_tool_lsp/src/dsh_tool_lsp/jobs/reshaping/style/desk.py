@@ -6,22 +6,24 @@ from functools import cached_property
 
 from tree_sitter import Node
 
-from dsh_tool_lsp.code.languages.layout import Formatter, Sorter
+from dsh_tool_lsp.code.languages.layout import FormatterSettings, Sorter
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.lines import next_line
-from dsh_tool_lsp.jobs.reshaping.style.sheet import Sheet
+from dsh_tool_lsp.jobs.reshaping.style.galley import Galley
 from dsh_tool_lsp.states.manuscript import Excerpt, Manuscript
 
 
 class Desk:
-    """It holds until the file is next rewritten. `sheet_of` remembers its results."""
+    """It holds until the file is next rewritten. `galley_of` remembers its results."""
 
-    def __init__(self, files: Files, manuscript: Manuscript, path: str, sheet_of: Callable[[Document], Sheet]) -> None:
-        self._files, self._manuscript, self._path, self.sheet_of = files, manuscript, path, sheet_of
-        self.sheet = sheet_of(manuscript.document(path))
-        self.styling = self.sheet.document.language.layout
+    def __init__(
+        self, files: Files, manuscript: Manuscript, path: str, galley_of: Callable[[Document], Galley]
+    ) -> None:
+        self._files, self._manuscript, self._path, self.galley_of = files, manuscript, path, galley_of
+        self.galley = galley_of(manuscript.document(path))
+        self.styling = self.galley.document.language.layout
         self.seams = manuscript.seams(path)
         self.is_new = manuscript.is_new(path) or not files.document(path).text.strip()
         """An empty file has no habits of its own either."""
@@ -45,35 +47,35 @@ class Desk:
         """Each line that a seam touches, once."""
         done = 0
         for start, end in self.seams:
-            at = max(self.sheet.line_start(start), done)
-            while at <= end and at < len(self.sheet.text):
-                yield at, self.sheet.line_end(at)
-                at = done = next_line(self.sheet.text, at)
+            at = max(self.galley.line_start(start), done)
+            while at <= end and at < len(self.galley.text):
+                yield at, self.galley.line_end(at)
+                at = done = next_line(self.galley.text, at)
 
-    def former(self, node: Node) -> tuple[Sheet, Node] | None:
+    def former(self, node: Node) -> tuple[Galley, Node] | None:
         """The node of today's files that it has come from, known by its first or its last character."""
         for offset, side in ((node.start_byte, 0), (node.end_byte - 1, 1)):
             origin = self.origin(offset)
             if origin and origin.document.has_syntax:
-                sheet = self.sheet_of(origin.document)
-                now, then = _alike(self.sheet, offset, node, side), _alike(sheet, origin.start, node, side)
+                galley = self.galley_of(origin.document)
+                now, then = _alike(self.galley, offset, node, side), _alike(galley, origin.start, node, side)
                 if node in now and now.index(node) < len(then):
-                    return sheet, then[now.index(node)]
+                    return galley, then[now.index(node)]
         return None
 
     @cached_property
-    def model(self) -> Sheet:
+    def model(self) -> Galley:
         """The file of today whose habits it keeps: itself, or for a new one the file that gave it the most."""
         if not self.is_new:
-            return self.sheet_of(self._files.document(self._path))
-        edges = [0, *(edge for seam in self.seams for edge in seam), len(self.sheet.text)]
+            return self.galley_of(self._files.document(self._path))
+        edges = [0, *(edge for seam in self.seams for edge in seam), len(self.galley.text)]
         start, _ = max(zip(edges[::2], edges[1::2], strict=True), key=lambda kept: kept[1] - kept[0])
         origin = self.origin(start)
-        return self.sheet_of(origin.document) if origin and origin.document.has_syntax else self.sheet
+        return self.galley_of(origin.document) if origin and origin.document.has_syntax else self.galley
 
     @cached_property
-    def formatter(self) -> Formatter | None:
-        return self.styling.formatter(self.sheet.document.path, self._files.premises)
+    def formatter(self) -> FormatterSettings | None:
+        return self.styling.formatter(self.galley.document.path, self._files.premises)
 
     @cached_property
     def sorters(self) -> Sequence[tuple[Sorter, Sorter]]:
@@ -81,9 +83,9 @@ class Desk:
         manuscript, premises = self._manuscript, self._files.premises
         arriving = [*manuscript.moved.values(), *filter(manuscript.is_new, manuscript.paths)]
         today = self.styling.sorters(self.model.document.path, premises, ())
-        return list(zip(today, self.styling.sorters(self.sheet.document.path, premises, arriving), strict=False))
+        return list(zip(today, self.styling.sorters(self.galley.document.path, premises, arriving), strict=False))
 
 
-def _alike(sheet: Sheet, offset: int, like: Node, side: int) -> list[Node]:
+def _alike(galley: Galley, offset: int, like: Node, side: int) -> list[Node]:
     """The nodes of one type that begin or end with a character, as each call of `a.b().c()` begins with its `a`."""
-    return [each for each in sheet.around(offset) if each.type == like.type and each.byte_range[side] == offset + side]
+    return [each for each in galley.around(offset) if each.type == like.type and each.byte_range[side] == offset + side]

@@ -9,7 +9,7 @@ from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.tree import span_of
-from dsh_tool_lsp.jobs.reshaping.style.sheet import Sheet
+from dsh_tool_lsp.jobs.reshaping.style.galley import Galley
 
 
 class Build(Enum):
@@ -44,8 +44,8 @@ _OPAQUE = frozenset({"block", "text", "verbatim"})
 
 
 class Grouper:
-    def __init__(self, sheet: Sheet) -> None:
-        self._sheet = sheet
+    def __init__(self, galley: Galley) -> None:
+        self._galley = galley
 
     def strand(self, node: Node) -> Strand:
         return self._strand([node], is_bracketed=False)
@@ -62,7 +62,7 @@ class Grouper:
 
     def _groups(self, node: Node, is_bracketed: bool) -> Iterator[Group]:
         """The outermost of a node."""
-        marks, before = self._sheet.marks(node), node.prev_sibling
+        marks, before = self._galley.marks(node), node.prev_sibling
         if "value" in marks and self._follows_space(node) and (wrap := self._wrap(node)):
             yield wrap
         elif "dropping" in marks and before and not self._has_comment([before]):
@@ -72,7 +72,7 @@ class Grouper:
             yield from self._inside(node, is_bracketed)
 
     def _inside(self, node: Node, is_bracketed: bool) -> Iterator[Group]:
-        marks, children = self._sheet.marks(node), node.children
+        marks, children = self._galley.marks(node), node.children
         if not children or not _OPAQUE.isdisjoint(marks):
             return
         if "list" in marks and (group := self._list(children, marks)):
@@ -82,7 +82,7 @@ class Grouper:
             yield chain
             return
         for index, child in enumerate(children):
-            if "list.rest" in (own := self._sheet.marks(child)):
+            if "list.rest" in (own := self._galley.marks(child)):
                 rest = self._list(children[index + ("optional" in own) :], own)
                 if rest:
                     yield rest
@@ -90,10 +90,10 @@ class Grouper:
             yield from self._groups(child, is_bracketed or "list" in marks)
 
     def _wrap(self, node: Node) -> Group | None:
-        marks, children = self._sheet.marks(node), node.children
+        marks, children = self._galley.marks(node), node.children
         if "wrappable" in marks:
             return Group(Build.WRAP, marks, span_of(node), [self._strand([node], is_bracketed=True, is_open=True)])
-        if "parentheses" in marks and len(children) == 3 and "wrappable" in self._sheet.marks(children[1]):
+        if "parentheses" in marks and len(children) == 3 and "wrappable" in self._galley.marks(children[1]):
             value = self._strand(children[1:2], is_bracketed=True)
             return Group(Build.WRAP, marks, span_of(node), [value], span_of(children[0]), span_of(children[2]))
         return None
@@ -103,57 +103,57 @@ class Grouper:
         if not nodes or self._has_comment(nodes) or ("optional" in marks and not self._follows_space(nodes[0])):
             return None
         span, opening, closing = (nodes[0].start_byte, nodes[-1].end_byte), None, None
-        if nodes[0].child_count == 0 and _CLOSING.get(self._sheet.of(nodes[0])) == self._sheet.of(nodes[-1]):
+        if nodes[0].child_count == 0 and _CLOSING.get(self._galley.of(nodes[0])) == self._galley.of(nodes[-1]):
             opening, closing, nodes = span_of(nodes[0]), span_of(nodes[-1]), nodes[1:-1]
         elif "optional" not in marks:
             return None
         comma = span_of(nodes[-1]) if nodes and self._is_comma(nodes[-1]) else None
         runs = self._runs(nodes[:-1] if comma else nodes)
-        gaps = (self._sheet.text[one[-1].end_byte : other[0].start_byte] for one, other in pairwise(runs))
+        gaps = (self._galley.text[one[-1].end_byte : other[0].start_byte] for one, other in pairwise(runs))
         if any(self._is_comma(run[0]) for run in runs) or any(gap.count("\n") > 1 for gap in gaps):
             return None
         if comma and (not runs or self._is_comma(runs[-1][-1])):
             return None
-        firsts = [self._sheet.marks(run[0]) for run in runs]
+        firsts = [self._galley.marks(run[0]) for run in runs]
         hugged = next((at for at, each in enumerate(firsts) if "hugged" in each and "unhugged" not in each), None)
         return Group(Build.LIST, marks, span, self._items(runs), opening, closing, comma, hugged)
 
     def _chain(self, node: Node) -> Group | None:
         """Of operators, or of calls that each take the result of the one before."""
-        marks = self._sheet.marks(node)
+        marks = self._galley.marks(node)
         if "chain" not in marks and "fluent" not in marks:
             return None
         links = self._links(node)
         runs = self._runs(links)
         if self._has_comment(links) or ("fluent" in marks and len(runs) < _FEWEST_CALLS):
             return None
-        lists = [each for each in links[1:] if "list" in self._sheet.marks(each)]
+        lists = [each for each in links[1:] if "list" in self._galley.marks(each)]
         if "fluent" in marks and len(lists) >= _FEWEST_CALLS and any(self._is_intricate(each) for each in lists):
             marks = {*marks, "broken"}
         return Group(Build.CHAIN, marks, span_of(node), self._items(runs))
 
     def _is_intricate(self, node: Node) -> bool:
-        return next(self._sheet.marked_in(node, "intricate"), None) is not None
+        return next(self._galley.marked_in(node, "intricate"), None) is not None
 
     def _links(self, node: Node) -> list[Node]:
         """`a + b + c` is one chain, though its first sum is a node of its own."""
         first, *others = node.children
-        if "link" in self._sheet.marks(node):
-            goes_on = "link" in self._sheet.marks(first)
+        if "link" in self._galley.marks(node):
+            goes_on = "link" in self._galley.marks(first)
         else:
             goes_on = first.type == node.type and self._operator(first) == self._operator(node)
         return [*self._links(first), *others] if goes_on else node.children
 
     def _operator(self, node: Node) -> str:
-        return next((self._sheet.of(each) for each in node.children if not each.is_named), "")
+        return next((self._galley.of(each) for each in node.children if not each.is_named), "")
 
     def _runs(self, nodes: Sequence[Node]) -> list[list[Node]]:
         """Parted wherever a line may end."""
         runs: list[list[Node]] = []
         for node in nodes:
             last = runs[-1][-1] if runs else None
-            ends_a_run = last is None or self._is_comma(last) or "break.after" in self._sheet.marks(last)
-            marks = self._sheet.marks(node)
+            ends_a_run = last is None or self._is_comma(last) or "break.after" in self._galley.marks(last)
+            marks = self._galley.marks(node)
             if ends_a_run or "break.before" in marks or ("break.first" in marks and len(runs) == 1):
                 runs.append([])
             runs[-1].append(node)
@@ -164,10 +164,10 @@ class Grouper:
 
     def _follows_space(self, node: Node) -> bool:
         """If not, its parentheses part it from a keyword."""
-        return self._sheet.text[node.start_byte - 1].isspace()
+        return self._galley.text[node.start_byte - 1].isspace()
 
     def _is_comma(self, node: Node) -> bool:
-        return node.end_byte - node.start_byte == 1 and self._sheet.of(node) == ","
+        return node.end_byte - node.start_byte == 1 and self._galley.of(node) == ","
 
     def _has_comment(self, nodes: Sequence[Node]) -> bool:
-        return any(each.is_extra or "comment" in self._sheet.marks(each) for each in nodes)
+        return any(each.is_extra or "comment" in self._galley.marks(each) for each in nodes)

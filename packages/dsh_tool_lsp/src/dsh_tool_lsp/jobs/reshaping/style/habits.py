@@ -29,7 +29,7 @@ class Habit(NamedTuple):
 
 def sorted_blocks(desk: Desk) -> Iterator[tuple[ImportBlock, Habit]]:
     """The blocks that the patch has altered, and that were in order."""
-    altered = [block for block in import_blocks(desk.sheet) if any(is_loose(desk, each) for each in block)]
+    altered = [block for block in import_blocks(desk.galley) if any(is_loose(desk, each) for each in block)]
     former = import_blocks(desk.model) if altered else []
     for block in altered:
         if habit := _habit_of(desk, _forerunners(desk, block, former) or former):
@@ -40,7 +40,7 @@ def is_loose(desk: Desk, lines: ImportLines) -> bool:
     """Whether it is new to the file, or rewritten."""
     origin = desk.origin(lines.node.start_byte)
     is_foreign = desk.is_new or origin is None or origin.path != desk.model.document.path
-    return is_foreign or desk.is_altered(lines.node.start_byte, desk.sheet.end_of(lines.node))
+    return is_foreign or desk.is_altered(lines.node.start_byte, desk.galley.end_of(lines.node))
 
 
 def _forerunners(desk: Desk, block: ImportBlock, former: Sequence[ImportBlock]) -> list[ImportBlock]:

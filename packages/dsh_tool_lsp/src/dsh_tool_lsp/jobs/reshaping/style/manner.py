@@ -24,25 +24,25 @@ def _commonest(found: Iterable[str]) -> str | None:
 
 
 def _quotes(desk: Desk) -> Iterator[Rewrite]:
-    sheet, model = desk.sheet, desk.model
-    for node in (each for each in sheet.marked("quoted") if _is_foreign(desk, each.start_byte)):
+    galley, model = desk.galley, desk.model
+    for node in (each for each in galley.marked("quoted") if _is_foreign(desk, each.start_byte)):
         openings = (model.text[each.start_byte] for each in model.marked("quoted") or model.marked("text"))
         quote = _commonest(each for each in openings if each in _QUOTES) or (desk.formatter and desk.formatter.quote)
-        written = sheet.of(node)
+        written = galley.of(node)
         if quote and written[0] in _QUOTES and written[0] != quote and set(written[1:-1]).isdisjoint("'\"\\"):
             yield Rewrite(node.start_byte, node.start_byte + 1, [quote])
             yield Rewrite(node.end_byte - 1, node.end_byte, [quote])
 
 
 def _semicolons(desk: Desk) -> Iterator[Rewrite]:
-    sheet, model = desk.sheet, desk.model
-    for node in sheet.marked("terminated"):
+    galley, model = desk.galley, desk.model
+    for node in galley.marked("terminated"):
         end = node.end_byte
         is_new = _is_foreign(desk, node.start_byte) and _is_foreign(desk, end - 1)
-        if not is_new or sheet.text[end : sheet.line_end(end)].strip():
+        if not is_new or galley.text[end : galley.line_end(end)].strip():
             continue
         endings = (model.of(each)[-1] for each in model.marked("terminated") or model.marked("habitual"))
         ending = _commonest(";" if each == ";" else "" for each in endings)
         wanted = desk.formatter and desk.formatter.semicolons if ending is None else bool(ending)
-        if wanted is not None and wanted != sheet.of(node).endswith(";"):
+        if wanted is not None and wanted != galley.of(node).endswith(";"):
             yield Rewrite(end, end, [";"]) if wanted else Rewrite(end - 1, end)

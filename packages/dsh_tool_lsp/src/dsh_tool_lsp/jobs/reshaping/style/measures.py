@@ -4,15 +4,15 @@ import math
 from functools import cached_property
 from unicodedata import combining, east_asian_width
 
-from dsh_tool_lsp.code.languages.layout import Formatter
+from dsh_tool_lsp.code.languages.layout import FormatterSettings
 from dsh_tool_lsp.code.languages.values import Span
+from dsh_tool_lsp.jobs.reshaping.style.galley import Galley
 from dsh_tool_lsp.jobs.reshaping.style.groups import Build, Group, Strand
-from dsh_tool_lsp.jobs.reshaping.style.sheet import Sheet
 
 
 class Ruler:
-    def __init__(self, sheet: Sheet, formatter: Formatter) -> None:
-        self.sheet, self.formatter = sheet, formatter
+    def __init__(self, galley: Galley, formatter: FormatterSettings) -> None:
+        self.galley, self.formatter = galley, formatter
         self._widths: dict[tuple[Build, Span], float] = {}
 
     def columns(self, text: str) -> int:
@@ -26,7 +26,7 @@ class Ruler:
         return sum(self._of_group(each) if isinstance(each, Group) else self._of_text(each) for each in strand)
 
     def _of_text(self, span: Span) -> float:
-        text = self.sheet.text[slice(*span)]
+        text = self.galley.text[slice(*span)]
         return math.inf if "\n" in text else self.columns(text)
 
     def _of_group(self, group: Group) -> float:
@@ -58,7 +58,7 @@ class Ruler:
         if group.build is not Build.LIST or not group.items:
             return group.build is Build.CHAIN and "broken" in group.marks
         if "stays.open" in group.marks and group.opening:
-            return not self.sheet.text[group.opening[1] : self.sheet.line_end(group.opening[1])].strip()
+            return not self.galley.text[group.opening[1] : self.galley.line_end(group.opening[1])].strip()
         return "broken" in group.marks or bool(self.formatter.comma_breaks and group.comma and not needs_comma(group))
 
     def head(self, strand: Strand, rest: float, *, is_hugged: bool = False) -> float:
@@ -94,13 +94,13 @@ class Ruler:
 
     def to_line_end(self, start: int) -> int:
         """Some comments do not count."""
-        end = self.sheet.line_end(start)
+        end = self.galley.line_end(start)
         comment = self._weightless.get(end, end)
-        return self.columns(self.sheet.text[start : comment if comment >= start else end].rstrip())
+        return self.columns(self.galley.text[start : comment if comment >= start else end].rstrip())
 
     @cached_property
     def _weightless(self) -> dict[int, int]:
-        return {self.sheet.end_of(each): each.start_byte for each in self.sheet.marked("comment.weightless")}
+        return {self.galley.end_of(each): each.start_byte for each in self.galley.marked("comment.weightless")}
 
 
 def needs_comma(group: Group) -> bool:

@@ -11,31 +11,31 @@ from dsh_tool_lsp.code.source.lines import next_line
 from dsh_tool_lsp.code.source.tree import span_of
 from dsh_tool_lsp.jobs.reshaping.style.blocks import ImportLines, companies_of, lines_of, listed_of
 from dsh_tool_lsp.jobs.reshaping.style.desk import Desk
+from dsh_tool_lsp.jobs.reshaping.style.galley import Galley
 from dsh_tool_lsp.jobs.reshaping.style.habits import is_loose, sorted_blocks
-from dsh_tool_lsp.jobs.reshaping.style.sheet import Sheet
 from dsh_tool_lsp.states.manuscript import Excerpt, Rewrite
 
 
 def split_imports(desk: Desk) -> Iterator[Rewrite]:
     """A statement for each company of names, where one has come to hold several."""
-    sheet = desk.sheet
+    galley = desk.galley
     for block, habit in sorted_blocks(desk):
         for lines in block if habit.has_companies else ():
             companies: dict[object, list[Node]] = {}
-            for node in sheet.marked_in(lines.node, "listed"):
-                companies.setdefault(habit.sorter.company(lines.statement, listed_of(sheet, node)), []).append(node)
-            if len(companies) > 1 and is_loose(desk, lines) and not any(sheet.marked_in(lines.node, "comment")):
+            for node in galley.marked_in(lines.node, "listed"):
+                companies.setdefault(habit.sorter.company(lines.statement, listed_of(galley, node)), []).append(node)
+            if len(companies) > 1 and is_loose(desk, lines) and not any(galley.marked_in(lines.node, "comment")):
                 start, comment = lines.node.start_byte, desk.excerpt(lines.node.end_byte, lines.span[1])
-                head = desk.excerpt(start, next(sheet.marked_in(lines.node, "list.rest")).end_byte)
+                head = desk.excerpt(start, next(galley.marked_in(lines.node, "list.rest")).end_byte)
                 pieces: list[str | Excerpt] = []
                 for names in companies.values():
-                    pieces += [f"\n{sheet.indent_at(start)}", head, " ", *_after_commas(desk, names)[1:], comment]
+                    pieces += [f"\n{galley.indent_at(start)}", head, " ", *_after_commas(desk, names)[1:], comment]
                 yield Rewrite(start, lines.span[1], pieces[1:])
 
 
 def merge_imports(desk: Desk) -> Iterator[Rewrite]:
     """One statement for a company that has come to have several."""
-    sheet = desk.sheet
+    galley = desk.galley
     for block, habit in sorted_blocks(desk):
         hosts: dict[object, ImportLines] = {}
         held: dict[object, set[str]] = {}
@@ -44,18 +44,18 @@ def merge_imports(desk: Desk) -> Iterator[Rewrite]:
             if len(companies) != 1:
                 continue
             host, known = hosts.setdefault(companies[0], lines), held.setdefault(companies[0], set())
-            names = [each for each in sheet.marked_in(lines.node, "listed") if sheet.of(each) not in known]
-            if host is not lines and (lines.has_comment_above or _holds_comment(sheet, lines)):
+            names = [each for each in galley.marked_in(lines.node, "listed") if galley.of(each) not in known]
+            if host is not lines and (lines.has_comment_above or _holds_comment(galley, lines)):
                 continue
-            known.update(map(sheet.of, names))
+            known.update(map(galley.of, names))
             if host is not lines:
-                *_, last = sheet.marked_in(host.node, "listed")
+                *_, last = galley.marked_in(host.node, "listed")
                 yield Rewrite(last.end_byte, last.end_byte, _after_commas(desk, names))
-                yield Rewrite(lines.span[0], next_line(sheet.text, lines.span[1]))
+                yield Rewrite(lines.span[0], next_line(galley.text, lines.span[1]))
 
 
-def _holds_comment(sheet: Sheet, lines: ImportLines) -> bool:
-    return any(lines.node.start_byte < each.start_byte < lines.span[1] for each in sheet.marked("comment"))
+def _holds_comment(galley: Galley, lines: ImportLines) -> bool:
+    return any(lines.node.start_byte < each.start_byte < lines.span[1] for each in galley.marked("comment"))
 
 
 def _after_commas(desk: Desk, names: Sequence[Node]) -> list[str | Excerpt]:
@@ -64,17 +64,17 @@ def _after_commas(desk: Desk, names: Sequence[Node]) -> list[str | Excerpt]:
 
 def order_names(desk: Desk) -> Iterator[Rewrite]:
     """In each altered list that was in order. All the imports of a file speak for one of them."""
-    sheet = desk.sheet
-    for holder in [*sheet.marked("import"), *sheet.marked("exports")]:
-        names = list(sheet.marked_in(holder, "listed")) if desk.is_altered(*span_of(holder)) else []
+    galley = desk.galley
+    for holder in [*galley.marked("import"), *galley.marked("exports")]:
+        names = list(galley.marked_in(holder, "listed")) if desk.is_altered(*span_of(holder)) else []
         sorter = _order_kept(desk, holder) if len(names) > 1 and not holder.has_error else None
         if sorter is None:
             continue
-        has_comments = next(sheet.marked_in(holder, "comment"), None) is not None
-        spans = [lines_of(sheet, each, ",") if has_comments else span_of(each) for each in names]
-        ranks = [sorter.rank_of_name(listed_of(sheet, each)) for each in names]
+        has_comments = next(galley.marked_in(holder, "comment"), None) is not None
+        spans = [lines_of(galley, each, ",") if has_comments else span_of(each) for each in names]
+        ranks = [sorter.rank_of_name(listed_of(galley, each)) for each in names]
         slots = [each for each in spans if each]
-        if len(slots) == len(names) and not _has_gaps(sheet, holder):
+        if len(slots) == len(names) and not _has_gaps(galley, holder):
             ordered = [span for _, span in sorted(zip(ranks, slots, strict=True))]
             if ordered != slots:
                 yield _permuted(desk, slots, ordered)
@@ -87,14 +87,14 @@ def _permuted(desk: Desk, slots: Sequence[Span], ordered: Sequence[Span]) -> Rew
     return Rewrite(slots[0][0], slots[-1][1], pieces)
 
 
-def _has_gaps(sheet: Sheet, holder: Node) -> bool:
+def _has_gaps(galley: Galley, holder: Node) -> bool:
     """Blank lines show groups of the author's own."""
-    return any(not line.strip() for line in sheet.of(holder).splitlines())
+    return any(not line.strip() for line in galley.of(holder).splitlines())
 
 
 def _order_kept(desk: Desk, holder: Node) -> Sorter | None:
     former = desk.former(holder)
-    if "exports" in desk.sheet.marks(holder):
+    if "exports" in desk.galley.marks(holder):
         sorters = desk.styling.orders_of_exports()
     else:
         sorters = [after for _, after in desk.sorters]
@@ -106,6 +106,6 @@ def _order_kept(desk: Desk, holder: Node) -> Sorter | None:
     return next((each for each in sorters if _is_sorted(*former, each)), None)
 
 
-def _is_sorted(sheet: Sheet, holder: Node, sorter: Sorter) -> bool:
-    ranks = [sorter.rank_of_name(listed_of(sheet, each)) for each in sheet.marked_in(holder, "listed")]
+def _is_sorted(galley: Galley, holder: Node, sorter: Sorter) -> bool:
+    ranks = [sorter.rank_of_name(listed_of(galley, each)) for each in galley.marked_in(holder, "listed")]
     return ranks == sorted(ranks)

@@ -8,9 +8,9 @@ from dsh_tool_lsp.states.manuscript import Rewrite
 class Pen:
     def __init__(self, ruler: Ruler, start: int) -> None:
         self.rewrites: list[Rewrite] = []
-        self._ruler, self._sheet, self._formatter = ruler, ruler.sheet, ruler.formatter
+        self._ruler, self._galley, self._formatter = ruler, ruler.galley, ruler.formatter
         self._done, self._waiting = start, ""
-        self._column, self.indent = ruler.columns(self._sheet.before(start)), self._sheet.indent_at(start)
+        self._column, self.indent = ruler.columns(self._galley.before(start)), self._galley.indent_at(start)
         self.base = self.indent
         """From which further lines are indented. It is deeper than the line's own after the `?` of a choice."""
 
@@ -34,19 +34,19 @@ class Pen:
 
     def keep(self, span: Span, old: str = "", new: str = "") -> None:
         """What was put since the last such span replaces what lies between the two. `old` and `new` are indents."""
-        (start, end), text = span, self._sheet.text
+        (start, end), text = span, self._galley.text
         if text[self._done : start].replace("\r\n", "\n") != self._waiting:
             self.rewrites.append(Rewrite(self._done, start, [self._waiting]))
         self._done, self._waiting = end, ""
         if text.find("\n", start, end) < 0:
             self._column += self._ruler.columns(text[start:end])
             return
-        self._column = self._ruler.columns(self._sheet.before(end))
-        for line in self._sheet.lines_in(start, end):
-            self.indent = self._sheet.indent_at(line)
-            if old != new and self.indent.startswith(old) and text[line : self._sheet.line_end(line)].strip():
+        self._column = self._ruler.columns(self._galley.before(end))
+        for line in self._galley.lines_in(start, end):
+            self.indent = self._galley.indent_at(line)
+            if old != new and self.indent.startswith(old) and text[line : self._galley.line_end(line)].strip():
                 self.rewrites.append(Rewrite(line, line + len(old), [new]))
                 self.indent = new + self.indent[len(old) :]
-                if line == self._sheet.line_start(end):
+                if line == self._galley.line_start(end):
                     self._column += self._ruler.columns(new) - self._ruler.columns(old)
             self.base = self.indent

@@ -1,7 +1,7 @@
 """Deciding where the lines of some code end. Only white space, last commas and needless parentheses change."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from tree_sitter import Node
 
@@ -15,7 +15,7 @@ from dsh_tool_lsp.states.manuscript import Rewrite
 def typeset(ruler: Ruler, node: Node) -> list[Rewrite]:
     """What the formatter would change in a node, as far as its ways are known. Blocks in it are only indented."""
     pen = Pen(ruler, node.start_byte)
-    _Typesetter(ruler, pen).write(Grouper(ruler.sheet).strand(node), ruler.to_line_end(node.end_byte))
+    _Typesetter(ruler, pen).write(Grouper(ruler.galley).strand(node), ruler.to_line_end(node.end_byte))
     pen.keep((node.end_byte, node.end_byte))
     return pen.rewrites
 
@@ -29,7 +29,7 @@ class _Typesetter:
     def write(self, strand: Strand, rest: float) -> None:
         """Its further lines move as its first has. So the block of a statement, whose depth may matter, never does."""
         first = strand[0].span if isinstance(strand[0], Group) else strand[0]
-        indents = self._ruler.sheet.indent_at(first[0]), self._pen.indent
+        indents = self._ruler.galley.indent_at(first[0]), self._pen.indent
         is_flat = True
         for index, each in enumerate(strand):
             if not isinstance(each, Group):
@@ -170,22 +170,24 @@ class _Typesetter:
     def _wrap(self, group: Group, rest: float) -> None:
         """No parentheses are needed where brackets of the value's own can take the break."""
         [value] = group.items
-        *firsts, last = _operands(value)
-        pieces = [each for operand in (*firsts, last) for each in operand if not _is_list(each)]
-        has_own_lines = self._ruler.flat(pieces) == math.inf
-        if len(firsts) == 1:
-            while len(inner := _operands(last)) > 1 and "fluent" not in _marks_of(last[0]):
-                firsts, last = [*firsts, *inner[:-1]], inner[-1]
-            goes_bare = _absorbs(last[-1]) and self._pen.fits(self._spaced(firsts) + self._ruler.head(last, 0))
-        else:
-            goes_bare = not firsts and not self._is_better_wrapped(value, rest)
-        if has_own_lines and (group.opening or not firsts):
+        operands = _operands(value)
+        outside = [each for operand in operands for each in operand if not _is_list(each)]
+        if self._ruler.flat(outside) == math.inf and (group.opening or len(operands) == 1):
             self._pen.keep(group.span)
-        elif goes_bare and all(map(_is_plain, last)):
-            self._side_by_side([*firsts, ()])
-            self.write(last, rest)
+        elif len(operands) == 1 and all(map(_is_plain, value)) and not self._is_better_wrapped(value, rest):
+            self.write(value, rest)
+        elif len(operands) == 2 and self._can_go_bare(operands := [operands[0], *_last_operands(operands[1])]):
+            for index, operand in enumerate(operands):
+                following = [each for later in operands[index + 1 :] for each in later]
+                self._pen.put(" " if index else "")
+                self.write(operand, bool(following) + self._ruler.head(following, rest))
         else:
             self._open(group)
+
+    def _can_go_bare(self, operands: Sequence[Strand]) -> bool:
+        pieces = [each for operand in operands for each in operand]
+        is_plain = all(map(_is_plain, pieces)) and _absorbs(pieces[-1])
+        return is_plain and self._pen.fits(self._ruler.head(pieces, 0) + len(operands) - 1)
 
     def _is_better_wrapped(self, value: Strand, rest: float) -> bool:
         """Whether it fits on a line of its own, while its first bracket does not fit here."""
@@ -202,8 +204,10 @@ def _operands(value: Strand) -> Sequence[Strand]:
     return first.items if len(value) == 1 and isinstance(first, Group) and first.build is Build.CHAIN else [value]
 
 
-def _marks_of(piece: Span | Group) -> Collection[str]:
-    return piece.marks if isinstance(piece, Group) else ()
+def _last_operands(value: Strand) -> Sequence[Strand]:
+    """Those of `b in c`, in `a and b in c`."""
+    first = value[0]
+    return _operands(value) if isinstance(first, Group) and joint_of(first) else [value]
 
 
 def _is_list(piece: Span | Group) -> bool:

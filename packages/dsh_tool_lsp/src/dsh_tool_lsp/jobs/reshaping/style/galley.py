@@ -1,4 +1,4 @@
-"""What `layout.scm` says of the nodes of one text, and its lines."""
+"""A galley is one text with what `layout.scm` says of its nodes."""
 
 from bisect import bisect_right
 from collections import defaultdict
@@ -13,7 +13,7 @@ from dsh_tool_lsp.code.source.lines import indent_at, line_end, line_start
 from dsh_tool_lsp.code.source.tree import span_of
 
 
-class Sheet:
+class Galley:
     """A document that has syntax. Making one blocks."""
 
     def __init__(self, document: Document) -> None:
