@@ -26,3 +26,9 @@
 (module (expression_statement (augmented_assignment left: (identifier) @rebound)))
 (_ (expression_statement (assignment)) @documented . (expression_statement . (string) .) @documentation)
 ((call function: (_) @_patcher arguments: (_) @patching) (#match? @_patcher "(^|[.])(patch([.]\\w+)?|setattr)$"))
+(module (expression_statement [(call) (augmented_assignment) (assignment left: [(attribute) (subscript)])]) @effect)
+
+; Strings that a type checker reads, outside annotations.
+((call function: (_) @_maker arguments: (argument_list . (_) (_) @quoted.type)) (#match? @_maker "(^|[.])(TypeVar|NewType)$"))
+((subscript value: (_) @_generic) @quoted.type (#match? @_generic "(^|[.])([A-Z][a-z]\\w*|list|dict|tuple|set|type)$") (#not-match? @_generic "Literal$"))
+((assignment type: (_) @_alias right: (_) @quoted.type) (#match? @_alias "TypeAlias"))

@@ -49,3 +49,4 @@
 ((call_expression function: (member_expression property: (_) @_patcher) arguments: (_) @patching)
   (#any-of? @_patcher "spyOn" "stub" "spy"))
 (export_statement) @module.mark
+(program (expression_statement [(call_expression) (assignment_expression)]) @effect)

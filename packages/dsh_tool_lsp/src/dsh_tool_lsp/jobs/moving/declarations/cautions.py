@@ -9,9 +9,9 @@ from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.calls import is_in_a_loader
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.free_names import free_uses, names_in
+from dsh_tool_lsp.code.source.free_names import free_uses, is_in_a_function, names_in, top_declarations
 from dsh_tool_lsp.code.source.leads import decorators_of
-from dsh_tool_lsp.code.source.statements import marks_of
+from dsh_tool_lsp.code.source.statements import lies_in, marks_of
 from dsh_tool_lsp.code.source.tests import is_test
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason, Verdict
@@ -61,6 +61,9 @@ def warn_of_its_place(files: Files, remarks: Remarks, cargo: Cargo, destination:
     names = (each for each in names_in(home, cargo.spans) if is_like(language.statements.own_place, each))
     if places := [each for name in names for each in free_uses(home, name) if cargo.holds(each)]:
         remarks.warn(f"{places[0].name} will be that of the new file, at {files.some_lines(places)}")
+    if effect := _later_effect(cargo):
+        cause = f"it now runs after all of its old file, which changes {effect.name} at {files.some_lines([effect])}"
+        remarks.warn(f"as it is loaded, it rests on {effect.name}; {cause}")
     old, new = (relative(each, files.workspace) for each in (home.path, destination))
     for own in cargo.declarations:
         if is_test(own, home, old) and language.testing.is_test_file(old) and not language.testing.is_test_file(new):
@@ -69,3 +72,20 @@ def warn_of_its_place(files: Files, remarks: Remarks, cargo: Cargo, destination:
         if takers and not is_loaded and not is_test(own, home, old):
             cause = f"which runs only once {files.name_of(destination)} is loaded"
             remarks.warn(f"{own.name} is taken by the decorator {takers[0].name[:100]}, {cause}")
+
+
+def _later_effect(cargo: Cargo) -> Occurrence | None:
+    """A statement below it that changes what it needs at load, be that through other declarations of the file."""
+    home, marks = cargo.home, marks_of(cargo.home)
+    effects = [each for each in marks.spans("effect") if each[0] > cargo.spans[0][0]]
+    reached, waiting = set(cargo.names), list(cargo.spans) if effects else []
+    while waiting:
+        span = waiting.pop()
+        for name in names_in(home, [span]) - reached:
+            declared = top_declarations(home, name)
+            uses = (each for each in free_uses(home, name) if lies_in(each.span, span)) if declared else ()
+            if any(not (each.role.as_type or is_in_a_function(home, each.start)) for each in uses):
+                reached.add(name)
+                waiting += (each.extent for each in declared)
+    changed = (home.name_at(start) for start, _ in effects)
+    return next((each for each in changed if each and each.name in reached.difference(cargo.names)), None)

@@ -1,13 +1,14 @@
 """Imports that do not run as their file loads, and so close no cycle. All of it blocks."""
 
+import os
 from collections import defaultdict
 from collections.abc import Sequence
 
 from dsh_tool_lsp.code.languages.statements import Taken, Taking
-from dsh_tool_lsp.code.languages.values import Span
+from dsh_tool_lsp.code.languages.values import Sort, Span
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.free_names import is_in_a_function
+from dsh_tool_lsp.code.source.free_names import is_in_a_function, top_declarations, top_imports
 from dsh_tool_lsp.code.source.leads import decorators_of
 from dsh_tool_lsp.code.source.lines import begins_its_line
 from dsh_tool_lsp.code.source.statements import import_statements, marks_of
@@ -24,10 +25,10 @@ def import_late(manuscript: Manuscript, path: str, needs: Sequence[Requirement])
     may_be_lazy = is_lazy or manuscript.is_new(path)
     late = [each for each in needs if _can_wait(each, may_be_lazy=may_be_lazy)]
     for_types = [each for each in late if not all(is_in_a_function(use.document, use.start) for use in each.uses)]
-    for_types += (each for each in late if each not in for_types and all(use.role.as_type for use in each.uses))
+    for_types += (each for each in late if each not in for_types and all(map(_is_a_type, each.uses)))
     by_body = defaultdict[Span, dict[Taken, None]](dict)
     for need in late:
-        values = (manuscript.where(each) for each in need.uses if not each.role.as_type)
+        values = (manuscript.where(each) for each in need.uses if not _is_a_type(each))
         for now in filter(None, values):
             by_body[marks_of(document).around("function.body", now.start)[0]][need.taken] = None
     for body in sorted(by_body, reverse=True):
@@ -41,20 +42,30 @@ def import_late(manuscript: Manuscript, path: str, needs: Sequence[Requirement])
 def _can_wait(need: Requirement, *, may_be_lazy: bool) -> bool:
     def can_wait(use: Occurrence) -> bool:
         if bodies := marks_of(use.document).around("function.body", use.start):
-            return use.role.as_type or _has_lines_of_its_own(use.document, bodies[0])
-        return use.role.as_type and (bool(use.role.text) or may_be_lazy) and not _may_be_read(use)
+            return _is_a_type(use) or begins_its_line(use.document.text, bodies[0][0])
+        return _is_a_type(use) and (bool(use.role.text) or may_be_lazy) and not _may_be_read(use)
 
     return need.taken.how is not Taking.ALL and not need.taken.is_for_types and all(map(can_wait, need.uses))
 
 
-def _has_lines_of_its_own(document: Document, body: Span) -> bool:
-    return begins_its_line(document.text, body[0])
+def _is_a_type(use: Occurrence) -> bool:
+    """A string or a comment uses a name only as that."""
+    return use.role.as_type or bool(use.role.text)
 
 
 def _may_be_read(annotation: Occurrence) -> bool:
-    """A decorator or a base may evaluate the annotations of what it is given."""
+    """A library's decorator or a base may evaluate the annotations of what it is given."""
     document, is_plain = annotation.document, annotation.document.language.calling.is_plain_decorator
     around = list(ancestors(annotation.role.inside))
-    if any(not is_plain(each.name) for own in around for each in decorators_of(own, document)):
+    decorators = (each.name for own in around for each in decorators_of(own, document))
+    if any(not (is_plain(each) or _is_a_neighbour(document, each)) for each in decorators):
         return True
     return not any(each.parameters is not None for each in around) and any(each.bases for each in around)
+
+
+def _is_a_neighbour(document: Document, name: str) -> bool:
+    """Whether it is a function of the file, or is taken from one that the file names by its path."""
+    is_declared = any(each.sort is Sort.FUNCTION for each in top_declarations(document, name))
+    keys_of = document.language.modules.keys_of_import
+    keys = (key for _, item in top_imports(document, name) for key in keys_of(document.path, item.taken.module))
+    return is_declared or any(map(os.path.isabs, keys))

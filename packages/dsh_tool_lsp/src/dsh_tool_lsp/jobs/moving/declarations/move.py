@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 
 from dsh_lsp.kit.threads import in_thread
+from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.asking.remarks import Remarks, some_of
 from dsh_tool_lsp.code.index.index import Scope
 from dsh_tool_lsp.code.index.resolver import Link, Resolver
@@ -34,6 +35,7 @@ from dsh_tool_lsp.meaning.uses import whole_account
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite
 
+_MAX_NAMED = 10
 _LATE_IN_WORDS = {
     Late.OF_THE_OLD_FILE: "the moved code imports from its old file",
     Late.IN_THE_OLD_FILE: "the old file imports the moved code",
@@ -128,16 +130,25 @@ def _following(writing: Writing, paths: Sequence[Followers], late: Late) -> dict
 
 
 async def _without_a_cycle(inquiry: Inquiry, writing: Writing, paths: Sequence[Followers]) -> tuple[Late, Manuscript]:
-    """The first arrangement that loads. If none does, the plain one, for the proof to refuse."""
+    """The first arrangement that loads."""
 
     def written(late: Late, _: object) -> Manuscript:
         return writing.manuscript(late, _following(writing, paths, late))
 
-    for late in Late if writing.cargo.home.language.statements.imports_in_functions else ():
+    faults = []
+    for late in Late if writing.cargo.home.language.statements.imports_in_functions else [Late.NONE]:
         manuscript = await in_thread(partial(written, late))
-        if not (await how_it_loads(inquiry, manuscript.change())).fault:
+        faults.append((await how_it_loads(inquiry, manuscript.change())).fault)
+        if not faults[-1]:
             return late, manuscript
-    return Late.NONE, await in_thread(partial(written, Late.NONE))
+    raise invalid(f"the move would keep a module from loading: {faults[-1]}{_cure(writing)}")
+
+
+def _cure(writing: Writing) -> str:
+    left_behind = [each.name for each in writing.needs.imports if each.is_of_home]
+    return (
+        f"; it needs {some_of(left_behind, _MAX_NAMED)} of its old file, which can move with it" if left_behind else ""
+    )
 
 
 def _possible(
@@ -180,11 +191,10 @@ def _remark_on(remarks: Remarks, writing: Writing, manuscript: Manuscript, late:
     files, home = writing.files, writing.cargo.home
     is_loaded = bool(writing.taken_back()) and late is not Late.IN_THE_OLD_FILE
     warn_of_its_place(files, remarks, writing.cargo, writing.destination, is_loaded=is_loaded)
-    left_behind = [each.name for each in writing.needs.imports if each.is_of_home]
-    cure = f"; to be rid of that, move {some_of(left_behind)} too" if left_behind else ""
+    cure = _cure(writing)
     if late is not Late.NONE:
         remarks.note(f"so that no cycle closes at load, {_LATE_IN_WORDS[late]} only where it is used{cure}")
-    elif left_behind and is_loaded:
+    elif cure and is_loaded:
         remarks.note(f"the two files import each other, which works in either order of loading{cure}")
     if offered := writing.newly_offered():
         remarks.note(f"{files.name_of(home.path)} now exports {some_of(offered)}")

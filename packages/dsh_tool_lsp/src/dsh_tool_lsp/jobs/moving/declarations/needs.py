@@ -9,7 +9,7 @@ from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import binds, free_uses, marked, names_in, top_declarations, top_imports
-from dsh_tool_lsp.code.source.statements import ImportItem, import_statements
+from dsh_tool_lsp.code.source.statements import ImportItem, import_statements, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo, offered_as
 from dsh_tool_lsp.jobs.reshaping.dropping import uses_of
 
@@ -100,9 +100,11 @@ def taken_from(files: Files, document: Document, name: str, module: str) -> Take
     """The import of one of a file's own names, which must be offered under that name if it is under none."""
     declared = top_declarations(document, name)
     is_a_type = bool(declared) and all(each.kind in _ONLY_TYPES for each in declared)
-    is_for_types = is_a_type and document.language.statements.marks_type_imports(
+    is_marked = is_a_type and document.language.statements.marks_type_imports(
         document.path, document.text, files.premises
     )
+    is_guarded = bool(declared) and all(marks_of(document).around("guarded", each.offset) for each in declared)
+    is_for_types = is_marked or is_guarded
     offered = next(iter(offered_as(document, name)), name)
     if offered == "default":
         return Taken(module, alias=name, how=Taking.DEFAULT, is_for_types=is_for_types)
