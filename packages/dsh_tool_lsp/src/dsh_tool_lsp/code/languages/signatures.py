@@ -22,6 +22,8 @@ class Signatures:
     """A pattern for what continues a call on its next line, inside a macro or a comment."""
     has_doc_tests = False
     """Whether a call in a comment or a string may be one that a tool runs."""
+    runs_strings = False
+    """Whether a program may run code that it has put together in a string."""
     parameter_tag = r"[@\\]param(?:\[[a-z, ]+\])? +(?:\{.*\} +)?\[?NAME\b"
     """A pattern for how the documentation of the parameter NAME begins."""
     zone_signs = ("", "")

@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dsh_lsp import Location
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import References
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.invocations import invocation_from, invocation_of, invocations_marked
@@ -61,7 +61,9 @@ def _add_calls_of_own_class(files: Files, sites: Sites, classes: Sequence[Declar
     """Such as `cls(a, b)`. It blocks."""
     for made in classes:
         for call in invocations_marked(files.document(made.path), made.extent, "makes.own"):
-            sites.add_sure_call(call)
+            variable = call.place.local_declaration()
+            if variable is None or variable.sort is Sort.PARAMETER:
+                sites.add_sure_call(call)
 
 
 async def _add_by_its_own_name(inquiry: Inquiry, sites: Sites, own: Declaration) -> None:

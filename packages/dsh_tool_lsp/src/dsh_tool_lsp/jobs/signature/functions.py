@@ -54,12 +54,17 @@ async def functions_asked_about(job: Job) -> Functions:
         family = _without_overloads(family, await kinship.classes.named(own.name), language)
     if family.of_libraries:
         libraries = some_of(list(dict.fromkeys(each.qualified for each in family.of_libraries)))
-        if not language.inheritance.implicit_interfaces:
+        if not language.inheritance.implicit_interfaces or language.calling.is_implicit(own):
             cause = f"overrides or implements {libraries} of a library, which dictates its parameters"
             raise invalid(f"{own.qualified} {cause}")
         job.remarks.warn(f"it will no longer implement {libraries}, which code may ask for while it runs")
     twins = await in_thread(lambda _: _own_lists(files, family, language))
     return Functions(family, twins, [each for each in namesakes if each not in family.members])
+
+
+def types_fit_by_shape(language: Language) -> bool:
+    """Whether a method may serve an interface that its class does not name."""
+    return language.inheritance.implicit_interfaces or language.blind_spots.untyped_receivers
 
 
 async def _constructors_of(made: Declaration, kinship: Kinship, language: Language) -> list[Declaration]:
@@ -81,6 +86,8 @@ def _the_one_meant(files: Files, found: Sequence[Declaration], language: Languag
         raise invalid(
             f"the {own.kind} {own.qualified} has no list of parameters at {files.place(own)}; name a function"
         )
+    if len({each.identity for each in functions}) > 1:  # from a prototype, a server leads to its overrides too
+        functions = [each for each in functions if "prototype" in each.marks] or functions
     if language.names.overloads and not all(_are_alike(functions[0], each, language) for each in functions):
         places = files.some_lines(map(files.occurrence_of, functions))
         raise invalid(f"{functions[0].qualified} has overloads, at {places}; give the position of one")

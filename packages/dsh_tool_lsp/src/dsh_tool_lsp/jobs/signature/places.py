@@ -11,7 +11,7 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.account import Account
 from dsh_tool_lsp.meaning.account.evidence import LIKELY
-from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Reason, RuledOut
+from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Reason, RuledOut, Text
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.uses import whole_account
 
@@ -26,8 +26,10 @@ class NamedPlaces:
     """The possible ones whose receiver is written as at a sure use, or as the class."""
     expansions: set[Occurrence] = Factory(set)
     """The possible ones that are uses of a macro which makes the name."""
-    has_namesakes: bool = False
-    """Whether the name also means something else than a local."""
+    strings: set[Occurrence] = Factory(set)
+    """Those in strings that are not known to be code."""
+    of_others: set[Occurrence] = Factory(set)
+    """Where the name means something else than a local."""
 
     def take_in(self, files: Files, account: Account) -> None:
         """It blocks."""
@@ -36,12 +38,14 @@ class NamedPlaces:
         for place, verdict in (account.verdicts | account.by_other_names).items():
             if isinstance(verdict, Linked) or verdict == Possible(Reason.TWIN):
                 self.sure.add(place)
+            elif verdict in (Text("a string"), Possible(Reason.STRING)):
+                self.strings.add(place)
             elif isinstance(verdict, Possible):
                 self.possible.setdefault(place, verdict)
                 self.likely.update([place] if evidence.tier(place) == LIKELY else [])
             elif verdict in _OF_ANOTHER_SYMBOL:
                 declared = place.role.declaration
-                self.has_namesakes |= not (declared and declared.scope)
+                self.of_others.update([] if declared and declared.scope else [place])
         self._take_in_other_names(list(filter(None, map(files.name_at, account.unnamed))), account)
 
     def _take_in_other_names(self, places: Collection[Occurrence], account: Account) -> None:
@@ -79,6 +83,6 @@ async def leave_what_is_of_others(inquiry: Inquiry, named: NamedPlaces, overload
             if is_an_overload or files.are_foreign(answers.at(place)):
                 named.sure.discard(place)
                 named.possible.pop(place, None)
-                named.has_namesakes = True
+                named.of_others.add(place)
 
     await in_thread(leave)

@@ -7,7 +7,6 @@ from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import Arguments, invalid
 from dsh_tool_lsp.code.languages.values import Declaration, Span
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.code.source.signatures import ParameterList
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.offer import can_be_patched
@@ -17,6 +16,7 @@ from dsh_tool_lsp.jobs.signature.bodies import refuse_what_a_body_forbids
 from dsh_tool_lsp.jobs.signature.calls import NewCall, new_calls
 from dsh_tool_lsp.jobs.signature.cautions import warn_of_effects, warn_of_unseen_callers
 from dsh_tool_lsp.jobs.signature.choice import choice_among
+from dsh_tool_lsp.jobs.signature.claim import files_to_check, names_to_keep
 from dsh_tool_lsp.jobs.signature.constructions import sites_of_constructor
 from dsh_tool_lsp.jobs.signature.declaring import rewritten_declaration
 from dsh_tool_lsp.jobs.signature.functions import Functions, functions_asked_about
@@ -53,20 +53,13 @@ async def plan_signature(job: Job) -> Listing:
         what=f"{own.qualified} takes ({names})",
         manuscript=manuscript,
         places=len(choice.calls) + sum(not each.is_unchanged for each in refits),
-        names=[place for place in sites.calls if place not in sites.possible and not place.role.text],
-        also_checked=sorted(
-            {each.document for each in (*sites.calls, *sites.possible) if _is_code(files, each)},
-            key=lambda each: each.path,
-        ),
+        names=await in_thread(lambda _: names_to_keep(files, functions, sites)),
+        also_checked=await files_to_check(files, job.index, functions, sites),
         possible=choice.left,
         taken=choice.taken,
         can_take_possible=choice.can_take_more,
     )
     return await finish(job, reshaping)
-
-
-def _is_code(files: Files, place: Occurrence) -> bool:
-    return not place.role.text and can_be_patched(files, place)
 
 
 def _order_of(files: Files, functions: Functions, arguments: Arguments) -> list[Slot]:

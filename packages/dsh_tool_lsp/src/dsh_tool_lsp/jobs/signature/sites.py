@@ -19,7 +19,7 @@ from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
 _UNSEEN = (Reason.MACRO, Reason.INACTIVE, Reason.EMBEDDED, Reason.UNRESOLVED, Reason.TEMPLATE)
-_ONLY_WORDS = (Reason.STRING, Reason.KEY, Reason.LOOKUP, Reason.PRINTED, Reason.EMBEDDED, Reason.BUILT, Reason.BUNDLE)
+_ONLY_WORDS = (Reason.KEY, Reason.LOOKUP, Reason.PRINTED, Reason.EMBEDDED)
 
 
 @define
@@ -31,6 +31,8 @@ class Sites:
     possible: dict[Occurrence, Possible] = Factory(dict)
     inferred: set[Occurrence] = Factory(set)
     """The possible calls that can be of nothing else."""
+    of_overloads: set[Occurrence] = Factory(set)
+    """The uses that the new list might take away from an overload."""
 
     def add_lists(self, place: Occurrence) -> bool:
         """Whether a function is declared there. It blocks."""
@@ -55,6 +57,7 @@ async def sites_of_function(inquiry: Inquiry, functions: Functions) -> Sites:
         functions.own.is_member and files.language_of(functions.own).inheritance.implicit_interfaces
     ):
         await leave_what_is_of_others(inquiry, named, functions.overloads)
+    sites.of_overloads = named.of_others if functions.overloads else set()
     named.sure.update(map(files.occurrence_of, family.members))
     await in_thread(lambda _: sort_out(files, sites, named, family.members))
     return sites
@@ -78,6 +81,17 @@ def sort_out(files: Files, sites: Sites, named: NamedPlaces, symbols: Collection
                     sites.inferred.update([place] if _can_only_be_it(place, why, named, symbols) else [])
             elif _may_lead_to_a_call(place, why, named, own):
                 sites.possible[place] = why or Possible(Reason.PASSED)
+    if language.signatures.runs_strings:
+        written = (each for each in named.strings if _may_be_run(each, named, own))
+        sites.possible |= dict.fromkeys(written, Possible(Reason.EMBEDDED))
+
+
+def _may_be_run(place: Occurrence, named: NamedPlaces, own: Declaration) -> bool:
+    """A string that spells a call out may be code that the program makes. A message would write `total()`."""
+    if place.after(1) != "(" or place.after(2) == "()" or place.role.in_documentation or own.sort is Sort.TYPE:
+        return False
+    is_dotted = place.before(1) == "."
+    return is_dotted and not named.of_others if own.is_member else not (is_dotted and named.of_others)
 
 
 def _is_only_named(place: Occurrence, why: Possible | None, language: Language) -> bool:
@@ -100,23 +114,25 @@ def _may_lead_to_a_call(place: Occurrence, why: Possible | None, named: NamedPla
     if role.text == "a document" or not place.document.has_syntax:
         return place.before(1) == ":" and why == Possible(Reason.PATH)  # an entry point
     if why and why.reason is Reason.UNTYPED:  # it is likelier to be a field of something else
-        return not role.assigned and (place in named.likely or not named.has_namesakes)
+        return not role.assigned and (place in named.likely or not named.of_others)
     return True
 
 
 def _can_only_be_it(place: Occurrence, why: Possible, named: NamedPlaces, symbols: Collection[Declaration]) -> bool:
     """No other place of the name means anything else. A library may still have such a member.
 
-    So a member's name must have several parts, or its receiver be written as at a sure use. Where a receiver may be of
+    So a member's name must have several parts, or its receiver be like its class. Where a receiver may be of
     any type it takes both, unless the name is a private one.
     """
     own = next(iter(symbols))
     if why.reason in _UNSEEN and own.is_member and any(each.containers[-1:] == (place.receiver,) for each in symbols):
         return True
-    if why.reason is Reason.EMBEDDED and not (own.is_member and named.has_namesakes) and _documents(place, symbols):
+    if why.reason is Reason.EMBEDDED and not (own.is_member and named.of_others) and _documents(place, symbols):
         return True
-    is_distinct, is_likely = len(parts_of_names(own.name)) > 1, place in named.likely
-    if named.has_namesakes:
+    is_distinct = len(parts_of_names(own.name)) > 1
+    classes = {part.lower() for each in symbols for name in each.containers[-1:] for part in parts_of_names(name)[-1:]}
+    is_likely = place in named.likely or any(each.lower() in classes for each in parts_of_names(place.receiver)[-1:])
+    if named.of_others:
         return False
     if why.reason is Reason.UNTYPED:
         return own.is_member and (own.name.startswith("_") or (is_distinct and is_likely))

@@ -99,7 +99,9 @@ class _Writer:
         """With the margin of an item that begins a line, or else one that lines up with the first item."""
         for start, end in reversed(self._brackets.gaps[:-1]):
             if self._breaks((start, end)):
-                return "\n" + self._text[self._text.rindex("\n", start, end) + 1 : end]
+                before, _, margin = self._text[start:end].rpartition("\n")
+                continuation = " \\" if before.rstrip("\r").endswith("\\") else ""
+                return f"{continuation}\n{margin}"
         start = self._opening[1]
         indent = self._indent_at(start)
         return "\n" + indent.ljust(start - self._text.rfind("\n", 0, start) - 1)

@@ -21,6 +21,10 @@
 (call_expression
   function: (identifier) @_function
   (#match? @_function "^(len|cap|min|max|make|new|string|byte|rune|u?int(8|16|32|64|ptr)?|float(32|64))$")) @harmless
+(call_expression function: (parenthesized_expression (unary_expression operator: "*"))) @harmless
+(call_expression
+  function: (_) @_function
+  (#match? @_function "^(fmt\\.(Sprint\\w*|Errorf)|errors\\.New|(strings|strconv|unsafe|path|filepath)\\.\\w+)$")) @harmless
 (unary_expression operator: "&") @change
 (func_literal) @deferred
 [(selector_expression) (index_expression) (slice_expression) (unary_expression operator: "*")] @reading

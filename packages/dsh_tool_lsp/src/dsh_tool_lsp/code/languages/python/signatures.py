@@ -9,6 +9,7 @@ class PythonSignatures(Signatures):
     around_call = ("", "")
     margins = r"(?m)^[ \t]*\.\.\.(?= )"
     has_doc_tests = True
+    runs_strings = True
     parameter_tag = r":(?:param|arg|type) +(?:[^:]+ )?NAME:|NAME(?: \(.*\))?: |NAME : "
     zone_signs = ("/", "*")
     first_is_receiver = True

@@ -51,7 +51,10 @@
 (attribute object: (_) @inert attribute: (_) @_part (#match? @_part "^(__(doc|name|qualname|module)__|cache_\\w+)$"))
 (comparison_operator (_) @inert)
 (delete_statement (_) @inert)
-(call function: (identifier) @_function arguments: (argument_list (_) @inert) (#any-of? @_function "callable" "hasattr"))
+(call
+  function: (identifier) @_function
+  arguments: (argument_list [(_) @inert (string (string_content) @inert)])
+  (#any-of? @_function "callable" "hasattr"))
 (call
   function: (_) @_function
   arguments: (argument_list [(_) @inert (tuple (_) @inert)])

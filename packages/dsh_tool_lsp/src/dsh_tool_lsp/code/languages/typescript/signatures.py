@@ -6,6 +6,7 @@ from dsh_tool_lsp.code.languages.signatures import Signatures
 class ScriptSignatures(Signatures):
     around_parameter = ("function f(", ") {}")
     around_call = ("", ";")
+    runs_strings = True
     omitted = "undefined"
     defaults_run_at_calls = True
 
