@@ -99,8 +99,6 @@ class Tsserver:
 
     def apply(self, task: Task) -> tuple[Said, str]:
         old, new = self._root / task.path, self._root / task.to
-        if task.kind is Kind.FUNCTION:
-            new.write_text("export {};\n")  # it may fail an assertion if the file is no module yet
         self._ask("reloadProjects")
         self._ask("updateOpen", openFiles=[{"file": str(old)}])
         if task.kind is Kind.FILE:
@@ -137,7 +135,7 @@ class Tsserver:
 
 
 def _edit(file: Path, changes: list[Any]) -> None:
-    text = file.read_text()
+    text = file.read_text() if file.exists() else ""
     lines = text.split("\n")
 
     def index_of(at: dict[str, int]) -> int:

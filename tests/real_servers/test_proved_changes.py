@@ -2,6 +2,7 @@
 
 import json
 import re
+import venv
 
 import pytest
 
@@ -124,7 +125,7 @@ CHANGES = {
     "clangd": (
         {
             "cart.h": "int total(void);\n",
-            "cart.c": '#include "cart.h"\nint total(void) { return 1; }\n',
+            "cart.c": '#include "cart.h"\nint total(void) { return ONLY_IN_cart; }\n',
             "main.c": '#include "cart.h"\nint main(void) { return total(); }\n',
         },
         [
@@ -190,7 +191,7 @@ CHANGES = {
 async def test_a_change_is_proved_only_if_it_is_whole(project, server):
     files, changes = CHANGES[server]
     units = [
-        {"directory": str(project.root), "file": name, "command": f"cc -c {name}"}
+        {"directory": str(project.root), "file": name, "command": f"cc -DONLY_IN_{name[:-2]}=1 -c {name}"}
         for name in files
         if name.endswith(".c")
     ]
@@ -211,5 +212,19 @@ async def test_each_server_proves_its_own_files(project):
     async with project.mounted() as ask:
         right = await verdict_on(ask.lsp, Draft(replaced=[("a.py", "1", "2"), ("a.go", "1", "2")]))
         wrong = await verdict_on(ask.lsp, Draft(replaced=[("a.py", "1", "b"), ("a.go", "1", "b")]))
-    assert right.endswith("Proved: same meaning at 0 names, no new error in 2 files.")
+    assert right.endswith("Proved: no new error in 2 files.")
     assert re.search("a.go:3:9 would have a new error.* 1 more fault, at a.py:1", wrong)
+
+
+async def test_an_editable_install_hides_no_import_that_was_missed(project):
+    project.write(
+        {"src/cart.py": "import lib\nX = lib.X\n", "main.py": "import cart\n", ".gitignore": ".venv\n"}
+    ).commit()
+    venv.create(project / ".venv")
+    [packages] = (project / ".venv").glob("lib/*/site-packages")
+    (packages / "shop.pth").write_text(str(project / "src"))
+    (packages / "lib.py").write_text("X = 1\n")
+    missed = Draft({"src/cart.py": "src/bag.py"}, names=["X"])
+    async with project.mounted(servers.entry("ty")) as ask:
+        assert ". Proved: " in await verdict_on(ask.lsp, missed._replace(replaced=[("main.py", "cart", "bag")]))
+        assert "main.py:1:8 means the module src/cart.py, and would no longer" in await verdict_on(ask.lsp, missed)

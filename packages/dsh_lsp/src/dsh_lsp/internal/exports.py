@@ -1,6 +1,8 @@
 """An export is a commit's files in a folder of our cache. A server that works there must know what it stands for."""
 
 import json
+import os
+from collections.abc import Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +20,15 @@ class Export(NamedTuple):
     copy: str
     is_of_own_history: bool
     """Whether the commit leads to `HEAD`. Any other may be a stranger's, and does not share the project's trust."""
+    moved: Mapping[str, str] | None = None
+    """For the export of a change: where it has each file and folder that moves, by the working tree's paths."""
+
+    def destination(self, path: str) -> str:
+        """Where it has a file or a folder of the working tree. A folder of which something is left has not moved."""
+        copy = self.in_copy(path)
+        return (
+            self.in_copy(self.moved[path]) if self.moved and path in self.moved and not os.path.exists(copy) else copy
+        )
 
     def in_copy(self, path: str) -> str:
         return _moved(path, self.origin, self.copy)

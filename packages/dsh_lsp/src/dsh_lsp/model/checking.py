@@ -54,6 +54,12 @@ class Checked:
     warnings: Sequence[str] = ()
     notes: Sequence[str] = ()
 
+    @property
+    def has_stopped(self) -> bool:
+        """At an error, and so may not have come to others."""
+        problems = (each for result in self.files.values() for each in result.problems or ())
+        return self.stops_at_errors and any(each.severity == "error" for each in problems)
+
     def kind_of(self, problem: Problem) -> Sees:
         """For one of a second look."""
         kinds = {name: each.sees for each in self.rules_of_breaks for name in (each.name, each.former_name) if name}

@@ -82,7 +82,7 @@ async def offer(files: Files, remarks: Remarks, terms: Terms, offered: Offer) ->
 def _extent_of(change: Change, places: int) -> str:
     """It goes on from what the change is."""
     edited, moved, created = len(change.edited), len(change.moved), len(change.created)
-    extent = f" at {counted(places, 'place')} in {counted(edited, 'file')}" if edited else ""
+    extent = f" at {counted(places, 'place')} in {counted(edited, 'file')}" if edited else " with no edit"
     if moved:
         extent += f", and {counted(moved, 'file')} {'moves' if moved == 1 else 'move'}"
     if created:
@@ -91,7 +91,9 @@ def _extent_of(change: Change, places: int) -> str:
 
 
 def _proved(proof: Proof, possible: int) -> str:
-    found = f"same meaning at {counted(proof.kept, 'name')}, no new error in {counted(proof.checked, 'file')}"
+    found = f"no new error in {counted(proof.checked, 'file')}"
+    if proof.kept:
+        found = f"same meaning at {counted(proof.kept, 'name')}, {found}"
     if not proof.lacks:
         return f"Proved, but for {counted(possible, 'possible use')}: {found}." if possible else f"Proved: {found}."
     cause = proof.lacks.rstrip(".")

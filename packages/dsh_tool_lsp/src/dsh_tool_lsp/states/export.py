@@ -5,7 +5,7 @@ What git does not track, such as installed packages, is borrowed from the workin
 
 import errno
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
 from pathlib import Path
@@ -17,7 +17,7 @@ from dsh_lsp.internal.paths import is_link, link
 from dsh_lsp.internal.secrets import holds_secrets
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.states.earlier import Earlier
-from dsh_tool_lsp.states.layout import Committed, Layout, Linked, StandIn, Stored, Symlink, Written
+from dsh_tool_lsp.states.layout import Borrowed, Committed, Layout, StandIn, Stored, Symlink, Written
 from dsh_tool_lsp.states.room import Room
 from dsh_tool_lsp.states.texts import KeptTexts
 
@@ -39,16 +39,17 @@ def export_to(
     environments: Iterable[str],
     present: Collection[str],
     *,
-    replaces_others: bool = True,
+    moved: Mapping[str, str] | None = None,
 ) -> Export:
     """An export that is there already only has its borrowed links brought up to date.
 
     `present` are today's files, if there is no repository. It may raise `OSError` or `GitFailed`.
+    With `moved` it is of a change, and leaves the export of an earlier state for the next check of an edit.
     """
     is_own = state.snapshot is not None or state.repositories[0].commit.leads_to("HEAD")
-    export = Export(str(state.top), str(area.path / "tree" / (state.top.name or "top")), is_own)
+    export = Export(str(state.top), str(area.path / "tree" / (state.top.name or "top")), is_own, moved)
     if recorded_in(area.path) is None:
-        if replaces_others:
+        if moved is None:
             _remove_others(area.path, export)
         _write(export, state, layout, area.path)
     if recorded_in(area.path) != export:
@@ -99,7 +100,7 @@ def _write_the_rest(draft: Export, layout: Layout) -> None:
             Path(copy).write_bytes(text)
         elif isinstance(content, Written):
             Path(copy).write_bytes(content.content)
-        elif isinstance(content, Linked):
+        elif isinstance(content, Borrowed):
             _link(content.path, copy)
         elif isinstance(content, Symlink):
             os.symlink(content.target, copy)

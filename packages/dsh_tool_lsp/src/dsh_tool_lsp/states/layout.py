@@ -46,7 +46,7 @@ class Written(NamedTuple):
     content: bytes
 
 
-class Linked(NamedTuple):
+class Borrowed(NamedTuple):
     """A file of the working tree that a change would move here."""
 
     path: str
@@ -63,7 +63,7 @@ class StandIn(Enum):
     """For one that is gone, and whose content is not at hand."""
 
 
-Content = Committed | Stored | Written | Linked | Symlink | StandIn
+Content = Committed | Stored | Written | Borrowed | Symlink | StandIn
 
 
 class Layout(NamedTuple):

@@ -16,12 +16,12 @@ from dsh_tool_lsp.asking.terms import Terms
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.states.checked_files import CheckedFiles
-from dsh_tool_lsp.states.earlier import Earlier, earlier_state, present_files, take_snapshot
+from dsh_tool_lsp.states.earlier import Earlier, earlier_state, is_read_by_no_checker, present_files, take_snapshot
 from dsh_tool_lsp.states.export import export_to
-from dsh_tool_lsp.states.layout import Content, Layout, Linked, Symlink, Written, layout_of
+from dsh_tool_lsp.states.layout import Borrowed, Content, Layout, Symlink, Written, layout_of
 from dsh_tool_lsp.states.room import MAX_FILE_BYTES
 from dsh_tool_lsp.states.snapshot import Kept
-from dsh_tool_lsp.states.state import OnDisk, Version
+from dsh_tool_lsp.states.state import OnDisk, State, Version
 
 _LIFE = Life(600)
 """It is only left for a call that follows one whose time has run out."""
@@ -34,19 +34,32 @@ class Rehearsal(NamedTuple):
 
 
 async def rehearsal_of(
-    files: Files, index: Index, terms: Terms, budget: Budget, versions: Mapping[str, Version], held: ExitStack
+    files: Files, index: Index, terms: Terms, budget: Budget, state: State, held: ExitStack
 ) -> Rehearsal:
-    """With other versions of some files. It lasts until `held` is closed, and may raise `OSError` or `GitFailed`."""
-    snapshot = await take_snapshot(files, index, budget)
+    """It lasts until `held` is closed, and may raise `OSError` or `GitFailed`."""
+    snapshot, versions = await take_snapshot(files, index, budget), state.versions
     today = await earlier_state(files, snapshot, terms)
     without = today._replace(snapshot=snapshot._replace(files=snapshot.files | dict.fromkeys(versions, Kept())))
     environments = await (await files.feed()).environments()
     present = () if today.repositories else await present_files(files)
     layout = await in_thread(lambda _: _layout_with(files, without, versions))
     area = held.enter_context(closing(Area(PURPOSE, f"{today.top} rehearsal {layout.identity}", _LIFE)))
-    # The export of an earlier state stays, as the next check of an edit needs it.
-    export = await in_thread(lambda _: export_to(area, without, layout, environments, present, replaces_others=False))
+    moved = await in_thread(lambda _: _moves_in(files, state))
+    export = await in_thread(lambda _: export_to(area, without, layout, environments, present, moved=moved))
     return Rehearsal(export, area.path)
+
+
+def _moves_in(files: Files, state: State) -> dict[str, str]:
+    """A build's settings name folders, so those count only if the change edits some file that may hold settings."""
+    moves = {old: new for new, old in state.moved.items()}
+    written = (path for path, version in state.versions.items() if isinstance(version, str))
+    if all(files.is_code(path) or is_read_by_no_checker(path) for path in written):
+        return moves
+    for old, new in list(moves.items()):
+        while old != new and os.path.basename(old) == os.path.basename(new):
+            old, new = os.path.dirname(old), os.path.dirname(new)
+            moves.setdefault(old, new)
+    return moves
 
 
 def _layout_with(files: Files, without: Earlier, versions: Mapping[str, Version]) -> Layout:
@@ -64,4 +77,4 @@ def _content_of(path: str, checked: CheckedFiles) -> Content:
         return Symlink(os.readlink(path))
     if checked.may_be_read(path) and not holds_secrets(path):
         return Written(read_bytes(path, MAX_FILE_BYTES))
-    return Linked(path)
+    return Borrowed(path)

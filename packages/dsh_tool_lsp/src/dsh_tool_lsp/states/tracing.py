@@ -8,7 +8,7 @@ from dsh_tool_lsp.states.change import Carried, Change
 from dsh_tool_lsp.states.offsets import Offsets
 
 
-class Spot(NamedTuple):
+class FileOffset(NamedTuple):
     """An offset of a file, which is known by today's path unless it is new."""
 
     path: str
@@ -33,26 +33,26 @@ class Tracing:
         own = set() if path in self._created else {path}
         return own.union(each.old_path for each in self._arriving.get(path, ()))
 
-    def destinations(self, path: str, start: int, end: int) -> list[Spot]:
+    def destinations(self, path: str, start: int, end: int) -> list[FileOffset]:
         """Each place at which a piece of today's file will stand whole. There is none if it is rewritten or cut."""
         holding = (each for each in self._leaving.get(path, ()) if each.old_start <= start)
         whole = (each for each in holding if end <= each.old_start + each.length)
-        spots = [Spot(each.new_path, each.new_start + start - each.old_start) for each in whole]
+        spots = [FileOffset(each.new_path, each.new_start + start - each.old_start) for each in whole]
         offsets = self.offsets_of(path)
-        return spots if offsets.touches(start, end) else [Spot(path, offsets.forward(start)), *spots]
+        return spots if offsets.touches(start, end) else [FileOffset(path, offsets.forward(start)), *spots]
 
-    def origin(self, path: str, offset: int) -> Spot | None:
+    def origin(self, path: str, offset: int) -> FileOffset | None:
         """Of one character of a changed file. None if it is new."""
         if (carried := self._last_carried(path, offset)) and offset < carried.new_start + carried.length:
-            return Spot(carried.old_path, carried.old_start + offset - carried.new_start)
+            return FileOffset(carried.old_path, carried.old_start + offset - carried.new_start)
         offsets = self.offsets_of(path)
-        return None if path in self._created or offsets.is_written(offset) else Spot(path, offsets.back(offset))
+        return None if path in self._created or offsets.is_written(offset) else FileOffset(path, offsets.back(offset))
 
-    def nearest_origin(self, path: str, offset: int) -> Spot | None:
+    def nearest_origin(self, path: str, offset: int) -> FileOffset | None:
         """For new text, the place of today's at which it is put in. None in a new file."""
         if spot := self.origin(path, offset):
             return spot
-        return None if path in self._created else Spot(path, self.offsets_of(path).back(offset))
+        return None if path in self._created else FileOffset(path, self.offsets_of(path).back(offset))
 
     def is_in_place(self, path: str, start: int, end: int) -> bool:
         """Whether a piece of a changed file is today's, untouched and where it was."""

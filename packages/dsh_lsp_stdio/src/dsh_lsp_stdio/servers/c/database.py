@@ -5,6 +5,7 @@ import glob
 import json
 import os
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -18,6 +19,7 @@ from dsh_lsp.kit.files import peek, replace_text
 from dsh_lsp.kit.workspace import is_inside
 
 _MAX_DATABASE_BYTES = 1 << 30
+_INCLUDE_FLAGS = ("-I", "-isystem", "-iquote", "-idirafter")
 _FORCED = re.compile(r"""(?:-include(?:-pch)?|-imacros|/FI)(?:[\s"',=]|-Xclang)*(?:[^\s"',]*[/\\])?([^\s"',/\\\]]+)""")
 
 
@@ -69,6 +71,7 @@ def _from_flags(source: str, database: str | None) -> dict[str, Any] | None:
 
 def _turned(entry: dict[str, Any], export: Export) -> dict[str, Any]:
     """A path stays if the export lacks it, as it does what a build has made."""
+    entry = _following_moves(entry, export) if export.moved else entry
     directory = export.in_copy(os.path.normpath(entry["directory"]))
     if is_inside(os.path.realpath(directory), export.copy):
         with suppress(OSError):
@@ -76,7 +79,7 @@ def _turned(entry: dict[str, Any], export: Export) -> dict[str, Any]:
     origin = r"[/\\]".join(map(re.escape, re.split(r"[/\\]", export.origin)))
 
     def turn(match: re.Match[str]) -> str:
-        copy = export.in_copy(os.path.normpath(match[0]))
+        copy = export.destination(os.path.normpath(match[0]))
         return Path(copy).as_posix() if os.path.exists(copy) else match[0]
 
     def turned(value: Any, tail: str) -> Any:
@@ -86,6 +89,22 @@ def _turned(entry: dict[str, Any], export: Export) -> dict[str, Any]:
 
     words = {key: turned(value, r"[^\s\"']*" if key == "command" else ".*") for key, value in entry.items()}
     return words | {"directory": directory}
+
+
+def _following_moves(entry: dict[str, Any], export: Export) -> dict[str, Any]:
+    """A relative path to what has moved is made absolute, so that it is turned as the others are."""
+    try:
+        words = entry["arguments"] if "arguments" in entry else shlex.split(entry["command"], posix=os.name != "nt")
+        file = entry["file"]
+    except (KeyError, ValueError):
+        return entry
+
+    def followed(word: str) -> str:
+        flag = next((each for each in _INCLUDE_FLAGS if word.startswith(each)), "")
+        path = os.path.normpath(os.path.join(entry["directory"], word.removeprefix(flag)))
+        return flag + path if export.destination(path) != export.in_copy(path) else word
+
+    return {"directory": entry["directory"], "file": followed(file), "arguments": list(map(followed, words))}
 
 
 def _include_folders(entry: dict[str, Any]) -> Iterator[str]:

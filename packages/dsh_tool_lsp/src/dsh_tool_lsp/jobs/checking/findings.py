@@ -19,7 +19,7 @@ from dsh_tool_lsp.jobs.checking.loads import load_failures
 from dsh_tool_lsp.jobs.checking.report import places_of_problems, unlisted_errors
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.problems.ages import says, stripped_lines
-from dsh_tool_lsp.meaning.problems.history import History, has_stopped
+from dsh_tool_lsp.meaning.problems.history import History
 from dsh_tool_lsp.meaning.problems.news import launch_checkers, news
 from dsh_tool_lsp.meaning.problems.outcomes import Aged, Outcome
 from dsh_tool_lsp.meaning.problems.records import Finding
@@ -106,7 +106,7 @@ async def findings_since(earlier: Snapshot | str, is_wanted: Callable[[Marks], b
         is_finished=len(finished) == len(outcomes) and at_load.is_finished,
         checked=sum(len(each.checked.files) + len(each.older) for each in outcomes),
         seen=await in_thread(lambda _: set(_seen(files, outcomes))),
-        blind=frozenset(each.server.name for each in finished if each.failure or has_stopped(each.checked)),
+        blind=frozenset(each.server.name for each in finished if each.failure or each.checked.has_stopped),
         is_the_past_unchecked=any(each.failure_of_the_past or each.stops_at_older_errors for each in finished),
     )
 

@@ -56,7 +56,8 @@ async def finish(job: Job, reshaping: Reshaping) -> Listing:
     loads = await how_it_loads(job, change)
     if loads.fault:
         raise invalid(f"if {what}, a module would fail to load: {loads.fault}")
-    proof = await Prover(job).prove(Claim(change, reshaping.names, reshaping.also_checked), job.budget.most())
+    names = {*reshaping.names, *await _untouched_imports(job, change)}
+    proof = await Prover(job).prove(Claim(change, names, reshaping.also_checked), job.budget.most())
     if proof.faults:
         raise await in_thread(lambda _: _refusal(files, what, proof))
     if not loads.is_finished:
@@ -81,6 +82,16 @@ def _final_change(files: Files, reshaping: Reshaping) -> Change:
             kinds = "not UTF-8, a bundle, a link, a library's or a store of secrets"
             raise invalid(f"{files.place(place)} would have to change, and no patch touches a file that is {kinds}")
     return change
+
+
+async def _untouched_imports(job: Job, change: Change) -> list[Occurrence]:
+    """Of the modules that move. A server may have no error at one, if an editable install leads to the old file."""
+    by_family: dict[str, list[str]] = {}
+    for path in change.moved:
+        if (language := job.files.language(path)).modules.loading:
+            by_family.setdefault(language.family, []).append(path)
+    found = [await job.index.importers(paths, job.budget.little()) for paths in by_family.values()]
+    return [link.place for links in found for link in links.items if link.path not in change.edited]
 
 
 def _refusal(files: Files, what: str, proof: Proof) -> LspError:

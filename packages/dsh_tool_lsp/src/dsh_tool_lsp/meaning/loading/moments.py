@@ -24,7 +24,7 @@ def run_at_load(places: Iterable[Occurrence], *, with_annotations: bool) -> Iter
         if role.conditional or role.in_exports:
             continue
         if is_a_value(role):
-            is_deferred = _lies_in("deferred", place) if imports_in_place(place.document) else holder_of(role)
+            is_deferred = _lies_in("deferred", place) if imports_in_place(place.document) else runs_with(role)
             if not is_deferred:
                 yield place
         elif with_annotations and is_an_evaluated_annotation(place):
@@ -47,7 +47,7 @@ def _lies_in(capture: str, place: Occurrence) -> bool:
     return any(node.start_byte <= place.start < node.end_byte for node in nodes)
 
 
-def holder_of(role: Role) -> Declaration | None:
+def runs_with(role: Role) -> Declaration | None:
     """The function or the member with which a place runs."""
     holder = role.inside
     while holder and holder.sort is not Sort.FUNCTION and not holder.is_member:

@@ -13,7 +13,7 @@ from dsh_tool_lsp.code.index.resolver import Fit, Link, Resolver
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.meaning.loading.moments import holder_of, imports_in_place, is_a_free_value, is_a_value, run_at_load
+from dsh_tool_lsp.meaning.loading.moments import imports_in_place, is_a_free_value, is_a_value, run_at_load, runs_with
 
 _AT_ITS_IMPORTS, _AT_ITS_END = -1, math.inf
 _MAX_REEXPORTS = 4
@@ -190,7 +190,7 @@ def _reads_its_module(module: Document, function: str) -> bool:
                 places = [each for each in module.occurrences(word) if own.holds(module.path, each.start)]
                 if any(each.role.declaration for each in places):
                     continue
-                uses = [each.role for each in places if is_a_free_value(each.role) and holder_of(each.role) == own]
+                uses = [each.role for each in places if is_a_free_value(each.role) and runs_with(each.role) == own]
                 if uses and word in others:
                     return True
                 if word not in called and any(each.called for each in uses):

@@ -139,7 +139,7 @@ class History:
             has_warnings = then.warnings or (path in then.files and then.files[path].warnings)
             return not (has_warnings or (found[path].findings and doubt.about(path)))
 
-        if not (server.is_checker and has_stopped(then)):
+        if not (server.is_checker and then.has_stopped):
             await in_thread(lambda _: self._record(now).add({path: found[path] for path in filter(is_sure, found)}))
         return found, doubt
 
@@ -211,11 +211,6 @@ class History:
                 export = await in_thread(lambda _: export_to(area, state, layout, environments, present))
                 self._exported = _Exported(export, layout)
         return self._exported.export
-
-
-def has_stopped(checked: Checked) -> bool:
-    problems = (each for result in checked.files.values() for each in result.problems or ())
-    return checked.stops_at_errors and any(each.severity == "error" for each in problems)
 
 
 def _covers(record: Had | None, *, is_linted: bool) -> bool:

@@ -26,7 +26,8 @@ def _meaning_of(files: Files, landing: Landing) -> str:
 
 def error_in_words(files: Files, error: Complaint) -> str:
     """A message may quote its file."""
-    message = "" if files.is_ignored(error.place.path) else f": {' '.join(error.problem.message.split())[:300]}"
+    words = " ".join(error.problem.message.split())[:300].rstrip(".")
+    message = "" if files.is_ignored(error.place.path) else f": {words}"
     there = "" if error.path == error.place.path else f" in {files.name_of(error.path)}"
     return f"{files.place(error.place)} would have a new error{there}{message}"
 

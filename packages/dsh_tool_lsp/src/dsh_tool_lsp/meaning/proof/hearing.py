@@ -13,7 +13,7 @@ from dsh_tool_lsp.meaning.proof.patched import Patched
 from dsh_tool_lsp.meaning.proof.proof import Proof
 from dsh_tool_lsp.meaning.proof.stages import Stages
 from dsh_tool_lsp.meaning.servers import Answers
-from dsh_tool_lsp.states.state import OnDisk
+from dsh_tool_lsp.states.state import OnDisk, State
 
 
 class Hearing:
@@ -34,8 +34,8 @@ class Hearing:
 
     async def in_an_export(self, budget: Budget) -> Proof:
         """A check on disk may find more than one of shown texts, so today's problems are found anew."""
-        versions, today = self._patched.state.versions, Today(self._today.meanings, {})
-        tried = await self._stages.exported(versions, [each.file for each in self._asked], budget.most())
+        state, today = self._patched.state, Today(self._today.meanings, {})
+        tried = await self._stages.exported(state, [each.file for each in self._asked], budget.most())
         comparison = await self._compared(tried, today)
         in_doubt = await self._to_check(comparison.in_doubt)
         today.problems.update(_problems_in(await self._stages.checked(in_doubt, budget.most())))
@@ -55,7 +55,7 @@ class Hearing:
         faulty = {path for each in (*first.errors, *first.warnings) for path in sources_of(each.path)}
         places = {document.path: some for document, some in by_document(dict.fromkeys(shifted)).items()}
         files = await in_thread(lambda _: self._examined(faulty, places))
-        unchanged = {path: OnDisk(path) for path in self._patched.state.versions}
+        unchanged = State({path: OnDisk(path) for path in self._patched.state.versions}, {})
         control = await self._stages.exported(unchanged, files, budget)
         meanings = Answers(self._files)
         meanings.update(today.meanings)

@@ -77,11 +77,9 @@ class Prover:
                 proof = await hearing.in_an_export(budget)
             else:
                 proof = await hearing.with_texts_shown(shown, budget)
-                # A server may be blind to a file that is not on disk, and is not shown the files of another. It then
-                # misses what those declare, which can only bring faults. An export tells whether they are real.
                 may_be_blind = bool(claim.change.created) or changed.keys() != {server.name}
                 if may_be_blind and (proof.faults or proof.warnings or proof.lacks):
-                    proof = await hearing.in_an_export(budget)
+                    proof = await _second_opinion(hearing, proof, budget)
         except LspError as error:
             if error.code is ErrorCode.UNSUPPORTED_OPERATION:
                 return Proof(lacks=f'server "{server.name}" cannot be asked about patched files')
@@ -124,6 +122,20 @@ def _needs_an_export(claim: Claim, shown: Sequence[str]) -> bool:
     has_a_new_folder = not all(os.path.isdir(os.path.dirname(path)) for path in change.created)
     is_beyond_texts = bool(change.moved or change.deleted) or has_a_new_folder or len(shown) > _MAX_SHOWN
     return is_beyond_texts and not claim.is_tentative
+
+
+async def _second_opinion(hearing: Hearing, first: Proof, budget: Budget) -> Proof:
+    """A server may be blind to a file that is not on disk, and is not shown the files of another.
+
+    It then misses what those declare. Its faults stand, unless a whole proof in an export has none.
+    """
+    try:
+        second = await hearing.in_an_export(budget)
+    except LspError as error:
+        if first.faults and error.code is not ErrorCode.DISPOSED:
+            return first
+        raise
+    return first if first.faults and second.lacks and not second.faults else second
 
 
 def _joined(proofs: Sequence[Proof]) -> Proof:

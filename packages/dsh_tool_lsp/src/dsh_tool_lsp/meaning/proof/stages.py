@@ -1,6 +1,6 @@
 """The ways to put a state of the files before a server. Each answers as a trial does, in the working tree's paths."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -17,9 +17,8 @@ from dsh_lsp.model.checking import Check, Checked
 from dsh_lsp.model.trying import Examined, Trial, Tried
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.meaning.problems.history import has_stopped
 from dsh_tool_lsp.states.rehearsal import rehearsal_of
-from dsh_tool_lsp.states.state import Version
+from dsh_tool_lsp.states.state import State
 
 
 class Stages:
@@ -36,12 +35,12 @@ class Stages:
         """The problems of the working tree, found as those of an export are."""
         return Tried(problems=(await self._check(self._files.workspace, files, budget)).files)
 
-    async def exported(self, versions: Mapping[str, Version], files: Sequence[Examined], budget: Budget) -> Tried:
-        """Another process of the server works in an export, which has other versions of some files."""
+    async def exported(self, state: State, files: Sequence[Examined], budget: Budget) -> Tried:
+        """Another process of the server works in an export of a state."""
         inquiry = self._inquiry
         with ExitStack() as held:
             try:
-                export, area = await rehearsal_of(self._files, inquiry.index, inquiry.terms, budget, versions, held)
+                export, area = await rehearsal_of(self._files, inquiry.index, inquiry.terms, budget, state, held)
             except (OSError, GitFailed) as error:
                 cause = getattr(error, "strerror", None) or error
                 raise LspError(ErrorCode.UNAVAILABLE, f"the patched files could not be exported: {cause}") from None
@@ -52,7 +51,7 @@ class Stages:
             resolved, checked = await together(
                 [self._try(workspace, (), asked, budget), self._checked_copies(workspace, copies, budget)]
             )
-            tried = await in_thread(lambda _: self._in_origin(resolved, checked, export, versions))
+            tried = await in_thread(lambda _: self._in_origin(resolved, checked, export, state))
         if all(str(each.source.path) in tried.problems for each in files if each.is_checked):
             await in_thread(lambda _: remove_unless_open(area))
         return tried
@@ -74,7 +73,7 @@ class Stages:
         checked = await self._check(workspace, files, budget)
         return Tried(problems={path: _problems_of(path, checked) for path in (*checked.files, *checked.outside_build)})
 
-    def _in_origin(self, resolved: Tried, checked: Tried, export: Export, versions: Mapping[str, Version]) -> Tried:
+    def _in_origin(self, resolved: Tried, checked: Tried, export: Export, state: State) -> Tried:
         """It blocks."""
 
         def turned(locations: Sequence[Location]) -> list[Location]:
@@ -83,7 +82,7 @@ class Stages:
             return [
                 evolve(each, uri=Path(export.in_origin(path)).as_uri()) if is_inside(path, export.copy) else each
                 for each, path in paths
-                if path not in versions
+                if path not in state.versions
             ]
 
         definitions = {
@@ -107,7 +106,7 @@ def _problems_of(path: str, checked: Checked) -> Problems:
         return Problems(None, [f"{Path(path).name} is outside the build"])
     if not found.problems and checked.warnings:
         return Problems(None, checked.warnings)
-    if not found.problems and has_stopped(checked):
+    if not found.problems and checked.has_stopped:
         return Problems(None, ["the compiler stops at an error, and may not come to others"])
     return found
 
