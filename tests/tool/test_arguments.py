@@ -20,7 +20,7 @@ async def ask(project):
 
 async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
     tool = ask.tool
-    assert len(tool.description) + len(json.dumps(tool.parameters)) < 3400
+    assert len(tool.description) + len(json.dumps(tool.parameters)) < 4000
     assert all(words in tool.description for words in ("common name", "overloaded", "call sites", "grep and read"))
     assert tool.parameters["properties"].keys() == {
         *GOOD,
@@ -35,6 +35,10 @@ async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
         "possible",
         "kind",
         "to",
+        "parameters",
+        "values",
+        "also",
+        "patch",
     }
 
 

@@ -51,7 +51,7 @@ class Listed(NamedTuple):
     name_span: Span
 
 
-class Marks:
+class StatementMarks:
     """The matches of `statements.scm` in one text. It holds no tree, as it lasts as long as its document."""
 
     def __init__(self, document: Document) -> None:
@@ -92,12 +92,12 @@ def _is_a_comment(nodes: Sequence[Node] | None) -> bool:
     return bool(nodes and nodes[0].is_extra)
 
 
-_MARKS = WeakKeyDictionary[Document, Marks]()
+_MARKS = WeakKeyDictionary[Document, StatementMarks]()
 
 
-def marks_of(document: Document) -> Marks:
+def marks_of(document: Document) -> StatementMarks:
     if document not in _MARKS:
-        _MARKS[document] = Marks(document)
+        _MARKS[document] = StatementMarks(document)
     return _MARKS[document]
 
 
@@ -113,7 +113,7 @@ def import_statements(document: Document) -> list[ImportStatement]:
     return marks.imports
 
 
-def _import_statements(document: Document, marks: Marks) -> list[ImportStatement]:
+def _import_statements(document: Document, marks: StatementMarks) -> list[ImportStatement]:
     modules: dict[Span, Span] = {}
     for match in marks.having("import"):
         modules[match["import"]] = min(match["module"], modules.get(match["import"], match["module"]))

@@ -71,6 +71,8 @@ def _refuse_what_cannot_move(files: Files, own: Declaration, home: Document) -> 
         raise invalid(f"{own.qualified} is declared in another file than the first; move from one file at a time")
     if own.parent or own.scope:
         raise invalid(f"{own.qualified} is not declared at the top of its file, and only such a declaration can move")
+    if not home.tree().is_whole_around(own.offset) or own not in home.facts.declarations:
+        raise invalid(f"the syntax of {own.qualified} cannot be read, at {files.place(own)}")
     if not can_be_patched(files, files.occurrence_of(own)):
         raise invalid(
             f"{files.name_of(own.path)} is a link, a bundle, not UTF-8 or made for secrets, and is not patched"
@@ -81,8 +83,6 @@ def _refuse_what_is_entangled(files: Files, own: Declaration, cargo: Cargo) -> N
     home, at = cargo.home, files.place(own)
     statement = next(each for each in cargo.statements if each[0] <= own.offset < each[1])
     top = marks_of(home).top_around(own.offset) or statement
-    if not home.tree().is_whole_around(own.offset):
-        raise invalid(f"{own.qualified} has a syntax error, at or after {at}")
     is_in_a_group = home.language.statements.shares_names_in_folder and "active" not in home.head_of(own).modifiers
     if own.conditional or top_imports(home, own.name) or not (lies_in(top, statement) or is_in_a_group):
         raise invalid(f"{own.qualified} is declared under a condition or within a larger statement, at {at}")

@@ -14,6 +14,7 @@ from dsh_tool_lsp.code.source.leads import decorators_of
 from dsh_tool_lsp.code.source.statements import lies_in, marks_of
 from dsh_tool_lsp.code.source.tests import is_test
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo
+from dsh_tool_lsp.jobs.moving.declarations.needs import is_a_type
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason, Verdict
 
 
@@ -36,7 +37,7 @@ def that_name_the_module(
         if why.reason is Reason.TWIN or not document.has_syntax:
             return why.reason is Reason.TWIN or bool(document.occurrences(word))
         if place.path == cargo.home.path:
-            return why.reason is Reason.NAMED and not role.in_exports and not role.as_type
+            return why.reason is Reason.NAMED and not (role.in_exports or role.as_type or cargo.holds(place))
         if role.imported:
             return why.reason is not Reason.ALIAS and word in document.import_around(place.start)
         if role.member or role.text:
@@ -84,7 +85,7 @@ def _later_effect(cargo: Cargo) -> Occurrence | None:
         for name in names_in(home, [span]) - reached:
             declared = top_declarations(home, name)
             uses = (each for each in free_uses(home, name) if lies_in(each.span, span)) if declared else ()
-            if any(not (each.role.as_type or is_in_a_function(home, each.start)) for each in uses):
+            if any(not (is_a_type(each) or is_in_a_function(home, each.start)) for each in uses):
                 reached.add(name)
                 waiting += (each.extent for each in declared)
     changed = (home.name_at(start) for start, _ in effects)

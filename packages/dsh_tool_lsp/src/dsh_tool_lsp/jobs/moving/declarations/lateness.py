@@ -12,7 +12,7 @@ from dsh_tool_lsp.code.source.free_names import is_in_a_function, top_declaratio
 from dsh_tool_lsp.code.source.leads import decorators_of
 from dsh_tool_lsp.code.source.lines import begins_its_line
 from dsh_tool_lsp.code.source.statements import import_statements, marks_of
-from dsh_tool_lsp.jobs.moving.declarations.needs import Requirement
+from dsh_tool_lsp.jobs.moving.declarations.needs import Requirement, is_a_type
 from dsh_tool_lsp.jobs.reshaping.imports import add_imports, add_imports_to_function
 from dsh_tool_lsp.states.manuscript import Manuscript
 
@@ -25,10 +25,10 @@ def import_late(manuscript: Manuscript, path: str, needs: Sequence[Requirement])
     may_be_lazy = is_lazy or manuscript.is_new(path)
     late = [each for each in needs if _can_wait(each, may_be_lazy=may_be_lazy)]
     for_types = [each for each in late if not all(is_in_a_function(use.document, use.start) for use in each.uses)]
-    for_types += (each for each in late if each not in for_types and all(map(_is_a_type, each.uses)))
+    for_types += (each for each in late if each not in for_types and each.is_only_a_type)
     by_body = defaultdict[Span, dict[Taken, None]](dict)
     for need in late:
-        values = (manuscript.where(each) for each in need.uses if not _is_a_type(each))
+        values = (manuscript.where(each) for each in need.uses if not is_a_type(each))
         for now in filter(None, values):
             by_body[marks_of(document).around("function.body", now.start)[0]][need.taken] = None
     for body in sorted(by_body, reverse=True):
@@ -42,15 +42,10 @@ def import_late(manuscript: Manuscript, path: str, needs: Sequence[Requirement])
 def _can_wait(need: Requirement, *, may_be_lazy: bool) -> bool:
     def can_wait(use: Occurrence) -> bool:
         if bodies := marks_of(use.document).around("function.body", use.start):
-            return _is_a_type(use) or begins_its_line(use.document.text, bodies[0][0])
-        return _is_a_type(use) and (bool(use.role.text) or may_be_lazy) and not _may_be_read(use)
+            return is_a_type(use) or begins_its_line(use.document.text, bodies[0][0])
+        return is_a_type(use) and (bool(use.role.text) or may_be_lazy) and not _may_be_read(use)
 
     return need.taken.how is not Taking.ALL and not need.taken.is_for_types and all(map(can_wait, need.uses))
-
-
-def _is_a_type(use: Occurrence) -> bool:
-    """A string or a comment uses a name only as that."""
-    return use.role.as_type or bool(use.role.text)
 
 
 def _may_be_read(annotation: Occurrence) -> bool:

@@ -194,7 +194,7 @@ def _remark_on(remarks: Remarks, writing: Writing, manuscript: Manuscript, late:
     cure = _cure(writing)
     if late is not Late.NONE:
         remarks.note(f"so that no cycle closes at load, {_LATE_IN_WORDS[late]} only where it is used{cure}")
-    elif cure and is_loaded:
+    elif is_loaded and any(each.is_of_home and not each.is_only_a_type for each in writing.needs.imports):
         remarks.note(f"the two files import each other, which works in either order of loading{cure}")
     if offered := writing.newly_offered():
         remarks.note(f"{files.name_of(home.path)} now exports {some_of(offered)}")

@@ -26,6 +26,15 @@ class Requirement(NamedTuple):
     is_of_home: bool = False
     """Whether it is taken from the file that the code leaves."""
 
+    @property
+    def is_only_a_type(self) -> bool:
+        return self.taken.is_for_types or all(map(is_a_type, self.uses))
+
+
+def is_a_type(use: Occurrence) -> bool:
+    """A string or a comment uses a name only as that."""
+    return use.role.as_type or bool(use.role.text)
+
 
 class Needs(NamedTuple):
     imports: list[Requirement]
@@ -99,8 +108,8 @@ def _of_home(files: Files, cargo: Cargo, name: str, destination: str) -> Iterato
 def taken_from(files: Files, document: Document, name: str, module: str) -> Taken:
     """The import of one of a file's own names, which must be offered under that name if it is under none."""
     declared = top_declarations(document, name)
-    is_a_type = bool(declared) and all(each.kind in _ONLY_TYPES for each in declared)
-    is_marked = is_a_type and document.language.statements.marks_type_imports(
+    is_no_value = bool(declared) and all(each.kind in _ONLY_TYPES for each in declared)
+    is_marked = is_no_value and document.language.statements.marks_type_imports(
         document.path, document.text, files.premises
     )
     is_guarded = bool(declared) and all(marks_of(document).around("guarded", each.offset) for each in declared)
