@@ -48,8 +48,8 @@ async def new_calls(
 
     def rewrite(_: object) -> dict[Occurrence, NewCall | Possible]:
         landings = {place: list(filter(None, map(files.name_at, answers.at(place)))) for place in asked}
-        caller = _Caller(refits, landings)
-        return {each.place: caller.rewritten(each) for each in calls}
+        rewriter = CallRewriter(refits, landings)
+        return {each.place: rewriter.rewritten(each) for each in calls}
 
     return await in_thread(rewrite)
 
@@ -68,7 +68,7 @@ def _has_receiver(refit: Refit) -> bool:
     return rules.unbound_through_types and declaration is not None and declaration.is_member
 
 
-class _Caller:
+class CallRewriter:
     """`landings` are the definitions of some callees and qualifiers. All of it blocks."""
 
     def __init__(self, refits: Sequence[Refit], landings: Mapping[Occurrence, Sequence[Occurrence]]) -> None:

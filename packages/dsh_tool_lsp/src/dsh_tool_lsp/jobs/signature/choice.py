@@ -34,7 +34,8 @@ def choice_among(
     """A call that would stay as it is needs no checking, whatever it is of."""
     choice = Choice()
     # Where a caller may give too many arguments, a new parameter may take one of those.
-    is_harmless = refits[0].suits_old_calls and not refits[0].written.place.document.language.signatures.omitted
+    is_lenient = bool(refits[0].written.place.document.language.signatures.omitted)
+    is_harmless = all(each.suits_old_calls for each in refits) and not is_lenient
     if not is_harmless:
         choice.left = {place: why for place, why in sites.possible.items() if place not in calls}
     for place, new in calls.items():

@@ -43,9 +43,10 @@ class NamedPlaces:
             elif isinstance(verdict, Possible):
                 self.possible.setdefault(place, verdict)
                 self.likely.update([place] if evidence.tier(place) == LIKELY else [])
-            elif verdict in _OF_ANOTHER_SYMBOL:
+            if verdict in _OF_ANOTHER_SYMBOL or place in self.possible:
                 declared = place.role.declaration
-                self.of_others.update([] if declared and declared.scope else [place])
+                is_another = declared.scope is None if declared else verdict in _OF_ANOTHER_SYMBOL
+                self.of_others.update([place] if is_another else [])
         self._take_in_other_names(list(filter(None, map(files.name_at, account.unnamed))), account)
 
     def _take_in_other_names(self, places: Collection[Occurrence], account: Account) -> None:
@@ -62,9 +63,13 @@ class NamedPlaces:
 
 
 async def named_places_of(inquiry: Inquiry, heads: Collection[Declaration]) -> NamedPlaces:
-    named = NamedPlaces()
-    for head in heads:
-        await asyncio.to_thread(named.take_in, inquiry.files, await whole_account(inquiry, head))
+    """Of two twins, a server knows only the one that this build takes."""
+    named, accounts = NamedPlaces(), {head: await whole_account(inquiry, head) for head in heads}
+    known = {head.identity for head, account in accounts.items() if account.located}
+    for head, account in accounts.items():
+        if account.located or head.identity not in known:
+            await asyncio.to_thread(named.take_in, inquiry.files, account)
+    named.of_others -= named.sure
     return named
 
 

@@ -18,7 +18,7 @@ from dsh_tool_lsp.jobs.signature.places import NamedPlaces, leave_what_is_of_oth
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
-_UNSEEN = (Reason.MACRO, Reason.INACTIVE, Reason.EMBEDDED, Reason.UNRESOLVED, Reason.TEMPLATE)
+_UNSEEN = (Reason.MACRO, Reason.INACTIVE, Reason.EMBEDDED, Reason.UNRESOLVED, Reason.TEMPLATE, Reason.UNSURE)
 _ONLY_WORDS = (Reason.KEY, Reason.LOOKUP, Reason.PRINTED, Reason.EMBEDDED)
 
 
@@ -52,7 +52,8 @@ class Sites:
 
 async def sites_of_function(inquiry: Inquiry, functions: Functions) -> Sites:
     files, family, sites = inquiry.files, functions.family, Sites()
-    named = await named_places_of(inquiry, family.heads)
+    twins = (each for each in family.members if each.conditional and each.identity == functions.own.identity)
+    named = await named_places_of(inquiry, dict.fromkeys([*family.heads, *twins]))
     if functions.overloads or (
         functions.own.is_member and files.language_of(functions.own).inheritance.implicit_interfaces
     ):
@@ -98,6 +99,8 @@ def _is_only_named(place: Occurrence, why: Possible | None, language: Language) 
     role = place.role
     if role.imported or role.in_exports or role.reserved or (why and why.reason in (Reason.BUILT, Reason.BUNDLE)):
         return True
+    if role.alias and role.alias.how != "assigned":  # the account follows such a name
+        return True
     is_prose = role.text == "a comment" or role.in_documentation
     return is_prose and not (role.embedded and language.signatures.has_doc_tests)
 
@@ -113,8 +116,11 @@ def _may_lead_to_a_call(place: Occurrence, why: Possible | None, named: NamedPla
         return "handed" in marks and not role.as_type
     if role.text == "a document" or not place.document.has_syntax:
         return place.before(1) == ":" and why == Possible(Reason.PATH)  # an entry point
-    if why and why.reason is Reason.UNTYPED:  # it is likelier to be a field of something else
-        return not role.assigned and (place in named.likely or not named.of_others)
+    if why and why.reason in (Reason.UNTYPED, *_UNSEEN):  # it is likelier to be a variable or a field
+        is_local = place.local_declaration() is not None and own.scope is None
+        return not (role.assigned or is_local) and (
+            place in named.likely or not named.of_others or bool(role.declaration)
+        )
     return True
 
 

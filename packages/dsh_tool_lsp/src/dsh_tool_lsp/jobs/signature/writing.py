@@ -10,7 +10,7 @@ from dsh_tool_lsp.code.source.lists import Brackets, ListItem
 from dsh_tool_lsp.jobs.signature.binding import NewArgument
 from dsh_tool_lsp.states.manuscript import Excerpt, Rewrite
 
-Pieces = list[str | Excerpt]
+_Pieces = list[str | Excerpt]
 
 
 class NewItem(NamedTuple):
@@ -47,18 +47,18 @@ class _Writer:
         self._document, self._text, self._brackets = document, document.text, brackets
         self._opening, self._closing = brackets.gaps[0], brackets.gaps[-1]
 
-    def pieces(self, items: Sequence[NewItem]) -> Pieces:
+    def pieces(self, items: Sequence[NewItem]) -> _Pieces:
         if not items:
             return self._comments_that_stay()
         if not self._brackets.items:  # what it holds is a comment, or only space
             written = [piece for each in items for piece in (", ", *each.pieces)][1:]
             return [*written, *self._comments_that_stay()]
-        pieces: Pieces = [self._excerpt(self._opening)]
+        pieces: _Pieces = [self._excerpt(self._opening)]
         for item, gap in zip(items, [*self._gaps_between(items), None], strict=True):
             pieces += self._item(item, gap)
         return [each for each in pieces if each and (isinstance(each, str) or each.start < each.end)]
 
-    def _item(self, item: NewItem, gap: Span | str | None) -> Pieces:
+    def _item(self, item: NewItem, gap: Span | str | None) -> _Pieces:
         """With what follows it, which for the last one is no `gap`."""
         pieces, remark = list(item.pieces), item.old.remark if item.old else (0, 0)
         if item.old:
@@ -110,7 +110,7 @@ class _Writer:
         line = self._text[self._text.rfind("\n", 0, offset) + 1 : offset]
         return line[: len(line) - len(line.lstrip(" \t"))]
 
-    def _comments_that_stay(self) -> Pieces:
+    def _comments_that_stay(self) -> _Pieces:
         gaps = dict.fromkeys([self._opening, self._closing])
         return [self._excerpt(each) for each in gaps if self._text[slice(*each)].strip()]
 
