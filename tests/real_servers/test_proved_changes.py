@@ -33,6 +33,7 @@ PYTHON_FILE = Draft(
 )
 GO_TOTAL = "func Total() string { return fmt.Sprint(1) }\n"
 # For each server: a project, and right changes with the place at which each breaks without its last edit.
+# jdtls starts too slowly for three processes. cases/moved_files.toml has it.
 CHANGES = {
     "ty": (PYTHON, [(PYTHON_FUNCTION, "shop/cart.py:9:12"), (PYTHON_FILE, "main.py:2:6")]),
     "pyright": (PYTHON, [(PYTHON_FUNCTION, "shop/cart.py:9:12")]),
@@ -103,22 +104,6 @@ CHANGES = {
                     names=["total"],
                 ),
                 "src/main.rs:2:13",
-            )
-        ],
-    ),
-    "jdtls": (
-        {
-            "src/shop/Cart.java": "package shop;\npublic class Cart { public String name; }\n",
-            "src/app/Main.java": "package app;\nimport shop.Cart;\nclass Main { String name = new Cart().name; }\n",
-        },
-        [
-            (
-                Draft(
-                    {"src/shop/Cart.java": "src/core/Cart.java"},
-                    replaced=[("src/shop/Cart.java", "shop", "core"), ("src/app/Main.java", "shop", "core")],
-                    names=["Cart", "String"],
-                ),
-                "src/app/Main.java:2:8",
             )
         ],
     ),

@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from dsh_tool_lsp.asking.budget import OutOfTime
-from dsh_tool_lsp.jobs.checking import loads
+from dsh_tool_lsp.meaning.loading.order import Loading
 from tests.support import lacking
 from tests.support.checking import CHANGE, PYTHON, Checking
 from tests.support.project import Project
@@ -119,14 +119,14 @@ async def test_an_import_for_type_checkers_that_the_code_needs(project, use, pla
 @lacking.HOOKS
 @pytest.mark.parametrize("late_rounds", [0, 1])
 async def test_the_hooks_tell_of_a_cycle_that_always_fails(project, monkeypatch, late_rounds):
-    search, rounds = loads._cycle_through, itertools.count()
+    search, rounds = Loading.cycle_through, itertools.count()
 
     def late_at_first(*arguments):
         if next(rounds) < late_rounds:
             raise OutOfTime
         return search(*arguments)
 
-    monkeypatch.setattr(loads, "_cycle_through", late_at_first)
+    monkeypatch.setattr(Loading, "cycle_through", late_at_first)
     project.write({"a.py": "from b import y\nx = 1\n", "b.py": "y = 1\n"})
     async with project.mounted(PYTHON, [Checking()]) as ask:
         agent = await Actor(ask, project).start()
