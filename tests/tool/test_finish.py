@@ -1,10 +1,15 @@
-"""What a reshaping is refused for before any server is asked: a file that would not parse, or would not load."""
+"""What a proof tells with no server: a file that would not parse or load, and a name that is declared twice."""
 
 import pytest
 
+from dsh_lsp import Location, Position, Range
 from dsh_tool_lsp.jobs.reshaping.cycles import how_it_loads
+from dsh_tool_lsp.meaning.proof.meanings import Meanings
+from dsh_tool_lsp.meaning.proof.patched import Patched
+from dsh_tool_lsp.states.change import Change
 from tests.support.manuscripts import Draft, perform, verdict_on
 from tests.support.stub import ENTRY, Stub
+from tests.support.workspace import views_of
 
 SERVER = ENTRY | {"extensionToLanguage": {".py": "python", ".ts": "typescript"}}
 LAZY = "from __future__ import annotations\n"
@@ -85,3 +90,16 @@ async def test_what_is_refused_though_the_server_be_silent(project, replaced, re
         verdict = await verdict_on(ask.lsp, Draft(replaced=[replaced]))
     assert verdict.startswith("refused: ")
     assert refusal in verdict
+
+
+@pytest.mark.parametrize(("line", "source", "is_kept"), [(0, "a.c", True), (0, "a.cpp", True), (1, "a.cpp", False)])
+async def test_a_prototype_means_what_its_definition_does(project, line, source, is_kept):
+    def landing(name, line):
+        return [Location((project / name).as_uri(), Range(Position(line, 4), Position(line, 5)))]
+
+    project.write({"a.h": "int f(int);\nint f(char);\n", source: "int f(int x) { return x; }\n"})
+    async with views_of(project) as view:
+        files = view()
+        name = files.document(str(project / source)).occurrences("f")[0]
+        shift = Meanings(files, Patched(files, Change())).shift_of(name, landing("a.h", line), landing(source, 0))
+    assert (shift is None) == is_kept

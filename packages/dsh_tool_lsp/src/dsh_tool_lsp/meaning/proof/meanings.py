@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from dsh_lsp import Location
-from dsh_tool_lsp.code.languages.values import Span
+from dsh_tool_lsp.code.languages.values import Declaration, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.proof.patched import EDITED, Landing, Patched
@@ -38,7 +38,23 @@ class Meanings:
                 return EDITED not in after
             if place.role.shorthand and self._patched.is_edited(place):  # a server may have given one of two meanings
                 return bool(after) and after >= before - {EDITED}
-        return not before or self._comparable(before) == self._comparable(after)
+        return not before or self._comparable(before) == self._comparable(after) or self._is_its_other_half(shift)
+
+    def _is_its_other_half(self, shift: Shift) -> bool:
+        """A server gives a prototype or its definition, by what it has indexed so far."""
+        if len(shift.before) != 1 or len(shift.after) != 1:
+            return False
+        one, other = (self._declared_at(each, shift.place.name) for each in (*shift.before, *shift.after))
+        if not (one and other) or one.identity != other.identity:
+            return False
+        may_be_overloads = all(self._files.language_of(each).names.overloads for each in (one, other))
+        if may_be_overloads and one.parameters != other.parameters:
+            return False
+        return len({self._files.document(each.path).head_of(each).has_body for each in (one, other)}) == 2
+
+    def _declared_at(self, landing: Landing, name: str) -> Declaration | None:
+        declared = self._files.document(landing.file).declared(name) if self._files.is_inside(landing.file) else []
+        return next((each for each in declared if each.position.line == landing.line), None)
 
     def _comparable(self, landings: Iterable[Landing]) -> set[Landing]:
         """Each process of a server may unpack a library into a folder of its own."""
