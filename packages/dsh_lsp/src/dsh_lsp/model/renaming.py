@@ -35,4 +35,4 @@ class MoveFiles(InFile[Replacements]):
     """`source` is one of the files that would move. Each move is of a file or a folder, and nothing is applied."""
 
     operation, result = "planMove", Replacements
-    moves: Sequence[tuple[Path, Path]]
+    moves: tuple[tuple[Path, Path], ...]

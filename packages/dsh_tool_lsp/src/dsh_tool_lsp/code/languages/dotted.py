@@ -14,8 +14,10 @@ from dsh_tool_lsp.code.languages.surroundings import (
     surrounding_of,
 )
 
+_DOT = r"\\{0,2}\."
+"""A test may write the name in a regular expression."""
 _START = r"(?:(?<![\w./\\@$-])|(?<=\\[nt])|(?<=mypy-))"
-_REST = re.compile(r"(?:(?:\.|::?|#|\\+)[^\W\d]\w*)*")
+_REST = re.compile(r"(?:(?:\\*\.|::?|#|\\+)[^\W\d]\w*)*")
 _LOADER = re.compile(
     r"(?:(?:import_?\w*|__import__|patch(?:\.\w+)?|(?:set|del)attr|[gG]etLogger|find_spec|run_module|resolve_name|"
     r"locate|include|files|get_data|forName|loadClass|reload)\(\s*|require\s*,\s*|"
@@ -23,7 +25,8 @@ _LOADER = re.compile(
     r"|-m[\"', ]+\Z"
 )
 _REFERENCE = re.compile(
-    r"(?::\w+:`(?:[^`<]*<)?[~!]?|\.\. [\w:]*(?:module|auto\w+)::\s+|^\s*:::\s+|\]\[|@(?:link|see|throws)\w*\s+|-m\s+)\Z"
+    r"(?::\w+:`(?:[^`<]*<)?[~!]?|\.\. [\w:]*(?:module|auto\w+)::\s+|(?<!\S):::\s+|"
+    r"\]\[|@(?:link|see|throws)\w*[\s*]+|-m\s+)\Z"
 )
 _PROMPT = re.compile(r"\s*(>>>|\.\.\.) ")
 _IMPORT = re.compile(r"(?:^|[\"'`;>]|\\n)\s*(from|import)\s+\Z")
@@ -51,8 +54,8 @@ def dotted_names_in(sheet: Sheet, file_name: str, name: DottedName) -> Iterator[
     if name.old.rpartition(name.sign)[2] not in sheet.text:
         return
     *first, last = map(re.escape, name.old.split(name.sign))
-    joint = r"\\\\?" if name.sign == "\\" else r"\."
-    last_joint = "[.:]" if name.members is None and name.sign == "." else joint
+    joint = r"\\\\?" if name.sign == "\\" else _DOT
+    last_joint = f"{_DOT}|:" if name.members is None and name.sign == "." else joint
     written = f"{joint.join(first)}(?P<joint>{last_joint}){last}" if first else f"(?P<joint>){last}"
     start = r"(?<!\w)(?<!\w\\)(?<!\w\\\\)" if name.sign == "\\" else _START
     for match in re.finditer(rf"{start}{written}(?![\w/]|-\w)", sheet.text):
@@ -74,13 +77,19 @@ def _certainty(sheet: Sheet, snippet: Snippet, name: DottedName, around: Surroun
     assert rest
     further, before = re.findall(r"\w+", rest[0]), line_before(sheet, snippet)[-_NEAR:]
     is_member = name.members is None or bool(further and further[0] in name.members)
-    is_a_file = len(further) == 1 and rest[0].lower() in {*mimetypes.types_map, ".toml", ".yaml", ".yml", ".lua"}
+    is_a_file = len(further) == 1 and rest[0].lower().lstrip("\\") in {
+        *mimetypes.types_map,
+        ".toml",
+        ".yaml",
+        ".yml",
+        ".lua",
+    }
     if around is Surrounding.CODE or (is_a_file and not is_member):
         return None
     parts = len(re.findall(r"\w+", snippet.text))
     is_qualified = parts > 1 or is_member
     is_evident = is_member and (
-        parts + len(further) >= _ENOUGH_PARTS or not set(":\\").isdisjoint(snippet.text + rest[0])
+        parts + len(further) >= _ENOUGH_PARTS or name.sign != "." or ":" in snippet.text + rest[0]
     )
     importing = _IMPORT.search(before)
     is_imported = importing and (
@@ -89,8 +98,10 @@ def _certainty(sheet: Sheet, snippet: Snippet, name: DottedName, around: Surroun
     if around is Surrounding.RECORD:
         return Certainty.MENTION if is_qualified else None
     if around in (Surrounding.COMMENT, Surrounding.MANUAL):
-        is_run = _PROMPT.match(before) or around is Surrounding.MANUAL
-        if _REFERENCE.search(before) or (is_run and (is_evident or is_imported)):
+        is_raised = not before.strip() and sheet.text.startswith(": ", rest.end())  # as a doc test expects it
+        is_run = _PROMPT.match(before) or is_raised or around is Surrounding.MANUAL
+        is_referred_to = _REFERENCE.search(sheet.text, max(snippet.start - _NEAR, 0), snippet.start)
+        if is_referred_to or (is_run and (is_evident or is_imported)):
             return Certainty.SURE
         return Certainty.MENTION if is_qualified else None
     is_loaded = _LOADER.search(sheet.text, max(snippet.start - _NEAR, 0), snippet.start)

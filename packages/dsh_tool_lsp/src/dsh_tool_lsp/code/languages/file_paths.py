@@ -18,9 +18,11 @@ from dsh_tool_lsp.code.languages.surroundings import (
 )
 
 _TOKEN = re.compile(r"\w+://\S*|(?:\$\w+|(?<!\S)-I)?(?P<path>[\w.@+*/-]*(?:/\.\.(?!\.)|[\w*/])|(?<!\.)\.\.(?!\.))")
-_OWN_FOLDER = re.compile(r"__dirname|__DIR__|__file__|__FILE__|import\.meta|dirname|BASH_SOURCE|include\w*!")
+_OWN_FOLDER = re.compile(r"__dirname|__DIR__|__file__|__FILE__|import\.meta|dirname|BASH_SOURCE|include\w*!|#\[path")
 _ONLY_A_NAME = re.compile(r"createRequire|[=!]=|basename\(|\.(name|stem)\b|getLogger|pytest\.main")
 _CLIMBING = re.compile(r"parent\.parent|parents\[|dirname\W+(os\.path\.)?dirname|pardir|dirname\(__DIR__|with_name")
+_ESCAPED_EXTENSION = re.compile(r"\\+(\.\w+)")
+_AFTER_A_WORD = re.compile(r"(?i)\b(an?|the|or|and|in|of|see) ['`]?\Z")
 _VARIABLE = re.compile(r"(?:\$\w+|[})>])\"?\Z|[\w)]\s*[.+]\s*[\"']\Z")
 _LINK = re.compile(r"(\]\(|\]:\s+|(src|href)=[\"']|(include|image|figure)::\s*|--8<--\s+\")\Z")
 _TAKES_A_FOLDER = re.compile(r"(?i)clude|files|path|dir|root|members|workspaces|sources?\b|\bcd\s|-I\Z|embed|COPY")
@@ -54,17 +56,19 @@ class FilePaths:
 
     def __iter__(self) -> Iterator[WrittenPath]:
         sheet, move = self._sheet, self._move
-        stems = {os.path.basename(each).partition(".")[0] for each in move.roots}
+        telling = ["*.", *(os.path.basename(each).lstrip(".").partition(".")[0] for each in move.roots)]
+        if move.moves(sheet.path):
+            telling += [".", "/"] if sheet.path in move.roots else [".."]
         for match in _TOKEN.finditer(sheet.text):
             token = match["path"]
-            if token and (move.moves(sheet.path) or "*" in token or any(each in token for each in stems)):
+            if token and any(each in token for each in telling):
                 snippet = Snippet(*match.span("path"), token)
                 if found := self._judged(snippet):
                     yield found
 
     def _judged(self, snippet: Snippet) -> WrittenPath | None:
         fixed, glob = _fixed_part(snippet.text)
-        meant = self._meant(fixed.lstrip("/")) if fixed.strip("/") or glob else None
+        meant = self._meant(fixed.lstrip("/"), snippet) if fixed.strip("/") or glob else None
         new = self._respelled(fixed, meant) + glob if meant else self._by_its_end(snippet.text)
         is_lost = bool(meant and glob and new == snippet.text and self._loses_a_file(meant.path, glob))
         if new == snippet.text and not is_lost:
@@ -83,9 +87,11 @@ class FilePaths:
         around = surrounding_of(self._sheet, snippet, self._move.name_of(self._sheet.path))
         return Surrounding.SETTING if self._is_script and around is Surrounding.CODE else around
 
-    def _meant(self, written: str) -> _Meant | None:
+    def _meant(self, written: str, snippet: Snippet) -> _Meant | None:
         move, is_a_module = self._move, "/" in written.rstrip("/") or self._has_a_base
         endings = ("", *self._implied) if is_a_module else ("",)
+        if escaped := _ESCAPED_EXTENSION.match(self._sheet.text, snippet.end):
+            endings = (escaped[1],)
         paths = (_Meant(base, path_from(base, written), ending) for base in self._bases for ending in endings)
         return next(
             (each for each in paths if move.exists(each.path + each.ending) or each.path in move.products), None
@@ -110,7 +116,8 @@ class FilePaths:
             moved = [each for each in move.files if each.endswith(tail)]
         if "." not in written or not moved or sum(each.endswith(tail) for each in move.listed) > 1:
             return written
-        return "/" * written.startswith("/") + relative(move.files[moved[0]], move.after(moved[0][: -len(tail)]))
+        new, base = move.files[moved[0]], move.after(moved[0].removesuffix(tail))
+        return written if new == base + tail else "/" * written.startswith("/") + relative(new, base)
 
     def _loses_a_file(self, folder: str, glob: str) -> bool:
         if "." not in glob:
@@ -136,6 +143,9 @@ class FilePaths:
             if meant and around is Surrounding.MANUAL and _LINK.search(before):
                 return Certainty.SURE
             return Certainty.MENTION if is_of_a_move and not is_a_word else None
+        is_in_a_sentence = bool(_AFTER_A_WORD.search(before))
+        if around is Surrounding.STRING and "/" not in written and not is_a_word and is_in_a_sentence:
+            return Certainty.MENTION if is_of_a_move else None
         if meant is None:
             return Certainty.POSSIBLE
         if meant.path in move.products and not move.products[meant.path].is_sure:
@@ -175,7 +185,8 @@ class FilePaths:
             return Certainty.SURE
         is_dotted = written.startswith(("./", "../"))
         if not is_of_a_move:
-            return Certainty.POSSIBLE if is_dotted and self._folder != self._move.premises.top else None
+            is_named = bool(written.strip("./"))
+            return Certainty.POSSIBLE if is_dotted and is_named and self._folder != self._move.premises.top else None
         is_a_file = meant.path in self._move.listed
         if written.startswith("/") or not (is_dotted or is_a_file):
             is_likely = is_a_file or not (meant.ending or written.startswith("/"))

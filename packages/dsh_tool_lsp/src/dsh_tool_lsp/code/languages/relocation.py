@@ -12,14 +12,14 @@ from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.sheets import Sheet, Snippet
 
 T = TypeVar("T")
-Spot = tuple[str, Snippet]
+Locus = tuple[str, Snippet]
 """A file's path, and a part of that file."""
 
 
 class Unmovable(Exception):
     """The move cannot be done whole. The message says why, and goes on from the place if there is one."""
 
-    def __init__(self, message: str, spot: Spot | None = None) -> None:
+    def __init__(self, message: str, spot: Locus | None = None) -> None:
         super().__init__(message)
         self.spot = spot
 
@@ -33,8 +33,8 @@ class Doubts:
     """The places that may mean what moves. Each is left alone, until something else shows that it does."""
 
     def __init__(self) -> None:
-        self.raised: set[Spot] = set()
-        self.confirmed: set[Spot] = set()
+        self.raised: set[Locus] = set()
+        self.confirmed: set[Locus] = set()
 
     def allows(self, sheet: Sheet, snippet: Snippet) -> bool:
         self.raised.add((sheet.path, snippet))
@@ -57,7 +57,7 @@ class Relocation:
         """The files that move, and all that may name one."""
         self._learnt: dict[object, object] = {}
         self.doubts = Doubts()
-        self.cautions: dict[Spot, str] = {}
+        self.cautions: dict[Locus, str] = {}
         """What may break at a place, and no patch can mend."""
 
     def moves(self, path: str) -> bool:

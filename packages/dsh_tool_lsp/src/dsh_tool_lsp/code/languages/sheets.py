@@ -58,11 +58,11 @@ class Sheet(Protocol):
         """Each place where a name is written whole, be it in code or in text."""
 
 
-Chain = Sequence[Snippet]
+Qualified = Sequence[Snippet]
 """The parts of a qualified name."""
 
 
-def chains_in(sheet: Sheet, sign: str) -> Iterator[Chain]:
+def chains_in(sheet: Sheet, sign: str) -> Iterator[Qualified]:
     """Every run of `@word`s that a sign joins, but for those that begin with an `@attached` one."""
     text, runs = sheet.text, list[list[Snippet]]()
     attached = set(sheet.captured("attached"))
@@ -74,7 +74,7 @@ def chains_in(sheet: Sheet, sign: str) -> Iterator[Chain]:
     return (each for each in runs if each[0] not in attached)
 
 
-def texts_of(chain: Chain) -> tuple[str, ...]:
+def texts_of(chain: Qualified) -> tuple[str, ...]:
     return tuple(each.text for each in chain)
 
 

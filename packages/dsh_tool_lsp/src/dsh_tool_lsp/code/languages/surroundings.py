@@ -17,7 +17,9 @@ _SETTINGS = re.compile(
     r"|(GNUm|[Mm])akefile|[Jj]ustfile|(Docker|Container|Proc|Jenkins)file.*|CMakeLists\.txt|compile_flags\.txt|BUILD|"
     r"CODEOWNERS|entry_points\.txt|\.[\w.-]+"
 )
-_PROSE = re.compile(r"(?i).*\.(md|markdown|mdx|rst|txt|adoc|org|tex)|readme|contributing")
+_PROSE = re.compile(
+    r"(?i).*\.(md|markdown|mdx|rst|txt|adoc|org|tex)|(readme|contributing|licen[sc]e|notice|authors)(-\w+)?"
+)
 _DIRECTIVE = re.compile(r"\s*//go:")
 
 

@@ -1,34 +1,29 @@
 """What one Python file must say after a move: its imports, and the uses of the modules that those bind."""
 
 import os
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.python.naming import PACKAGE_FILE, absolute_name, module_at
+from dsh_tool_lsp.code.languages.python.naming import PACKAGE_FILE, absolute_name
+from dsh_tool_lsp.code.languages.python.offering import implicit_submodules, is_taken_from, put_beside
 from dsh_tool_lsp.code.languages.python.scopes import FileScopes, ImportEntry
-from dsh_tool_lsp.code.languages.python.whereabouts import Imported, Whereabouts
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
+from dsh_tool_lsp.code.languages.python.whereabouts import Attribute, Imported, ModuleNaming
+from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, is_at_or_in
 from dsh_tool_lsp.code.languages.sheets import (
-    Chain,
+    Qualified,
     Respelling,
     Sheet,
     Snippet,
     cut_from_list,
     joined,
-    line_after,
-    line_before,
-    put_below,
 )
-
-_FOR_A_TOOL = re.compile(r"\s*#\s*(noqa|type:|pyright:|pylint:|ty:)")
 
 
 class ModuleFollowing:
     def __init__(self, sheet: Sheet, move: Relocation) -> None:
         self._sheet, self._move = sheet, move
-        self._scopes, self._where = FileScopes(sheet), Whereabouts(sheet, move)
+        self._scopes, self._where = FileScopes(sheet), ModuleNaming(sheet, move)
         self._seen: set[tuple[str, Snippet | None]] = set()
         """The names whose uses have been followed, each with its scope."""
 
@@ -40,7 +35,7 @@ class ModuleFollowing:
             if entry.module is None:
                 yield from self._plain_import(entry)
         if os.path.basename(self._sheet.path) == PACKAGE_FILE:
-            yield from self._implicit_submodules()
+            yield from implicit_submodules(self._sheet, self._move)
 
     def _from_import(self, statement: Snippet, module: Snippet, entries: Sequence[ImportEntry]) -> Iterator[Respelling]:
         where, meant = self._where, self._where.meant(module.text)
@@ -93,13 +88,7 @@ class ModuleFollowing:
             others = rest + others
             yield statement.becomes(first)
         if others:
-            yield self._beside(statement, others)
-
-    def _beside(self, statement: Snippet, lines: Sequence[str]) -> Respelling:
-        after = line_after(self._sheet, statement)
-        if line_before(self._sheet, statement).strip() or after.lstrip().startswith(";"):
-            return Respelling(statement.end, statement.end, "".join(f"; {each}" for each in lines))
-        return put_below(self._sheet, statement, (each + after * bool(_FOR_A_TOOL.match(after)) for each in lines))
+            yield put_beside(self._sheet, statement, others)
 
     def _item(self, entry: ImportEntry, name: str) -> tuple[str, list[Respelling]]:
         """The item that takes a module under its new name, and the uses that then change."""
@@ -111,7 +100,7 @@ class ModuleFollowing:
             return f"{name} as {entry.bound}", []
         return name, [each[0].becomes(name) for each in self._uses(entry)]
 
-    def _uses(self, entry: ImportEntry) -> list[Chain]:
+    def _uses(self, entry: ImportEntry) -> list[Qualified]:
         return self._scopes.uses(entry.bound, self._scopes.scope_of(entry.item))
 
     def _rivals(self, entry: ImportEntry) -> list[ImportEntry]:
@@ -122,23 +111,9 @@ class ModuleFollowing:
     def _may_rename(self, entry: ImportEntry) -> bool:
         scope = self._scopes.scope_of(entry.item)
         is_alone = len({each.module and each.module.text for each in self._rivals(entry)}) == 1
-        is_offered = scope is None and self._is_taken_from_here(entry.bound)
+        is_offered = scope is None and is_taken_from(self._sheet, self._move, entry.bound)
         is_in_text = entry.module and self._scopes.is_in_text(entry.bound)  # a full name follows there by itself
         return is_alone and not (is_offered or is_in_text) and self._scopes.is_plain(entry.bound, scope)
-
-    def _is_taken_from_here(self, name: str) -> bool:
-        """Whether another file may reach the module through this one."""
-        if os.path.basename(self._sheet.path) == PACKAGE_FILE:
-            return True
-        word = os.path.basename(module_at(self._sheet.path))
-        for other in (each for each in self._move.naming if word in each.text and each.path != self._sheet.path):
-            names = "|".join(map(re.escape, [word, *re.findall(rf"\b{re.escape(word)} as (\w+)", other.text)]))
-            if re.search(rf"""\b({names})(\.|, *["']){name}\b""", other.text):
-                return True
-            from_here = (each for each in other.imports if each.module.rpartition(".")[2] == word)
-            if any(name in each.names or each.takes_all for each in from_here):
-                return True
-        return False
 
     def _plain_import(self, entry: ImportEntry) -> Iterator[Respelling]:
         where, meant = self._where, self._where.meant(entry.name.text)
@@ -179,53 +154,45 @@ class ModuleFollowing:
         package, needed, is_still_used = where.after(bound.module), set[str](), False
         for chain in self._uses(entry):
             count, moved = self._moved_part(chain, bound)
-            new = where.after(moved.module)
-            if not count or is_inside(new, package):
+            if not count:
                 is_still_used = True
-                if count:
-                    yield joined(self._sheet, chain[1], chain[count]).becomes(absolute_name(new, package))
                 continue
+            new = where.after(moved.module)
             name = where.name_of(new, moved._replace(root=where.root_after(moved)), chain[0])
-            if not self._can_write(name):
+            if is_inside(new, package):
+                is_still_used = True
+                yield joined(self._sheet, chain[1], chain[count]).becomes(absolute_name(new, package))
+                is_beside = os.path.dirname(new) == os.path.dirname(moved.module)
+                if not (is_beside or self._loads(moved.module)) and self._can_write(name):
+                    needed.add(name)
+            elif self._can_write(name):
+                needed.add(name)
+                yield joined(self._sheet, chain[0], chain[count]).becomes(name)
+            else:
                 raise self._taken(name, chain[0])
-            needed.add(name)
-            yield joined(self._sheet, chain[0], chain[count]).becomes(name)
         loaded = [self._name_afterwards(each) for each in self._rivals(entry)]
         if is_still_used and not any(each.partition(".")[0] == entry.bound for each in loaded):
             needed.add(entry.bound)
         if missing := sorted(name for name in needed if not any(f"{each}.".startswith(f"{name}.") for each in loaded)):
-            yield self._beside(entry.statement, [f"import {each}" for each in missing])
+            yield put_beside(self._sheet, entry.statement, [f"import {each}" for each in missing])
+
+    def _loads(self, module: str) -> bool:
+        """Whether a plain import of the file names a module in full."""
+        meant = (self._where.meant(each.name.text) for each in self._scopes.entries if each.module is None)
+        return any(each and is_at_or_in(each.module, module) for each in meant)
 
     def _name_afterwards(self, entry: ImportEntry) -> str:
         meant = None if entry.module or entry.alias else self._where.meant(entry.name.text)
         return self._where.name_of(self._where.after(meant.module), meant, entry.name) if meant else entry.bound
 
-    def _moved_part(self, chain: Chain, bound: Imported) -> tuple[int, Imported]:
+    def _moved_part(self, chain: Qualified, bound: Imported) -> tuple[int, Imported]:
         """The index of the part that names what moves, or zero."""
         reached = bound
         for index, part in enumerate(chain[1:], 1):
-            if not self._where.has_submodule(reached.module, part.text):
+            attribute, reached = self._where.attribute(reached.module, part.text), reached.below(part.text)
+            if attribute is Attribute.OTHER:
                 break
-            reached = reached.below(part.text)
             if self._where.moves(reached.module):
-                return index, reached
+                is_kept = attribute is Attribute.OFFERED_MODULE and not self._loads(reached.module)
+                return 0 if is_kept else index, reached
         return 0, bound
-
-    def _implicit_submodules(self) -> Iterator[Respelling]:
-        """A package can name a module of its own once that is loaded, with no import of the name."""
-        where, scopes, package = self._where, self._scopes, os.path.dirname(self._sheet.path)
-        modules = {module_at(each) for each in self._move.roots if each != self._sheet.path}
-        for module in (each for each in modules if os.path.dirname(each) == package and where.moves(each)):
-            old = os.path.basename(module)
-            if None in scopes.assigned(old) or any(each.bound == old for each in scopes.entries):
-                continue
-            loading = [each for each, name in scopes.modules.items() if old in name.text.split(".")]
-            if loading and scopes.uses(old, None):
-                folder, name = os.path.split(where.after(module))
-                source = where.name_of(folder, Imported(module, None), loading[0])
-                item = name if name == old else f"{name} as {old}"
-                yield self._beside(loading[0], [f"from {source} import {item}" if source else f"import {item}"])
-                continue
-            for each in self._sheet.written(old):
-                if (role := self._sheet.role_of(each)).text and role.in_exports:
-                    self._move.caution(self._sheet, each, "a package still offers it by its old name")

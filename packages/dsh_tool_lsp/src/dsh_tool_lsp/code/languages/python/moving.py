@@ -22,7 +22,7 @@ from dsh_tool_lsp.code.languages.python.naming import (
     module_at,
     search_root,
 )
-from dsh_tool_lsp.code.languages.python.whereabouts import Imported, Whereabouts, is_module_name
+from dsh_tool_lsp.code.languages.python.whereabouts import Imported, ModuleNaming, is_module_name
 from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
 from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet, module_snippet
 
@@ -63,7 +63,7 @@ class PythonMoving(Moving):
         return (os.path.join(os.path.dirname(each), PACKAGE_FILE) for each in move.roots)
 
     def dotted_names(self, paths: Sequence[str], move: Relocation) -> Iterator[DottedName]:
-        where = Whereabouts(move.read(paths[0]), move)
+        where = ModuleNaming(move.read(paths[0]), move)
         for module in {module_at(each) for each in move.roots}:
             if is_settled_root(module, move.premises):
                 continue
@@ -74,11 +74,22 @@ class PythonMoving(Moving):
                     yield DottedName(old, new, _members(module, move))
 
     def follow(self, sheet: Sheet, move: Relocation) -> Iterator[Respelling]:
-        if sheet.has_syntax:
+        if move.moves(sheet.path) or move.learnt(_glance).search(sheet.text):
             yield from ModuleFollowing(sheet, move)
             yield from _relative_strings(sheet, move)
             _caution_of_search_paths(sheet, move)
-            _caution_of_computed_names(sheet, move)
+        _caution_of_computed_names(sheet, move)
+
+
+def _glance(move: Relocation) -> re.Pattern[str]:
+    """It finds nothing in a file that cannot name what moves, which saves parsing that."""
+    modules = [module_at(each) for each in move.roots]
+    name = "|".join(re.escape(os.path.basename(each)) for each in modules)
+    parent = "|".join(re.escape(os.path.basename(os.path.dirname(each))) for each in modules)
+    in_an_import = rf"\b(?:from|import)\b(?:[^\n(]|\\\r?\n)*?(?:\((?:#.*+|[^)#])*?)?\b(?:{name})\b"
+    return re.compile(
+        rf"""{in_an_import}|\b(?:{parent})(?:\s*\.\s*(?:{name})| as)\b|["']\.*(?:{name})\b|\bfrom \.+ import .* as """
+    )
 
 
 def _refuse_what_is_no_module(old: str, new: str, move: Relocation) -> None:
@@ -135,7 +146,7 @@ def _members(module: str, move: Relocation) -> set[str]:
 
 def _relative_strings(sheet: Sheet, move: Relocation) -> Iterator[Respelling]:
     """As in `import_module(".cart", __package__)`, or in a table of what a package loads late."""
-    where, is_own_file = Whereabouts(sheet, move), os.path.basename(sheet.path) == PACKAGE_FILE
+    where, is_own_file = ModuleNaming(sheet, move), os.path.basename(sheet.path) == PACKAGE_FILE
     anchors = ("__package__", "__name__") if is_own_file else ("__package__",)
     loaded = {each["loaded"] for each in sheet.matches("loaded") if each["anchor"].text in anchors}
     for snippet in sheet.captured("relative"):
@@ -148,7 +159,7 @@ def _relative_strings(sheet: Sheet, move: Relocation) -> Iterator[Respelling]:
 
 def _caution_of_search_paths(sheet: Sheet, move: Relocation) -> None:
     """A script finds what lies beside it only because it is run from there."""
-    where, folder = Whereabouts(sheet, move), os.path.dirname(sheet.path)
+    where, folder = ModuleNaming(sheet, move), os.path.dirname(sheet.path)
     is_run = "__main__" in sheet.text or not is_settled_root(folder, move.premises)
     for written in sheet.imports if is_run else ():
         meant = where.meant(written.module)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.sheets import Chain, Sheet, Snippet, chains_in, innermost
+from dsh_tool_lsp.code.languages.sheets import Qualified, Sheet, Snippet, chains_in, innermost
 
 _QUALIFIED = re.compile(r"\w+(?:\.\w+)*")
 
@@ -48,9 +48,9 @@ class FileScopes:
         return {each.get("within") or self.scope_of(each["bound"]) for each in matches}
 
     @cached_property
-    def _chains(self) -> dict[str, list[Chain]]:
+    def _chains(self) -> dict[str, list[Qualified]]:
         skipped = {*self._sheet.captured("bound"), *self._sheet.captured("shared")}
-        statements, chains = self._sheet.captured("statement"), defaultdict[str, list[Chain]](list)
+        statements, chains = self._sheet.captured("statement"), defaultdict[str, list[Qualified]](list)
         for chain in chains_in(self._sheet, "."):
             if chain[0] not in skipped:
                 chains[chain[0].text].append(chain)
@@ -58,7 +58,7 @@ class FileScopes:
             chains[name] = [each for each in chains[name] if not innermost(statements, each[0])]
         return chains
 
-    def _quoted(self, name: str) -> Iterator[Chain]:
+    def _quoted(self, name: str) -> Iterator[Qualified]:
         """In a type that is written as a string."""
         text = self._sheet.text
         for snippet in self._sheet.written(name):
@@ -68,7 +68,7 @@ class FileScopes:
                 parts = re.compile(r"\w+").finditer(text, snippet.start, whole.end() if whole else snippet.end)
                 yield [Snippet(*each.span(), each[0]) for each in parts]
 
-    def uses(self, name: str, scope: Snippet | None) -> list[Chain]:
+    def uses(self, name: str, scope: Snippet | None) -> list[Qualified]:
         """Those that mean what one scope binds to a name."""
         binding = self.assigned(name) | {self.scope_of(each.item) for each in self.entries if each.bound == name}
 

@@ -2,11 +2,13 @@
 
 import keyword
 import os
+from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.premises import folders_above
+from dsh_tool_lsp.code.languages.python.modules import PythonModules
 from dsh_tool_lsp.code.languages.python.naming import (
     PACKAGE_FILE,
     absolute_name,
@@ -34,16 +36,26 @@ class Imported(NamedTuple):
         return self._replace(module=os.path.join(self.module, name))
 
 
+class Attribute(Enum):
+    """What a name is to a package."""
+
+    MODULE = auto()
+    OFFERED_MODULE = auto()
+    """The package imports it, and so keeps the name wherever the module goes."""
+    OTHER = auto()
+    """Also where a module has that name too, as after `from .total import total`."""
+
+
 def is_module_name(word: str) -> bool:
     return word.isidentifier() and not keyword.iskeyword(word)
 
 
-class Whereabouts:
+class ModuleNaming:
     """For the imports of one file."""
 
     def __init__(self, sheet: Sheet, move: Relocation) -> None:
         self._sheet, self._move = sheet, move
-        self.has_submodule = cache(self._has_submodule)
+        self.attribute = cache(self._attribute)
 
     def after(self, module: str) -> str:
         files = (module + each for each in (".py", ".pyi", f"{os.sep}{PACKAGE_FILE}"))
@@ -78,23 +90,29 @@ class Whereabouts:
         project = os.path.dirname(root) if os.path.basename(root) == "src" else root
         is_searched = is_settled_root(root, self._move.premises) and is_inside(path, project)
         is_near = root in (os.path.dirname(path), search_root(path, self._move.premises))
-        is_likely = (is_searched or is_near or "." in name) and not is_standard(name)
+        is_added = PythonModules().may_come_first(
+            name, f"{meant.module}.py", path, self._sheet.text, self._move.premises
+        )
+        is_likely = (is_searched or is_near or is_added or "." in name) and not is_standard(name)
         return is_likely or self._move.doubts.allows(self._sheet, named)
 
-    def _has_submodule(self, package: str, name: str) -> bool:
-        """Not if the package gives that name to something else, as `from .total import total` does."""
+    def _attribute(self, package: str, name: str) -> Attribute:
         if not is_module(os.path.join(package, name), self._move.premises):
-            return False
+            return Attribute.OTHER
         own_file = os.path.join(package, PACKAGE_FILE)
         if own_file not in self._move.listed or own_file == self._sheet.path:
-            return True
+            return Attribute.MODULE
         sheet = self._move.read(own_file)
-        scopes, there = FileScopes(sheet), Whereabouts(sheet, self._move)
+        scopes, there = FileScopes(sheet), ModuleNaming(sheet, self._move)
         for each in scopes.entries:
             if each.bound == name and scopes.scope_of(each.item) is None:
                 meant = there.meant(each.module.text) if each.module else None
-                return bool(meant and meant.below(each.name.text).module == os.path.join(package, name))
-        return None not in scopes.assigned(name)
+                is_it = meant and meant.below(each.name.text).module == os.path.join(package, name)
+                return Attribute.OFFERED_MODULE if is_it else Attribute.OTHER
+        return Attribute.OTHER if None in scopes.assigned(name) else Attribute.MODULE
+
+    def has_submodule(self, package: str, name: str) -> bool:
+        return self.attribute(package, name) is not Attribute.OTHER
 
     def root_after(self, old: Imported) -> str:
         """The one that an import has begun from, unless the module leaves that or enters another project."""

@@ -8,7 +8,7 @@ from itertools import takewhile
 from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, is_at_or_in
 from dsh_tool_lsp.code.languages.rust.crates import steps_down
 from dsh_tool_lsp.code.languages.rust.declaring import ModuleMove, files_of_module
-from dsh_tool_lsp.code.languages.rust.paths import Route, Routes
+from dsh_tool_lsp.code.languages.rust.paths import Route, routes_of
 from dsh_tool_lsp.code.languages.sheets import (
     Respelling,
     Sheet,
@@ -24,7 +24,7 @@ from dsh_tool_lsp.code.languages.sheets import (
 class PathFollowing:
     def __init__(self, sheet: Sheet, moved: ModuleMove, move: Relocation) -> None:
         self._sheet, self._moved, self._move = sheet, moved, move
-        self._routes = Routes(sheet, moved, move)
+        self._routes = routes_of(sheet.path, moved, move)
         self._name, self._new_name = os.path.basename(moved.old), os.path.basename(moved.new)
         self._cut: list[tuple[Route, str]] = []
         """The items that leave their `use`, each with the path that it gets in a new one, if any."""
@@ -95,7 +95,7 @@ class PathFollowing:
         moved = self._moved
         for sheet in map(self._move.read, files_of_module(os.path.dirname(moved.old), moved.crate, self._move)):
             is_declared = any(each.text == self._name for each in sheet.captured("function"))
-            routes = Routes(sheet, moved, self._move).all
+            routes = routes_of(sheet.path, moved, self._move).all
             if is_declared or any(each.bound == self._name and each.texts.count(self._name) > 1 for each in routes):
                 return True
         return False
@@ -172,7 +172,7 @@ class PathFollowing:
                 private = {each["named"].text for each in sheet.matches("named") if "visibility" not in each}
                 private.update(
                     each.bound
-                    for each in Routes(sheet, moved, move).all
+                    for each in routes_of(sheet.path, moved, move).all
                     if each.bound and each.use and "visibility" not in each.use
                 )
                 if is_opened:

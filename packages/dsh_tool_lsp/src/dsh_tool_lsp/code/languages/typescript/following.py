@@ -10,7 +10,7 @@ from dsh_tool_lsp.code.languages.relocation import Relocation, dotted_path_to, i
 from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet, module_snippet
 from dsh_tool_lsp.code.languages.typescript.aliases import PathAlias, aliases_for, aliases_of_package, is_dependency
 from dsh_tool_lsp.code.languages.typescript.specifiers import (
-    Resolved,
+    MeantFile,
     by_nearness,
     file_meant,
     is_relative_module,
@@ -73,9 +73,12 @@ class ScriptFollowing:
 
     def _module(self, module: str, snippet: Snippet) -> str | None:
         move = self._move
+        if built := self._built(module, snippet):
+            return built
         meant = resolved(self._sheet.path, module, self._aliases, move.premises) or self._guessed(module, snippet)
         if meant is None:
-            return self._path(module) if is_relative_module(module) else None
+            is_kept = not is_relative_module(module) or self._path(module) == module
+            return None if is_kept else self._path(module)  # a server may still know what it means
         new = move.after(meant.file)
         if new == meant.file and not move.moves(self._sheet.path):
             return module
@@ -92,7 +95,20 @@ class ScriptFollowing:
         moved = [each._replace(target=move.after(each.target)) for each in aliases]
         return specifier_of(self._new_path, written, moved, move.afterwards)
 
-    def _guessed(self, module: str, snippet: Snippet) -> Resolved | None:
+    def _built(self, module: str, snippet: Snippet) -> str | None:
+        """For an import of what the build makes of a file that moves."""
+        patterns = [each for each in self._aliases if "*" in each.pattern]
+        for alias in [None] if is_relative_module(module) else patterns:
+            path = alias.path_for(module) if alias else path_from(self._folder, module)
+            for ending in ("", ".js") if path else ():
+                product = self._move.products.get(f"{path}{ending}")
+                if product and f"{path}{ending}" not in self._move.listed:
+                    is_meant = product.is_sure or self._move.doubts.allows(self._sheet, snippet)
+                    new, aliases = product.new.removesuffix(ending), [alias] if alias else []
+                    return specifier_of(self._new_path, new, aliases, self._move.afterwards) if is_meant else None
+        return None
+
+    def _guessed(self, module: str, snippet: Snippet) -> MeantFile | None:
         """A bundler's settings are code. So an alias that none of ours explains is told by the end of its path."""
         move, (first, _, rest) = self._move, module.partition("/")
         if not rest or is_relative_module(module) or is_dependency(module, self._sheet.path, move.premises):
@@ -106,6 +122,6 @@ class ScriptFollowing:
                 if (is_usual and is_inside(self._sheet.path, os.path.dirname(top))) or move.doubts.allows(
                     self._sheet, snippet
                 ):
-                    return Resolved(file, written, PathAlias(f"{first}/*", os.path.join(top, "*")))
+                    return MeantFile(file, written, PathAlias(f"{first}/*", os.path.join(top, "*")))
                 break
         return None

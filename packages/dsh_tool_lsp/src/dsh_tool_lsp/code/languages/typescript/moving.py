@@ -19,6 +19,7 @@ from dsh_tool_lsp.code.languages.typescript.specifiers import (
 )
 
 _CONFIG = re.compile(r"[tj]sconfig.*\.json")
+_MAY_PICK = re.compile(r"""(import|require)\([^)]*[`+]|\.(glob|context)\b""")
 _STUBS = {".js": ".d.ts", ".jsx": ".d.ts", ".mjs": ".d.mts", ".cjs": ".d.cts"}
 _BUILT = (".js", ".mjs", ".cjs", ".d.ts", ".d.mts", ".d.cts")
 
@@ -70,7 +71,9 @@ class ScriptMoving(Moving):
         return [base] if base else []
 
     def follow(self, sheet: Sheet, move: Relocation) -> Iterable[Respelling]:
-        return ScriptFollowing(sheet, move)
+        may_name = (_is_an_index(each) or os.path.basename(each).partition(".")[0] in sheet.text for each in move.roots)
+        is_concerned = move.moves(sheet.path) or any(may_name) or _MAY_PICK.search(sheet.text)
+        return ScriptFollowing(sheet, move) if is_concerned else ()
 
 
 def _is_an_index(path: str) -> bool:

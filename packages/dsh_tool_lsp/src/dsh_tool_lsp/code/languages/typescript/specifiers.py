@@ -18,7 +18,7 @@ _SPECIFIER = re.compile(r"""(?:from|require\(|import)\s*["']([^"'\n]+)["']""")
 _NEEDS_ENDINGS = re.compile(r'(?i)"module(Resolution)?"\s*:\s*"node(next|1\d|2\d)"')
 
 
-class Resolved(NamedTuple):
+class MeantFile(NamedTuple):
     file: str
     written: str
     """The path that the specifier spells, with the ending that it has there or none."""
@@ -45,15 +45,15 @@ def file_meant(written: str, premises: Premises) -> str | None:
     return next(found, written if premises.has(written, "package.json") else None)
 
 
-def resolved(importer: str, module: str, aliases: Iterable[PathAlias], premises: Premises) -> Resolved | None:
+def resolved(importer: str, module: str, aliases: Iterable[PathAlias], premises: Premises) -> MeantFile | None:
     if is_relative_module(module):
         written = path_from(os.path.dirname(importer), module)
         is_folder = module.endswith("/") or os.path.basename(module) in (".", "..")
         file = file_meant(os.path.join(written, "index") if is_folder else written, premises)
-        return Resolved(file, written) if file else None
+        return MeantFile(file, written) if file else None
     for alias in aliases:
         if (path := alias.path_for(module)) and (file := file_meant(path, premises)):
-            return Resolved(file, path, alias)
+            return MeantFile(file, path, alias)
     return None
 
 
@@ -71,7 +71,7 @@ def _bare(path: str) -> str:
     return os.path.dirname(stem) if os.path.basename(stem) == "index" else stem
 
 
-def written_like(model: Resolved, new: str) -> str:
+def written_like(model: MeantFile, new: str) -> str:
     """The path to spell for a file, once it has moved."""
     file, written, _ = model
     if written == file:

@@ -4,9 +4,10 @@ import os
 from collections import defaultdict
 from collections.abc import Iterator
 
+from dsh_lsp.internal.git import GitFailed, rows_of, run_git
 from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.code.languages.file_paths import rests_on_its_place
-from dsh_tool_lsp.code.languages.relocation import Relocation
+from dsh_tool_lsp.code.languages.relocation import Relocation, is_at_or_in
 from dsh_tool_lsp.code.languages.sheets import line_around
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
@@ -28,9 +29,20 @@ def remark_on_the_rest(files: Files, remarks: Remarks, move: Relocation, followe
         remarks.warn(f"the imports of {files.some_of(unread)} could not be read, and are left as they are")
     if found := list(_found_by_their_paths(files, move, followers)):
         remarks.warn(f"nothing names {files.some_of(found)}, so a framework may find it by its place")
+    if hidden := _ignored_afterwards(files, move):
+        remarks.warn(f"git would ignore {files.some_of(hidden)}; mend its rules, or a commit will lack that")
     if staying := list(staying_behind(move)):
         remarks.note(f"git ignores {files.some_of(staying)}, so that stays where it is")
     followers.note_mentions(remarks)
+
+
+def _ignored_afterwards(files: Files, move: Relocation) -> list[str]:
+    names = "".join(f"{move.name_of(each)}\0" for each in (*move.files.values(), *move.created))
+    try:
+        ignored = rows_of(run_git(files.workspace, ["check-ignore", "-z", "--stdin"], given=os.fsencode(names)))
+    except GitFailed:  # which is also how it says that there is none
+        return []
+    return [os.path.normpath(files.workspace / each) for each in ignored]
 
 
 def _is_unread(files: Files, path: str) -> bool:
@@ -39,8 +51,8 @@ def _is_unread(files: Files, path: str) -> bool:
 
 def _asking_where_they_lie(files: Files, move: Relocation, followers: Followers) -> Iterator[Occurrence]:
     """But for the lines whose paths have followed."""
-    for old, new in move.files.items():
-        root = next(each for each in move.roots if move.after(each) == new[: len(move.after(each))])
+    for old in move.files:
+        root = next(each for each in move.roots if is_at_or_in(old, each))
         if os.path.dirname(root) == os.path.dirname(move.after(root)):
             continue
         sheet, document = move.read(old), files.document(old)

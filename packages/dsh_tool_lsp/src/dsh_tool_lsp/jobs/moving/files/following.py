@@ -10,7 +10,7 @@ from dsh_tool_lsp.code.languages.dotted import DottedName
 from dsh_tool_lsp.code.languages.file_paths import FilePaths
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocation import Relocation, Spot
+from dsh_tool_lsp.code.languages.relocation import Locus, Relocation
 from dsh_tool_lsp.code.languages.sheets import Respelling, module_snippet
 from dsh_tool_lsp.code.languages.surroundings import WrittenPath, is_a_file_of_settings
 from dsh_tool_lsp.code.languages.words import longest_word, name_spans
@@ -85,9 +85,9 @@ def _is_in_an_import(place: Occurrence) -> bool:
     return place.role.imported or any(each.start <= place.start < each.end for each in spans)
 
 
-async def _resolved(inquiry: Inquiry, move: Relocation) -> tuple[set[Spot], set[Spot]]:
+async def _resolved(inquiry: Inquiry, move: Relocation) -> tuple[set[Locus], set[Locus]]:
     """The doubts that a server confirms, and those that it cannot settle."""
-    files, asked = inquiry.files, dict[Spot, Occurrence]()
+    files, asked = inquiry.files, dict[Locus, Occurrence]()
     for path, snippet in sorted(move.doubts.raised):
         document = files.document(path)
         *_, last = [(snippet.start, snippet.end), *name_spans(document.text, snippet.start, snippet.end)]
@@ -95,7 +95,7 @@ async def _resolved(inquiry: Inquiry, move: Relocation) -> tuple[set[Spot], set[
     answers = await inquiry.servers.definitions(list(asked.values()), inquiry.budget.half())
     landed = {spot: set(filter(None, answers.paths(place))) - {place.path} for spot, place in asked.items()}
     confirmed = {spot for spot, paths in landed.items() if any(map(move.moves, paths))}
-    return confirmed, {spot for spot, paths in landed.items() if not paths}
+    return confirmed, {spot for spot, paths in landed.items() if paths <= move.products.keys()}
 
 
 def _paths_in(files: Files, document: Document, move: Relocation, names: Collection[DottedName]) -> list[WrittenPath]:

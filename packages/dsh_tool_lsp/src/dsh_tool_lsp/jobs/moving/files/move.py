@@ -1,11 +1,13 @@
 """`planMove` for a file or a folder: a proved patch that moves it, with all that names it. Nothing is applied."""
 
+import os
 from collections.abc import Iterator, Sequence
 
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
 from dsh_tool_lsp.code.languages.sheets import module_snippet
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.job import Job
@@ -66,10 +68,20 @@ def _reshaping(files: Files, move: Relocation, documents: Sequence[Document], fo
         manuscript=manuscript,
         places=followers.places,
         names=names,
-        also_checked=[each for each in documents if followers.has_settled(each.path) or each.path in move.files],
+        also_checked=[each for each in documents if each.path in move.files or _may_import(each, move, followers)],
         possible=followers.possible,
         taken=followers.taken,
     )
+
+
+def _may_import(document: Document, move: Relocation, followers: Followers) -> bool:
+    """Whether it has a relative import that ends as what moves does, and that no rule could explain."""
+    if not document.has_facts:  # the rules have parsed all that may
+        return False
+    stems = {os.path.basename(each).partition(".")[0] for each in move.roots}
+    modules = (document.written(each.module, each.offset) for each in document.facts.imports)
+    named = (each for each in modules if each.name.startswith(".") and not stems.isdisjoint(words_in(each.name)))
+    return not all(map(followers.is_settled, named))
 
 
 def _names_at(document: Document, rewrites: Sequence[Rewrite]) -> Iterator[Occurrence]:
