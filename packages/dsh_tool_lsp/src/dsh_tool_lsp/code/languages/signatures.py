@@ -36,6 +36,8 @@ class Signatures:
     """After this sign, a method is given its receiver as the first argument."""
     unbound_through_types = False
     """Whether the same holds after the name of a type."""
+    method_reference_sign = ""
+    """What makes any method the implementation of an interface that has only one."""
     omitted = ""
     """The argument that stands for none. A language with one lets any call give too few or too many."""
     defaults_run_at_calls = False

@@ -90,7 +90,10 @@ class Captured:
 
 
 def parameter_lists_at(place: Occurrence) -> list[ParameterList]:
-    """Of the function whose name is declared there. A variable may have one in its type and one in its value."""
+    """Of the function whose name is declared there, or that begins there and has none.
+
+    A variable may have one in its type and one in its value.
+    """
     document = place.document
     if not document.has_syntax:
         return []
@@ -98,6 +101,9 @@ def parameter_lists_at(place: Occurrence) -> list[ParameterList]:
     for match in tree.matches(place.span, "signatures.scm"):
         if "function" in match and any(each.offset == place.start for each in tree.names_in(match["name"][0])):
             found += filter(None, [_list_of(place, tree, match)])
+        elif "unnamed" in match and match["unnamed"][0].start_byte == place.start:
+            whole = match["unnamed"]
+            found += filter(None, [_list_of(place, tree, match | {"function": whole, "name": whole})])
     return found
 
 

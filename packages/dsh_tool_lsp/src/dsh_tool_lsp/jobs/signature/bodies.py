@@ -39,7 +39,14 @@ def _meanings_of(name: str, written: ParameterList, gone: Collection[Span]) -> I
     for place, role in zip(inside, roles, strict=True):
         is_text = role.text and not (role.embedded and role.in_macro)
         is_qualified = (role.member or role.dotted or role.keyword) and not role.shorthand
-        if not (is_text or is_qualified or role.reserved or role.in_lookup or _lies_in(place, [*gone, *hidden])):
+        if not (
+            is_text
+            or is_qualified
+            or role.reserved
+            or role.in_lookup
+            or role.constructed
+            or _lies_in(place, [*gone, *hidden])
+        ):
             yield place
 
 

@@ -5,6 +5,8 @@ from itertools import filterfalse
 
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.remarks import Remarks, some_of
+from dsh_tool_lsp.code.languages.record import Language
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.signature.calls import NewCall
 from dsh_tool_lsp.jobs.signature.effects import may_do_otherwise
@@ -31,6 +33,8 @@ async def warn_of_unseen_callers(inquiry: Inquiry, family: Family) -> None:
     if own.is_constructor:
         return
     language = inquiry.files.language_of(own)
+    if language.signatures.method_reference_sign:
+        await _warn_of_method_references(inquiry, family, language)
     needs = [Need.DECLARED_ENTRY, Need.DECORATED, Need.OF_A_BASE]
     needs += [] if language.blind_spots.macros_declare else [Need.PASTED]  # a server sees what a macro pastes
     needs += [Need.IMPLICIT] if types_fit_by_shape(language) else []
@@ -40,6 +44,22 @@ async def warn_of_unseen_callers(inquiry: Inquiry, family: Family) -> None:
         inquiry.remarks.warn(f"{own.name} {reason.ground.told(inquiry.files, ())}; such a call would not follow")
     else:
         inquiry.remarks.gaps |= found.gaps
+
+
+async def _warn_of_method_references(inquiry: Inquiry, family: Family, language: Language) -> None:
+    """No server lists them. They are sought where the interface is named, or a function that takes one."""
+    members = [(each,) for each in family.members]
+    found = await Unwritten(inquiry, inquiry.budget.half()).why_needed(members, [Need.DEFINES_ITS_TYPE])
+    interfaces = {each.symbol[0].containers[-1] for each in found.items}
+    if not interfaces:
+        return
+    naming = (await inquiry.index.writers(interfaces, language)).items
+    declared = (await inquiry.index.declarations(naming, inquiry.budget.half())).items
+    takers = {each.name for each in declared if interfaces.intersection(words_in(" ".join(each.parameters or ())))}
+    documents = (await inquiry.index.writers(interfaces | takers, language)).items
+    if paths := [each.path for each in documents if language.signatures.method_reference_sign in each.text]:
+        what = f"a method reference may implement {some_of(sorted(interfaces))}"
+        inquiry.remarks.warn(f"{what} in {inquiry.files.some_of(paths)}; its method would not follow")
 
 
 def _is_only_offered(needed: Needed) -> bool:

@@ -8,10 +8,10 @@ from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.requests import References
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.invocations import invocation_from, invocation_of, invocations_marked
 from dsh_tool_lsp.jobs.signature.functions import Functions
-from dsh_tool_lsp.jobs.signature.places import named_places_of
+from dsh_tool_lsp.jobs.signature.places import named_places_of, place_of
 from dsh_tool_lsp.jobs.signature.sites import Sites, sort_out
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
@@ -24,7 +24,7 @@ async def sites_of_constructor(inquiry: Inquiry, functions: Functions) -> Sites:
     language = files.language_of(own)
     await in_thread(lambda _: [sites.add_lists(files.occurrence_of(each)) for each in family.members])
     if language.names.overloads:  # only the server knows which one a call runs
-        await _add_by_its_own_name(inquiry, sites, own)
+        await _add_by_its_own_name(inquiry, sites, functions)
     else:
         classes = await _classes_made_by(own, inquiry.kinship(language, inquiry.budget.half()).classes)
         for made in classes:
@@ -66,8 +66,9 @@ def _add_calls_of_own_class(files: Files, sites: Sites, classes: Sequence[Declar
                 sites.add_sure_call(call)
 
 
-async def _add_by_its_own_name(inquiry: Inquiry, sites: Sites, own: Declaration) -> None:
+async def _add_by_its_own_name(inquiry: Inquiry, sites: Sites, functions: Functions) -> None:
     """What no server links, though it may run the constructor: a library may pass arguments on to it."""
+    own = functions.own
     language, named = inquiry.files.language_of(own), await named_places_of(inquiry, [own])
     documents = (await inquiry.index.writers([own.name], language)).items
 
@@ -76,37 +77,42 @@ async def _add_by_its_own_name(inquiry: Inquiry, sites: Sites, own: Declaration)
             if not place.role.text and (call := invocation_of(place, language)):
                 sites.calls[place], sites.possible[place] = call, why
         for document in documents:
-            _add_what_is_forwarded(sites, document, own.name)
+            _add_what_is_forwarded(sites, document, own.name, has_overloads=bool(functions.overloads))
+        _add_what_containers_make(sites, documents, own.name)
+        extent = own.owner.extent if own.owner else own.extent
+        for each in invocations_marked(inquiry.files.document(own.path), extent, "makes.own"):
+            if each.place.role.declaration and each.place.role.declaration.owner == own.owner:
+                sites.calls[each.place], sites.possible[each.place] = each, Possible(Reason.CONSTRUCTION)
+                sites.inferred.update([] if functions.overloads else [each.place])
 
     await in_thread(add)
 
 
-def _add_what_is_forwarded(sites: Sites, document: Document, name: str) -> None:
-    whole = 0, len(document.text)
-    for each in invocations_marked(document, whole, "makes.any"):
-        sites.calls[each.place] = each
-        sites.possible[each.place] = Possible(Reason.CONSTRUCTION, "if it is of this class")
+def _add_what_containers_make(sites: Sites, documents: Sequence[Document], name: str) -> None:
+    """Only if the class is the argument of some template."""
+    if any(each.after(1) in (">", ",") for document in documents for each in document.occurrences(name)):
+        for document in documents:
+            for call in invocations_marked(document, (0, len(document.text)), "makes.any"):
+                sites.calls[call.place] = call
+                sites.possible[call.place] = Possible(Reason.CONSTRUCTION, "if it is of this class")
+
+
+def _add_what_is_forwarded(sites: Sites, document: Document, name: str, *, has_overloads: bool) -> None:
     for place in document.occurrences(name):
         if place.role.imported and place.receiver == name:
             sites.possible[place] = Possible(Reason.CONSTRUCTION, "an heir takes the constructor over")
         elif not place.role.text and (call := invocation_of(place, document.language)) and "forwards" in call.marks:
             sites.calls[place], sites.possible[place] = call, Possible(Reason.CONSTRUCTION)
-            sites.inferred.add(place)
+            sites.inferred.update([] if has_overloads else [place])
 
 
 def _add_references(files: Files, sites: Sites, located: Sequence[Location]) -> None:
     """It blocks."""
     declared = {each.place for each in sites.lists.values()}
-    for location in located:
-        path = files.path_of(location)
-        if path is None or not files.is_own(path):
-            continue
-        document = files.document(path)
-        offset = document.grid.offset(location.range.start)
-        place = document.name_at(offset) or Occurrence(document, offset, offset + 1)
+    for place in filter(None, (place_of(files, each) for each in located)):
         if place in declared or place.role.text or place.role.imported:
             continue
-        if call := invocation_of(place, document.language) or invocation_from(place):
+        if call := invocation_of(place, place.document.language) or invocation_from(place):
             sites.add_sure_call(call)
         elif not place.role.declaration:
             sites.possible[place] = Possible(Reason.CONSTRUCTION)

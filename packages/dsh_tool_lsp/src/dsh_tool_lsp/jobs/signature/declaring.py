@@ -79,6 +79,8 @@ def _shares_its_type(plain: Sequence[Parameter], index: int) -> bool:
 
 def _text_of_new(refit: Refit, parameter: Parameter) -> str:
     written, rules = refit.written, refit.written.place.document.language.signatures
+    if "untyped" in written.marks:
+        return parameter.name
     if rules.names_all_or_none and refit.old and not any(each.names for each in refit.old):
         return parameter.type
     if parameter.default and (refit.repeats or "bodiless" in written.marks):

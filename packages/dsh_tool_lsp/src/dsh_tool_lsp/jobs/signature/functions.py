@@ -12,6 +12,7 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.signatures import ParameterList, parameter_lists_at
 from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.jobs.signature.overloads import are_alike, spelt_otherwise, without_overloads
 from dsh_tool_lsp.meaning.kinship.family import Family, family_of_symbol
 from dsh_tool_lsp.meaning.kinship.kinship import Kinship
 from dsh_tool_lsp.meaning.kinship.signatures import fullness
@@ -46,12 +47,16 @@ async def functions_asked_about(job: Job) -> Functions:
         found = await _constructors_of(found[0], kinship, language)
     own = await in_thread(lambda _: _the_one_meant(files, found, language))
     _refuse_what_the_language_dictates(own, language)
-    family = await (
-        _of_constructor(own, kinship, language) if own.is_constructor else family_of_symbol(files, own, kinship)
-    )
-    namesakes = family.members
+    overloads: list[Declaration] = []
+    if own.is_constructor:
+        family = await _of_constructor(own, kinship, language)
+    else:
+        linked = await spelt_otherwise(job, own, kinship) if language.names.overloads and own.is_member else []
+        family = await family_of_symbol(files, own, kinship, [each for each in linked if files.is_own(each.path)])
+        family.of_libraries.extend(each for each in linked if not files.is_own(each.path))
     if language.names.overloads:
-        family = _without_overloads(family, await kinship.classes.named(own.name), language)
+        namesakes, family = family.members, without_overloads(family, await kinship.classes.named(own.name), language)
+        overloads = [each for each in namesakes if each not in family.members]
     if family.of_libraries:
         libraries = some_of(list(dict.fromkeys(each.qualified for each in family.of_libraries)))
         if not language.inheritance.implicit_interfaces or language.calling.is_implicit(own):
@@ -59,7 +64,7 @@ async def functions_asked_about(job: Job) -> Functions:
             raise invalid(f"{own.qualified} {cause}")
         job.remarks.warn(f"it will no longer implement {libraries}, which code may ask for while it runs")
     twins = await in_thread(lambda _: _own_lists(files, family, language))
-    return Functions(family, twins, [each for each in namesakes if each not in family.members])
+    return Functions(family, twins, overloads)
 
 
 def types_fit_by_shape(language: Language) -> bool:
@@ -88,7 +93,7 @@ def _the_one_meant(files: Files, found: Sequence[Declaration], language: Languag
         )
     if len({each.identity for each in functions}) > 1:  # from a prototype, a server leads to its overrides too
         functions = [each for each in functions if "prototype" in each.marks] or functions
-    if language.names.overloads and not all(_are_alike(functions[0], each, language) for each in functions):
+    if language.names.overloads and not all(are_alike(functions[0], each, language) for each in functions):
         places = files.some_lines(map(files.occurrence_of, functions))
         raise invalid(f"{functions[0].qualified} has overloads, at {places}; give the position of one")
     return functions[0]
@@ -109,34 +114,6 @@ async def _of_constructor(own: Declaration, kinship: Kinship, language: Language
     named = [each for name in names for each in await kinship.classes.named(name)]
     beside = (each for each in named if each.is_beside(own) and language.signatures.takes_arguments_of_class(each))
     return Family(list(dict.fromkeys([own, *beside])), [own], [])
-
-
-def _without_overloads(family: Family, namesakes: Sequence[Declaration], language: Language) -> Family:
-    """An override may spell its types in another way, as where the base is generic."""
-    own = family.members[0]
-    everyone = [*namesakes, *family.of_libraries]
-    exact = {each.identity for each in everyone if _are_alike(own, each, language)} | {own.identity}
-    overloads = [each for each in namesakes if each.identity == own.identity and not _are_alike(own, each, language)]
-
-    def belongs(other: Declaration) -> bool:
-        if _are_alike(own, other, language):
-            return True
-        is_as_long = len(other.parameters or ()) == len(own.parameters or ())
-        is_of_an_overload = any(_are_alike(each, other, language) for each in overloads)
-        return is_as_long and other.identity not in exact and not is_of_an_overload
-
-    members, heads, of_libraries = (list(filter(belongs, some)) for some in family)
-    return Family(members, heads, of_libraries)
-
-
-def _are_alike(one: Declaration, other: Declaration, language: Language) -> bool:
-    """A prototype and its body may qualify a type in two ways."""
-    if one.parameters == other.parameters:
-        return True
-    if ("prototype" in one.marks) == ("prototype" in other.marks) or one.identity != other.identity:
-        return False
-    prototype, body = (one, other) if "prototype" in one.marks else (other, one)
-    return language.names.may_define(body.parameters or (), prototype.parameters or ())
 
 
 def _own_lists(files: Files, family: Family, language: Language) -> list[ParameterList]:

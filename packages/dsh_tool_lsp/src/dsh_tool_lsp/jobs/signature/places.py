@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from attrs import Factory, define
 
+from dsh_lsp import Location
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
@@ -47,7 +48,7 @@ class NamedPlaces:
                 declared = place.role.declaration
                 is_another = declared.scope is None if declared else verdict in _OF_ANOTHER_SYMBOL
                 self.of_others.update([place] if is_another else [])
-        self._take_in_other_names(list(filter(None, map(files.name_at, account.unnamed))), account)
+        self._take_in_other_names(list(filter(None, (place_of(files, each) for each in account.unnamed))), account)
 
     def _take_in_other_names(self, places: Collection[Occurrence], account: Account) -> None:
         """A server lists the uses of an alias. It may list those of a macro too, whose arguments are its own."""
@@ -60,6 +61,18 @@ class NamedPlaces:
         if not any(role.in_macro for role in roles):  # else the macro's body stands for them
             self.possible |= {each: Possible(Reason.MACRO) for each in places if each.name not in aliases}
             self.expansions.update(each for each in places if each.name not in aliases)
+
+
+def place_of(files: Files, location: Location) -> Occurrence | None:
+    """The name that a reference in the project begins with, or else its first character. It blocks."""
+    path = files.path_of(location)
+    if path is None or not files.is_own(path):
+        return None
+    document = files.document(path)
+    offset = document.grid.offset(location.range.start)
+    name = document.name_at(offset)
+    is_bracket = document.text.startswith(("(", "{"), offset)
+    return name if name and not is_bracket else Occurrence(document, offset, offset + 1)
 
 
 async def named_places_of(inquiry: Inquiry, heads: Collection[Declaration]) -> NamedPlaces:

@@ -73,7 +73,7 @@ def sort_out(files: Files, sites: Sites, named: NamedPlaces, symbols: Collection
         document.roles_at([each.span for each in some])
         for place in some:
             why = None if place in named.sure else named.possible[place]
-            if _is_only_named(place, why, language) or (not why and not is_class and sites.add_lists(place)):
+            if (not why and not is_class and sites.add_lists(place)) or _is_only_named(place, why, language):
                 continue
             if place not in named.expansions and (call := invocation_of(place, language)):
                 sites.calls[place] = call

@@ -26,6 +26,9 @@ def kept_item(document: Document, item: ListItem) -> NewItem:
 
 def rewritten_call(call: Invocation, arguments: Sequence[NewArgument]) -> Rewrite:
     document, items = call.place.document, list[NewItem]()
+    if not arguments and "never.empty" in call.marks:
+        start, end = call.brackets.inside
+        return Rewrite(start - 1, end + 1)
     for source, keyword in arguments:
         label = f"{keyword}=" if keyword else ""
         if not isinstance(source, Argument):

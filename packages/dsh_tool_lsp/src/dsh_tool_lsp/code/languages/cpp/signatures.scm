@@ -16,6 +16,8 @@
 (declaration declarator: (identifier) @callee @call @no.arguments)
 ; `Bell a(b, c)` looks like a prototype.
 (compound_statement (declaration declarator: (function_declarator declarator: (identifier) @callee parameters: (_) @arguments) @call))
+; And `Bell a()` is one.
+[(init_declarator value: (argument_list)) (function_declarator)] @never.empty
 (initializer_list) @call @arguments
 (call_expression
   function: [

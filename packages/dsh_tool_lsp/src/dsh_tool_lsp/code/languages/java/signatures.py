@@ -6,3 +6,4 @@ from dsh_tool_lsp.code.languages.signatures import Signatures
 class JavaSignatures(Signatures):
     around_parameter = ("class C { void f(", ") {} }")
     around_call = ("class C { Object o = ", "; }")
+    method_reference_sign = "::"
