@@ -67,6 +67,9 @@ async def test_loose_forms_give_the_same_answer(ask, project, change):
     [
         ({"operation": "rename"}, "operation takes one of goToDefinition, findReferences, goToImplementation, hover"),
         ({"operation": ["hover"]}, "operation takes one of"),
+        ({"operation": "planMove"}, "to is missing; it takes the path to move it to"),
+        ({"operation": "planSignature"}, "parameters is missing"),
+        ({"operation": "planSignature", "parameters": [], "values": {"a": 1}}, "values takes a list of texts"),
         ({"line": None}, "line is missing; it takes a whole number from 1"),
         ({"line": 0}, "line takes a whole number from 1, not 0"),
         ({"line": True}, "line takes a whole number from 1, not true"),

@@ -29,7 +29,7 @@ _TAKES = {
     "kind": f"one or more of {', '.join(KINDS)}",
     "to": "a declared name, or FILE:LINE:SYMBOL; for planMove, a path",
     "parameters": "the list of parameters in their new order, an old one by its name and a new one as it is written",
-    "values": "a list of NAME=EXPRESSION",
+    "values": "a list of texts, each NAME=EXPRESSION",
     "also": "a list of declared names, or of FILE:LINE:SYMBOL",
     "patch": "true or false",
 }
@@ -122,7 +122,7 @@ def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
         to=_text("to", given.get("to", "")) or "",
         kind=_kinds(given.get("kind", ())),
         parameters=_texts("parameters", given.get("parameters", ())),
-        values=_texts("values", given.get("values", ())),
+        values=_values(given.get("values", ())),
         also=_texts("also", given.get("also", ())),
         patch=_flag("patch", given.get("patch", False)),
     )
@@ -226,6 +226,13 @@ def _kinds(value: Any) -> tuple[str, ...]:
     if not set(kinds) <= set(KINDS):
         raise _wrong("kind", value)
     return kinds
+
+
+def _values(value: Any) -> tuple[str, ...]:
+    """An object of texts stands for the list of its pairs. A number or a flag is not written alike in all languages."""
+    if isinstance(value, Mapping) and all(isinstance(each, str) for each in value.values()):
+        value = [f"{name}={expression}" for name, expression in value.items()]
+    return _texts("values", value)
 
 
 def _texts(name: str, value: Any) -> tuple[str, ...]:

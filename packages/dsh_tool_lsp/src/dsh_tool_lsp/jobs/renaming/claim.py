@@ -52,7 +52,7 @@ async def claim_of(inquiry: Inquiry, plan: Plan) -> Claim:
     meeting = await _where_shapes_meet(files, inquiry.index, plan)
     examples = [each.document for each in await places_in_examples(files, plan.family.members)]
     further = [*doubtful[:_MAX_FURTHER_FILES], *meeting[:_MAX_FURTHER_FILES], *examples]
-    return Claim(change, names, further, is_a_rename=True, is_tentative=True)
+    return Claim(change, names, further, is_a_rename=True)
 
 
 def _is_code(role: Role) -> bool:

@@ -24,7 +24,6 @@ from dsh_tool_lsp.meaning.proof.proof import Complaint, Proof, Shift
 from dsh_tool_lsp.meaning.proof.prover import Prover
 
 _MAX_ROUNDS, _MAX_SUSPECTS = 6, 8
-_MAX_EXPORT_SECONDS = 30
 _ERR_ELSEWHERE = (Reason.MACRO, Reason.TEMPLATE, Reason.KEY)
 """A possible use of these kinds breaks where it is expanded or used, and not where it is written."""
 
@@ -41,14 +40,6 @@ class Mender:
 
     async def proved(self, plan: Plan) -> Proved:
         """The proof has no fault, though it may be lacking."""
-        best = await self._mended(plan)
-        if best.plan.moves and not best.proof.faults:
-            best = await self._with_its_files_moved(best)
-        if best.proof.faults:
-            raise await in_thread(lambda _: _refusal(self._files, best))
-        return best
-
-    async def _mended(self, plan: Plan) -> Proved:
         best = await self._tried(plan)
         if best.proof.faults or best.proof.lacks:
             await conflicts_of(self._inquiry, plan).refuse_unproved()
@@ -59,15 +50,9 @@ class Mender:
             if better is None or (better.proof.lacks and not best.proof.lacks):
                 break
             best = better
+        if best.proof.faults:
+            raise await in_thread(lambda _: _refusal(self._files, best))
         return best
-
-    async def _with_its_files_moved(self, sound: Proved) -> Proved:
-        """In an export. If that tells less, as with a server that starts too slowly, the first proof stands."""
-        claim = await claim_of(self._inquiry, sound.plan)
-        change = await in_thread(lambda _: sound.plan.change(self._files))
-        budget = self._inquiry.budget.half(at_most=_MAX_EXPORT_SECONDS)
-        proof = await self._prover.prove(claim._replace(change=change, is_tentative=False), budget)
-        return sound if proof.lacks and not proof.faults else sound._replace(proof=proof)
 
     async def _tried(self, plan: Plan) -> Proved:
         claim = await claim_of(self._inquiry, plan)

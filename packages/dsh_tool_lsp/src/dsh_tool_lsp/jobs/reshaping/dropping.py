@@ -8,8 +8,15 @@ from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import cuts_of
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.free_names import free_uses
-from dsh_tool_lsp.code.source.statements import ImportItem, import_statements, lies_in, listed_exports
+from dsh_tool_lsp.code.source.free_names import free_uses, is_in_a_function
+from dsh_tool_lsp.code.source.statements import (
+    ImportItem,
+    ImportStatement,
+    import_statements,
+    lies_in,
+    listed_exports,
+    marks_of,
+)
 from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite
 
 
@@ -38,7 +45,8 @@ def drop_unused_imports(
 ) -> None:
     """Those that today's file uses, and the manuscript's no longer does."""
     today = files.document(path)
-    used = {item.taken for each in import_statements(today) for item in each.items if uses_of(today, item)}
+    plain = (each for each in import_statements(today) if not _is_one_of_several_ways(today, each))
+    used = {item.taken for each in plain for item in each.items if uses_of(today, item)}
     while True:  # the last import under a condition takes the condition along, which may have had an import
         document = manuscript.document(path)
         is_offered = document.language.statements.is_offered
@@ -47,6 +55,14 @@ def drop_unused_imports(
         if not unused:
             return
         manuscript.rewrite({path: cutting(document, [each.span for each in unused])})
+
+
+def _is_one_of_several_ways(document: Document, statement: ImportStatement) -> bool:
+    """As one that is tried, with another to fall back on. Alone, it cannot go."""
+    start = statement.span[0]
+    if statement.is_at_top or statement.guard or is_in_a_function(document, start):
+        return False
+    return bool(marks_of(document).around("never.empty", start))
 
 
 def uses_of(document: Document, item: ImportItem) -> list[Occurrence]:

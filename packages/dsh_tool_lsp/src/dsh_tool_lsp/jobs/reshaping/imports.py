@@ -1,11 +1,14 @@
 """Adding imports to a manuscript, and taking them out. They come out plain: `style` orders them. All of it blocks."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import chain
 
 from dsh_tool_lsp.code.languages.statements import Manner, Taken, Taking
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.cuts import with_its_comments, with_their_wrappers
 from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.code.source.free_names import is_in_a_function
 from dsh_tool_lsp.code.source.lines import begins_its_line, indent_at, line_end, line_start
 from dsh_tool_lsp.code.source.statements import ImportStatement, block_around, import_statements, lies_in, marks_of
 from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite
@@ -91,6 +94,25 @@ def _leading(document: Document) -> list[ImportStatement]:
     return [each for each in at_top if each.span[0] < first]
 
 
+def _before_its_declarations(document: Document) -> list[ImportStatement]:
+    """The imports at the top that run before any code that is the file's own, though a `try` may part them."""
+    marks, statements = marks_of(document), import_statements(document)
+    harmless = {
+        *marks.spans("preamble"),
+        *marks.spans("opening"),
+        *(marks.top_around(each.span[0]) for each in statements if not is_in_a_function(document, each.span[0])),
+    }
+    first = next((start for start, end in marks.tops if (start, end) not in harmless), len(document.text))
+    return [each for each in statements if each.is_at_top and each.span[0] < first]
+
+
+def _nearest_kin(taken: Taken, early: Sequence[ImportStatement], leading: Sequence[ImportStatement]) -> ImportStatement:
+    """The last import from the same package, or else the last one before any code."""
+    plain = [each for each in early if not each.is_passed_on]
+    kin = [each for each in plain if each.module.partition(".")[0] == taken.module.partition(".")[0]]
+    return (kin or [each for each in plain if each in leading] or leading)[-1]
+
+
 def _add_at_top(manuscript: Manuscript, path: str, wanted: Sequence[Taken], manner: Manner) -> None:
     document = manuscript.document(path)
     lazy_types = document.language.statements.lazy_types
@@ -101,8 +123,13 @@ def _add_at_top(manuscript: Manuscript, path: str, wanted: Sequence[Taken], mann
         manuscript.rewrite({path: [Rewrite(at, at, [*_texts_of(document, [lazy_types], manner), "\n\n"])]})
         _add_at_top(manuscript, path, wanted, manner)
     elif wanted and leading:
-        last = ([each for each in leading if not each.is_passed_on] or leading)[-1]
-        manuscript.rewrite({path: list(_among(document, leading, last, wanted, manner))})
+        early = _before_its_declarations(document)
+        beside = defaultdict[int, list[Taken]](list)
+        for taken in wanted:
+            is_one_list = document.language.statements.shares_names_in_folder
+            beside[early.index(leading[-1] if is_one_list else _nearest_kin(taken, early, leading))].append(taken)
+        added = (_among(document, early, early[index], some, manner) for index, some in beside.items())
+        manuscript.rewrite({path: list(chain.from_iterable(added))})
     elif wanted:
         first = sorted(wanted, key=lambda each: each != lazy_types)
         manuscript.rewrite({path: [_after_the_opening(document, "\n".join(_texts_of(document, first, manner)))]})

@@ -16,9 +16,10 @@ class Claim(NamedTuple):
     names: Collection[Occurrence]
     files: Sequence[Document]
     is_a_rename: bool = False
-    """Whether each edit spells a name anew. In any other change, a name that is edited is gone."""
-    is_tentative: bool = False
-    """Whether a running server's word will do though files move, as for one of several plans that are tried."""
+    """Whether each edit spells a name anew. In any other change, a name that is edited is gone.
+
+    Several plans of a rename may be tried, so a running server's word must do for it, though a file moves.
+    """
 
 
 class Shift(NamedTuple):

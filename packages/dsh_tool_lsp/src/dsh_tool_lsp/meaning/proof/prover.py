@@ -64,7 +64,7 @@ class Prover:
     ) -> Proof:
         names, meanings = [each for each in claim.names if self._is_given(each, server)], self._today.meanings
         shown = changed.get(server.name, [])
-        if claim.is_tentative and len(shown) > _MAX_SHOWN:
+        if claim.is_a_rename and len(shown) > _MAX_SHOWN:
             return Proof(lacks=f"it changes more than {_MAX_SHOWN} files")
         if not claim.is_a_rename:
             names = await in_thread(lambda _: [each for each in names if not patched.is_edited(each)])
@@ -121,7 +121,7 @@ def _needs_an_export(claim: Claim, shown: Sequence[str]) -> bool:
     change = claim.change
     has_a_new_folder = not all(os.path.isdir(os.path.dirname(path)) for path in change.created)
     is_beyond_texts = bool(change.moved or change.deleted) or has_a_new_folder or len(shown) > _MAX_SHOWN
-    return is_beyond_texts and not claim.is_tentative
+    return is_beyond_texts and not claim.is_a_rename
 
 
 async def _second_opinion(hearing: Hearing, first: Proof, budget: Budget) -> Proof:

@@ -1,6 +1,7 @@
 """The declarations that move, and the text that goes with them. All of it blocks."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from dsh_tool_lsp.asking.arguments import invalid
@@ -53,6 +54,7 @@ def cargo_of(files: Files, asked: Sequence[Declaration]) -> Cargo:
     at_top = [each for each in home.facts.declarations if each.name and not each.parent]
     own = [each for each in at_top if each.identity[:3] in identities or not types.isdisjoint(each.containers)]
     statements = with_their_wrappers(home, [piece_of(each, home) for each in own])
+    statements = _with_their_sequels(home, statements, {each.name for each in own})
     cargo = Cargo(home, own, statements, [with_its_comments(home, each) for each in statements])
     for each in own:
         _refuse_what_is_entangled(files, each, cargo)
@@ -60,6 +62,17 @@ def cargo_of(files: Files, asked: Sequence[Declaration]) -> Cargo:
         at = files.place(others[0])
         raise invalid(f'one statement declares "{others[0].name}" too, at {at}; move both, or split it first')
     return cargo
+
+
+def _with_their_sequels(home: Document, statements: Sequence[Span], names: Collection[str]) -> list[Span]:
+    """What comes straight after one and finishes it goes along, as `TABLE.update(...)` does."""
+    marks, taken = marks_of(home), list(statements)
+    for previous, top in pairwise(marks.tops):
+        subject = home.name_at(top[0]) if top in marks.spans("effect") else None
+        is_about_them = subject and subject.name in names and subject.after(1) in (".", "[")
+        if is_about_them and any(lies_in(previous, each) for each in taken):
+            taken.append(top)
+    return sorted(taken)
 
 
 def _refuse_what_cannot_move(files: Files, own: Declaration, home: Document) -> None:

@@ -78,7 +78,7 @@ def warn_of_its_place(files: Files, remarks: Remarks, cargo: Cargo, destination:
 def _later_effect(cargo: Cargo) -> Occurrence | None:
     """A statement below it that changes what it needs at load, be that through other declarations of the file."""
     home, marks = cargo.home, marks_of(cargo.home)
-    effects = [each for each in marks.spans("effect") if each[0] > cargo.spans[0][0]]
+    effects = [each for each in marks.spans("effect") if each[0] > cargo.spans[0][0] and each not in cargo.statements]
     reached, waiting = set(cargo.names), list(cargo.spans) if effects else []
     while waiting:
         span = waiting.pop()

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise, takewhile
 
 from dsh_tool_lsp.code.languages.layout import Sorter
-from dsh_tool_lsp.jobs.reshaping.style.blocks import ImportBlock, ImportLines, groups_in, stand_apart
+from dsh_tool_lsp.jobs.reshaping.style.blocks import ImportBlock, ImportLines, groups_in, import_blocks, stand_apart
 from dsh_tool_lsp.jobs.reshaping.style.desk import Desk
 from dsh_tool_lsp.jobs.reshaping.style.habits import is_loose, sorted_blocks
 from dsh_tool_lsp.states.manuscript import Excerpt, Rewrite
@@ -13,7 +13,15 @@ _Groups = list[list[ImportLines]]
 
 
 def order_imports(desk: Desk) -> Iterator[Rewrite]:
-    for block, habit in sorted_blocks(desk):
+    habits = list(sorted_blocks(desk))
+    for block in (each for each in import_blocks(desk.galley) if all(each != one for one, _ in habits)):
+        if (
+            desk.sorters
+            and desk.styling.orders_by_habit
+            and (groups := _beside_their_kin(desk, block)) != groups_in(block)
+        ):
+            yield Rewrite(block[0].span[0], block[-1].span[1], list(_written(desk, block, groups)))
+    for block, habit in habits:
         loose = [each for each in block if is_loose(desk, each)]
         if habit.has_sections:
             groups = _in_sections(block, habit.sorter)
@@ -31,6 +39,23 @@ def _in_sections(block: ImportBlock, sorter: Sorter) -> _Groups:
             groups.append([])
         groups[-1].append(other)
     return groups
+
+
+def _beside_their_kin(desk: Desk, block: ImportBlock) -> _Groups:
+    """In a block that keeps to no order, a new import follows the last one of its section."""
+    sorter = desk.sorters[0][1]
+    if desk.is_new:
+        return _in_sections(block, sorter)
+    groups = groups_in(block)
+    old = [each for each in block if desk.origin(each.node.start_byte) is not None]
+    for lines in reversed([each for each in block if each not in old]):
+        kin = [each for each in old if sorter.section(each.statement) == sorter.section(lines.statement)]
+        earlier = [each for each in old if each.span < lines.span]
+        if kin and not (earlier and earlier[-1] in kin):
+            groups = [[each for each in group if each is not lines] for group in groups]
+            group = next(each for each in groups if kin[-1] in each)
+            group.insert(group.index(kin[-1]) + 1, lines)
+    return [each for each in groups if each]
 
 
 def _in_own_groups(desk: Desk, block: ImportBlock, loose: Sequence[ImportLines], sorter: Sorter) -> _Groups:
