@@ -15,8 +15,6 @@ class Moving:
     """Whether we know all the ways in which its code names a file. Else a file that has a grammar does not move."""
     imports_are_paths = False
     """Whether an import is a path like any other in a string, so that `follow` need not look at it."""
-    leaves_imports_unused = False
-    """Whether a name that follows may have been the last use of an import."""
     implied_extensions: Sequence[str] = ()
     """Those that a path to one of its files may leave out."""
 

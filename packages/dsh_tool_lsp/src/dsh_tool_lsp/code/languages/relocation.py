@@ -55,6 +55,8 @@ class Relocation:
         """What a build makes of the files that move, by today's path."""
         self.naming: list[Sheet] = []
         """The files that move, and all that may name one."""
+        self.thinned: set[str] = set()
+        """The files in which a name that follows may have been the last use of an import."""
         self._learnt: dict[object, object] = {}
         self.doubts = Doubts()
         self.cautions: dict[Locus, str] = {}

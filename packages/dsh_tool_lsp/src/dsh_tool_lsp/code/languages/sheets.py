@@ -47,7 +47,7 @@ class Sheet(Protocol):
     def declarations(self) -> Sequence[Declaration]: ...
 
     def matches(self, capture: str) -> Sequence[Mapping[str, Snippet]]:
-        """Those of `moving.scm` that have a capture, in the order of that."""
+        """Those of `moving.scm` and `moving.names.scm` that have a capture, in the order of that."""
 
     def captured(self, capture: str) -> Sequence[Snippet]:
         """In order, and each once."""

@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import cached_property
 
 from dsh_tool_lsp.code.languages.sheets import Snippet
 from dsh_tool_lsp.code.languages.values import Declaration, Import, Role
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.tree import span_of
+
+_OF_EVERY_NAME = ("word", "attached", "bound", "shared", "scope", "class", "comprehension")
+"""They have a query of their own, which is slow, and which most files can do without."""
 
 
 class DocumentSheet:
@@ -17,6 +19,7 @@ class DocumentSheet:
         self._document = document.at_any_size()
         self.path, self.text = document.path, document.text
         self.has_syntax = self._document.has_syntax and document.language.moving.is_known
+        self._by_query: dict[str, Mapping[str, Sequence[Mapping[str, Snippet]]]] = {}
 
     @property
     def imports(self) -> Sequence[Import]:
@@ -26,10 +29,9 @@ class DocumentSheet:
     def declarations(self) -> Sequence[Declaration]:
         return self._document.facts.declarations
 
-    @cached_property
-    def _by_capture(self) -> Mapping[str, Sequence[Mapping[str, Snippet]]]:
+    def _matches_of(self, query: str) -> Mapping[str, Sequence[Mapping[str, Snippet]]]:
         found: defaultdict[str, list[Mapping[str, Snippet]]] = defaultdict(list)
-        for captures in self._document.tree().matches((0, len(self.text)), "moving.scm") if self.has_syntax else ():
+        for captures in self._document.tree().matches((0, len(self.text)), query) if self.has_syntax else ():
             spans = {capture: span_of(nodes[0]) for capture, nodes in captures.items()}
             match = {capture: Snippet(start, end, self.text[start:end]) for capture, (start, end) in spans.items()}
             for capture in match:
@@ -37,7 +39,10 @@ class DocumentSheet:
         return {capture: sorted(some, key=lambda each: each[capture]) for capture, some in found.items()}
 
     def matches(self, capture: str) -> Sequence[Mapping[str, Snippet]]:
-        return self._by_capture.get(capture, ())
+        query = "moving.names.scm" if capture in _OF_EVERY_NAME else "moving.scm"
+        if query not in self._by_query:
+            self._by_query[query] = self._matches_of(query)
+        return self._by_query[query].get(capture, ())
 
     def captured(self, capture: str) -> Sequence[Snippet]:
         return list(dict.fromkeys(each[capture] for each in self.matches(capture)))

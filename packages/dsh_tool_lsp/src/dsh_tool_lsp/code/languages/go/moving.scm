@@ -3,17 +3,5 @@
 (import_spec_list) @list
 (selector_expression operand: (identifier) @qualifier field: (_) @name)
 (qualified_type package: (_) @qualifier name: (_) @name)
-[(identifier) (type_identifier)] @word
-(qualified_type name: (_) @attached)
-(keyed_element key: (literal_element (identifier) @attached))
-[
-  (parameter_declaration name: (_) @bound)
-  (variadic_parameter_declaration name: (_) @bound)
-  (short_var_declaration left: (expression_list (identifier) @bound))
-  (range_clause left: (expression_list (identifier) @bound))
-  (type_switch_statement alias: (expression_list (identifier) @bound))
-  (var_spec name: (_) @bound)
-  (const_spec name: (_) @bound)
-]
 ((comment) @located (#match? @located "^//go:(embed|generate) "))
 ((comment) @summary (#match? @summary "^// Package "))

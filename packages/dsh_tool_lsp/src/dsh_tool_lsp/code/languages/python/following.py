@@ -147,8 +147,10 @@ class ModuleFollowing:
 
     def _through(self, entry: ImportEntry, bound: Imported) -> Iterator[Respelling]:
         """The uses that lead from a package to what leaves it, as `shop.cart.total` does."""
-        where, key = self._where, (entry.bound, self._scopes.scope_of(entry.item))
-        if key in self._seen or not any(is_inside(each, bound.module) for each in self._move.roots):
+        where = self._where
+        if not any(is_inside(each, bound.module) for each in self._move.roots):
+            return
+        if (key := (entry.bound, self._scopes.scope_of(entry.item))) in self._seen:
             return
         self._seen.add(key)
         package, needed, is_still_used = where.after(bound.module), set[str](), False
@@ -167,6 +169,7 @@ class ModuleFollowing:
                     needed.add(name)
             elif self._can_write(name):
                 needed.add(name)
+                self._move.thinned.add(self._sheet.path)
                 yield joined(self._sheet, chain[0], chain[count]).becomes(name)
             else:
                 raise self._taken(name, chain[0])

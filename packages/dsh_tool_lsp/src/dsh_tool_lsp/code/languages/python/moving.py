@@ -34,7 +34,6 @@ _FOUND_BY_NAME = ("conftest.py", "__main__.py")
 
 class PythonMoving(Moving):
     is_known = True
-    leaves_imports_unused = True
 
     def module_of(self, importer: str, target: str, like: str, premises: Premises) -> str:
         return import_name(importer, target, like, premises)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -37,7 +37,14 @@ class FileScopes:
             )
             for each in sheet.matches("item")
         ]
-        self._scopes, self._classes = sheet.captured("scope"), set(sheet.captured("class"))
+
+    @cached_property
+    def _scopes(self) -> Sequence[Snippet]:
+        return self._sheet.captured("scope")
+
+    @cached_property
+    def _classes(self) -> set[Snippet]:
+        return set(self._sheet.captured("class"))
 
     def scope_of(self, snippet: Snippet) -> Snippet | None:
         return innermost(self._scopes, snippet)

@@ -12,9 +12,5 @@
 (use_as_clause path: (_) @renamed alias: (_) @alias)
 (use_wildcard) @all
 
-[(identifier) (type_identifier) (crate) (self) (super) (metavariable)] @word
-(scoped_identifier name: (_) @attached)
-(scoped_type_identifier name: (_) @attached)
-
 ((attribute_item) @located (#match? @located "^#\\[\\s*path\\b"))
 (macro_invocation macro: (identifier) @located (#any-of? @located "include" "include_str" "include_bytes"))

@@ -59,9 +59,8 @@ def _reshaping(files: Files, move: Relocation, documents: Sequence[Document], fo
     for path in move.created:
         manuscript.create(path, like=next(iter(move.files)))
     manuscript.rewrite({path: [Rewrite(0, 0, [text])] for path, text in move.created.items()} | followers.rewrites)
-    for path in followers.rewrites:
-        if files.document(path).language.moving.leaves_imports_unused:
-            drop_unused_imports(files, manuscript, path)
+    for path in sorted(move.thinned & followers.rewrites.keys()):
+        drop_unused_imports(files, manuscript, path)
     names = {each for path, some in followers.rewrites.items() for each in _names_at(files.document(path), some)}
     return Reshaping(
         what=f"{files.name_of(old)} becomes {files.name_of(new)}",
