@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from dsh_tool_lsp.code.languages.statements import Taken
 from dsh_tool_lsp.code.languages.values import Declaration, Span
 from dsh_tool_lsp.code.languages.words import blanked
 
@@ -46,6 +47,8 @@ class Signatures:
     """Whether a function that is declared twice gives its defaults only the first time."""
     arguments_move = False
     """Whether a variable that is given as an argument may be gone for the arguments after it."""
+    adds_imports = False
+    """Whether an import of one file can be written into another."""
     needs_last_comma = False
     """Whether a list that closes on a line of its own must end in a comma."""
 
@@ -56,6 +59,10 @@ class Signatures:
     def takes_arguments_of_class(self, declaration: Declaration) -> bool:
         """Whether a call of its class gives it the arguments."""
         return declaration.is_constructor
+
+    def standard_import(self, name: str, *, is_qualifier: bool) -> Taken | None:
+        """Of the language's own library, for a name that the project does not have."""
+        return None
 
     def no_parameters(self, path: str) -> str:
         """What stands in an empty list."""

@@ -35,7 +35,8 @@ async def warn_of_unseen_callers(inquiry: Inquiry, family: Family) -> None:
     language = inquiry.files.language_of(own)
     if language.signatures.method_reference_sign:
         await _warn_of_method_references(inquiry, family, language)
-    needs = [Need.DECLARED_ENTRY, Need.DECORATED, Need.OF_A_BASE]
+    needs = [Need.DECLARED_ENTRY, Need.DECORATED]
+    needs += [] if own.name.startswith("_") else [Need.OF_A_BASE]
     needs += [] if language.blind_spots.macros_declare else [Need.PASTED]  # a server sees what a macro pastes
     needs += [Need.IMPLICIT] if types_fit_by_shape(language) else []
     heads = [(each,) for each in family.heads]

@@ -11,7 +11,7 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.invocations import invocation_from, invocation_of, invocations_marked
 from dsh_tool_lsp.jobs.signature.functions import Functions
-from dsh_tool_lsp.jobs.signature.places import named_places_of, place_of
+from dsh_tool_lsp.jobs.signature.places import named_places_of, place_at_reference
 from dsh_tool_lsp.jobs.signature.sites import Sites, sort_out
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.inquiry import Inquiry
@@ -109,7 +109,7 @@ def _add_what_is_forwarded(sites: Sites, document: Document, name: str, *, has_o
 def _add_references(files: Files, sites: Sites, located: Sequence[Location]) -> None:
     """It blocks."""
     declared = {each.place for each in sites.lists.values()}
-    for place in filter(None, (place_of(files, each) for each in located)):
+    for place in filter(None, (place_at_reference(files, each) for each in located)):
         if place in declared or place.role.text or place.role.imported:
             continue
         if call := invocation_of(place, place.document.language) or invocation_from(place):

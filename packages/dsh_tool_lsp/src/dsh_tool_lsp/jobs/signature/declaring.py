@@ -26,6 +26,23 @@ def rewritten_declaration(refit: Refit, empty_list: str) -> Iterator[Rewrite]:
             yield Rewrite(*span)
 
 
+def list_in_short(refit: Refit) -> str:
+    """The new list without its receiver, types and defaults."""
+    end_of_positions, start_of_keywords = refit.written.place.document.language.signatures.zone_signs
+
+    def names(zone: Zone) -> list[str]:
+        return [each.parameter.name or each.parameter.text for each in refit.slots if each.zone is zone]
+
+    def rest(kind: ParameterKind) -> list[str]:
+        own = refit.of_kind(kind)
+        return [f"{own.name}..."] if own else []
+
+    by_position, by_keyword = names(Zone.BY_POSITION), names(Zone.BY_KEYWORD)
+    words = [*by_position, *([end_of_positions] if by_position else []), *names(Zone.EITHER)]
+    words += rest(ParameterKind.VARIADIC) or ([start_of_keywords] if by_keyword else [])
+    return " ".join(", ".join([*words, *by_keyword, *rest(ParameterKind.KEYWORDS)]).split())
+
+
 def _items(refit: Refit) -> Iterator[NewItem]:
     document, plain = refit.written.place.document, [each.parameter for each in refit.slots]
     zones = {zone: [each.parameter for each in refit.slots if each.zone is zone] for zone in Zone}

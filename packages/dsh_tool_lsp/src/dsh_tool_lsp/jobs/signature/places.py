@@ -48,7 +48,9 @@ class NamedPlaces:
                 declared = place.role.declaration
                 is_another = declared.scope is None if declared else verdict in _OF_ANOTHER_SYMBOL
                 self.of_others.update([place] if is_another else [])
-        self._take_in_other_names(list(filter(None, (place_of(files, each) for each in account.unnamed))), account)
+        self._take_in_other_names(
+            list(filter(None, (place_at_reference(files, each) for each in account.unnamed))), account
+        )
 
     def _take_in_other_names(self, places: Collection[Occurrence], account: Account) -> None:
         """A server lists the uses of an alias. It may list those of a macro too, whose arguments are its own."""
@@ -63,7 +65,7 @@ class NamedPlaces:
             self.expansions.update(each for each in places if each.name not in aliases)
 
 
-def place_of(files: Files, location: Location) -> Occurrence | None:
+def place_at_reference(files: Files, location: Location) -> Occurrence | None:
     """The name that a reference in the project begins with, or else its first character. It blocks."""
     path = files.path_of(location)
     if path is None or not files.is_own(path):

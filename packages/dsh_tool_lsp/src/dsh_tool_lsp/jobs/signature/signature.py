@@ -1,7 +1,9 @@
 """`planSignature`: a proved patch that gives a function and all its family other parameters. Nothing is applied."""
 
+from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import Arguments, invalid
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.reshaping.finish import Reshaping, finish, whole
@@ -10,8 +12,10 @@ from dsh_tool_lsp.jobs.signature.cautions import warn_of_effects, warn_of_unseen
 from dsh_tool_lsp.jobs.signature.choice import choice_among
 from dsh_tool_lsp.jobs.signature.claim import files_to_check, names_to_keep
 from dsh_tool_lsp.jobs.signature.constructions import sites_of_constructor
+from dsh_tool_lsp.jobs.signature.declaring import list_in_short
 from dsh_tool_lsp.jobs.signature.draft import manuscript_of, refits_of
 from dsh_tool_lsp.jobs.signature.functions import Functions, functions_asked_about
+from dsh_tool_lsp.jobs.signature.importing import import_what_is_new
 from dsh_tool_lsp.jobs.signature.order import Slot, order_asked_for
 from dsh_tool_lsp.jobs.signature.refit import Refit
 from dsh_tool_lsp.jobs.signature.sites import sites_of_function
@@ -38,9 +42,11 @@ async def plan_signature(job: Job) -> Listing:
     await in_thread(lambda _: warn_of_effects(files, job.remarks, choice.calls))
     if not refits[0].suits_old_calls:
         await warn_of_unseen_callers(everywhere, functions.family)
-    names = ", ".join(each.parameter.name or each.parameter.text for each in order)
+    unbound = await import_what_is_new(files, job.index, manuscript, functions.model.place.document)
+    for name, paths in unbound.imported.items():
+        job.remarks.note(f'"{name}" is imported in {files.some_of(paths)}')
     reshaping = Reshaping(
-        what=f"{own.qualified} takes ({names})",
+        what=f"{own.qualified} takes ({list_in_short(refits[0])})",
         manuscript=manuscript,
         places=len(choice.calls) + sum(not each.is_unchanged for each in refits),
         names=await in_thread(lambda _: names_to_keep(files, functions, sites)),
@@ -49,7 +55,13 @@ async def plan_signature(job: Job) -> Listing:
         taken=choice.taken,
         can_take_possible=choice.can_take_more,
     )
-    return await finish(job, reshaping)
+    try:
+        return await finish(job, reshaping)
+    except LspError as error:
+        missing = next((each for each in unbound.unknown if each in words_in(error.message)), None)
+        if missing is None or error.code is not ErrorCode.INVALID_ARGUMENT:
+            raise
+        raise invalid(f'{error.message.rstrip(".")}. If "{missing}" needs an import there, import it first') from None
 
 
 def _order_of(files: Files, functions: Functions, arguments: Arguments) -> list[Slot]:

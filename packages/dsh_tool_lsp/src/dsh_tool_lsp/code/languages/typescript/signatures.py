@@ -5,6 +5,7 @@ from dsh_tool_lsp.code.languages.signatures import Signatures
 
 class ScriptSignatures(Signatures):
     around_parameter = ("function f(", ") {}")
+    adds_imports = True
     around_call = ("", ";")
     runs_strings = True
     omitted = "undefined"
