@@ -17,6 +17,9 @@ from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.kinship.classes import Classes
 from dsh_tool_lsp.meaning.unwritten.objects import variables_of, whereabouts_of
 
+_NEAR = 200
+"""How much white space may part a name from the sign beside it."""
+
 
 class Picking:
     def __init__(self, files: Files, index: Index, budget: Budget) -> None:
@@ -135,12 +138,13 @@ def _held_whole(link: Link, word: str) -> Occurrence | None:
 
 def _as_a_value(document: Document, name: str) -> Iterator[Occurrence]:
     """Where a file does more with a module than to name a member of it, or to export it."""
-    for place in (each for each in document.occurrences(name) if each.after(1) != "."):
+    for place in (each for each in document.occurrences(name) if not each.after(_NEAR).lstrip().startswith(".")):
         role = place.role
         is_exported = role.in_exports or place.start in document.facts.exported
         is_no_value = role.text or role.imported or role.declaration or role.keyword or role.as_type
         is_another = place.local_declaration() or (role.member and not _is_imported(document, place.receiver))
-        if not (is_exported or is_no_value or is_another or _is_only_looked_at(place)):
+        is_a_statement = place.after(1) == ";" and place.before(_NEAR).rstrip().endswith(("{", ";"))
+        if not (is_exported or is_no_value or is_another or is_a_statement or _is_only_looked_at(place)):
             yield place
 
 
