@@ -72,9 +72,9 @@ def _add_arguments(operation: OperationRow, parser: ArgumentParser) -> None:
     elif operation.takes_paths:
         parser.add_argument("files", nargs="*", metavar="FILE|FOLDER|GLOB")
     else:
-        name = operation.arguments[0]
-        metavar = "NAME" if name == "symbol" else "FILE|FOLDER|LIBRARY"
-        parser.add_argument("targets", type=lambda text: {name: text}, metavar=metavar)
+        first = operation.arguments[0]
+        metavar = "NAME" if first == "symbol" else "FILE|FOLDER|LIBRARY"
+        parser.add_argument("targets", type=lambda text: {first: text}, metavar=metavar)
     if "since" in operation.arguments and operation.takes_paths:
         meaning = "end with 3 if errors are listed, or 4 if the check is incomplete"
         parser.add_argument("--exit-code", action="store_true", help=meaning)
