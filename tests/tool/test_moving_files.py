@@ -36,7 +36,7 @@ def expected(case):
 async def test_all_that_names_a_file_follows(project, name):
     case = CASES[name]
     project.write(case["files"]).commit()
-    answer = await moved(project, *case["move"], possible=case.get("takes_possible", False))
+    answer = await moved(project, *case["move"], possible=case.get("takes_possible", False), also=case.get("also", []))
     assert texts_once_applied(project, answer) == expected(case)
     assert [each.rpartition(":")[0] for each in answer.possible] == case.get("possible", [])
     warnings = [each for each in answer.warnings if not any(words in each for words in UNPROVED)]

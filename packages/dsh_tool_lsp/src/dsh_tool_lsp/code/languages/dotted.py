@@ -28,6 +28,8 @@ _REFERENCE = re.compile(
     r"(?::\w+:`(?:[^`<]*<)?[~!]?|\.\. [\w:]*(?:module|auto\w+)::\s+|(?<!\S):::\s+|"
     r"\]\[|@(?:link|see|throws)\w*[\s*]+|-m\s+)\Z"
 )
+_GOES_ON = re.compile(r"\\+\.(?!\w)|\.[{%*]")
+"""With a name that a pattern or a format supplies."""
 _PROMPT = re.compile(r"\s*(>>>|\.\.\.) ")
 _IMPORT = re.compile(r"(?:^|[\"'`;>]|\\n)\s*(from|import)\s+\Z")
 _LISTS_MODULES = re.compile(r"(?i)packages?\b|modules?\b|source|cov\b|party")
@@ -112,6 +114,8 @@ def _certainty(sheet: Sheet, snippet: Snippet, name: DottedName, around: Surroun
     if around is Surrounding.SETTING and is_qualified:
         return Certainty.SURE if is_member or not further else Certainty.POSSIBLE
     is_whole = is_quoted_whole(sheet.text, snippet.start, rest.end())
+    if parts > 1:
+        return Certainty.SURE if _GOES_ON.match(sheet.text, snippet.end) else Certainty.POSSIBLE
     if is_qualified:
         return Certainty.POSSIBLE if is_whole or around is Surrounding.UNKNOWN else Certainty.MENTION
     is_an_item = is_whole and not before[:-1].strip() and line_after(sheet, snippet)[1:].strip() in ("", ",")

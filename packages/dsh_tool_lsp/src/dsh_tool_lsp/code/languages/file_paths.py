@@ -25,8 +25,11 @@ _ESCAPED_EXTENSION = re.compile(r"\\+(\.\w+)")
 _AFTER_A_WORD = re.compile(r"(?i)\b(an?|the|or|and|in|of|see) ['`]?\Z")
 _VARIABLE = re.compile(r"(?:\$\w+|[})>])\"?\Z|[\w)]\s*[.+]\s*[\"']\Z")
 _LINK = re.compile(r"(\]\(|\]:\s+|(src|href)=[\"']|(include|image|figure)::\s*|--8<--\s+\")\Z")
-_TAKES_A_FOLDER = re.compile(r"(?i)clude|files|path|dir|root|members|workspaces|sources?\b|\bcd\s|-I\Z|embed|COPY")
+_TAKES_A_FOLDER = re.compile(
+    r"(?i)clude|files|path|dir|root|members|workspaces|sources?\b|\bcd\s|-I\Z|embed|COPY|graft|prune"
+)
 _BUILDS_A_PATH = re.compile(r"(?i)join\(|path\(|resolve\(|/\s*[\"']\Z|(dir|folder)\w*\W+\Z")
+_IN_A_LIST = re.compile(r"(?<![\w\])])\[[^]]*\Z")
 _IS_A_NAME = re.compile(r"(?i)\b(name|id|project|title|packages?|keywords)\W+\Z")
 _MANIFESTS = str.split(
     "package.json pyproject.toml setup.py Cargo.toml go.mod composer.json pubspec.yaml pom.xml CMakeLists.txt Makefile"
@@ -164,7 +167,9 @@ class FilePaths:
         before = line_before(self._sheet, snippet)
         is_whole = is_quoted_whole(self._sheet.text, snippet.start, snippet.end)
         if around is Surrounding.STRING:
-            return Certainty.POSSIBLE if is_whole and _BUILDS_A_PATH.search(before) else None
+            is_beside = path_from(self._folder, snippet.text) in self._move.roots
+            is_a_path = _BUILDS_A_PATH.search(before) or (is_beside and _IN_A_LIST.search(before))
+            return Certainty.POSSIBLE if is_whole and is_a_path else None
         if (
             around is not Surrounding.SETTING
             or _IS_A_NAME.search(before)

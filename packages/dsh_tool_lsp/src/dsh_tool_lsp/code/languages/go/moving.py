@@ -24,6 +24,8 @@ class GoMoving(Moving):
             before, after = (_FOR_A_BUILD.findall(os.path.basename(each)) for each in (old, move.files[old]))
             if before != after:
                 raise Unmovable(f"by its name, {move.name_of(move.files[old])} would be a part of other builds")
+        if len({each.new_folder for each in move.learnt(departures)}) < len(move.learnt(departures)):
+            raise Unmovable("files of two packages move one package at a time")
         for each in move.learnt(departures):
             if each.path and not each.new_path:
                 raise Unmovable(f"{move.name_of(each.new_folder)} lies in no module")

@@ -11,6 +11,7 @@ from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.python.following import ModuleFollowing
 from dsh_tool_lsp.code.languages.python.naming import (
+    MANIFESTS,
     MODULE_EXTENSIONS,
     PACKAGE_FILE,
     absolute_name,
@@ -47,6 +48,7 @@ class PythonMoving(Moving):
             _refuse_what_is_no_module(old, new, move)
             if old in paths or is_package(old, move.premises):
                 _create_packages(old, new, move)
+            _caution_of_a_new_root(old, new, move)
             if os.path.basename(old) in _FOUND_BY_NAME:
                 move.caution(move.read(old), Snippet(0, 0, ""), "what moves is found by its name and its place")
         for path in (each for each in paths if os.path.basename(each).startswith("test")):
@@ -130,6 +132,17 @@ def _create_packages(old: str, new: str, move: Relocation) -> None:
             raise Unmovable(f"the new package would hide {move.name_of(folder)}.py")
         if file not in move.files.values():
             move.created[file] = ""
+
+
+def _caution_of_a_new_root(old: str, new: str, move: Relocation) -> None:
+    """The name of a package at the top says nothing of where it lies. A build must be told."""
+    root, new_root = search_root(old, move.premises), search_root(new, move.afterwards)
+    is_empty = not any(is_inside(each, new_root) and each.endswith(".py") for each in move.listed)
+    if new_root != move.after(root) and (is_empty or (is_package(old, move.premises) and os.path.dirname(old) == root)):
+        manifests = (os.path.join(each, name) for each in folders_above(old) for name in MANIFESTS)
+        sheet = move.read(next((each for each in manifests if each in move.listed), next(iter(move.files))))
+        cause = f"it will be imported from {move.name_of(new_root)}, which the build and the search path must know"
+        move.caution(sheet, Snippet(0, 0, ""), cause)
 
 
 def _members(module: str, move: Relocation) -> set[str]:

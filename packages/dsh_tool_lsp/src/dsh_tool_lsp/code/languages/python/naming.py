@@ -12,7 +12,7 @@ from dsh_tool_lsp.code.languages.relocation import is_at_or_in
 
 PACKAGE_FILE = "__init__.py"
 MODULE_EXTENSIONS = (".py", ".pyi", ".pyw", ".pyx", ".pxd")
-_MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
+MANIFESTS = ("pyproject.toml", "setup.py", "setup.cfg", "manage.py")
 _RELATIVE = re.compile(r"(?m)^\s*from\s+\.")
 
 
@@ -37,7 +37,7 @@ def is_settled_root(folder: str, premises: Premises) -> bool:
         return False
     if os.path.basename(folder) == "src" and is_inside(folder, premises.top):
         return not is_package(os.path.dirname(folder), premises)
-    return not is_inside(folder, premises.top) or any(premises.has(folder, each) for each in _MANIFESTS)
+    return not is_inside(folder, premises.top) or any(premises.has(folder, each) for each in MANIFESTS)
 
 
 def search_root(path: str, premises: Premises) -> str:

@@ -43,12 +43,16 @@ def module_move(move: Relocation) -> ModuleMove | None:
     ):
         return None
     if is_crate_root(first, premises):
+        if len(sources) > 1:
+            raise Unmovable("it holds the root of a crate, which Cargo finds by its place; move its whole package")
         folder, new_folder = os.path.dirname(first), os.path.dirname(move.files[first])
         is_found = holds_roots(new_folder, premises) and is_crate_root(move.files[first], move.afterwards)
         if not is_found or (folder != new_folder and move.read(first).captured("line")):
             raise Unmovable("it is the root of a crate, which Cargo finds by its place; move its whole package")
         return None
     old, new = module_path(first, premises), module_path(move.files[first], move.afterwards)
+    if not all(is_at_or_in(module_path(each, premises), old) for each in sources):
+        raise Unmovable("modules of Rust move one at a time")
     if old == new:
         return None
     if any(is_at_or_in(each, old) and each.endswith(".rs") and not move.moves(each) for each in move.listed):

@@ -113,7 +113,7 @@ class ScriptFollowing:
         move, (first, _, rest) = self._move, module.partition("/")
         if not rest or is_relative_module(module) or is_dependency(module, self._sheet.path, move.premises):
             return None
-        tops = folders_above(os.path.join(next(iter(move.roots)), "_"))
+        tops = dict.fromkeys(each for root in move.roots for each in folders_above(os.path.join(root, "_")))
         for top in (each for each in tops if is_at_or_in(each, move.premises.top)):
             written = path_from(top, rest)
             file = file_meant(written, move.premises)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache
+from itertools import permutations
 
 from dsh_lsp.disk import PACKAGE_FOLDERS
 from dsh_lsp.internal.paths import real_path
@@ -18,13 +19,18 @@ _GIT = ".git"
 _MAX_NAME_BYTES = 255
 
 
-def relocation_of(files: Files, listed: Collection[str], source: str, to: str) -> Relocation:
-    """`source` and `to` are as the caller wrote them. It refuses what no language could make right."""
-    old = _source(files, listed, source)
-    new = _destination(files, old, to)
-    roots = {old: new}
-    for rules in rules_of(files, [each for each in listed if is_at_or_in(each, old)]):
-        roots |= rules.companions(old, new, listed)
+def relocation_of(files: Files, listed: Collection[str], sources: Sequence[str], to: str) -> Relocation:
+    """`sources` and `to` are as the caller wrote them. It refuses what no language could make right."""
+    if len(sources) > 1 and not (to.endswith(("/", os.sep)) or os.path.isdir(files.base / to)):
+        raise invalid(f"several files move into a folder; give one that exists, or write {to}/")
+    roots = dict[str, str]()
+    for old in (_source(files, listed, each) for each in sources):
+        roots[old] = new = _destination(files, old, to)
+        for rules in rules_of(files, [each for each in listed if is_at_or_in(each, old)]):
+            roots |= rules.companions(old, new, listed)
+    for (one, new), (other, other_new) in permutations(roots.items(), 2):
+        if new == other_new or is_inside(other, one) or is_inside(other_new, one):
+            raise invalid(f"the moves of {files.name_of(one)} and {files.name_of(other)} are in each other's way")
     for one, other in roots.items():
         _refuse_a_taken_place(files, one, other)
     return Relocation(roots, listed, files.premises, cache(lambda path: DocumentSheet(files.document(path))))

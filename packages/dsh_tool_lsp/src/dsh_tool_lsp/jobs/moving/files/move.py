@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import invalid
+from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
 from dsh_tool_lsp.code.languages.sheets import module_snippet
 from dsh_tool_lsp.code.languages.words import words_in
@@ -24,19 +25,22 @@ from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite
 
 async def move_files(job: Job) -> Listing:
     files, arguments = job.files, job.arguments
-    files.enter([arguments.file_path])
+    sources = [arguments.file_path, *arguments.also]
+    files.enter(sources)
     listed = await files.all()
     try:
-        move = await in_thread(lambda _: relocation_of(files, listed, arguments.file_path, arguments.to))
+        move = await in_thread(lambda _: relocation_of(files, listed, sources, arguments.to))
         rules = await in_thread(lambda _: rules_of(files, move.files))
         await in_thread(lambda _: _prepare(move, rules))
         documents = await concerned(files, job.index, move, rules)
         followers = await followers_of(whole(job), move, rules, documents, takes_possible=arguments.possible)
     except Unmovable as error:
-        raise invalid(_refusal(files, arguments.file_path, error)) from None
+        raise invalid(_refusal(files, some_of(sources), error)) from None
     await add_what_servers_find(job, move, followers)
     await in_thread(lambda _: remark_on_the_rest(files, job.remarks, move, followers))
-    return await finish(job, await in_thread(lambda _: _reshaping(files, move, documents, followers)))
+    old, new = map(files.name_of, next(iter(move.roots.items())))
+    what = f"{some_of(sources)} go into {os.path.dirname(new) or '.'}" if arguments.also else f"{old} becomes {new}"
+    return await finish(job, await in_thread(lambda _: _reshaping(files, what, move, documents, followers)))
 
 
 def _prepare(move: Relocation, rules: Rulebook) -> None:
@@ -51,9 +55,11 @@ def _refusal(files: Files, source: str, error: Unmovable) -> str:
     return f"{source} cannot be moved there: {error} ({files.place(Occurrence(files.document(path), start, end))})"
 
 
-def _reshaping(files: Files, move: Relocation, documents: Sequence[Document], followers: Followers) -> Reshaping:
+def _reshaping(
+    files: Files, what: str, move: Relocation, documents: Sequence[Document], followers: Followers
+) -> Reshaping:
     """It blocks."""
-    manuscript, (old, new) = Manuscript(files), next(iter(move.roots.items()))
+    manuscript = Manuscript(files)
     for path, new_path in move.files.items():
         manuscript.move(path, new_path)
     for path in move.created:
@@ -63,7 +69,7 @@ def _reshaping(files: Files, move: Relocation, documents: Sequence[Document], fo
         drop_unused_imports(files, manuscript, path)
     names = {each for path, some in followers.rewrites.items() for each in _names_at(files.document(path), some)}
     return Reshaping(
-        what=f"{files.name_of(old)} becomes {files.name_of(new)}",
+        what=what,
         manuscript=manuscript,
         places=followers.places,
         names=names,
