@@ -35,6 +35,7 @@ _IMPORT = re.compile(r"(?:^|[\"'`;>]|\\n)\s*(from|import)\s+\Z")
 _LISTS_MODULES = re.compile(r"(?i)packages?\b|modules?\b|source|cov\b|party")
 _NAMES_THE_PROJECT = re.compile(r"(^\s*name|\b(group|groupId|artifactId|applicationId))\W+\Z")
 _TAKEN = r"from +{parent} +import +(?P<items>\w+(?: +as +\w+)?(?: *, *\w+(?: +as +\w+)?)*)"
+_OF_SETTINGS = (".toml", ".yaml", ".yml")
 _NEAR, _ENOUGH_PARTS = 120, 3
 
 
@@ -45,6 +46,8 @@ class DottedName(NamedTuple):
     new: str
     members: Collection[str] | None = None
     """For a module, the names that lie in it. None for a declaration, which a colon may part from its module."""
+    extension: str = ""
+    """That of its file, if `mimetypes` lacks it. With that it is a path, and no dotted name."""
 
     @property
     def sign(self) -> str:
@@ -79,13 +82,8 @@ def _certainty(sheet: Sheet, snippet: Snippet, name: DottedName, around: Surroun
     assert rest
     further, before = re.findall(r"\w+", rest[0]), line_before(sheet, snippet)[-_NEAR:]
     is_member = name.members is None or bool(further and further[0] in name.members)
-    is_a_file = len(further) == 1 and rest[0].lower().lstrip("\\") in {
-        *mimetypes.types_map,
-        ".toml",
-        ".yaml",
-        ".yml",
-        ".lua",
-    }
+    extensions = {*mimetypes.types_map, *_OF_SETTINGS, name.extension}
+    is_a_file = len(further) == 1 and rest[0].lower().lstrip("\\") in extensions
     if around is Surrounding.CODE or (is_a_file and not is_member):
         return None
     parts = len(re.findall(r"\w+", snippet.text))

@@ -8,14 +8,14 @@ from typing import ClassVar
 from dsh_tool_lsp.code.languages.go.customs import GoExposure, GoNewNames, GoTesting
 from dsh_tool_lsp.code.languages.go.layout import GoLayout
 from dsh_tool_lsp.code.languages.go.moving import GoMoving
+from dsh_tool_lsp.code.languages.go.packages import import_path
 from dsh_tool_lsp.code.languages.go.signatures import GoSignatures
 from dsh_tool_lsp.code.languages.go.statements import FOR_A_PLATFORM, GoStatements
 from dsh_tool_lsp.code.languages.parts import Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
-from dsh_tool_lsp.code.languages.premises import Premises, folders_above
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.code.languages.values import HERE, Declaration, Passage, Probe, Sort
 
-_MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
 _BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
 _IN_COMMENT_LINE = re.compile(r"\n[ \t]*//[^\n*`]*\Z")  # "*/" or "`" could end what the slashes stand in
@@ -115,20 +115,12 @@ class GoModules(Modules):
     def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
         if path.endswith("_test.go"):
             return ()
-        return [(_import_path(path, premises) or "/".join(premises.parts_of(path)[:-1])).rpartition("/")[2]]
+        return [(import_path(path, premises) or "/".join(premises.parts_of(path)[:-1])).rpartition("/")[2]]
 
     def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
-        if own := _import_path(path, premises):
+        if own := import_path(path, premises):
             return module == own
         return "/" in module and module.partition("/")[0] not in _STANDARD_FOLDERS
-
-
-def _import_path(path: str, premises: Premises) -> str:
-    """Of a file's package. Empty if it lies in no module."""
-    for folder in folders_above(path):
-        if premises.has(folder, "go.mod") and (module := _MODULE.search(premises.read(folder, "go.mod"))):
-            return "/".join([module[1], *premises.parts_of(path, folder)[:-1]])
-    return ""
 
 
 class Go(Language):

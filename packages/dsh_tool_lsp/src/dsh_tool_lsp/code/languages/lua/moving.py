@@ -25,7 +25,7 @@ class LuaMoving(Moving):
             root = _usual_root(path, move)
             old = relative(_module_at(path), root).replace("/", ".")
             if "." in old and old != (new := _name_after(path, root, move).replace("/", ".")):
-                yield DottedName(old, new, ())
+                yield DottedName(old, new, (), ".lua")
 
     def follow(self, sheet: Sheet, move: Relocation) -> Iterator[Respelling]:
         for snippet in (*map(module_snippet, sheet.imports), *sheet.captured("specifier")):
