@@ -7,7 +7,7 @@ import re
 import pytest
 
 from dsh_lsp import Locations, Operation
-from dsh_tool_lsp.code.languages.catalogue import all_languages, language_for
+from dsh_tool_lsp.code.languages.catalogue import SHARED_FOLDER, all_languages, language_for
 from dsh_tool_lsp.code.source import tree
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.trees import Trees
@@ -59,12 +59,13 @@ def test_no_file_outside_its_folder_names_a_language_or_a_node():
             kind for number in range(grammar.node_kind_count) if "_" in (kind := grammar.node_kind_for_id(number))
         }
     words -= {"_", "__all__", "file_path", ".html", ".htm"}  # the last two are prose, where they hold no code
-    for path in set(TOOL.rglob("*.py")) - set(TOOL.glob("code/languages/*/*.py")):
+    of_one_language = {each for each in TOOL.glob("code/languages/*/*.py") if each.parent.name != SHARED_FOLDER}
+    for path in set(TOOL.rglob("*.py")) - of_one_language:
         nodes = list(ast.walk(ast.parse(path.read_text("utf-8"))))
         assert not words & {node.value for node in nodes if isinstance(node, ast.Constant)}, path
         modules = {node.module for node in nodes if isinstance(node, ast.ImportFrom)}
         own = {name.split(".")[3] for name in modules if name.startswith("dsh_tool_lsp.code.languages.")}
-        assert own <= {each.stem for each in TOOL.glob("code/languages/*.py")}, path
+        assert own <= {SHARED_FOLDER, *(each.stem for each in TOOL.glob("code/languages/*.py"))}, path
 
 
 def test_the_test_by_text_passes_over_no_declaration():

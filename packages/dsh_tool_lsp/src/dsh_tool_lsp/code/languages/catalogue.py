@@ -10,11 +10,15 @@ from dsh_tool_lsp.code import languages
 from dsh_tool_lsp.code.languages.record import Language
 
 UNKNOWN = Language()
+SHARED_FOLDER = "relocating"
+"""The one folder here that holds no language."""
 
 
 @cache
 def all_languages() -> tuple[Language, ...]:
-    folders = (each.name for each in pkgutil.iter_modules(languages.__path__) if each.ispkg)
+    folders = (
+        each.name for each in pkgutil.iter_modules(languages.__path__) if each.ispkg and each.name != SHARED_FOLDER
+    )
     return tuple(each for name in folders for each in import_module(f"{languages.__name__}.{name}").LANGUAGES)
 
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from dsh_tool_lsp.code.languages.dotted import DottedName
 from dsh_tool_lsp.code.languages.premises import Premises
-from dsh_tool_lsp.code.languages.relocation import Relocation
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet
+from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet
 
 
 class Moving:

@@ -4,10 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.values import Declaration, Span
-from dsh_tool_lsp.code.source.document import Document
-from dsh_tool_lsp.code.source.leads import lead_before
-from dsh_tool_lsp.code.source.lines import (
+from dsh_tool_lsp.code.languages.lines import (
     begins_its_line,
     blank_lines_after,
     blank_lines_before,
@@ -16,6 +13,9 @@ from dsh_tool_lsp.code.source.lines import (
     line_start,
     next_line,
 )
+from dsh_tool_lsp.code.languages.values import Declaration, Span
+from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.source.leads import lead_before
 from dsh_tool_lsp.code.source.statements import import_statements, lies_in, marks_of
 from dsh_tool_lsp.code.source.tree import span_of
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from dsh_tool_lsp.code.languages.sheets import Snippet
+from dsh_tool_lsp.code.languages.relocating.sheets import Snippet
 from dsh_tool_lsp.code.languages.values import Declaration, Import, Role
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.tree import span_of

@@ -8,8 +8,8 @@ from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.code.index.index import EVERYTHING, Index
-from dsh_tool_lsp.code.languages.dotted import DottedName, dotted_names_in
-from dsh_tool_lsp.code.languages.surroundings import Certainty, WrittenPath
+from dsh_tool_lsp.code.languages.relocating.dotted import DottedName, dotted_names_in
+from dsh_tool_lsp.code.languages.relocating.surroundings import Certainty, WrittenPath
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence

@@ -4,12 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
+from dsh_tool_lsp.code.languages.lines import begins_its_line, indent_at, line_end, line_start
 from dsh_tool_lsp.code.languages.statements import Manner, Taken, Taking
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.cuts import with_its_comments, with_their_wrappers
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import is_in_a_function
-from dsh_tool_lsp.code.source.lines import begins_its_line, indent_at, line_end, line_start
 from dsh_tool_lsp.code.source.statements import ImportStatement, block_around, import_statements, lies_in, marks_of
 from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite
 

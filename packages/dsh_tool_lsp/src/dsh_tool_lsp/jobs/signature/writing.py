@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from dsh_tool_lsp.code.languages.lines import line_start
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.invocations import Argument, Invocation
@@ -107,10 +108,10 @@ class _Writer:
                 return f"{continuation}\n{margin}"
         start = self._opening[1]
         indent = self._indent_at(start)
-        return "\n" + indent.ljust(start - self._text.rfind("\n", 0, start) - 1)
+        return "\n" + indent.ljust(start - line_start(self._text, start))
 
     def _indent_at(self, offset: int) -> str:
-        line = self._text[self._text.rfind("\n", 0, offset) + 1 : offset]
+        line = self._text[line_start(self._text, offset) : offset]
         return line[: len(line) - len(line.lstrip(" \t"))]
 
     def _comments_that_stay(self) -> _Pieces:

@@ -7,8 +7,8 @@ from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocation import Product, Relocation, Unmovable, path_from
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet, module_snippet
+from dsh_tool_lsp.code.languages.relocating.relocation import Product, Relocation, Unmovable, path_from
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, module_snippet
 
 _CXX_UNITS = (".cc", ".cpp", ".cxx", ".c++")
 

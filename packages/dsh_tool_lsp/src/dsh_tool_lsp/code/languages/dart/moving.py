@@ -8,8 +8,8 @@ from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, dotted_path_to, path_from
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, module_snippet
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, dotted_path_to, path_from
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, module_snippet
 
 _NAME = re.compile(r"""(?m)^name:\s*["']?(\w+)""")
 _GENERATED = (".g.dart", ".freezed.dart", ".mocks.dart")

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
-from dsh_tool_lsp.code.languages.dotted import DottedName
 from dsh_tool_lsp.code.languages.go.packages import Departure, departures, import_path, top_names
 from dsh_tool_lsp.code.languages.moving import Moving
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet, innermost, put_below
+from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
+from dsh_tool_lsp.code.languages.relocating.respellings import put_below
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, innermost
 
 _FOR_A_BUILD = re.compile(
     r"^[._]|(?:_(?:aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos))?"

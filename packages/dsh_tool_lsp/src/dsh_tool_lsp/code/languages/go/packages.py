@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from dsh_tool_lsp.code.languages.go.customs import GoNewNames
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocation import Relocation
-from dsh_tool_lsp.code.languages.sheets import Sheet
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation
+from dsh_tool_lsp.code.languages.relocating.sheets import Sheet
 
 _MODULE = re.compile(r'^\s*module\s+"?([^\s"]+)', re.MULTILINE)
 _VERSION = re.compile(r"v\d+")

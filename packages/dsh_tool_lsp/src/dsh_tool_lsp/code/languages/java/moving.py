@@ -3,19 +3,18 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 
-from dsh_tool_lsp.code.languages.dotted import DottedName
 from dsh_tool_lsp.code.languages.java.packages import Repackaging, package_of, top_types
 from dsh_tool_lsp.code.languages.moving import Moving
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
-from dsh_tool_lsp.code.languages.sheets import (
+from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
+from dsh_tool_lsp.code.languages.relocating.respellings import cut_out, put_below
+from dsh_tool_lsp.code.languages.relocating.sheets import (
     Respelling,
     Sheet,
     Snippet,
     chains_in,
-    cut_out,
     innermost,
     joined,
-    put_below,
     texts_of,
 )
 from dsh_tool_lsp.code.languages.values import Sort

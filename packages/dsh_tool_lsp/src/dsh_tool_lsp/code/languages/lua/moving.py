@@ -5,11 +5,11 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.dotted import DottedName
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, module_snippet
+from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, module_snippet
 
 _SEARCHED = ("lua", "src", "lib")
 

@@ -4,11 +4,12 @@ import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
-from dsh_tool_lsp.code.languages.dotted import DottedName
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.php.namespaces import Renamespacing, classes_of, in_namespace, namespace_of
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet, cut_from_list, cut_out, innermost, put_below
+from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
+from dsh_tool_lsp.code.languages.relocating.respellings import cut_from_list, cut_out, put_below
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, innermost
 from dsh_tool_lsp.code.languages.values import Sort
 
 _NO_CLASSES = str.split("self static parent mixed object iterable callable void never null false true")

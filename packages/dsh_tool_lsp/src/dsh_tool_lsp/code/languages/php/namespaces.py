@@ -7,8 +7,8 @@ from contextlib import suppress
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, is_at_or_in, path_from
-from dsh_tool_lsp.code.languages.sheets import Sheet
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in, path_from
+from dsh_tool_lsp.code.languages.relocating.sheets import Sheet
 from dsh_tool_lsp.code.languages.values import Sort
 
 

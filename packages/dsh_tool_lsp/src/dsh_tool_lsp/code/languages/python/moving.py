@@ -6,7 +6,6 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import takewhile
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.dotted import DottedName
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.python.following import ModuleFollowing
@@ -24,8 +23,9 @@ from dsh_tool_lsp.code.languages.python.naming import (
     search_root,
 )
 from dsh_tool_lsp.code.languages.python.whereabouts import Imported, ModuleNaming, is_module_name
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet, module_snippet
+from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, module_snippet
 
 _LOADERS = ("import_module", "__import__", "iter_modules", "walk_packages")
 _COMPUTED = r"""(?:import_module|__import__)\(\s*f?["']{package}\.(?:[{{%]|["']\s*\+)"""

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocation import is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import is_at_or_in
 
 PACKAGE_FILE = "__init__.py"
 MODULE_EXTENSIONS = (".py", ".pyi", ".pyw", ".pyx", ".pxd")

@@ -7,15 +7,9 @@ from collections.abc import Iterator, Sequence
 from dsh_tool_lsp.code.languages.python.naming import PACKAGE_FILE, module_at
 from dsh_tool_lsp.code.languages.python.scopes import FileScopes
 from dsh_tool_lsp.code.languages.python.whereabouts import Imported, ModuleNaming
-from dsh_tool_lsp.code.languages.relocation import Relocation
-from dsh_tool_lsp.code.languages.sheets import (
-    Respelling,
-    Sheet,
-    Snippet,
-    line_after,
-    line_before,
-    put_below,
-)
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation
+from dsh_tool_lsp.code.languages.relocating.respellings import put_below
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, line_after, line_before
 
 _FOR_A_TOOL = re.compile(r"\s*#\s*(noqa|type:|pyright:|pylint:|ty:)")
 

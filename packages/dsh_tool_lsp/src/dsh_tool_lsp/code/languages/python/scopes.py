@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.sheets import Qualified, Sheet, Snippet, chains_in, innermost
+from dsh_tool_lsp.code.languages.relocating.sheets import Qualified, Sheet, Snippet, chains_in, innermost
 
 _QUALIFIED = re.compile(r"\w+(?:\.\w+)*")
 

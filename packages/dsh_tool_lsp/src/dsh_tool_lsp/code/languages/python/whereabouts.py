@@ -22,8 +22,8 @@ from dsh_tool_lsp.code.languages.python.naming import (
     search_root,
 )
 from dsh_tool_lsp.code.languages.python.scopes import FileScopes
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, is_at_or_in
-from dsh_tool_lsp.code.languages.sheets import Sheet, Snippet
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.sheets import Sheet, Snippet
 
 
 class Imported(NamedTuple):

@@ -5,7 +5,9 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.respellings import cut_out, put_below
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, innermost
 from dsh_tool_lsp.code.languages.rust.crates import (
     ROOT_FILES,
     crate_folder,
@@ -15,7 +17,6 @@ from dsh_tool_lsp.code.languages.rust.crates import (
     steps_down,
 )
 from dsh_tool_lsp.code.languages.rust.customs import RustNewNames
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet, cut_out, innermost, put_below
 
 
 class ModuleMove(NamedTuple):

@@ -5,20 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.respellings import cut_from_list, cut_out, put_below
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, innermost, joined
 from dsh_tool_lsp.code.languages.rust.crates import steps_down
 from dsh_tool_lsp.code.languages.rust.declaring import ModuleMove, files_of_module
 from dsh_tool_lsp.code.languages.rust.paths import Route, routes_of
-from dsh_tool_lsp.code.languages.sheets import (
-    Respelling,
-    Sheet,
-    Snippet,
-    cut_from_list,
-    cut_out,
-    innermost,
-    joined,
-    put_below,
-)
 
 
 class PathFollowing:

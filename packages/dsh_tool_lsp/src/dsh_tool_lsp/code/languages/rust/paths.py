@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.relocation import Relocation, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.sheets import Qualified, Sheet, Snippet, chains_in, innermost, texts_of
 from dsh_tool_lsp.code.languages.rust.crates import crate_folder, library_name, module_path
 from dsh_tool_lsp.code.languages.rust.declaring import ModuleMove, files_of_module
-from dsh_tool_lsp.code.languages.sheets import Qualified, Sheet, Snippet, chains_in, innermost, texts_of
 
 
 class Route(NamedTuple):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocation import path_from
+from dsh_tool_lsp.code.languages.relocating.relocation import path_from
 
 _NO_JSON = re.compile(r'("(?:[^"\\]|\\.)*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _LAST_COMMA = re.compile(r'("(?:[^"\\]|\\.)*")|,(?=\s*[\]}])')

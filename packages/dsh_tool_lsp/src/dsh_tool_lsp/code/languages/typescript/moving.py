@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import Premises
-from dsh_tool_lsp.code.languages.relocation import Product, Relocation, Unmovable
-from dsh_tool_lsp.code.languages.sheets import Respelling, Sheet, Snippet
+from dsh_tool_lsp.code.languages.relocating.relocation import Product, Relocation, Unmovable
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet
 from dsh_tool_lsp.code.languages.typescript.aliases import base_of, built_folders
 from dsh_tool_lsp.code.languages.typescript.following import ScriptFollowing
 from dsh_tool_lsp.code.languages.typescript.specifiers import (

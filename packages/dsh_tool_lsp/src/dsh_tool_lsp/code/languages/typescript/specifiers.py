@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocation import dotted_path_to, path_from
+from dsh_tool_lsp.code.languages.relocating.relocation import dotted_path_to, path_from
 from dsh_tool_lsp.code.languages.typescript.aliases import PathAlias, aliases_for
 
 SCRIPT_EXTENSIONS = (".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".d.mts", ".mjs", ".cts", ".d.cts", ".cjs")

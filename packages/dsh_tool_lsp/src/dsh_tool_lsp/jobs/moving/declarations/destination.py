@@ -5,13 +5,13 @@ from collections.abc import Collection, Iterator
 
 from dsh_lsp.internal.paths import real_path
 from dsh_tool_lsp.asking.arguments import invalid
+from dsh_tool_lsp.code.languages.lines import blank_lines_before, line_start
 from dsh_tool_lsp.code.languages.record import stem_of
 from dsh_tool_lsp.code.languages.values import Sort, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import with_its_comments
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, is_in_a_function, top_declarations
-from dsh_tool_lsp.code.source.lines import blank_lines_before, line_start
 from dsh_tool_lsp.code.source.statements import listed_exports, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo
 from dsh_tool_lsp.jobs.offer import can_be_patched

@@ -4,13 +4,13 @@ import os
 from collections import defaultdict
 from collections.abc import Sequence
 
+from dsh_tool_lsp.code.languages.lines import begins_its_line
 from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.languages.values import Sort, Span
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import is_in_a_function, top_declarations, top_imports
 from dsh_tool_lsp.code.source.leads import decorators_of
-from dsh_tool_lsp.code.source.lines import begins_its_line
 from dsh_tool_lsp.code.source.statements import import_statements, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.needs import Requirement, is_a_type
 from dsh_tool_lsp.jobs.reshaping.imports import add_imports, add_imports_to_function

@@ -8,13 +8,13 @@ from itertools import pairwise
 from attrs import frozen
 
 from dsh_tool_lsp.code.index.resolver import Resolver
+from dsh_tool_lsp.code.languages.lines import begins_its_line, indent_at, line_end, line_start
 from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, top_declarations, top_imports
-from dsh_tool_lsp.code.source.lines import begins_its_line, indent_at, line_end, line_start
 from dsh_tool_lsp.code.source.statements import import_statements, lies_in, listed_exports, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo, offered_as
 from dsh_tool_lsp.jobs.moving.declarations.destination import arrival, begin_file

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from dsh_lsp.internal.git import GitFailed, rows_of, run_git
 from dsh_tool_lsp.asking.remarks import Remarks
-from dsh_tool_lsp.code.languages.file_paths import rests_on_its_place
-from dsh_tool_lsp.code.languages.relocation import Relocation, is_at_or_in
-from dsh_tool_lsp.code.languages.sheets import line_around
+from dsh_tool_lsp.code.languages.lines import line_end, line_start
+from dsh_tool_lsp.code.languages.relocating.file_paths import rests_on_its_place
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, is_at_or_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.moving.files.destination import staying_behind
@@ -57,7 +57,7 @@ def _asking_where_they_lie(files: Files, move: Relocation, followers: Followers)
             continue
         sheet, document = move.read(old), files.document(old)
         for snippet in sheet.captured("located"):
-            line = Occurrence(document, *line_around(sheet.text, snippet.start, snippet.end))
+            line = Occurrence(document, line_start(sheet.text, snippet.start), line_end(sheet.text, snippet.end))
             if rests_on_its_place(line.name, is_alone=old == root) and not followers.is_settled(line):
                 yield Occurrence(document, snippet.start, snippet.end)
 

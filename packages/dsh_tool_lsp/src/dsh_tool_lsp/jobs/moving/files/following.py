@@ -6,13 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.code.index.index import EVERYTHING, Index
 from dsh_tool_lsp.code.languages.catalogue import all_languages
-from dsh_tool_lsp.code.languages.dotted import DottedName
-from dsh_tool_lsp.code.languages.file_paths import FilePaths
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocation import Locus, Relocation
-from dsh_tool_lsp.code.languages.sheets import Respelling, module_snippet
-from dsh_tool_lsp.code.languages.surroundings import WrittenPath, is_a_file_of_settings
+from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
+from dsh_tool_lsp.code.languages.relocating.file_paths import FilePaths
+from dsh_tool_lsp.code.languages.relocating.relocation import Locus, Relocation
+from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, module_snippet
+from dsh_tool_lsp.code.languages.relocating.surroundings import WrittenPath, is_a_file_of_settings
 from dsh_tool_lsp.code.languages.words import longest_word, name_spans
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence

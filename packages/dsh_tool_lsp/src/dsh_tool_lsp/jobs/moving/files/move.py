@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.asking.remarks import some_of
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable
-from dsh_tool_lsp.code.languages.sheets import module_snippet
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
+from dsh_tool_lsp.code.languages.relocating.sheets import module_snippet
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence

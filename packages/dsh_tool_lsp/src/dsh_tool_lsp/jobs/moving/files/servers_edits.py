@@ -6,8 +6,8 @@ from dsh_lsp import ErrorCode, LspError
 from dsh_lsp.kit.threads import in_thread
 from dsh_lsp.model.renaming import MoveFiles, Replacement
 from dsh_tool_lsp.asking.remarks import cause_of
-from dsh_tool_lsp.code.languages.relocation import Relocation
-from dsh_tool_lsp.code.languages.sheets import module_snippet
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation
+from dsh_tool_lsp.code.languages.relocating.sheets import module_snippet
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence, by_document

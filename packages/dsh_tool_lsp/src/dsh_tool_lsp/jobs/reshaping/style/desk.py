@@ -7,10 +7,10 @@ from functools import cached_property
 from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.layout import FormatterSettings, Sorter
+from dsh_tool_lsp.code.languages.lines import next_line
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.lines import next_line
 from dsh_tool_lsp.jobs.reshaping.style.galley import Galley
 from dsh_tool_lsp.states.manuscript import Excerpt, Manuscript
 

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from tree_sitter import Node
 
+from dsh_tool_lsp.code.languages.lines import indent_at, line_end, line_start
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.document import Document
-from dsh_tool_lsp.code.source.lines import indent_at, line_end, line_start
 from dsh_tool_lsp.code.source.tree import span_of
 
 

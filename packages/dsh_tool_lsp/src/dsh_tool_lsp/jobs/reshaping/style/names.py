@@ -6,8 +6,8 @@ from itertools import pairwise
 from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.layout import Sorter
+from dsh_tool_lsp.code.languages.lines import next_line
 from dsh_tool_lsp.code.languages.values import Span
-from dsh_tool_lsp.code.source.lines import next_line
 from dsh_tool_lsp.code.source.tree import span_of
 from dsh_tool_lsp.jobs.reshaping.style.blocks import ImportLines, companies_of, lines_of, listed_of
 from dsh_tool_lsp.jobs.reshaping.style.desk import Desk

@@ -5,8 +5,8 @@ import re
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.sheets import Sheet, Snippet, line_after, line_before
-from dsh_tool_lsp.code.languages.surroundings import (
+from dsh_tool_lsp.code.languages.relocating.sheets import Sheet, Snippet, line_after, line_before
+from dsh_tool_lsp.code.languages.relocating.surroundings import (
     Certainty,
     Surrounding,
     WrittenPath,

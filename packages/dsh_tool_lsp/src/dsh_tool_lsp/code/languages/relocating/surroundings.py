@@ -5,7 +5,7 @@ import re
 from enum import Enum, auto
 from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.sheets import Sheet, Snippet, line_before
+from dsh_tool_lsp.code.languages.relocating.sheets import Sheet, Snippet, line_before
 
 _RECORD = re.compile(
     r"(?i)(^|/)(change(log|s)|history|news|release[-_ ]?notes|releases|whatsnew|\.changeset)([-.][^/]*)?(/|$)"

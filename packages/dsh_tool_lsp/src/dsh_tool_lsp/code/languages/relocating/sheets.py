@@ -1,9 +1,10 @@
 """A file as the rules of a move read it. docs/languages.md lists the captures of `moving.scm`."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from dsh_tool_lsp.code.languages.values import Declaration, Import, Role, Span
+from dsh_tool_lsp.code.languages.lines import line_end, line_start
+from dsh_tool_lsp.code.languages.values import Declaration, Import, Role
 
 
 class Snippet(NamedTuple):
@@ -92,49 +93,9 @@ def innermost(holders: Iterable[Snippet], snippet: Snippet) -> Snippet | None:
     )
 
 
-def line_around(text: str, start: int, end: int) -> Span:
-    """From the start of the first line to the end of the last, without its line break."""
-    last = text.find("\n", end)
-    last = len(text) if last < 0 else last
-    return text.rfind("\n", 0, start) + 1, last - text.endswith("\r", end, last)
-
-
 def line_before(sheet: Sheet, snippet: Snippet) -> str:
-    return sheet.text[sheet.text.rfind("\n", 0, snippet.start) + 1 : snippet.start]
+    return sheet.text[line_start(sheet.text, snippet.start) : snippet.start]
 
 
 def line_after(sheet: Sheet, snippet: Snippet) -> str:
-    return sheet.text[snippet.end : line_around(sheet.text, snippet.start, snippet.end)[1]]
-
-
-def put_below(sheet: Sheet, statement: Snippet, lines: Iterable[str]) -> Respelling:
-    """New lines after a statement's own, indented as that is."""
-    before, end = line_before(sheet, statement), statement.end + len(line_after(sheet, statement))
-    indentation = before[: len(before) - len(before.lstrip())]
-    return Respelling(end, end, "".join(f"\n{indentation}{each}" for each in lines))
-
-
-def cut_out(sheet: Sheet, start: int, end: int) -> Respelling:
-    """With its whole lines, if it has them to itself."""
-    text, (first, last) = sheet.text, line_around(sheet.text, start, end)
-    if text[first:start].strip() or text[end:last].strip():
-        return Respelling(start, end + len(text[end:last]) - len(text[end:last].lstrip()), "")
-    return Respelling(first, text.find("\n", last) + 1 or len(text), "")
-
-
-def cut_from_list(sheet: Sheet, items: Sequence[Snippet], dropped: Collection[Snippet]) -> Iterator[Respelling]:
-    """Some items with their commas. At least one must stay."""
-    text, last_kept = sheet.text, max(each for each in items if each not in dropped)
-    for item in (each for each in items if each in dropped):
-        rest = line_after(sheet, item)
-        if rest.lstrip().startswith(",") and (item < last_kept or rest.strip() == ","):
-            cut = cut_out(sheet, item.start, item.end + rest.index(",") + 1)
-            is_in_a_line = item > last_kept and not text.endswith("\n", 0, cut.start)
-            if not is_in_a_line:
-                yield cut
-                continue
-        earlier = items[items.index(item) - 1]
-        if item is items[0] or text[earlier.end : item.start].strip() != ",":
-            yield cut_out(sheet, item.start, item.end + (rest.index(",") + 1 if rest.lstrip().startswith(",") else 0))
-        else:
-            yield Respelling(earlier.end, item.end, "")
+    return sheet.text[snippet.end : line_end(sheet.text, snippet.end)]

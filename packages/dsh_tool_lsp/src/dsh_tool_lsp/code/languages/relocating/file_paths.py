@@ -7,9 +7,15 @@ from typing import NamedTuple
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocation import Relocation, Unmovable, dotted_path_to, is_at_or_in, path_from
-from dsh_tool_lsp.code.languages.sheets import Sheet, Snippet, line_after, line_before
-from dsh_tool_lsp.code.languages.surroundings import (
+from dsh_tool_lsp.code.languages.relocating.relocation import (
+    Relocation,
+    Unmovable,
+    dotted_path_to,
+    is_at_or_in,
+    path_from,
+)
+from dsh_tool_lsp.code.languages.relocating.sheets import Sheet, Snippet, line_after, line_before
+from dsh_tool_lsp.code.languages.relocating.surroundings import (
     Certainty,
     Surrounding,
     WrittenPath,

@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar, cast
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.sheets import Sheet, Snippet
+from dsh_tool_lsp.code.languages.relocating.sheets import Sheet, Snippet
 
 T = TypeVar("T")
 Locus = tuple[str, Snippet]
