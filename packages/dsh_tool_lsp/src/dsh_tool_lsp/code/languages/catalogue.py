@@ -16,10 +16,9 @@ SHARED_FOLDER = "relocating"
 
 @cache
 def all_languages() -> tuple[Language, ...]:
-    folders = (
-        each.name for each in pkgutil.iter_modules(languages.__path__) if each.ispkg and each.name != SHARED_FOLDER
-    )
-    return tuple(each for name in folders for each in import_module(f"{languages.__name__}.{name}").LANGUAGES)
+    folders = (each.name for each in pkgutil.iter_modules(languages.__path__) if each.ispkg)
+    names = (each for each in folders if each != SHARED_FOLDER)
+    return tuple(each for name in names for each in import_module(f"{languages.__name__}.{name}").LANGUAGES)
 
 
 @cache

@@ -22,10 +22,18 @@ class Premises:
         below = path[len(top) :] if is_inside(path, top) else os.path.splitdrive(path)[1]
         return tuple(below.lstrip(os.sep).split(os.sep))
 
+    def own_folders_above(self, path: str) -> list[str]:
+        """The nearest first, up to the top."""
+        return [each for each in folders_above(path) if is_at_or_in(each, self.top)]
+
     def dotted_names(self, module: str, top: str = "") -> list[str]:
         """For a path with no extension: its name from each folder that may be on a search path."""
         parts = () if module == (top or self.top) else self.parts_of(module, top)
         return [".".join(parts[first:]) for first in range(len(parts))]
+
+
+def is_at_or_in(path: str, folder: str) -> bool:
+    return path == folder or is_inside(path, folder)
 
 
 def folders_above(path: str) -> list[str]:

@@ -9,6 +9,7 @@ from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Span
+from dsh_tool_lsp.code.source.captures import NodeMarks
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.leads import lead_of
 from dsh_tool_lsp.code.source.lists import Brackets, ListItem, Split, split_list, unwritten_list
@@ -61,32 +62,25 @@ class ParameterList(NamedTuple):
     documentation: Span
 
 
-class Captured:
+class Captured(NodeMarks):
     """What `signatures.scm` says of the nodes that touch a span."""
 
     def __init__(self, tree: ParseTree, span: Span) -> None:
         self.matches = tree.matches(span, "signatures.scm")
-        self._marks: defaultdict[int, set[str]] = defaultdict(set)
-        self._parts: defaultdict[int, Captures] = defaultdict(dict)
-        self._nodes: defaultdict[str, dict[int, Node]] = defaultdict(dict)
+        super().__init__(self.matches)
+        self._parts = defaultdict[int, Captures](dict)
         for match in self.matches:
-            for capture, nodes in match.items():
-                for node in nodes:
-                    self._marks[node.id].add(capture)
-                    self._nodes[capture][node.id] = node
-                    if capture in ("parameter", "argument", "call"):
-                        self._parts[node.id] |= match
+            for capture in ("parameter", "argument", "call"):
+                for node in match.get(capture, ()):
+                    self._parts[node.id] |= match
 
     def marks_of(self, *nodes: Node) -> set[str]:
-        return {mark for each in nodes for mark in self._marks.get(each.id, ())}
+        return {mark for each in nodes for mark in self.marks(each)}
 
     def part_of(self, nodes: Sequence[Node], capture: str) -> Node | None:
         """What is captured together with a parameter, an argument or a call."""
         parts = (self._parts.get(each.id, {}) for each in nodes)
         return next((each[capture][0] for each in parts if each.get(capture)), None)
-
-    def nodes(self, capture: str) -> list[Node]:
-        return list(self._nodes[capture].values())
 
 
 def parameter_lists_at(place: Occurrence) -> list[ParameterList]:

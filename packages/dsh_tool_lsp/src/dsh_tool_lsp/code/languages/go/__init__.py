@@ -5,12 +5,13 @@ import re
 from collections.abc import Collection, Hashable
 from typing import ClassVar
 
+from dsh_tool_lsp.code.languages.go.builds import may_be_conditional
 from dsh_tool_lsp.code.languages.go.customs import GoExposure, GoNewNames, GoTesting
 from dsh_tool_lsp.code.languages.go.layout import GoLayout
 from dsh_tool_lsp.code.languages.go.moving import GoMoving
 from dsh_tool_lsp.code.languages.go.packages import import_path
 from dsh_tool_lsp.code.languages.go.signatures import GoSignatures
-from dsh_tool_lsp.code.languages.go.statements import FOR_A_PLATFORM, GoStatements
+from dsh_tool_lsp.code.languages.go.statements import GoStatements
 from dsh_tool_lsp.code.languages.parts import Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
@@ -23,7 +24,6 @@ _STANDARD_FOLDERS = str.split(
     "archive compress container crypto database encoding go hash image io log math mime net net/http os path runtime "
     "sync testing text unicode"
 )
-_CONSTRAINT = re.compile(r'//(go:| *\+)build |"C"')
 
 
 class GoSyntax(Syntax):
@@ -74,7 +74,7 @@ class GoInheritance(Inheritance):
     implicit_interfaces = True
 
     def may_be_left_out(self, path: str, text: str) -> bool:
-        return bool(FOR_A_PLATFORM.search(os.path.basename(path)) or _CONSTRAINT.search(text, 0, 8192))
+        return may_be_conditional(path, text)
 
 
 class GoCalling(Calling):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from dsh_tool_lsp.code.languages.go.packages import is_standard_package
 from dsh_tool_lsp.code.languages.layout import Sortable, Sorter, Styling
 from dsh_tool_lsp.code.languages.premises import Premises
 
@@ -10,8 +11,7 @@ class _Goimports(Sorter):
     parts_sections = True
 
     def section(self, statement: Sortable) -> int:
-        """No path of the standard library begins with a host's name."""
-        return int("." in statement.module.partition("/")[0])
+        return 0 if is_standard_package(statement.module) else 1
 
 
 class GoLayout(Styling):

@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
+from dsh_tool_lsp.code.languages.go.builds import builds_by_name
 from dsh_tool_lsp.code.languages.go.packages import Departure, departures, import_path, top_names
 from dsh_tool_lsp.code.languages.moving import Moving
 from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
@@ -11,19 +12,13 @@ from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmova
 from dsh_tool_lsp.code.languages.relocating.respellings import put_below
 from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, innermost
 
-_FOR_A_BUILD = re.compile(
-    r"^[._]|(?:_(?:aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos))?"
-    r"(?:_(?:386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm))?(?:_test)?\.go$"
-)
-
 
 class GoMoving(Moving):
     is_known = True
 
     def prepare(self, paths: Sequence[str], move: Relocation) -> None:
         for old in paths:
-            before, after = (_FOR_A_BUILD.findall(os.path.basename(each)) for each in (old, move.files[old]))
-            if before != after:
+            if builds_by_name(old) != builds_by_name(move.files[old]):
                 raise Unmovable(f"by its name, {move.name_of(move.files[old])} would be a part of other builds")
         if len({each.new_folder for each in move.learnt(departures)}) < len(move.learnt(departures)):
             raise Unmovable("files of two packages move one package at a time")

@@ -35,6 +35,11 @@ def import_path(path: str, premises: Premises) -> str:
     return ""
 
 
+def is_standard_package(path: str) -> bool:
+    """No path of the standard library begins with a host's name."""
+    return "." not in path.partition("/")[0]
+
+
 def departures(move: Relocation) -> list[Departure]:
     by_folder: dict[str, list[str]] = {}
     for old, new in move.files.items():

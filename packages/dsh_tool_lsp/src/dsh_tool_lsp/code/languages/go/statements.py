@@ -4,13 +4,10 @@ import os
 import re
 from collections.abc import Sequence
 
+from dsh_tool_lsp.code.languages.go.builds import constraints_in, platforms_of
+from dsh_tool_lsp.code.languages.go.packages import is_standard_package
 from dsh_tool_lsp.code.languages.statements import Manner, Statements, Taken, Taking
 
-FOR_A_PLATFORM = re.compile(
-    r"^[._]|_(aix|android|darwin|dragonfly|\w+bsd|hurd|illumos|ios|js|linux|nacl|plan9|solaris|wasi\w*|windows|zos"
-    r"|386|(amd64|arm|loong|mips|ppc|riscv|s390|sparc|wasm)[a-z\d]*)(_test)?\."
-)
-_CONSTRAINT = re.compile(r"(?m)^//go:build (.*?)\s*$")
 _PACKAGE_NAME = re.compile(r"(?:.*/)??(?:go-)?(\w+)(?:[-.]go)?(?:[./]v\d+)?")
 
 
@@ -35,24 +32,15 @@ class GoStatements(Statements):
     def import_text(self, some: Sequence[Taken], manner: Manner) -> str:
         if len(some) == 1:
             return f"import {self.item_text(some[0])}"
-        standard, others = ([each for each in some if _is_standard(each) is wanted] for wanted in (True, False))
+        standard = [each for each in some if is_standard_package(each.module)]
+        others = [each for each in some if each not in standard]
         groups = ("".join(f"\t{self.item_text(each)}\n" for each in sorted(group)) for group in (standard, others))
         return "import (\n" + "\n".join(filter(None, groups)) + ")"
 
     def why_apart(self, path: str, text: str, other: str, other_text: str | None) -> str:
         if os.path.dirname(path) != os.path.dirname(other):
             return "in Go, a declaration moves only within its package"
-        if _platforms_of(path) != _platforms_of(other):
+        if platforms_of(path) != platforms_of(other):
             return "their names put them in different builds"
-        is_alike = other_text is None or _CONSTRAINT.findall(text) == _CONSTRAINT.findall(other_text)
+        is_alike = other_text is None or constraints_in(text) == constraints_in(other_text)
         return "" if is_alike else "their build constraints differ"
-
-
-def _is_standard(taken: Taken) -> bool:
-    return "." not in taken.module.partition("/")[0]
-
-
-def _platforms_of(path: str) -> list[str]:
-    """A name may end in a system and a processor."""
-    first, *parts = os.path.basename(path).removesuffix(".go").removesuffix("_test").split("_")
-    return [each for each in parts[-2:] if FOR_A_PLATFORM.search(f"x_{each}.")] if first else ["none"]

@@ -6,7 +6,8 @@ from collections import defaultdict
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.java.customs import JavaNewNames
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.premises import is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
 from dsh_tool_lsp.code.languages.relocating.sheets import Sheet
 from dsh_tool_lsp.code.languages.values import Sort
 

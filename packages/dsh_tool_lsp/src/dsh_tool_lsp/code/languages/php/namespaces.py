@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from dsh_lsp.internal.paths import relative
-from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in, path_from
+from dsh_tool_lsp.code.languages.premises import Premises, folders_above, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, path_from
 from dsh_tool_lsp.code.languages.relocating.sheets import Sheet
 from dsh_tool_lsp.code.languages.values import Sort
 

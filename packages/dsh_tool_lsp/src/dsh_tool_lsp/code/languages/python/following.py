@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.code.languages.premises import is_at_or_in
 from dsh_tool_lsp.code.languages.python.naming import PACKAGE_FILE, absolute_name
 from dsh_tool_lsp.code.languages.python.offering import implicit_submodules, is_taken_from, put_beside
 from dsh_tool_lsp.code.languages.python.scopes import FileScopes, ImportEntry
 from dsh_tool_lsp.code.languages.python.whereabouts import Attribute, Imported, ModuleNaming
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
 from dsh_tool_lsp.code.languages.relocating.respellings import cut_from_list
 from dsh_tool_lsp.code.languages.relocating.sheets import Qualified, Respelling, Sheet, Snippet, joined
 

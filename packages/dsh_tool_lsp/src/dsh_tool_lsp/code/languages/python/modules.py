@@ -2,12 +2,11 @@
 
 import os
 import re
-import sys
 from collections.abc import Collection
 
-from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.parts import Modules
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
+from dsh_tool_lsp.code.languages.python.naming import PACKAGE_FILE, is_standard
 from dsh_tool_lsp.code.languages.record import pointed, probe_beside, stem_of
 from dsh_tool_lsp.code.languages.values import Probe
 
@@ -35,20 +34,20 @@ class PythonModules(Modules):
 
     def keys_of_file(self, path: str, premises: Premises) -> Collection[str]:
         folders = [premises.top, *folders_above(premises.top)]
-        top = next((each for each in folders if not premises.has(each, "__init__.py")), folders[-1])
+        top = next((each for each in folders if not premises.has(each, PACKAGE_FILE)), folders[-1])
         return [_module_of(path), *premises.dotted_names(_module_of(path), top)]
 
     def is_likely(self, key: str, path: str, module: str, premises: Premises) -> bool:
         """`import json` means neither a `json.py` inside a package, nor one beside the standard library's."""
-        is_in_a_package = premises.has(_searched_folder(key, path), "__init__.py")
-        return not is_in_a_package and key.partition(".")[0] not in sys.stdlib_module_names
+        is_in_a_package = premises.has(_searched_folder(key, path), PACKAGE_FILE)
+        return not is_in_a_package and not is_standard(key)
 
     def may_come_first(self, key: str, path: str, importer: str, text: str, premises: Premises) -> bool:
         """A script's own folder comes before the libraries, and so does one that settings or code add."""
         searched, above = _searched_folder(key, path), folders_above(importer)
-        if searched in (premises.top, above[0]) and not premises.has(searched, "__init__.py"):
+        if searched in (premises.top, above[0]) and not premises.has(searched, PACKAGE_FILE):
             return True
-        own = (folder for folder in above if folder == premises.top or is_inside(folder, premises.top))
+        own = premises.own_folders_above(importer)
         texts = (text, *(premises.read(folder, name) for folder in own for name in _MAY_SET_THE_PATH))
         return any(os.path.basename(searched) in each and _SETS_THE_PATH.search(each) for each in texts)
 

@@ -16,13 +16,14 @@ from dsh_tool_lsp.code.languages.python.naming import (
     absolute_name,
     import_name,
     is_module,
+    is_module_name,
     is_package,
     is_settled_root,
     is_standard,
     module_at,
     search_root,
 )
-from dsh_tool_lsp.code.languages.python.whereabouts import Imported, ModuleNaming, is_module_name
+from dsh_tool_lsp.code.languages.python.whereabouts import Imported, ModuleNaming
 from dsh_tool_lsp.code.languages.relocating.dotted import DottedName
 from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
 from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, module_snippet

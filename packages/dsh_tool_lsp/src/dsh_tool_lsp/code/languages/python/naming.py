@@ -1,5 +1,6 @@
 """The dotted name of a module, and the module of a dotted name. A module is its file's path, less the extension."""
 
+import keyword
 import os
 import re
 import sys
@@ -7,8 +8,7 @@ from collections.abc import Iterator
 
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocating.relocation import is_at_or_in
+from dsh_tool_lsp.code.languages.premises import Premises, folders_above, is_at_or_in
 
 PACKAGE_FILE = "__init__.py"
 MODULE_EXTENSIONS = (".py", ".pyi", ".pyw", ".pyx", ".pxd")
@@ -59,6 +59,10 @@ def roots_for(name: str, path: str, premises: Premises) -> Iterator[str]:
                 yield folder
             if not is_inside(folder, premises.top):
                 return
+
+
+def is_module_name(word: str) -> bool:
+    return word.isidentifier() and not keyword.iskeyword(word)
 
 
 def is_standard(name: str) -> bool:

@@ -1,8 +1,8 @@
 """What a change of parameters must heed."""
 
-import sys
 import typing
 
+from dsh_tool_lsp.code.languages.python.naming import is_standard
 from dsh_tool_lsp.code.languages.signatures import Signatures
 from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.languages.values import Declaration
@@ -23,7 +23,7 @@ class PythonSignatures(Signatures):
     unbound_through_types = True
 
     def standard_import(self, name: str, *, is_qualifier: bool) -> Taken | None:
-        if is_qualifier and name in sys.stdlib_module_names:
+        if is_qualifier and is_standard(name):
             return Taken(name, how=Taking.MODULE)
         module = "typing" if name in typing.__all__ else _MODULES_OF_CLASSES.get(name)
         return Taken(module, name) if module else None

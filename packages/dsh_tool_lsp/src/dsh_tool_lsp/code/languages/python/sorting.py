@@ -2,15 +2,14 @@
 
 import os
 import re
-import sys
 from collections.abc import Sequence
 from functools import cache
 from glob import glob
 
-from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.layout import ListedName, Rank, Sortable, Sorter
 from dsh_tool_lsp.code.languages.preferences import Preferences, preferred, preferred_words
-from dsh_tool_lsp.code.languages.premises import folders_above
+from dsh_tool_lsp.code.languages.premises import folders_above, is_at_or_in
+from dsh_tool_lsp.code.languages.python.naming import PACKAGE_FILE, is_standard
 
 _SECTIONS = ("future", "standard-library", "third-party", "first-party", "local-folder")
 
@@ -41,14 +40,14 @@ class Isort(Sorter):
         for name, packages in (named | {name: preferred_words(own, name) for name in own}).items():
             if any(f"{module}.".startswith(f"{each.rstrip('.*')}.") for each in packages):
                 return name
-        if first in sys.stdlib_module_names:
+        if is_standard(module):
             return "standard-library"
         return "first-party" if self._is_own(module) else "third-party"
 
     def _is_own(self, module: str) -> bool:
         package = ""
         for folder in folders_above(self._path):
-            if not self._exists(os.path.join(folder, "__init__.py")):
+            if not self._exists(os.path.join(folder, PACKAGE_FILE)):
                 break
             package = os.path.basename(folder)
         roots = (found for each in self._roots for found in (glob(each) if "*" in each else [each]))
@@ -57,7 +56,7 @@ class Isort(Sorter):
         return is_in_a_root or module.partition(".")[0] == package
 
     def _exists(self, path: str) -> bool:
-        return os.path.exists(path) or any(each == path or is_inside(each, path) for each in self._arriving)
+        return os.path.exists(path) or any(is_at_or_in(each, path) for each in self._arriving)
 
     def rank(self, statement: Sortable) -> Rank:
         name = statement.module.lstrip(".")

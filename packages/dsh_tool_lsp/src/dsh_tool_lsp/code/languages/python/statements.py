@@ -1,13 +1,19 @@
 """Python: how an import is written."""
 
 import builtins
-import keyword
 import os
 from collections.abc import Collection, Sequence
 
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.python.modules import PythonModules
-from dsh_tool_lsp.code.languages.python.naming import PACKAGE_FILE, absolute_name, import_name, module_at, search_root
+from dsh_tool_lsp.code.languages.python.naming import (
+    PACKAGE_FILE,
+    absolute_name,
+    import_name,
+    is_module_name,
+    module_at,
+    search_root,
+)
 from dsh_tool_lsp.code.languages.statements import Manner, Statements, Taken, Taking
 
 
@@ -61,7 +67,7 @@ class PythonStatements(Statements):
         return not name.startswith("_") if listed is None else name in listed
 
     def why_no_module(self, folder: str, parts: Sequence[str]) -> str:
-        if odd := [each for each in parts if not each.isidentifier() or keyword.iskeyword(each)]:
+        if odd := [each for each in parts if not is_module_name(each)]:
             return f'no import can name "{odd[0]}"'
         rival = (
             os.path.join(folder, parts[0], PACKAGE_FILE) if len(parts) == 1 else os.path.join(folder, f"{parts[0]}.py")

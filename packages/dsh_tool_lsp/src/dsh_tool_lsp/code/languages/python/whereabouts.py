@@ -1,18 +1,18 @@
 """Which module a file means by a name today, and what it must call that module after a move."""
 
-import keyword
 import os
 from enum import Enum, auto
 from functools import cache
 from typing import NamedTuple
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.premises import folders_above
+from dsh_tool_lsp.code.languages.premises import folders_above, is_at_or_in
 from dsh_tool_lsp.code.languages.python.modules import PythonModules
 from dsh_tool_lsp.code.languages.python.naming import (
     PACKAGE_FILE,
     absolute_name,
     is_module,
+    is_module_name,
     is_package,
     is_settled_root,
     is_standard,
@@ -22,7 +22,7 @@ from dsh_tool_lsp.code.languages.python.naming import (
     search_root,
 )
 from dsh_tool_lsp.code.languages.python.scopes import FileScopes
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
 from dsh_tool_lsp.code.languages.relocating.sheets import Sheet, Snippet
 
 
@@ -44,10 +44,6 @@ class Attribute(Enum):
     """The package imports it, and so keeps the name wherever the module goes."""
     OTHER = auto()
     """Also where a module has that name too, as after `from .total import total`."""
-
-
-def is_module_name(word: str) -> bool:
-    return word.isidentifier() and not keyword.iskeyword(word)
 
 
 class ModuleNaming:

@@ -6,14 +6,8 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from dsh_lsp.internal.paths import relative
-from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocating.relocation import (
-    Relocation,
-    Unmovable,
-    dotted_path_to,
-    is_at_or_in,
-    path_from,
-)
+from dsh_tool_lsp.code.languages.premises import folders_above, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, dotted_path_to, path_from
 from dsh_tool_lsp.code.languages.relocating.sheets import Sheet, Snippet, line_after, line_before
 from dsh_tool_lsp.code.languages.relocating.surroundings import (
     Certainty,

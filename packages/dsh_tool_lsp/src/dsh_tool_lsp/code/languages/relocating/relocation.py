@@ -7,8 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeVar, cast
 
 from dsh_lsp.internal.paths import relative
-from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.premises import Premises, folders_above
+from dsh_tool_lsp.code.languages.premises import Premises, folders_above, is_at_or_in
 from dsh_tool_lsp.code.languages.relocating.sheets import Sheet, Snippet
 
 T = TypeVar("T")
@@ -113,10 +112,6 @@ class Relocation:
 
         premises.has, premises.read = has, read  # type: ignore[assignment]
         return premises
-
-
-def is_at_or_in(path: str, folder: str) -> bool:
-    return path == folder or is_inside(path, folder)
 
 
 def path_from(folder: str, written: str) -> str:

@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable, is_at_or_in
+from dsh_tool_lsp.code.languages.premises import is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, Unmovable
 from dsh_tool_lsp.code.languages.relocating.respellings import cut_from_list, cut_out, put_below
 from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, innermost, joined
 from dsh_tool_lsp.code.languages.rust.crates import steps_down

@@ -5,7 +5,8 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from dsh_tool_lsp.code.languages.moving import Moving
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, is_at_or_in
+from dsh_tool_lsp.code.languages.premises import is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation
 from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet
 from dsh_tool_lsp.code.languages.rust.crates import library_name, steps_down
 from dsh_tool_lsp.code.languages.rust.declaring import ModuleMove, mod_lines, module_move

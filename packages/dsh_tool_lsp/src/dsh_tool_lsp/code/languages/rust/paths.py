@@ -5,7 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, is_at_or_in
+from dsh_tool_lsp.code.languages.premises import is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation
 from dsh_tool_lsp.code.languages.relocating.sheets import Qualified, Sheet, Snippet, chains_in, innermost, texts_of
 from dsh_tool_lsp.code.languages.rust.crates import crate_folder, library_name, module_path
 from dsh_tool_lsp.code.languages.rust.declaring import ModuleMove, files_of_module

@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.relocating.relocation import path_from
 
@@ -66,7 +65,7 @@ def _strings(value: object) -> Iterator[str]:
 
 
 def _nearest(path: str, names: tuple[str, ...], premises: Premises) -> str | None:
-    own = (each for each in folders_above(path) if each == premises.top or is_inside(each, premises.top))
+    own = premises.own_folders_above(path)
     return next((os.path.join(each, name) for each in own for name in names if premises.has(each, name)), None)
 
 

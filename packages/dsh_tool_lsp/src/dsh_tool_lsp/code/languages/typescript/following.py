@@ -5,8 +5,8 @@ import re
 from collections.abc import Iterator
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, dotted_path_to, is_at_or_in, path_from
+from dsh_tool_lsp.code.languages.premises import folders_above, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, dotted_path_to, path_from
 from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Snippet, module_snippet
 from dsh_tool_lsp.code.languages.typescript.aliases import PathAlias, aliases_for, aliases_of_package, is_dependency
 from dsh_tool_lsp.code.languages.typescript.specifiers import (

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.premises import Premises, folders_above
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.relocating.relocation import dotted_path_to, path_from
 from dsh_tool_lsp.code.languages.typescript.aliases import PathAlias, aliases_for
 
@@ -121,7 +121,7 @@ def _usual_module(importer: str, aliases: list[PathAlias], premises: Premises) -
     def kind_of(module: str) -> tuple[bool, bool]:
         return is_relative_module(module), bool(_SCRIPT.search(module))
 
-    folders = [each for each in folders_above(importer) if each == premises.top or is_inside(each, premises.top)]
+    folders = premises.own_folders_above(importer)
     for folder in folders:
         beside = os.path.join(folder, "index")
         modules: list[str] = _SPECIFIER.findall(

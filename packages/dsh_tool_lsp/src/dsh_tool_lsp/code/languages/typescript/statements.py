@@ -4,8 +4,8 @@ import os
 import re
 from collections.abc import Sequence
 
-from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.relocating.relocation import dotted_path_to, is_at_or_in, path_from
+from dsh_tool_lsp.code.languages.premises import Premises, folders_above, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import dotted_path_to, path_from
 from dsh_tool_lsp.code.languages.statements import Manner, Statements, Taken, Taking
 from dsh_tool_lsp.code.languages.typescript.specifiers import is_relative_module
 

@@ -7,8 +7,9 @@ from collections.abc import Iterator
 from dsh_lsp.internal.git import GitFailed, rows_of, run_git
 from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.code.languages.lines import line_end, line_start
+from dsh_tool_lsp.code.languages.premises import is_at_or_in
 from dsh_tool_lsp.code.languages.relocating.file_paths import rests_on_its_place
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.moving.files.destination import staying_behind

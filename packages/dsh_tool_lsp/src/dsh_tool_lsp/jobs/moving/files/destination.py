@@ -10,8 +10,8 @@ from dsh_lsp.internal.paths import real_path
 from dsh_lsp.kit.workspace import is_inside, owner
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.code.languages.moving import Moving
-from dsh_tool_lsp.code.languages.premises import folders_above
-from dsh_tool_lsp.code.languages.relocating.relocation import Relocation, is_at_or_in
+from dsh_tool_lsp.code.languages.premises import folders_above, is_at_or_in
+from dsh_tool_lsp.code.languages.relocating.relocation import Relocation
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.sheet import DocumentSheet
 

@@ -1,39 +1,30 @@
 """A galley is one text with what `layout.scm` says of its nodes."""
 
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 
 from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.lines import indent_at, line_end, line_start
 from dsh_tool_lsp.code.languages.values import Span
+from dsh_tool_lsp.code.source.captures import NodeMarks
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.tree import span_of
 
 
-class Galley:
+class Galley(NodeMarks):
     """A document that has syntax. Making one blocks."""
 
     def __init__(self, document: Document) -> None:
         self.document, self.text, self.tree = document, document.text, document.tree()
-        self._marks: dict[int, set[str]] = defaultdict(set)
-        self._nodes: dict[str, dict[int, Node]] = defaultdict(dict)
+        super().__init__(self.tree.matches((0, len(self.text)), "layout.scm"))
         self._ordered: dict[str, list[Node]] = {}
-        for captures in self.tree.matches((0, len(self.text)), "layout.scm"):
-            for mark, nodes in captures.items():
-                for node in nodes:
-                    self._marks[node.id].add(mark)
-                    self._nodes[mark][node.id] = node
-
-    def marks(self, node: Node) -> Collection[str]:
-        return self._marks.get(node.id, ())
 
     def marked(self, mark: str) -> list[Node]:
         """In the order of the text."""
         if mark not in self._ordered:
-            self._ordered[mark] = sorted(self._nodes[mark].values(), key=span_of)
+            self._ordered[mark] = sorted(self.nodes(mark), key=span_of)
         return self._ordered[mark]
 
     def marked_in(self, top: Node, mark: str) -> Iterator[Node]:
