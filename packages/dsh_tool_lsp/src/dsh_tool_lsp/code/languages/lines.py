@@ -27,6 +27,11 @@ def begins_its_line(text: str, offset: int) -> bool:
     return not text[line_start(text, offset) : offset].strip()
 
 
+def comma_like(text: str, item: int) -> str:
+    """What parts a new item of a list from the one at an offset, with a line break if that has its own line."""
+    return f",\n{indent_at(text, item)}" if begins_its_line(text, item) else ", "
+
+
 def blank_lines_before(text: str, start: int) -> int:
     """From the start of a line: where the blank ones before it start."""
     while start and not text[(earlier := line_start(text, start - 1)) : start].strip():

@@ -30,6 +30,11 @@ class Taken(NamedTuple):
     is_passed_on: bool = False
     """Whether the file only offers it to others, and cannot use it itself."""
 
+    @property
+    def spelling(self) -> str:
+        """What the file writes to mean it."""
+        return self.alias or self.name or self.module
+
 
 class Manner(NamedTuple):
     """What a new import copies from one that the project has written."""
@@ -72,7 +77,7 @@ class Statements:
 
     def bound_by(self, taken: Taken) -> str:
         """The name that the file can then write. Empty if there is none."""
-        return "" if taken.how is Taking.ALL else taken.alias or taken.name or taken.module
+        return "" if taken.how is Taking.ALL else taken.spelling
 
     def is_offered(self, taken: Taken) -> bool:
         """Whether it is imported for the sake of others, or of its effect, so that it stays though nothing uses it."""

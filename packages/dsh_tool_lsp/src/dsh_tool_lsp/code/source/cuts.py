@@ -16,7 +16,8 @@ from dsh_tool_lsp.code.languages.lines import (
 from dsh_tool_lsp.code.languages.values import Declaration, Span
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.leads import lead_before
-from dsh_tool_lsp.code.source.statements import import_statements, lies_in, marks_of
+from dsh_tool_lsp.code.source.spans import lies_in
+from dsh_tool_lsp.code.source.statements import import_statements, marks_of
 from dsh_tool_lsp.code.source.tree import span_of
 
 

@@ -5,14 +5,8 @@ from collections.abc import Iterable
 from dsh_tool_lsp.code.languages.values import Declaration, Sort, Span
 from dsh_tool_lsp.code.languages.words import name_spans
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.statements import (
-    ImportItem,
-    ImportStatement,
-    import_statements,
-    lies_in,
-    listed_exports,
-    marks_of,
-)
+from dsh_tool_lsp.code.source.spans import lies_in
+from dsh_tool_lsp.code.source.statements import ImportItem, ImportStatement, import_statements, listed_exports, marks_of
 
 
 def free_uses(document: Document, name: str, *, imported_at: int | None = None) -> list[Occurrence]:

@@ -11,6 +11,7 @@ from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.lists import Brackets, ListItem, Split, split_list, unwritten_list
 from dsh_tool_lsp.code.source.signatures import Captured
+from dsh_tool_lsp.code.source.spans import is_in_any, lies_in
 from dsh_tool_lsp.code.source.tree import Captures, ParseTree, span_of
 
 _LONGEST_CALL, _MAX_TRIES = 4000, 60
@@ -188,12 +189,12 @@ class _Reader:
     def _doings(self, span: Span, captured: Captured) -> Doings:
         def inside(capture: str) -> list[Span]:
             spans = map(self._span, captured.nodes(capture))
-            return [(start, end) for start, end in spans if span[0] <= start and end <= span[1]]
+            return [each for each in spans if lies_in(each, span)]
 
         deferred = inside("deferred")
 
         def at_once(capture: str) -> list[Span]:
-            return [each for each in inside(capture) if not any(start <= each[0] < end for start, end in deferred)]
+            return [each for each in inside(capture) if not is_in_any(each[0], deferred)]
 
         harmless = at_once("harmless")
         has_effect = any(each not in harmless for each in at_once("effect"))

@@ -11,6 +11,7 @@ from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.facts import windows
+from dsh_tool_lsp.code.source.spans import lies_in
 from dsh_tool_lsp.code.source.tree import span_of
 
 Match = dict[str, Span]
@@ -80,6 +81,11 @@ class StatementMarks:
             self._spans[capture] = sorted({each[capture] for each in self.having(capture)})
         return self._spans[capture]
 
+    @property
+    def head(self) -> list[Span]:
+        """The statements that must stay before the imports."""
+        return [*self.spans("preamble"), *self.spans("opening")]
+
     def around(self, capture: str, offset: int) -> list[Span]:
         """The outermost first."""
         return [each for each in self.spans(capture) if each[0] <= offset < each[1]]
@@ -101,16 +107,17 @@ def marks_of(document: Document) -> StatementMarks:
     return _MARKS[document]
 
 
-def lies_in(inner: Span, outer: Span) -> bool:
-    return outer[0] <= inner[0] and inner[1] <= outer[1]
-
-
 def import_statements(document: Document) -> list[ImportStatement]:
     """In their order, at any depth."""
     marks = marks_of(document)
     if marks.imports is None:
         marks.imports = _import_statements(document, marks)
     return marks.imports
+
+
+def import_items(document: Document) -> list[ImportItem]:
+    """Those of all its imports."""
+    return [item for each in import_statements(document) for item in each.items]
 
 
 def _import_statements(document: Document, marks: StatementMarks) -> list[ImportStatement]:

@@ -9,10 +9,11 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import piece_of, with_its_comments, with_their_wrappers
 from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.statements import import_statements, lies_in, marks_of
+from dsh_tool_lsp.code.source.spans import lies_in
+from dsh_tool_lsp.code.source.statements import import_statements, marks_of
 from dsh_tool_lsp.jobs.reshaping.dropping import cutting, entry_around
 from dsh_tool_lsp.jobs.reshaping.finish import Reshaping
-from dsh_tool_lsp.jobs.reshaping.imports import manner_of
+from dsh_tool_lsp.jobs.reshaping.precedents import manner_of
 from dsh_tool_lsp.jobs.reshaping.spared import Spared, spared_in
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite

@@ -9,11 +9,12 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import cuts_of
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, is_in_a_function
+from dsh_tool_lsp.code.source.spans import lies_in
 from dsh_tool_lsp.code.source.statements import (
     ImportItem,
     ImportStatement,
+    import_items,
     import_statements,
-    lies_in,
     listed_exports,
     marks_of,
 )
@@ -26,7 +27,7 @@ def cutting(document: Document, pieces: Collection[Span]) -> list[Rewrite]:
 
 def entry_around(document: Document, span: Span) -> Span | None:
     """The item of an import, or the entry of a list of exports, that a name stands in."""
-    items = (item.span for each in import_statements(document) for item in each.items)
+    items = (item.span for item in import_items(document))
     entries = (each.span for each in listed_exports(document))
     return next((each for each in (*items, *entries) if lies_in(span, each)), None)
 
@@ -50,7 +51,7 @@ def drop_unused_imports(
     while True:  # the last import under a condition takes the condition along, which may have had an import
         document = manuscript.document(path)
         is_offered = document.language.statements.is_offered
-        items = (item for each in import_statements(document) for item in each.items if item.taken in used)
+        items = (item for item in import_items(document) if item.taken in used)
         unused = [each for each in items if not (uses_of(document, each) or is_offered(each.taken) or is_kept(each))]
         if not unused:
             return

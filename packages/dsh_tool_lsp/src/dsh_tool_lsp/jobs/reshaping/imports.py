@@ -1,30 +1,24 @@
-"""Adding imports to a manuscript, and taking them out. They come out plain: `style` orders them. All of it blocks."""
+"""Adding imports to a manuscript. They come out plain: `style` orders them. All of it blocks."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
 
-from dsh_tool_lsp.code.languages.lines import begins_its_line, indent_at, line_end, line_start
+from dsh_tool_lsp.code.languages.lines import begins_its_line, comma_like, indent_at, line_end, line_start
 from dsh_tool_lsp.code.languages.statements import Manner, Taken, Taking
 from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.source.cuts import with_its_comments, with_their_wrappers
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.free_names import is_in_a_function
-from dsh_tool_lsp.code.source.statements import ImportStatement, block_around, import_statements, lies_in, marks_of
+from dsh_tool_lsp.code.source.spans import lies_in
+from dsh_tool_lsp.code.source.statements import ImportStatement, import_statements, marks_of
+from dsh_tool_lsp.jobs.reshaping.precedents import (
+    early_imports,
+    imports_beside,
+    leading_imports,
+    manner_of,
+    nearest_kin,
+)
 from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite
-
-
-def manner_of(*documents: Document) -> Manner:
-    """As the first of them that has an import with quotes writes that."""
-    for document in documents:
-        quoted = [each for each in import_statements(document) if document.text[each.module_span[1] :][:1] in "'\""]
-        if plain := [each for each in quoted if not each.is_by_call]:
-            texts = [document.text[slice(*each.span)] for each in plain]
-            is_tight = any("{" in each and not each.partition("{")[2][:1].isspace() for each in texts)
-            quote = document.text[plain[0].module_span[1]]
-            return Manner(quote, ";" if texts[0].endswith(";") else "", "" if is_tight else " ")
-    text = "".join(each.text for each in documents)
-    return Manner("'" if text.count("'") > text.count('"') else '"', ";" if ";\n" in text or ";\r" in text else "")
 
 
 def add_imports(
@@ -46,7 +40,7 @@ def add_imports(
     document = manuscript.document(path)
     statements, manner = import_statements(document), manner_of(document, *filter(None, [like]))
     if near := next((each for each in statements if neighbour and lies_in(neighbour[1:], each.span)), None):
-        block = _neighbours_of(document, near)
+        block = imports_beside(document, near)
         wanted = [each._replace(is_for_types=True) if near.guard else each for each in wanted]
         manuscript.rewrite({path: list(_among(document, block, near, wanted, manner, copies_comment=True))})
         return
@@ -56,7 +50,7 @@ def add_imports(
         _add_guarded(manuscript, path, guarded, manner)
     elif guarded:
         first = next(each for each in statements if each.guard)
-        block = _neighbours_of(document, first)
+        block = imports_beside(document, first)
         manuscript.rewrite({path: list(_among(document, block, block[-1], guarded, manner))})
         _add_at_top(manuscript, path, [each for each in wanted if each not in guarded], manner)
     else:
@@ -78,61 +72,27 @@ def add_imports_to_function(manuscript: Manuscript, path: str, body: Span, wante
     manuscript.rewrite({path: [Rewrite(at, at, [written])]})
 
 
-def _neighbours_of(document: Document, statement: ImportStatement) -> list[ImportStatement]:
-    """Those of its block, with itself."""
-    block = block_around(document, statement.span[0])
-    return [each for each in import_statements(document) if block_around(document, each.span[0]) == block]
-
-
-def _leading(document: Document) -> list[ImportStatement]:
-    """The imports at the top that no other code stands before."""
-    marks, at_top = marks_of(document), [each for each in import_statements(document) if each.is_at_top]
-    harmless = [*marks.spans("preamble"), *marks.spans("opening")]
-    harmless += filter(None, (marks.top_around(each.span[0]) for each in import_statements(document) if each.guard))
-    code = (top for top in marks.tops if top not in harmless and not any(lies_in(each.span, top) for each in at_top))
-    first = next(code, (len(document.text), 0))[0]
-    return [each for each in at_top if each.span[0] < first]
-
-
-def _before_its_declarations(document: Document) -> list[ImportStatement]:
-    """The imports at the top that run before any code that is the file's own, though a `try` may part them."""
-    marks, statements = marks_of(document), import_statements(document)
-    harmless = {
-        *marks.spans("preamble"),
-        *marks.spans("opening"),
-        *(marks.top_around(each.span[0]) for each in statements if not is_in_a_function(document, each.span[0])),
-    }
-    first = next((start for start, end in marks.tops if (start, end) not in harmless), len(document.text))
-    return [each for each in statements if each.is_at_top and each.span[0] < first]
-
-
-def _nearest_kin(taken: Taken, early: Sequence[ImportStatement], leading: Sequence[ImportStatement]) -> ImportStatement:
-    """The last import from the same package, or else the last one before any code."""
-    plain = [each for each in early if not each.is_passed_on]
-    kin = [each for each in plain if each.module.partition(".")[0] == taken.module.partition(".")[0]]
-    return (kin or [each for each in plain if each in leading] or leading)[-1]
-
-
 def _add_at_top(manuscript: Manuscript, path: str, wanted: Sequence[Taken], manner: Manner) -> None:
     document = manuscript.document(path)
     lazy_types = document.language.statements.lazy_types
     present = {item.taken for each in import_statements(document) if each.is_at_top for item in each.items}
-    wanted, leading = [each for each in wanted if each not in present], _leading(document)
+    wanted, leading = [each for each in wanted if each not in present], leading_imports(document)
     if lazy_types in wanted and leading:  # it must come first
         at = line_start(document.text, leading[0].span[0])
         manuscript.rewrite({path: [Rewrite(at, at, [*_texts_of(document, [lazy_types], manner), "\n\n"])]})
         _add_at_top(manuscript, path, wanted, manner)
     elif wanted and leading:
-        early = _before_its_declarations(document)
+        early = early_imports(document)
         beside = defaultdict[int, list[Taken]](list)
         for taken in wanted:
             is_one_list = document.language.statements.shares_names_in_folder
-            beside[early.index(leading[-1] if is_one_list else _nearest_kin(taken, early, leading))].append(taken)
+            last = leading[-1] if is_one_list else nearest_kin(taken, early, leading)
+            beside[early.index(last)].append(taken)
         added = (_among(document, early, early[index], some, manner) for index, some in beside.items())
         manuscript.rewrite({path: list(chain.from_iterable(added))})
     elif wanted:
         first = sorted(wanted, key=lambda each: each != lazy_types)
-        manuscript.rewrite({path: [_after_the_opening(document, "\n".join(_texts_of(document, first, manner)))]})
+        manuscript.rewrite({path: [_after_the_head(document, "\n".join(_texts_of(document, first, manner)))]})
 
 
 def _add_guarded(manuscript: Manuscript, path: str, wanted: Sequence[Taken], manner: Manner) -> None:
@@ -141,22 +101,21 @@ def _add_guarded(manuscript: Manuscript, path: str, wanted: Sequence[Taken], man
     statements = document.language.statements
     needs, guard = statements.guard_needs, statements.guard
     assert needs
-    items = (item for each in _leading(document) for item in each.items if item.taken.how is Taking.MODULE)
+    items = (item for each in leading_imports(document) for item in each.items if item.taken.how is Taking.MODULE)
     if whole := next((each for each in items if each.taken.module == needs.module), None):
         guard = f"{whole.bound}.{guard}"
     else:
         _add_at_top(manuscript, path, [needs], manner)
     document = manuscript.document(path)
-    at = line_end(document.text, _leading(document)[-1].span[1])
+    at = line_end(document.text, leading_imports(document)[-1].span[1])
     written = statements.under_guard(guard, _texts_of(document, wanted, manner))
     manuscript.rewrite({path: [Rewrite(at, at, [f"\n\n{written}"])]})
 
 
-def _after_the_opening(document: Document, written: str) -> Rewrite:
+def _after_the_head(document: Document, written: str) -> Rewrite:
     marks, text = marks_of(document), document.text
-    opening = [*marks.spans("preamble"), *marks.spans("opening")]
-    if opening:
-        at = line_end(text, max(end for _, end in opening))
+    if marks.head:
+        at = line_end(text, max(end for _, end in marks.head))
         return Rewrite(at, at, [f"\n\n{written}"])
     if not marks.tops:
         return Rewrite(len(text), len(text), ["\n" if text.strip() else "", f"{written}\n"])
@@ -182,9 +141,8 @@ def _among(
         if host is None:
             apart.append(taken)
             continue
-        start, end = host.items[-1].span
-        parting = f",\n{indent_at(text, start)}" if begins_its_line(text, start) else ", "
-        yield Rewrite(start, start, [statements.item_text(taken), parting])
+        at = host.items[-1].span[0]
+        yield Rewrite(at, at, [statements.item_text(taken), comma_like(text, at)])
     if not apart:
         return
     top = marks_of(document).top_around(last.span[0])

@@ -9,7 +9,7 @@ from dsh_tool_lsp.code.languages.statements import Taken
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import binds, free_uses
-from dsh_tool_lsp.code.source.statements import ImportItem, import_statements
+from dsh_tool_lsp.code.source.statements import ImportItem, import_items
 from dsh_tool_lsp.jobs.reshaping.dropping import drop_unused_imports
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.states.manuscript import Manuscript
@@ -81,7 +81,7 @@ async def spared_in(inquiry: Inquiry, today: Document) -> Spared:
         writers = (await inquiry.index.writers([files.module_word(today.path)], today.language)).items
 
     def doubtful(_: object) -> dict[Occurrence, Taken]:
-        items = (item for each in import_statements(today) for item in each.items)
+        items = import_items(today)
         named = (each for each in items if each.taken.name and statements.may_serve_unnamed(each.taken, today.text))
         return {Occurrence(today, *each.name_span): each.taken for each in named}
 

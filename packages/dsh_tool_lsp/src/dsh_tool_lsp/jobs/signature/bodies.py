@@ -7,6 +7,7 @@ from dsh_tool_lsp.code.languages.values import Sort, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.code.source.signatures import ParameterList
+from dsh_tool_lsp.code.source.spans import is_in_any
 from dsh_tool_lsp.jobs.signature.refit import Refit
 
 
@@ -32,7 +33,7 @@ def _meanings_of(name: str, written: ParameterList, gone: Collection[Span]) -> I
     document = written.place.document
     if name in document.language.names.no_names:
         return
-    inside = [each for each in document.occurrences(name) if _lies_in(each, [written.extent])]
+    inside = [each for each in document.occurrences(name) if is_in_any(each.start, [written.extent])]
     roles = document.roles_at([each.span for each in inside])
     declared = (role.declaration for role in roles if role.declaration and role.declaration.sort is Sort.PARAMETER)
     hidden = [each.scope for each in declared if each.scope and each.scope[0] > written.extent[0]]
@@ -45,10 +46,6 @@ def _meanings_of(name: str, written: ParameterList, gone: Collection[Span]) -> I
             or role.reserved
             or role.in_lookup
             or role.constructed
-            or _lies_in(place, [*gone, *hidden])
+            or is_in_any(place.start, [*gone, *hidden])
         ):
             yield place
-
-
-def _lies_in(place: Occurrence, spans: Collection[Span]) -> bool:
-    return any(start <= place.start < end for start, end in spans)

@@ -15,7 +15,7 @@ from dsh_tool_lsp.code.languages.values import Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import binds, free_uses, names_in, top_declarations, top_imports
-from dsh_tool_lsp.code.source.statements import lies_in
+from dsh_tool_lsp.code.source.spans import lies_in
 from dsh_tool_lsp.jobs.reshaping.imports import add_imports
 from dsh_tool_lsp.states.manuscript import Manuscript
 

@@ -10,7 +10,8 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import piece_of, with_its_comments, with_their_wrappers
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import marked, top_declarations, top_imports
-from dsh_tool_lsp.code.source.statements import lies_in, listed_exports, marks_of
+from dsh_tool_lsp.code.source.spans import lies_in
+from dsh_tool_lsp.code.source.statements import listed_exports, marks_of
 from dsh_tool_lsp.jobs.offer import can_be_patched
 
 

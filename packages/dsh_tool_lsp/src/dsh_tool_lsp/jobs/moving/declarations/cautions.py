@@ -11,7 +11,8 @@ from dsh_tool_lsp.code.source.calls import is_in_a_loader
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, is_in_a_function, names_in, top_declarations
 from dsh_tool_lsp.code.source.leads import decorators_of
-from dsh_tool_lsp.code.source.statements import lies_in, marks_of
+from dsh_tool_lsp.code.source.spans import lies_in
+from dsh_tool_lsp.code.source.statements import marks_of
 from dsh_tool_lsp.code.source.tests import is_test
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo
 from dsh_tool_lsp.jobs.moving.declarations.needs import is_a_type

@@ -12,6 +12,7 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import with_its_comments
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, is_in_a_function, top_declarations
+from dsh_tool_lsp.code.source.spans import is_in_any
 from dsh_tool_lsp.code.source.statements import listed_exports, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo
 from dsh_tool_lsp.jobs.offer import can_be_patched
@@ -118,4 +119,4 @@ def _runs(document: Document) -> bool:
     closing = marks_of(document).spans("closing")
     uses = (each for name in names for each in free_uses(document, name))
     outer = (each for each in uses if each.role.called and not is_in_a_function(document, each.start))
-    return any(not any(start <= each.start < end for start, end in closing) for each in outer)
+    return any(not is_in_any(each.start, closing) for each in outer)

@@ -12,7 +12,8 @@ from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import binds, free_uses, top_declarations, top_imports
-from dsh_tool_lsp.code.source.statements import ImportItem, ImportStatement, import_statements, lies_in, marks_of
+from dsh_tool_lsp.code.source.spans import lies_in
+from dsh_tool_lsp.code.source.statements import ImportItem, ImportStatement, import_items, import_statements, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo
 from dsh_tool_lsp.jobs.moving.declarations.needs import is_whole, taken_from
 from dsh_tool_lsp.jobs.offer import can_be_patched
@@ -157,8 +158,8 @@ class Redirection:
 
     def _import_behind(self, qualifier: Occurrence) -> ImportItem | None:
         document = qualifier.document
-        items = (item for each in import_statements(document) for item in each.items)
-        named = (each for each in items if _spelling_of(each.taken) == qualifier.name)
+        items = import_items(document)
+        named = (each for each in items if each.taken.spelling == qualifier.name)
         meant = (each for each in named if is_whole(self._home, document, each.taken))
         return next(
             (each for each in meant if any(use.start == qualifier.start for use in uses_of(document, each))), None
@@ -171,7 +172,7 @@ class Redirection:
         there = Resolver(self._files, [self._destination])
         usable = (each.taken for each in items if each.bound and (like.is_for_types or not each.taken.is_for_types))
         if present := [each for each in usable if is_whole(there, document, each)]:
-            return _spelling_of(present[0])
+            return present[0].spelling
         module, beside = self._module_for(document, like.module), Occurrence(document, *item.span) if item else None
         ways = (each for each in statements.whole_imports(module, like) if each.alias != place.name)
         for taken in (*ways, Taken(module, place.name, is_for_types=like.is_for_types)):
@@ -181,12 +182,8 @@ class Redirection:
             )
             if (is_shared and taken.how is Taking.MODULE) or _is_free(document, bound):
                 self.additions.append(Addition(place.path, taken, beside))
-                return "" if taken.name == place.name and not is_whole(there, document, taken) else _spelling_of(taken)
+                return "" if taken.name == place.name and not is_whole(there, document, taken) else taken.spelling
         raise invalid(f"at {self._files.place(place)}, both its name and that of its new file mean something else")
-
-
-def _spelling_of(taken: Taken) -> str:
-    return taken.alias or taken.name or taken.module
 
 
 def _is_free(document: Document, name: str) -> bool:

@@ -11,7 +11,7 @@ from dsh_tool_lsp.code.source.declarations import ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import is_in_a_function, top_declarations, top_imports
 from dsh_tool_lsp.code.source.leads import decorators_of
-from dsh_tool_lsp.code.source.statements import import_statements, marks_of
+from dsh_tool_lsp.code.source.statements import import_items, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.needs import Requirement, is_a_type
 from dsh_tool_lsp.jobs.reshaping.imports import add_imports, add_imports_to_function
 from dsh_tool_lsp.states.manuscript import Manuscript
@@ -21,7 +21,7 @@ def import_late(manuscript: Manuscript, path: str, needs: Sequence[Requirement])
     """In the functions that use them, and for type checkers where only an annotation does. Return the rest."""
     document = manuscript.document(path)
     statements = document.language.statements
-    is_lazy = any(item.taken == statements.lazy_types for each in import_statements(document) for item in each.items)
+    is_lazy = any(item.taken == statements.lazy_types for item in import_items(document))
     may_be_lazy = is_lazy or manuscript.is_new(path)
     late = [each for each in needs if _can_wait(each, may_be_lazy=may_be_lazy)]
     for_types = [each for each in late if not all(is_in_a_function(use.document, use.start) for use in each.uses)]

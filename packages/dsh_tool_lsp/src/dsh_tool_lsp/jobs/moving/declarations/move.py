@@ -120,7 +120,7 @@ async def _dotted_paths(job: Job, writing: Writing) -> list[Followers]:
 
 def _following(writing: Writing, paths: Sequence[Followers], late: Late) -> dict[str, list[Rewrite]]:
     """A test that replaces the name in the old file means that file's calls. It stays while they do. It blocks."""
-    stays = bool(writing.taken_back()) and late is not Late.IN_THE_OLD_FILE
+    stays = writing.is_loaded_by_home(late)
     rewrites: dict[str, list[Rewrite]] = {}
     for path, some in (each for followers in paths for each in followers.rewrites.items()):
         document = writing.files.document(path)
@@ -189,7 +189,7 @@ def _names_to_keep(writing: Writing, verdicts: Mapping[Occurrence, Verdict]) -> 
 def _remark_on(remarks: Remarks, writing: Writing, manuscript: Manuscript, late: Late) -> None:
     """It blocks."""
     files, home = writing.files, writing.cargo.home
-    is_loaded = bool(writing.taken_back()) and late is not Late.IN_THE_OLD_FILE
+    is_loaded = writing.is_loaded_by_home(late)
     warn_of_its_place(files, remarks, writing.cargo, writing.destination, is_loaded=is_loaded)
     cure = _cure(writing)
     if late is not Late.NONE:
@@ -198,6 +198,6 @@ def _remark_on(remarks: Remarks, writing: Writing, manuscript: Manuscript, late:
         remarks.note(f"the two files import each other, which works in either order of loading{cure}")
     if offered := writing.newly_offered():
         remarks.note(f"{files.name_of(home.path)} now exports {some_of(offered)}")
-    left = manuscript.document(home.path)
-    if set(marks_of(left).tops) <= {*marks_of(left).spans("preamble"), *marks_of(left).spans("opening")}:
+    left = marks_of(manuscript.document(home.path))
+    if set(left.tops) <= set(left.head):
         remarks.note(f"no code is left in {files.name_of(home.path)}")

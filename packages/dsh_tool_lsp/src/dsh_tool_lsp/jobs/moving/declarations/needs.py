@@ -9,7 +9,7 @@ from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import binds, free_uses, marked, names_in, top_declarations, top_imports
-from dsh_tool_lsp.code.source.statements import ImportItem, import_statements, marks_of
+from dsh_tool_lsp.code.source.statements import ImportItem, import_items, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo, offered_as
 from dsh_tool_lsp.jobs.reshaping.dropping import uses_of
 
@@ -50,7 +50,7 @@ def needs_of(files: Files, cargo: Cargo, destination: str) -> Needs:
     home, needs = cargo.home, Needs([], [])
     statements, resolver = home.language.statements, Resolver(files, [destination])
     written, code = names_in(home, cargo.spans), "".join(home.text[slice(*each)] for each in cargo.spans)
-    unnamed = (item for each in import_statements(home) for item in each.items)
+    unnamed = import_items(home)
     written.update(each.bound for each in unnamed if statements.may_serve_unnamed(each.taken, code))
 
     def imported(item: ImportItem, uses: Sequence[Occurrence]) -> Requirement:
@@ -70,7 +70,7 @@ def needs_of(files: Files, cargo: Cargo, destination: str) -> Needs:
         elif binds(home, name) and not statements.shares_names_in_folder:
             needs.imports.extend(_of_home(files, cargo, name, destination))
     if unbound := _unbound_in(cargo, written):
-        stars = (item for each in import_statements(home) for item in each.items if item.taken.how is Taking.ALL)
+        stars = (item for item in import_items(home) if item.taken.how is Taking.ALL)
         wanted = (each for each in stars if not each.taken.is_passed_on and not means(resolver, home, each.taken))
         needs.imports.extend(imported(each, unbound) for each in wanted)
     return needs

@@ -8,21 +8,23 @@ from itertools import pairwise
 from attrs import frozen
 
 from dsh_tool_lsp.code.index.resolver import Resolver
-from dsh_tool_lsp.code.languages.lines import begins_its_line, indent_at, line_end, line_start
+from dsh_tool_lsp.code.languages.lines import comma_like
 from dsh_tool_lsp.code.languages.statements import Taken, Taking
-from dsh_tool_lsp.code.languages.values import Span
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, top_declarations, top_imports
-from dsh_tool_lsp.code.source.statements import import_statements, lies_in, listed_exports, marks_of
+from dsh_tool_lsp.code.source.spans import lies_in
+from dsh_tool_lsp.code.source.statements import import_items, listed_exports, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo, offered_as
 from dsh_tool_lsp.jobs.moving.declarations.destination import arrival, begin_file
 from dsh_tool_lsp.jobs.moving.declarations.importers import Redirection
 from dsh_tool_lsp.jobs.moving.declarations.lateness import import_late
 from dsh_tool_lsp.jobs.moving.declarations.needs import Needs, Requirement, still_missing, taken_from
+from dsh_tool_lsp.jobs.moving.declarations.ungrouping import out_of_its_group
 from dsh_tool_lsp.jobs.reshaping.dropping import cutting, drop_items
-from dsh_tool_lsp.jobs.reshaping.imports import add_imports, manner_of
+from dsh_tool_lsp.jobs.reshaping.imports import add_imports
+from dsh_tool_lsp.jobs.reshaping.precedents import manner_of
 from dsh_tool_lsp.jobs.reshaping.spared import Spared
 from dsh_tool_lsp.states.manuscript import Excerpt, Manuscript, Rewrite
 
@@ -66,6 +68,10 @@ class Writing:
             if some
         ]
 
+    def is_loaded_by_home(self, late: Late) -> bool:
+        """Whether the old file imports the new one as it loads."""
+        return bool(self.taken_back()) and late is not Late.IN_THE_OLD_FILE
+
     def manuscript(self, late: Late, others: Mapping[str, Sequence[Rewrite]]) -> Manuscript:
         """`others` are further rewrites of today's files."""
         manuscript, home, destination = Manuscript(self.files), self.cargo.home, self.destination
@@ -107,7 +113,7 @@ class Writing:
             top = marks.top_around(statement[0]) or statement
             names = {each.name for each in cargo.declarations if statement[0] <= each.offset < statement[1]}
             if not lies_in(top, statement):
-                yield from _out_of_its_group(home, span, statement, words_in(home.text[slice(*top)])[0])
+                yield from out_of_its_group(home, span, statement, words_in(home.text[slice(*top)])[0])
             elif names & unoffered and statements.export_word and top not in marks.spans("exported"):
                 yield Excerpt(home.path, span[0], statement[0])
                 yield from (statements.export_word, Excerpt(home.path, statement[0], span[1]))
@@ -124,13 +130,13 @@ class Writing:
         ):
             if (rebased := home.language.statements.rebased(module, home.path, self.destination, premises)) != module:
                 yield Rewrite(offset, offset + len(module), [rebased])
-        qualified = {each["qualifier"][0]: each["qualified"][0] for each in _shortest_last(home)}
+        qualified = {each["qualifier"][0] for each in marks_of(home).having("qualified")}
         for item, uses in self.needs.at_hand:
             is_whole = item.taken.how is Taking.MODULE or not self._declares(item.taken.name)
             for use in uses:
                 if is_whole and item.taken.how is not Taking.DEFAULT:
-                    spelt = item.taken.alias or item.taken.name or item.taken.module
-                    yield from [Rewrite(use.start, use.start + len(spelt) + 1)] if use.start in qualified else ()
+                    if use.start in qualified:
+                        yield Rewrite(use.start, use.start + len(f"{item.taken.spelling}."))
                 elif item.taken.name and item.taken.alias:
                     yield Rewrite(*use.span, [item.taken.name])
 
@@ -158,7 +164,7 @@ class Writing:
         for entry in (each for each in listed_exports(self.cargo.home) if each.name in set(self.cargo.names) - had):
             if entries:
                 start, end = entries[-1]["listed"]
-                parting = f",\n{indent_at(there.text, start)}" if begins_its_line(there.text, start) else ", "
+                parting = comma_like(there.text, start)
                 yield Rewrite(end, end, [parting, self.cargo.home.text[slice(*entry.span)]])
 
     def _import_needs(self, manuscript: Manuscript, late: Late) -> None:
@@ -183,33 +189,6 @@ class Writing:
     def _lazy_types(self) -> list[Taken]:
         """Annotations that were not evaluated must not come to be."""
         home = self.cargo.home
-        items = (item.taken for each in import_statements(home) for item in each.items)
+        items = (item.taken for item in import_items(home))
         has_types = any(home.roles_in(each).spans("as.type") for each in self.cargo.spans)
         return [each for each in items if each == home.language.statements.lazy_types and has_types]
-
-
-def _shortest_last(document: Document) -> list[dict[str, Span]]:
-    return sorted(marks_of(document).having("qualified"), key=lambda each: -each["qualifier"][1])
-
-
-def _out_of_its_group(home: Document, span: Span, statement: Span, word: str) -> Iterator[str | Excerpt]:
-    """It gets the word that began the group, and loses the group's indentation and the spaces that aligned it."""
-    text, indent, roles = home.text, indent_at(home.text, statement[0]), home.roles_in(span)
-    strings, comments, done = roles.spans("string"), roles.spans("comment"), span[0]
-
-    def is_surplus(at: int) -> bool:
-        if any(start <= at < end for start, end in strings):
-            return False
-        if at - line_start(text, at) < len(indent):
-            return text[at] == indent[0]
-        is_in_head = statement[0] < at < line_end(text, statement[0]) and not any(a <= at < b for a, b in comments)
-        return is_in_head and text[at - 1 : at + 1] == "  "
-
-    for at in range(*span):
-        if at == statement[0]:
-            yield from (Excerpt(home.path, done, at), f"{word} ")
-            done = at
-        elif is_surplus(at):
-            yield Excerpt(home.path, done, at)
-            done = at + 1
-    yield Excerpt(home.path, done, span[1])
