@@ -50,7 +50,7 @@ def _target(operation: OperationRow, text: str) -> dict[str, str | None]:
     if match := AT_LINE.fullmatch(text):
         return match.groupdict()
     is_a_file = os.path.isfile(text) and ("." in text or "/" in text)
-    if operation.name == "planMove" and os.path.isdir(text):
+    if operation.name == "planMove" and (os.path.isdir(text) or (":" not in text and language_for(text, None).name)):
         return {"file_path": text}
     if is_a_file or ("/" in text and language_for(text, None).name):
         if operation.needs != "symbol":

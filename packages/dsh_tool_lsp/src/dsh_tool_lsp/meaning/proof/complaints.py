@@ -56,7 +56,8 @@ def _wording_of(problem: Problem) -> Hashable:
 def _unless_only_unused(piece: Occurrence, complaint: Complaint) -> Iterator[Complaint]:
     """A new parameter has no use until its author gives it one. Where settings make that an error, it is a warning."""
     name, problem = piece.document.name_at(piece.start), complaint.problem
-    declared = name.role.declaration if name and name.name in words_in(problem.message) else None
+    is_about_it = name is not None and not {name.name, "unused"}.isdisjoint(words_in(problem.message))
+    declared = name.role.declaration if name and is_about_it else None
     if declared is None:
         yield complaint
         return

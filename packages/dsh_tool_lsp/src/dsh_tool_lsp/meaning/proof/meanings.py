@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import NamedTuple
 
-from dsh_lsp import Location
+from dsh_lsp import Location, Position
 from dsh_tool_lsp.code.languages.values import Declaration, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.meaning.proof.patched import EDITED, Landing, Patched
+from dsh_tool_lsp.meaning.proof.patched import EDITED, TOP, Landing, Patched
 from dsh_tool_lsp.meaning.proof.proof import Shift
 
 
@@ -29,7 +29,26 @@ class Meanings:
         shift = Shift(
             place, frozenset(map(patched.landing_before, before)), frozenset(map(patched.landing_after, after))
         )
-        return None if self._is_kept(shift) or self._is_imported_anew(before, after) else shift
+        if self._is_kept(shift) or self._is_imported_anew(before, after):
+            return None
+        return None if self._only_its_way_differs(before, after) else shift
+
+    def _only_its_way_differs(self, before: Sequence[Location], after: Sequence[Location]) -> bool:
+        """For a module, a server may give an import that has loaded it, beside the module or in its place."""
+        patched = self._patched
+        if patched.is_a_rename or not after:
+            return False
+        old = {patched.landing_before(each) for each in before if not self._import_before(each)}
+        new = {patched.landing_after(each) for each in after if not self._import_after(each)}
+        return all(each.line == TOP for each in old | new) and len(old | new) == 1
+
+    def _import_before(self, location: Location) -> _ImportLanding | None:
+        path = self._files.path_of(location)
+        return _import_at(self._files.document(path), location) if path else None
+
+    def _import_after(self, location: Location) -> _ImportLanding | None:
+        path = self._files.path_of(location)
+        return _import_at(self._patched.document(self._patched.known_as(path)), location) if path else None
 
     def _is_kept(self, shift: Shift) -> bool:
         place, before, after = shift
@@ -67,18 +86,16 @@ class Meanings:
         """Whether it leads to an import as it did, and that is one which the change writes, or of the same module."""
         if self._patched.is_a_rename or len(before) != 1 or len(after) != 1:
             return False
-        old_path, later_path = self._files.path_of(before[0]), self._files.path_of(after[0])
-        if not (old_path and later_path):
-            return False
-        path = self._patched.known_as(later_path)
-        old = _import_at(self._files.document(old_path), before[0])
-        new = _import_at(self._patched.document(path), after[0])
+        old, new = self._import_before(before[0]), self._import_after(after[0])
         if not (old and new):
             return False
+        path = self._patched.known_as(self._files.path_of(after[0]) or "")
         return not self._patched.tracing.is_in_place(path, *new.statement) or not old.modules.isdisjoint(new.modules)
 
 
 def _import_at(document: Document, location: Location) -> _ImportLanding | None:
+    if location.range.end == Position(0, 0):  # a module, whatever it begins with
+        return None
     at = document.grid.offset(location.range.start)
     statements = document.roles_in((at, at + 1)).spans("import") if document.has_syntax else []
     for start, end in (each for each in statements if each[0] <= at < each[1]):

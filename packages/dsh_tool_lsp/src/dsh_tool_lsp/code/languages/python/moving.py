@@ -110,8 +110,21 @@ def _refuse_what_is_no_module(old: str, new: str, move: Relocation) -> None:
     is_hidden = new_module != os.path.dirname(new) and is_module(new_module, premises)
     if new_module != module and (is_beside_a_package or is_hidden):
         raise Unmovable(f"{move.name_of(new_module)} is a module or a package already")
+    if new_module != module and _package_has(name, os.path.dirname(new_module), old, move):
+        raise Unmovable(f'once it is loaded, it would replace the "{name}" of its package')
     if is_standard(name) and is_settled_root(os.path.dirname(new_module), premises):
         raise Unmovable(f'"{name}" would be taken for the module of the standard library')
+
+
+def _package_has(name: str, folder: str, old: str, move: Relocation) -> bool:
+    """A name that the package takes from the module itself is bound after the module is, and so stays."""
+    path = os.path.join(folder, PACKAGE_FILE)
+    if path not in move.listed:
+        return False
+    package, word = move.read(path), os.path.basename(module_at(old))
+    taken = (each for each in package.imports if each.is_eager and name in each.names)
+    is_declared = any(each.name == name and not each.parent for each in package.declarations)
+    return is_declared or any(word not in (name, *each.module.split(".")) for each in taken)
 
 
 def _create_packages(old: str, new: str, move: Relocation) -> None:

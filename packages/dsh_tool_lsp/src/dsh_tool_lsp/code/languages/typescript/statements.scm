@@ -50,3 +50,5 @@
   (#any-of? @_patcher "spyOn" "stub" "spy"))
 (export_statement) @module.mark
 (program (expression_statement [(call_expression) (assignment_expression)]) @effect)
+((call_expression function: (member_expression property: (_) @_mocker) arguments: (arguments . (string (string_fragment) @mocked)))
+  (#any-of? @_mocker "mock" "doMock" "unstable_mockModule"))

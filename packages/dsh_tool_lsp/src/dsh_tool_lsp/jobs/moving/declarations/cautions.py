@@ -4,10 +4,9 @@ from collections.abc import Collection, Iterator, Mapping
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.asking.remarks import Remarks
-from dsh_tool_lsp.code.index.resolver import Link
+from dsh_tool_lsp.code.index.resolver import Link, Resolver
 from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.calls import is_in_a_loader
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, is_in_a_function, names_in, top_declarations
 from dsh_tool_lsp.code.source.leads import decorators_of
@@ -51,10 +50,10 @@ def that_name_the_module(
 
 def mocks_of(files: Files, cargo: Cargo, writers: Collection[Document]) -> Iterator[Occurrence]:
     """Where a test replaces the whole old module, and writes a name that leaves it."""
-    word = files.module_word(cargo.home.path)
+    resolver = Resolver(files, [cargo.home.path])
     for document in (each for each in writers if any(map(each.occurrences, cargo.names))):
-        imported = {each.offset + each.module.rfind(word) for each in document.facts.imports}
-        yield from (each for each in document.occurrences(word) if each.start not in imported and is_in_a_loader(each))
+        modules = (Occurrence(document, *each) for each in marks_of(document).spans("mocked"))
+        yield from (each for each in modules if resolver.may_mean(document, each.name))
 
 
 def warn_of_its_place(files: Files, remarks: Remarks, cargo: Cargo, destination: str, *, is_loaded: bool) -> None:

@@ -11,7 +11,7 @@ from dsh_tool_lsp.code.languages.values import Sort, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.cuts import with_its_comments
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.free_names import free_uses, is_in_a_function, top_declarations
+from dsh_tool_lsp.code.source.free_names import binds, free_uses, is_in_a_function, top_declarations
 from dsh_tool_lsp.code.source.spans import is_in_any
 from dsh_tool_lsp.code.source.statements import listed_exports, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo
@@ -19,8 +19,8 @@ from dsh_tool_lsp.jobs.offer import can_be_patched
 from dsh_tool_lsp.states.manuscript import Excerpt, Manuscript, Rewrite
 
 
-def destination_of(files: Files, written: str, home: Document) -> str:
-    path = real_path(files.base / written)
+def destination_of(files: Files, written: str, cargo: Cargo) -> str:
+    home, path = cargo.home, real_path(files.base / written)
     if os.path.isdir(path) or written.endswith(("/", os.sep)):
         raise invalid(f"{written} is a folder; a declaration moves to a file, which may be new")
     if not files.is_own(path) or ".git" in files.premises.parts_of(path):
@@ -35,19 +35,25 @@ def destination_of(files: Files, written: str, home: Document) -> str:
     cause = home.language.statements.why_apart(home.path, home.text, path, other.text if other else None)
     if other and other.facts.package != home.facts.package:
         cause = cause or "they are of different packages"
-    if cause := cause or _why_no_new_file(files, path):
+    if cause := cause or _why_no_new_file(files, path, cargo):
         raise invalid(f"nothing can move from {files.name_of(home.path)} to {written}: {cause}")
     return path
 
 
-def _why_no_new_file(files: Files, path: str) -> str:
+def _why_no_new_file(files: Files, path: str, cargo: Cargo) -> str:
+    if os.path.lexists(path):
+        return ""
     folder = os.path.dirname(path)
     while not os.path.lexists(folder):
         folder = os.path.dirname(folder)
     if not os.path.isdir(folder):
         return f"{files.name_of(folder)} is no folder"
     parts = files.premises.parts_of(stem_of(path), folder)
-    return "" if os.path.lexists(path) else files.language(path).statements.why_no_module(folder, parts)
+    statements = cargo.home.language.statements
+    package = os.path.join(folder, statements.package_file)
+    if os.path.isfile(package) and parts[0] not in cargo.names and binds(files.document(package), parts[0]):
+        return f'once it is loaded, the new module would replace the "{parts[0]}" of {files.name_of(package)}'
+    return statements.why_no_module(folder, parts)
 
 
 def begin_file(manuscript: Manuscript, path: str, home: Document) -> None:

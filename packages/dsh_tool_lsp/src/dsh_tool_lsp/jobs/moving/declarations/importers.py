@@ -34,6 +34,8 @@ class Redirection:
     def __init__(self, files: Files, cargo: Cargo, destination: str, verdicts: Mapping[Occurrence, Verdict]) -> None:
         self._files, self._cargo, self._destination, self._verdicts = files, cargo, destination, verdicts
         self._home, self._offered = Resolver(files, [cargo.home.path]), cargo.offered
+        self._other_names: set[str] = set()
+        """Those that the old file has as a whole, under which another may pass it on."""
         self.rewrites: defaultdict[str, list[Rewrite]] = defaultdict(list)
         self.additions: list[Addition] = []
         self.dropped: list[Occurrence] = []
@@ -131,6 +133,7 @@ class Redirection:
     def follow_qualified(self, links: Collection[Link]) -> None:
         """The uses that write the old module before the name."""
         sure = {each.document for each, verdict in self._verdicts.items() if isinstance(verdict, Linked)}
+        self._other_names = {self._files.module_word(self._cargo.home.path), *(each.written.alias for each in links)}
         for document in sorted({*sure, *(each.document for each in links)}, key=lambda each: each.path):
             for match in marks_of(document).having("qualified"):
                 place, qualifier = (Occurrence(document, *match[each]) for each in ("qualified", "qualifier"))
@@ -141,9 +144,8 @@ class Redirection:
         document = place.document
         loaded = [each.written for each in links if qualifier.start <= each.written.offset < qualifier.end]
         item = self._import_behind(qualifier)
-        is_by_its_word = place.receiver == self._files.module_word(self._cargo.home.path)
-        is_sure = is_by_its_word and isinstance(self._verdicts.get(place), Linked) and "." in qualifier.name
-        if not (loaded or item or is_sure) or not self._can_change([place]):
+        is_passed_on = place.receiver in self._other_names - {""} and isinstance(self._verdicts.get(place), Linked)
+        if not (loaded or item or is_passed_on) or not self._can_change([place]):
             return
         if loaded:
             [(module, offset, *_)] = loaded
@@ -152,7 +154,7 @@ class Redirection:
             )
             return
         self.unqualified.add(place.path)
-        like = item.taken if item else Taken(qualifier.name, how=Taking.MODULE)
+        like = item.taken if item else Taken(qualifier.name if "." in qualifier.name else "", how=Taking.MODULE)
         written = "" if place.path == self._destination else self._import_whole(place, like, item)
         self.rewrites[place.path].append(Rewrite(qualifier.start, place.start, [f"{written}."] if written else ()))
 
@@ -173,8 +175,12 @@ class Redirection:
         usable = (each.taken for each in items if each.bound and (like.is_for_types or not each.taken.is_for_types))
         if present := [each for each in usable if is_whole(there, document, each)]:
             return present[0].spelling
+        own = (Occurrence(document, *each.name_span) for each in items if each.bound == each.taken.name == place.name)
+        if any(isinstance(self._verdicts.get(each), Linked) for each in own) and not _has_a_local(document, place.name):
+            return ""
         module, beside = self._module_for(document, like.module), Occurrence(document, *item.span) if item else None
-        ways = (each for each in statements.whole_imports(module, like) if each.alias != place.name)
+        is_hidden = self._files.module_word(self._destination) in self._offered  # as by a package that passes it on
+        ways = () if is_hidden else (each for each in statements.whole_imports(module, like) if item or not each.alias)
         for taken in (*ways, Taken(module, place.name, is_for_types=like.is_for_types)):
             bound = statements.bound_by(taken)
             is_shared = not taken.alias and any(
@@ -191,6 +197,10 @@ def _is_free(document: Document, name: str) -> bool:
     is_a_name = name.isidentifier() and name not in rules.reserved.split()
     roles = (each.role for each in document.occurrences(name))
     return is_a_name and all(each.member or each.keyword or each.text for each in roles)
+
+
+def _has_a_local(document: Document, name: str) -> bool:
+    return any(each.role.declaration and each.role.declaration.scope for each in document.occurrences(name))
 
 
 def _renamed(place: Occurrence, name: str) -> Rewrite:

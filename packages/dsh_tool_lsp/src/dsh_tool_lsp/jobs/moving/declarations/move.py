@@ -48,7 +48,7 @@ async def move_declarations(job: Job) -> Listing:
     await files.feed()
     asked = await all_own_declarations(job, job.arguments)
     cargo = await in_thread(lambda _: cargo_of(files, asked))
-    destination = await in_thread(lambda _: destination_of(files, job.arguments.to, cargo.home))
+    destination = await in_thread(lambda _: destination_of(files, job.arguments.to, cargo))
     is_apart = not cargo.home.language.statements.shares_names_in_folder
     verdicts = await _verdicts_on(job, cargo) if is_apart else {}
     links = (await job.index.importers([cargo.home.path], job.budget.half())).items if is_apart else ()
@@ -106,7 +106,10 @@ async def _writing_of(
         Scope(("of family", family, ""), lambda path: files.language(path).family == family)
     )
     project = await in_thread(lambda _: Resolver(files, own.items))
-    return Writing(files, cargo, destination, not os.path.lexists(destination), needs, redirection, spared, project)
+    model = await in_thread(lambda _: cargo.home if cargo.home.facts.imports or not links else links[0].document)
+    return Writing(
+        files, cargo, destination, not os.path.lexists(destination), needs, redirection, spared, project, model
+    )
 
 
 async def _dotted_paths(job: Job, writing: Writing) -> list[Followers]:

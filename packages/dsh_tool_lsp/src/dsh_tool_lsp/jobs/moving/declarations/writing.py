@@ -52,6 +52,8 @@ class Writing:
     spared: Mapping[str, Spared]
     """For each file that may lose imports."""
     project: Resolver
+    model: Document
+    """A file whose imports show the manner, for one that has none."""
 
     def taken_back(self) -> list[Requirement]:
         """What the old file must import."""
@@ -91,9 +93,9 @@ class Writing:
         self._import_needs(manuscript, late)
         back = self.taken_back()
         back = import_late(manuscript, home.path, back) if late is Late.IN_THE_OLD_FILE else back
-        add_imports(manuscript, home.path, [each.taken for each in back])
+        add_imports(manuscript, home.path, [each.taken for each in back], like=self.model)
         for path, taken, beside in self.redirection.additions:
-            add_imports(manuscript, path, [taken], beside=beside)
+            add_imports(manuscript, path, [taken], beside=beside, like=self.model)
         drop_items(manuscript, self.redirection.dropped)
         for spared in self.spared.values():
             spared.drop_the_others(manuscript)
@@ -102,7 +104,7 @@ class Writing:
     def _text(self) -> Iterator[str | Excerpt]:
         """What stood close together stays so, as overloads do."""
         home, cargo = self.cargo.home, self.cargo
-        statements, marks, manner = home.language.statements, marks_of(home), manner_of(home)
+        statements, marks, manner = home.language.statements, marks_of(home), manner_of(self.model)
         unoffered = {each.name for each in self.taken_back() if not offered_as(home, each.name)}
         unoffered.update(each.name for each in listed_exports(home) if each.name in cargo.names and not each.alias)
         for (previous, span), statement in zip(pairwise([None, *cargo.spans]), cargo.statements, strict=True):
@@ -168,7 +170,7 @@ class Writing:
                 yield Rewrite(end, end, [parting, self.cargo.home.text[slice(*entry.span)]])
 
     def _import_needs(self, manuscript: Manuscript, late: Late) -> None:
-        home, destination, needs = self.cargo.home, self.destination, self.needs.imports
+        destination, needs = self.destination, self.needs.imports
         if not self.is_new:
             there = self.files.document(destination)
             needs = list(still_missing(self.files, there, needs))
@@ -176,7 +178,7 @@ class Writing:
             drop_items(manuscript, [Occurrence(there, *each.span) for each in for_types if each.taken.is_for_types])
         waiting = [each for each in needs if self._waits(each, late)]
         eager = [each for each in needs if each not in waiting]
-        add_imports(manuscript, destination, [*self._lazy_types(), *(each.taken for each in eager)], like=home)
+        add_imports(manuscript, destination, [*self._lazy_types(), *(each.taken for each in eager)], like=self.model)
         if waiting:
             add_imports(manuscript, destination, [each.taken for each in import_late(manuscript, destination, waiting)])
 
