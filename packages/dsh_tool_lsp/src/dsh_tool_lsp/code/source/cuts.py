@@ -62,7 +62,7 @@ def with_its_comments(document: Document, span: Span) -> Span:
     """Those above it, its decorators, and one that ends its last line."""
     start, end = span[0], _after_its_comment(document, _after_its_sign(document, span[1], ";"))
     if begins_its_line(document.text, start):
-        start = lead_before(document, start)
+        start = _with_its_documentation(document, lead_before(document, start), start)
         statements = document.language.statements
         comments = document.roles_in((start, span[0] + 1)).spans("comment")
         is_first = span[0] <= min(marks_of(document).tops, default=span)[0]
@@ -72,6 +72,18 @@ def with_its_comments(document: Document, span: Span) -> Span:
                 start = next_line(document.text, last - 1)
         start += len(indent_at(document.text, start))
     return start, end
+
+
+def _with_its_documentation(document: Document, lead: int, start: int) -> int:
+    """A doc comment is about what follows, also after a blank line. A file's first is not, if no other stands so."""
+    text, marks = document.text, marks_of(document)
+    comments = marks.spans("doc.comment")
+    spaced = [each for each in comments if not text[each[1] : next_line(text, next_line(text, each[1]))].strip()]
+    above = next((each for each in reversed(spaced) if each[1] <= lead), None)
+    if above is None or text[above[1] : lead].strip() or any(lead <= first < start for first, _ in comments):
+        return lead
+    is_about_the_file = above[0] < marks.tops[0][0] and len(spaced) == 1 < len(comments)
+    return lead if is_about_the_file or not begins_its_line(text, above[0]) else line_start(text, above[0])
 
 
 def cuts_of(document: Document, pieces: Collection[Span]) -> list[Cut]:

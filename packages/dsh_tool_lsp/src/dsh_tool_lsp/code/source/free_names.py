@@ -26,7 +26,9 @@ def free_uses(document: Document, name: str, *, imported_at: int | None = None) 
     for place, role in zip(places, roles, strict=True):
         is_code = not role.text or (role.embedded and (role.as_type or role.text == "a comment"))
         is_code |= role.text == "a string" and bool(marks_of(document).around("quoted.type", place.start))
-        is_a_name = not (role.member or role.keyword or role.imported or role.declaration or role.in_lookup)
+        is_a_name = not (
+            role.member or role.reserved or role.keyword or role.imported or role.declaration or role.in_lookup
+        )
         is_hidden = any(_hides(each, place) for each in locals_) or any(lies_in(place.span, each) for each in importing)
         if place.span in listed or (is_code and is_a_name and not is_hidden and not _follows_a_dot(place)):
             found.append(place)

@@ -1,6 +1,6 @@
 """The patch that deletes the dead code of a survey."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import in_thread
@@ -18,8 +18,8 @@ from dsh_tool_lsp.render.listing import Listing
 _MAX_NAMED = 20
 
 
-async def deletion_of(job: Job, survey: Survey, dead: Collection[Candidate]) -> Listing | None:
-    """None if none of them can go."""
+async def deletion_of(job: Job, survey: Survey, dead: Mapping[Candidate, bool]) -> Listing | None:
+    """`dead` says of each whether it is exported. None if none of them can go."""
     job, files = whole(job), job.files
     going = await in_thread(lambda _: _that_can_go(files, survey, dead))
     if staying := [each for each in dead if each not in going and each.holder not in dead]:
@@ -33,6 +33,8 @@ async def deletion_of(job: Job, survey: Survey, dead: Collection[Candidate]) -> 
     await in_thread(lambda _: deletion.take_own_exports([place for each in usages for place in each.possible]))
     names = sorted(each.first.qualified for each in going if each.holder not in going)
     job.remarks.note(f"it deletes {some_of(names, _MAX_NAMED)}")
+    if exported := sorted(each.first.qualified for each in going if dead.get(each) and each.holder not in going):
+        job.remarks.note(f"exported, so that in a library its users may need them: {some_of(exported, _MAX_NAMED)}")
     what = f"{counted(len(names), 'unused declaration')} {'is' if len(names) == 1 else 'are'} deleted"
     return await finish(job, await deletion.reshaping(job, what))
 

@@ -55,8 +55,8 @@ async def _paths(job: Job) -> tuple[list[str], list[str]]:
     return counted_ones, list(filter(job.selection.wants, chosen))
 
 
-def _listing(job: Job, survey: Survey) -> tuple[Listing, set[Candidate]]:
-    """With those of it that are surely dead."""
+def _listing(job: Job, survey: Survey) -> tuple[Listing, dict[Candidate, bool]]:
+    """With those of it that are surely dead, and whether each is exported."""
     alive, kinds = alive_among(survey.wanted), job.arguments.kind
     all_dead, boundary = dead_among(survey.wanted, alive), Boundary(job.options, job.files.workspace)
     asked = [each for each in survey.asked if not kinds or each.first.kind in kinds]
@@ -88,7 +88,7 @@ def _listing(job: Job, survey: Survey) -> tuple[Listing, set[Candidate]]:
     job.remarks.gaps |= survey.gaps
     listing = Listing(places, (), _NONE_SURE if doubts else _NONE, job.terms)
     listing.more_fields["withheld"] = {doubt.name.lower(): count for doubt, count in doubts.items()}
-    return listing, dead
+    return listing, {each: _is_offered(job.files, survey, boundary, each) for each in dead}
 
 
 def _goes_with_another(survey: Survey, member: Candidate, others: set[Candidate]) -> bool:
@@ -115,7 +115,7 @@ def _dead_places(
     outermost = [each for each in candidate.declarations if dead.isdisjoint(survey.candidates.holding(each))]
     users = [each for each in candidate.all_users if each and each is not candidate and not _lies_in(each, candidate)]
     has_users, unlisted = bool(users), [files.occurrence_of(each.first) for each in users if each not in dead]
-    is_exported = not boundary.is_closed(candidate.first.path) and _is_exported(files, survey, candidate)
+    is_exported = _is_offered(files, survey, boundary, candidate)
     used = f"used only by dead code, see {files.some_lines(unlisted)}" if unlisted else "used only by dead code"
     labels = [*(["exported"] if is_exported else []), *([used] if has_users else [])]
     label = f"({', '.join(labels)})" if labels else ""
@@ -132,6 +132,10 @@ def _with_its_lead(files: Files, declaration: Declaration) -> Declaration:
 
 def _lies_in(candidate: Candidate, other: Candidate) -> bool:
     return candidate.holder is not None and (candidate.holder is other or _lies_in(candidate.holder, other))
+
+
+def _is_offered(files: Files, survey: Survey, boundary: Boundary, candidate: Candidate) -> bool:
+    return not boundary.is_closed(candidate.first.path) and _is_exported(files, survey, candidate)
 
 
 def _is_exported(files: Files, survey: Survey, candidate: Candidate) -> bool:

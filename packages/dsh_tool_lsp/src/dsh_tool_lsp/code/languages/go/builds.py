@@ -3,13 +3,14 @@
 import os
 import re
 
-_FOR_A_PLATFORM = re.compile(
-    r"^[._]|_(aix|android|darwin|dragonfly|\w+bsd|hurd|illumos|ios|js|linux|nacl|plan9|solaris|wasi\w*|windows|zos"
-    r"|386|(amd64|arm|loong|mips|ppc|riscv|s390|sparc|wasm)[a-z\d]*)(_test)?\."
+# All that `go/build` knows, be it ported to or not.
+_SYSTEMS = str.split(
+    "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris "
+    "wasip1 windows zos"
 )
-_FOR_A_BUILD = re.compile(
-    r"^[._]|(?:_(?:aix|android|darwin|dragonfly|\w+bsd|illumos|ios|js|linux|plan9|solaris|wasip1|windows|zos))?"
-    r"(?:_(?:386|amd64|arm|arm64|loong64|mips\w*|ppc64\w*|riscv64|s390x|wasm))?(?:_test)?\.go$"
+_PROCESSORS = str.split(
+    "386 amd64 amd64p32 arm armbe arm64 arm64be loong64 mips mipsle mips64 mips64le mips64p32 mips64p32le ppc ppc64 "
+    "ppc64le riscv riscv64 s390 s390x sparc sparc64 wasm"
 )
 _ANY_CONDITION = re.compile(r'//(go:| *\+)build |"C"')
 _CONSTRAINT = re.compile(r"(?m)^//go:build (.*?)\s*$")
@@ -17,18 +18,23 @@ _CONSTRAINT = re.compile(r"(?m)^//go:build (.*?)\s*$")
 
 def may_be_conditional(path: str, text: str) -> bool:
     """Whether some build may leave a file out."""
-    return bool(_FOR_A_PLATFORM.search(os.path.basename(path)) or _ANY_CONDITION.search(text, 0, 8192))
+    return bool(platforms_of(path) or _ANY_CONDITION.search(text, 0, 8192))
 
 
 def platforms_of(path: str) -> list[str]:
-    """A name may end in a system and a processor."""
-    first, *parts = os.path.basename(path).removesuffix(".go").removesuffix("_test").split("_")
-    return [each for each in parts[-2:] if _FOR_A_PLATFORM.search(f"x_{each}.")] if first else ["none"]
+    """A name may end in a system, a processor or both. One that begins with a dot or a line is of no build."""
+    name = os.path.basename(path)
+    if name.startswith((".", "_")):
+        return ["none"]
+    parts = name.partition(".")[0].removesuffix("_test").split("_")[1:]
+    if len(parts) > 1 and parts[-2] in _SYSTEMS and parts[-1] in _PROCESSORS:
+        return parts[-2:]
+    return [each for each in parts[-1:] if each in (*_SYSTEMS, *_PROCESSORS)]
 
 
 def builds_by_name(path: str) -> list[str]:
-    """All of a file's name that a build heeds: its platform, and also whether it is a test or is hidden."""
-    return _FOR_A_BUILD.findall(os.path.basename(path))
+    """All of a file's name that a build heeds: its platform, and whether it is a test."""
+    return [*platforms_of(path), *(["test"] if path.endswith("_test.go") else [])]
 
 
 def constraints_in(text: str) -> list[str]:

@@ -68,6 +68,7 @@ def _refuse_ties(users: Sequence[str], declaring: Sequence[str], move: Relocatio
     names = top_names(map(move.read, declaring)) - {"init", "main"}
     for sheet in map(move.read, users):
         own, attached = {each.text for each in sheet.captured("bound")}, set(sheet.captured("attached"))
+        own.update(each.name for each in sheet.declarations if each.scope)
         for word in sheet.captured("word"):
             if word.text in names and word.text not in own and word not in attached:
                 cause = f"{word.text} ties it to the rest of its package; move the folder, or move it within that"

@@ -6,3 +6,6 @@
 (import_declaration (asterisk) @part) @wrapper
 [(field_declaration declarator: (_) @part) (constant_declaration declarator: (_) @part)] @wrapper
 (block) @block
+((block_comment) @doc.comment
+  (#match? @doc.comment "^/[*][*]")
+  (#not-match? @doc.comment "@(module|file|fileoverview|packageDocumentation|typedef|callback|import)\\b"))

@@ -50,6 +50,7 @@ class PythonMoving(Moving):
             if old in paths or is_package(old, move.premises):
                 _create_packages(old, new, move)
             _caution_of_a_new_root(old, new, move)
+            _caution_of_a_new_name(old, new, move)
             if os.path.basename(old) in _FOUND_BY_NAME:
                 move.caution(move.read(old), Snippet(0, 0, ""), "what moves is found by its name and its place")
         for path in (each for each in paths if os.path.basename(each).startswith("test")):
@@ -157,6 +158,18 @@ def _caution_of_a_new_root(old: str, new: str, move: Relocation) -> None:
         sheet = move.read(next((each for each in manifests if each in move.listed), next(iter(move.files))))
         cause = f"it will be imported from {move.name_of(new_root)}, which the build and the search path must know"
         move.caution(sheet, Snippet(0, 0, ""), cause)
+
+
+def _caution_of_a_new_name(old: str, new: str, move: Relocation) -> None:
+    """Unless they are told otherwise, flit, hatch, poetry and uv build the module that is named as the project is."""
+    name = absolute_name(module_at(old), search_root(old, move.premises))
+    if "." in name or name == absolute_name(module_at(new), search_root(new, move.afterwards)):
+        return
+    project = re.compile(rf"""(?im)^name\s*=\s*["']{"[-_.]".join(map(re.escape, name.split("_")))}["']""")
+    for path in filter(move.listed.__contains__, (os.path.join(each, "pyproject.toml") for each in folders_above(old))):
+        if named := project.search(move.read(path).text):
+            cause = "the build may look for a module that is named as the project is"
+            move.caution(move.read(path), Snippet(*named.span(), named[0]), cause)
 
 
 def _members(module: str, move: Relocation) -> set[str]:

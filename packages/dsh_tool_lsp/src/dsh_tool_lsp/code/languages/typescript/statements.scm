@@ -52,3 +52,6 @@
 (program (expression_statement [(call_expression) (assignment_expression)]) @effect)
 ((call_expression function: (member_expression property: (_) @_mocker) arguments: (arguments . (string (string_fragment) @mocked)))
   (#any-of? @_mocker "mock" "doMock" "unstable_mockModule"))
+((comment) @doc.comment
+  (#match? @doc.comment "^/[*][*]")
+  (#not-match? @doc.comment "@(module|file|fileoverview|packageDocumentation|typedef|callback|import)\\b"))

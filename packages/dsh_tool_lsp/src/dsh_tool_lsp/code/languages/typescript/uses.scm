@@ -8,6 +8,7 @@
 (call_expression function: (_) @called (#not-match? @called "^(import|require)$"))
 (new_expression constructor: (_) @called)
 (decorator [(identifier) (member_expression)] @called)
+[(type_identifier) (nested_type_identifier)] @as.type
 [(type_annotation) (type_arguments) (implements_clause) (type_query)] @as.type
 [(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @shorthand
 [(import_statement) (export_clause)] @import

@@ -85,6 +85,8 @@ def _refuse_what_cannot_move(files: Files, own: Declaration, home: Document) -> 
         raise invalid(f"{own.qualified} is declared in another file than the first; move from one file at a time")
     if own.parent or own.scope:
         raise invalid(f"{own.qualified} is not declared at the top of its file, and only such a declaration can move")
+    if language.new_names.is_special(own.name, own) and not language.statements.shares_names_in_folder:
+        raise invalid(f"the language looks for {own.name} in the file that it is about, so it cannot move")
     if not home.tree().is_whole_around(own.offset) or own not in home.facts.declarations:
         raise invalid(f"the syntax of {own.qualified} cannot be read, at {files.place(own)}")
     if not can_be_patched(files, files.occurrence_of(own)):

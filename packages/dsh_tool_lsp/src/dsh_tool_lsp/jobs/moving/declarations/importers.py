@@ -196,7 +196,8 @@ def _is_free(document: Document, name: str) -> bool:
     rules = document.language.new_names
     is_a_name = name.isidentifier() and name not in rules.reserved.split()
     roles = (each.role for each in document.occurrences(name))
-    return is_a_name and all(each.member or each.keyword or each.text for each in roles)
+    is_unused = all(each.member or each.keyword or each.text or each.imported for each in roles)
+    return is_a_name and is_unused and all(each.bound != name for each in import_items(document))
 
 
 def _has_a_local(document: Document, name: str) -> bool:

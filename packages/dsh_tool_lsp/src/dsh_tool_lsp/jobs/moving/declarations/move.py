@@ -1,46 +1,45 @@
 """Declarations move to another file, with all that they need and all that needs them."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
+from itertools import chain
 
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import invalid
-from dsh_tool_lsp.asking.remarks import Remarks, some_of
+from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.code.index.index import Scope
 from dsh_tool_lsp.code.index.resolver import Link, Resolver
+from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.free_names import free_uses, names_in
-from dsh_tool_lsp.code.source.statements import marks_of
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo, cargo_of
 from dsh_tool_lsp.jobs.moving.declarations.cautions import (
     is_patching,
-    mocks_of,
-    that_name_the_module,
-    warn_of_its_place,
 )
 from dsh_tool_lsp.jobs.moving.declarations.destination import destination_of
 from dsh_tool_lsp.jobs.moving.declarations.importers import Redirection
 from dsh_tool_lsp.jobs.moving.declarations.needs import needs_of
+from dsh_tool_lsp.jobs.moving.declarations.telling import (
+    remark_on_the_move,
+    uses_left_behind,
+    warn_of_unseen_users,
+    what_could_go_along,
+)
 from dsh_tool_lsp.jobs.moving.declarations.writing import Late, Writing
 from dsh_tool_lsp.jobs.moving.paths import Followers, follow_dotted_paths
 from dsh_tool_lsp.jobs.reshaping.cycles import how_it_loads
 from dsh_tool_lsp.jobs.reshaping.finish import Reshaping, finish, whole
 from dsh_tool_lsp.jobs.reshaping.spared import spared_in
-from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible, Reason, Verdict
+from dsh_tool_lsp.meaning.account.verdicts import Linked, Verdict
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.targets.declared import all_own_declarations
 from dsh_tool_lsp.meaning.uses import whole_account
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.states.manuscript import Manuscript, Rewrite
 
-_MAX_NAMED = 10
-_LATE_IN_WORDS = {
-    Late.OF_THE_OLD_FILE: "the moved code imports from its old file",
-    Late.IN_THE_OLD_FILE: "the old file imports the moved code",
-    Late.OF_THE_PROJECT: "the moved code imports from the project",
-}
+_MAX_MODELS = 10
 
 
 async def move_declarations(job: Job) -> Listing:
@@ -55,14 +54,15 @@ async def move_declarations(job: Job) -> Listing:
     writing = await _writing_of(job, cargo, destination, verdicts, links)
     paths = await _dotted_paths(job, writing)
     late, manuscript = await _without_a_cycle(job, writing, paths)
+    await warn_of_unseen_users(job, writing, late)
     writers = (await job.index.writers([files.module_word(cargo.home.path)], cargo.home.language)).items
 
     def reshaping(_: object) -> Reshaping:
         followed = _following(writing, paths, late)
-        possible = _possible(writing, verdicts, links, writers if is_apart else ())
+        possible = uses_left_behind(writing, verdicts, links, writers if is_apart else ())
         possible = {place: why for place, why in possible.items() if not any(each.is_settled(place) for each in paths)}
         possible |= {place: why for each in paths for place, why in each.possible.items()}
-        _remark_on(job.remarks, writing, manuscript, late)
+        remark_on_the_move(job.remarks, writing, manuscript, late)
         names = some_of(list(dict.fromkeys(each.qualified for each in asked)))
         return Reshaping(
             what=f"{names} {'move' if ',' in names else 'moves'} to {files.name_of(destination)}",
@@ -106,10 +106,16 @@ async def _writing_of(
         Scope(("of family", family, ""), lambda path: files.language(path).family == family)
     )
     project = await in_thread(lambda _: Resolver(files, own.items))
-    model = await in_thread(lambda _: cargo.home if cargo.home.facts.imports or not links else links[0].document)
+    model = await in_thread(lambda _: _model_for(files, cargo.home, own.items))
     return Writing(
         files, cargo, destination, not os.path.lexists(destination), needs, redirection, spared, project, model
     )
+
+
+def _model_for(files: Files, home: Document, paths: Sequence[str]) -> Document:
+    """It, or else one of the nearest files, that has imports. It blocks."""
+    nearest = sorted(paths, key=lambda path: -len(os.path.commonpath([path, home.path])))[:_MAX_MODELS]
+    return next((each for each in chain([home], map(files.document, nearest)) if each.facts.imports), home)
 
 
 async def _dotted_paths(job: Job, writing: Writing) -> list[Followers]:
@@ -144,33 +150,7 @@ async def _without_a_cycle(inquiry: Inquiry, writing: Writing, paths: Sequence[F
         faults.append((await how_it_loads(inquiry, manuscript.change())).fault)
         if not faults[-1]:
             return late, manuscript
-    raise invalid(f"the move would keep a module from loading: {faults[-1]}{_cure(writing)}")
-
-
-def _cure(writing: Writing) -> str:
-    left_behind = [each.name for each in writing.needs.imports if each.is_of_home]
-    return (
-        f"; it needs {some_of(left_behind, _MAX_NAMED)} of its old file, which can move with it" if left_behind else ""
-    )
-
-
-def _possible(
-    writing: Writing, verdicts: Mapping[Occurrence, Verdict], links: Collection[Link], writers: Collection[Document]
-) -> dict[Occurrence, Possible]:
-    """It blocks."""
-    files, cargo, redirection = writing.files, writing.cargo, writing.redirection
-    possible = that_name_the_module(files, cargo, verdicts, links)
-    for place in list(possible):
-        if any(each.path == place.path and each.start <= place.start < each.end for each in redirection.followed):
-            del possible[place]
-    spared = writing.spared[cargo.home.path]
-    replaced = (place for name in writing.needs.names for place in spared.named_through_it(name))
-    patched = [each for each in replaced if each.role.assigned or is_patching(each)]
-    return (
-        possible
-        | redirection.unpatched
-        | dict.fromkeys([*patched, *mocks_of(files, cargo, writers)], Possible(Reason.PATCHED))
-    )
+    raise invalid(f"the move would keep a module from loading: {faults[-1]}{what_could_go_along(writing)}")
 
 
 def _names_to_keep(writing: Writing, verdicts: Mapping[Occurrence, Verdict]) -> list[Occurrence]:
@@ -187,20 +167,3 @@ def _names_to_keep(writing: Writing, verdicts: Mapping[Occurrence, Verdict]) -> 
         *used,
         *(each for name in (*cargo.names, *writing.needs.names) if name for each in free_uses(there, name)),
     ]
-
-
-def _remark_on(remarks: Remarks, writing: Writing, manuscript: Manuscript, late: Late) -> None:
-    """It blocks."""
-    files, home = writing.files, writing.cargo.home
-    is_loaded = writing.is_loaded_by_home(late)
-    warn_of_its_place(files, remarks, writing.cargo, writing.destination, is_loaded=is_loaded)
-    cure = _cure(writing)
-    if late is not Late.NONE:
-        remarks.note(f"so that no cycle closes at load, {_LATE_IN_WORDS[late]} only where it is used{cure}")
-    elif is_loaded and any(each.is_of_home and not each.is_only_a_type for each in writing.needs.imports):
-        remarks.note(f"the two files import each other, which works in either order of loading{cure}")
-    if offered := writing.newly_offered():
-        remarks.note(f"{files.name_of(home.path)} now exports {some_of(offered)}")
-    left = marks_of(manuscript.document(home.path))
-    if set(left.tops) <= set(left.head):
-        remarks.note(f"no code is left in {files.name_of(home.path)}")
