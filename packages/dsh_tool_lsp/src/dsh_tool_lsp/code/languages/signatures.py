@@ -72,6 +72,10 @@ class Signatures:
         """An optional parameter, for a declaration that may give no default."""
         return before_default
 
+    def made_required(self, text: str) -> str:
+        """With `omitted`: an optional parameter that has no default, once a call must give it, if only as that."""
+        return text
+
     def without_margins(self, text: str) -> str:
         """Nothing moves."""
         return re.sub(self.margins, lambda match: blanked(match[0]), text) if self.margins else text

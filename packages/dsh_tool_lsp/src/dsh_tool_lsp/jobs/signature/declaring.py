@@ -76,6 +76,8 @@ def _only_the_receiver_is_positional(refit: Refit) -> bool:
 def _item(refit: Refit, plain: Sequence[Parameter], index: int) -> NewItem:
     document, parameter = refit.written.place.document, plain[index]
     is_bare = _shares_its_type(plain, index)
+    if document.language.signatures.omitted and (item := _for_what_is_omitted(refit, plain, index)):
+        return item
     if parameter not in refit.old:
         return NewItem([parameter.name if is_bare else _text_of_new(refit, parameter)])
     (start, end), was_bare = parameter.item.core, parameter.is_grouped and parameter.text == parameter.name
@@ -83,6 +85,20 @@ def _item(refit: Refit, plain: Sequence[Parameter], index: int) -> NewItem:
         end = start + len(parameter.name)
     tail = f" {parameter.type}" if was_bare and not is_bare else ""
     return NewItem([Excerpt(document.path, start, end), tail], parameter.item)
+
+
+def _for_what_is_omitted(refit: Refit, plain: Sequence[Parameter], index: int) -> NewItem | None:
+    """Where a call can give an argument that stands for none: a parameter that must now take that, if this is one."""
+    rules, parameter = refit.written.place.document.language.signatures, plain[index]
+    is_its_own, must_be_given = parameter in refit.old, not all(each.is_optional for each in plain[index + 1 :])
+    if "overload" in refit.written.marks and not (is_its_own or refit.slots[index].is_new):
+        text = f"{parameter.name}: {rules.omitted}"
+        return NewItem([text if must_be_given else rules.without_default(parameter.name, text)])
+    text = parameter.text if is_its_own else _text_of_new(refit, parameter)
+    has_default = bool(parameter.default) and text.endswith(parameter.default)
+    if parameter.is_optional and must_be_given and not has_default:
+        return NewItem([rules.made_required(text)], parameter.item if is_its_own else None)
+    return None
 
 
 def _shares_its_type(plain: Sequence[Parameter], index: int) -> bool:

@@ -50,7 +50,7 @@ def order_asked_for(
 ) -> list[Slot]:
     """An old parameter may also go by the name that one of the `twins` gives it, as a prototype may."""
     language, old = model.place.document.language, zones_of(model.parameters)
-    listed = [_parameter_meant(model, twins, each.strip()) for each in texts]
+    listed = [_parameter_meant(model, twins, each.strip(), texts[:at].count(each)) for at, each in enumerate(texts)]
     plain = [each for each in listed if each.kind is ParameterKind.PLAIN]
     for index, each in enumerate(plain):
         if any(each == other or (each not in old and each.name == other.name) for other in plain[:index]):
@@ -69,8 +69,8 @@ def order_asked_for(
     return slots
 
 
-def _parameter_meant(model: ParameterList, twins: Sequence[ParameterList], text: str) -> Parameter:
-    if old := _old_one(model, twins, text):
+def _parameter_meant(model: ParameterList, twins: Sequence[ParameterList], text: str, repeat: int) -> Parameter:
+    if old := _old_one(model, twins, text, repeat):
         if old.kind is ParameterKind.RECEIVER:
             raise invalid(f'"{text}" is the receiver, which stays first; leave it out of the list')
         return old
@@ -94,19 +94,17 @@ def _parameter_meant(model: ParameterList, twins: Sequence[ParameterList], text:
     return new._replace(item=new.item._replace(whole=(0, 0)))
 
 
-def _old_one(model: ParameterList, twins: Sequence[ParameterList], text: str) -> Parameter | None:
-    """By its name, its whole text, or its number from one."""
+def _old_one(model: ParameterList, twins: Sequence[ParameterList], text: str, repeat: int = 0) -> Parameter | None:
+    """By its name, its whole text, or its number from one. Of several that are blank, each `repeat` means the next."""
     plain = list(zones_of(model.parameters))
     if text.isdecimal() and 0 < int(text) <= len(plain):
         return plain[int(text) - 1]
-    for each in model.parameters:
-        if text == each.name or spaced(text) == spaced(each.text):
-            return each
+    meant = [each for each in model.parameters if text == each.name or spaced(text) == spaced(each.text)]
     for twin in twins:
-        for own, other in zip(plain, zones_of(twin.parameters), strict=False):
-            if text == other.name:
-                return own
-    return None
+        meant = meant or [
+            own for own, other in zip(plain, zones_of(twin.parameters), strict=False) if text == other.name
+        ]
+    return meant[min(repeat, len(meant) - 1)] if meant else None
 
 
 def _told(model: ParameterList) -> str:

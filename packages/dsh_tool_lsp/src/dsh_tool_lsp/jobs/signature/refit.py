@@ -101,12 +101,18 @@ def _as_far_as_needed(
 ) -> list[Slot]:
     """A list that is shorter than the model's ends with the last parameter that it has."""
     last = max((index for index, each in enumerate(wanted) if each.parameter in counterparts), default=-1)
-    may_ignore = bool(written.place.document.language.signatures.omitted) and "overload" not in written.marks
+    is_lenient = bool(written.place.document.language.signatures.omitted)
+    if (
+        is_lenient and "overload" in written.marks and not absorbs
+    ):  # it takes what stands for none, where it lacks a parameter
+        last = max(
+            [last, *(index for index, each in enumerate(wanted) if each.is_new and not each.parameter.is_optional)]
+        )
     kept, rest = list(wanted[: last + 1]), wanted[last + 1 :]
     lacking = [each for each in kept if not each.is_new and each.parameter not in counterparts]
-    if lacking and (absorbs or not may_ignore):
+    if lacking and (absorbs or not is_lenient):
         raise _unmatched(files, written, lacking[0])
-    if absorbs or may_ignore:
+    if absorbs or (is_lenient and "overload" not in written.marks):
         return kept
     for index, each in enumerate(rest):
         if each.is_new and all(before.is_new for before in rest[:index]):
@@ -136,7 +142,7 @@ def _refuse_what_cannot_be_declared(files: Files, refit: Refit) -> None:
     for index, each in enumerate(positions):
         for later in positions[index + 1 :]:
             was_so = each in old and later in old[old.index(each) :]
-            if each.is_optional and not (later.is_optional or was_so or refit.repeats):
+            if each.is_optional and not (later.is_optional or was_so or refit.repeats or rules.omitted):
                 cause = f'"{later.name}" is required, and cannot follow the optional "{each.name}" at {place}'
                 raise invalid(f"{cause}; put it earlier, or give it a default")
             if rules.defaults_run_at_calls and later.name in words_in(each.default) and not was_so:

@@ -13,3 +13,15 @@ class ScriptSignatures(Signatures):
 
     def without_default(self, name: str, before_default: str) -> str:
         return before_default.replace(name, f"{name}?", 1)
+
+    def made_required(self, text: str) -> str:
+        head, _, written = (each.strip() for each in text.partition("?:"))
+        if not written:
+            return head.removesuffix("?")
+        if written in ("any", "unknown") or written.endswith("undefined"):
+            return f"{head}: {written}"
+        return (
+            f"{head}: ({written}) | undefined"
+            if "=>" in written or "?" in written
+            else f"{head}: {written} | undefined"
+        )
