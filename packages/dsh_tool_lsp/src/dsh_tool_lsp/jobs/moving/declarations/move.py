@@ -156,8 +156,8 @@ async def _without_a_cycle(inquiry: Inquiry, writing: Writing, paths: Sequence[F
 def _names_to_keep(writing: Writing, verdicts: Mapping[Occurrence, Verdict]) -> list[Occurrence]:
     """Its uses, what it uses, and what its imports might hide in its new file. It blocks."""
     cargo = writing.cargo
-    if cargo.home.language.statements.shares_names_in_folder:  # no name but an import's depends on the file
-        return [each.uses[0] for each in writing.needs.imports if each.uses]
+    if cargo.home.language.statements.shares_names_in_folder:
+        return []  # only an import's name depends on the file, and one that is missing or taken is an error
     uses = [each for each, verdict in verdicts.items() if isinstance(verdict, Linked) and not each.role.text]
     inside = (filter(cargo.holds, free_uses(cargo.home, name)) for name in sorted(names_in(cargo.home, cargo.spans)))
     used = [first for some in inside if (first := next(some, None)) and not first.role.reserved]
