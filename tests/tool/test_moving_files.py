@@ -6,8 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.lacking import GIT
 from tests.support.stub import ENTRY, Stub
 
+pytestmark = GIT
 CASES = tomllib.loads(Path(__file__).with_name("moves.toml").read_text("utf-8"))
 UNPROVED = ("not proved", "possible use")
 
