@@ -31,6 +31,7 @@ from dsh_tool_lsp.code.languages.relocating.sheets import Respelling, Sheet, Sni
 _LOADERS = ("import_module", "__import__", "iter_modules", "walk_packages")
 _COMPUTED = r"""(?:import_module|__import__)\(\s*f?["']{package}\.(?:[{{%]|["']\s*\+)"""
 _LISTED = r"(?:iter_modules|walk_packages)\(\s*{package}__path__"
+_BUILDS_BY_NAME = re.compile(r"""(?m)^build-backend\s*=\s*["'](flit|hatch|poetry|uv)""")
 _FOUND_BY_NAME = ("conftest.py", "__main__.py")
 
 
@@ -167,7 +168,8 @@ def _caution_of_a_new_name(old: str, new: str, move: Relocation) -> None:
         return
     project = re.compile(rf"""(?im)^name\s*=\s*["']{"[-_.]".join(map(re.escape, name.split("_")))}["']""")
     for path in filter(move.listed.__contains__, (os.path.join(each, "pyproject.toml") for each in folders_above(old))):
-        if named := project.search(move.read(path).text):
+        text = move.read(path).text
+        if (named := project.search(text)) and _BUILDS_BY_NAME.search(text):
             cause = "the build may look for a module that is named as the project is"
             move.caution(move.read(path), Snippet(*named.span(), named[0]), cause)
 
