@@ -96,10 +96,8 @@ def arrival(document: Document, cargo: Cargo, needed: Collection[str], pieces: l
     marks, text, gap = marks_of(document), document.text, document.language.statements.gap
     listed = {each.name_span for each in listed_exports(document)}
     uses = [each for name in cargo.names for each in free_uses(document, name) if each.span not in listed]
-    is_ordered = bool(document.language.modules.loading)
-    early = [
-        each.start for each in uses if is_ordered and (not is_in_a_function(document, each.start) or _runs(document))
-    ]
+    ordered = [each.start for each in uses] if document.language.modules.loading else []
+    early = ordered if ordered and _runs(document) else [at for at in ordered if not is_in_a_function(document, at)]
     earliest = max((each.extent[1] for name in needed for each in top_declarations(document, name)), default=0)
     before = min([*early, *(start for start, _ in marks.spans("closing"))], default=len(text))
     following = next((each for each in marks.tops if each[1] > before and each[0] >= earliest), None)

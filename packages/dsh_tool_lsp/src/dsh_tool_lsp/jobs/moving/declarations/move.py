@@ -160,7 +160,7 @@ def _names_to_keep(writing: Writing, verdicts: Mapping[Occurrence, Verdict]) -> 
         return []  # only an import's name depends on the file, and one that is missing or taken is an error
     uses = [each for each, verdict in verdicts.items() if isinstance(verdict, Linked) and not each.role.text]
     inside = (filter(cargo.holds, free_uses(cargo.home, name)) for name in sorted(names_in(cargo.home, cargo.spans)))
-    used = [first for some in inside if (first := next(some, None)) and not first.role.reserved]
+    used = [first for some in inside if (first := next(some, None))]
     if writing.is_new:
         return [*uses, *used]
     there = writing.files.document(writing.destination)

@@ -126,7 +126,7 @@ def _unbound_in(cargo: Cargo, written: set[str]) -> list[Occurrence]:
     if not any(each.takes_all for each in home.facts.imports):
         return []
     names = (each for each in written if not (binds(home, each) or home.language.statements.is_builtin(each)))
-    return [each for name in names for each in free_uses(home, name) if cargo.holds(each) and not each.role.reserved]
+    return [each for name in names for each in free_uses(home, name) if cargo.holds(each)]
 
 
 def still_missing(files: Files, document: Document, needs: Sequence[Requirement]) -> Iterator[Requirement]:

@@ -48,7 +48,7 @@ def remark_on_the_move(remarks: Remarks, writing: Writing, manuscript: Manuscrip
 async def warn_of_unseen_users(inquiry: Inquiry, writing: Writing, late: Late) -> None:
     """Those that look for it in its old file, and write its name nowhere."""
     statements, own = writing.cargo.home.language.statements, writing.cargo.declarations
-    is_taken_back = late is not Late.IN_THE_OLD_FILE and bool(await in_thread(lambda _: writing.taken_back()))
+    is_taken_back = await in_thread(lambda _: writing.is_loaded_by_home(late))
     if statements.shares_names_in_folder or (is_taken_back and statements.offers_its_imports):
         return
     needs = [Need.DECLARED_ENTRY, Need.LOADED, *([Need.PICKED] if statements.offers_its_imports else [])]

@@ -13,7 +13,7 @@ from dsh_tool_lsp.code.languages.statements import Taken, Taking
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.code.source.free_names import free_uses, top_declarations, top_imports
+from dsh_tool_lsp.code.source.free_names import binds, free_uses, top_declarations, top_imports
 from dsh_tool_lsp.code.source.spans import lies_in
 from dsh_tool_lsp.code.source.statements import import_items, listed_exports, marks_of
 from dsh_tool_lsp.jobs.moving.declarations.cargo import Cargo, offered_as
@@ -134,17 +134,15 @@ class Writing:
                 yield Rewrite(offset, offset + len(module), [rebased])
         qualified = {each["qualifier"][0] for each in marks_of(home).having("qualified")}
         for item, uses in self.needs.at_hand:
-            is_whole = item.taken.how is Taking.MODULE or not self._declares(item.taken.name)
+            is_whole = item.taken.how is Taking.MODULE or not binds(
+                self.files.document(self.destination), item.taken.name
+            )
             for use in uses:
                 if is_whole and item.taken.how is not Taking.DEFAULT:
                     if use.start in qualified:
                         yield Rewrite(use.start, use.start + len(f"{item.taken.spelling}."))
                 elif item.taken.name and item.taken.alias:
                     yield Rewrite(*use.span, [item.taken.name])
-
-    def _declares(self, name: str) -> bool:
-        there = self.files.document(self.destination)
-        return bool(top_declarations(there, name) or top_imports(there, name))
 
     def _exports(self) -> Iterator[Rewrite]:
         """The old file offers what the moved code needs of it."""
