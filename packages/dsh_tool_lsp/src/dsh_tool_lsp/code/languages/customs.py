@@ -203,7 +203,7 @@ class Uncovering:
 
 
 class Testing:
-    """What a test is, and how it is run."""
+    """What a test is."""
 
     files = ""
     """Searched for in a path, with `/` between its parts."""
@@ -232,7 +232,3 @@ class Testing:
     def offset_in_example(self, example: str, own: Declaration) -> int | None:
         """Where the name of such a test writes the declaration's."""
         return None
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        """The words that run some test files, which are named from the root. None if the runner is not known."""
-        return ()

@@ -17,6 +17,7 @@ from dsh_tool_lsp.code.languages.parts import (
     Syntax,
     Visibility,
 )
+from dsh_tool_lsp.code.languages.runners import Runners
 from dsh_tool_lsp.code.languages.signatures import Signatures
 from dsh_tool_lsp.code.languages.statements import Statements
 from dsh_tool_lsp.code.languages.values import HERE, Probe
@@ -53,6 +54,7 @@ class Language:
     exposure: Exposure = Exposure()
     uncovering: Uncovering = Uncovering()
     testing: Testing = Testing()
+    runners: Runners = Runners()
     signatures: Signatures = Signatures()
     moving: Moving = Moving()
     layout: Styling = Styling()

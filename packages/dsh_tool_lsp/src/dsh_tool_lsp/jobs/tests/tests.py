@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from dsh_lsp.internal.paths import relative
-from dsh_lsp.internal.programs import command_line
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.jobs.tests.command import note_commands
 from dsh_tool_lsp.jobs.tests.finder import TestFinder, TestHit, Way
 from dsh_tool_lsp.jobs.tests.ranking import ranked
 from dsh_tool_lsp.meaning.inquiry import Inquiry
@@ -27,7 +26,7 @@ from dsh_tool_lsp.states.state import WORKING_TREE
 
 _NONE = Silence("No test was found that reaches it.", "No test that reaches it was found in what could be seen.")
 _NO_CHANGES = Silence("No source file has changed.", "No changed source file was found in what could be seen.")
-_RUN_FIRST, _NAMED_STEPS = 3, 3
+_NAMED_STEPS = 3
 _VERBS = {Way.CALLS: "calls", Way.POSSIBLE_CALLS: "may call", Way.IMPORTS: "imports"}
 
 
@@ -50,9 +49,8 @@ async def affected_tests(job: Job) -> Listing:
             _warn_of_unfollowed(job.files, job.remarks, [each.path for each in own])
     hits.sort(key=lambda each: min(each.way, Way.POSSIBLE_CALLS))
     hits = [each for each in hits if not job.selection.excludes(each.test.path)]
-    await in_thread(
-        lambda _: _note_command(job.files, job.remarks, [each for each in hits if job.selection.wants(each.test.path)])
-    )
+    wanted = [each.test.path for each in hits if job.selection.wants(each.test.path)]
+    await in_thread(lambda _: note_commands(job.files, job.remarks, wanted))
     if starts:
         job.remarks.note("other tests may reach it too, as through a computed name, a library or a process")
     listing = job.listing([_place(job.files, each) for each in hits], silence=_NONE if starts else _NO_CHANGES)
@@ -114,12 +112,3 @@ def _place(files: Files, hit: TestHit) -> Place:
     label = "(changed)" if hit.way is Way.CHANGED else f"({_VERBS[hit.way]} {' > '.join(through)[:300]})"
     fields = ("way", hit.way.name.lower()), ("through", " > ".join(hit.through))
     return files.place(hit.test)._replace(label=label, fields=fields)
-
-
-def _note_command(files: Files, remarks: Remarks, hits: Sequence[TestHit]) -> None:
-    if hits:
-        base, language = files.base, hits[0].test.document.language
-        first = [each.test.document for each in hits if each.test.document.language.family == language.family]
-        names = [relative(each.path, base) for each in first[:_RUN_FIRST]]
-        if words := language.testing.command([f"./{each}" if each.startswith("-") else each for each in names], base):
-            remarks.note(f"to run the first {'one' if len(names) == 1 else len(names)}: {command_line(words)}")

@@ -5,6 +5,7 @@ from collections.abc import Collection
 
 from dsh_tool_lsp.code.languages.dart.customs import DartExposure, DartNewNames, DartTesting
 from dsh_tool_lsp.code.languages.dart.moving import DartMoving
+from dsh_tool_lsp.code.languages.dart.runners import DartRunners
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
@@ -65,6 +66,7 @@ class Dart(Language):
     new_names = DartNewNames()
     exposure = DartExposure()
     testing = DartTesting()
+    runners = DartRunners()
     moving = DartMoving()
 
 

@@ -1,9 +1,7 @@
 """Dart: its names, its entry points and its tests."""
 
-from collections.abc import Collection, Sequence
-from pathlib import Path
+from collections.abc import Collection
 
-from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 from dsh_tool_lsp.code.languages.values import Declaration
 
@@ -32,6 +30,3 @@ class DartExposure(Exposure):
 class DartTesting(Testing):
     files = r"_test\.dart$"
     calls = r"(?m)^[ \t]*(test\w*)\("
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        return ["flutter" if "flutter_test" in (peek(root / "pubspec.yaml") or "") else "dart", "test", *names]

@@ -10,6 +10,7 @@ from dsh_tool_lsp.code.languages.go.customs import GoExposure, GoNewNames, GoTes
 from dsh_tool_lsp.code.languages.go.layout import GoLayout
 from dsh_tool_lsp.code.languages.go.moving import GoMoving
 from dsh_tool_lsp.code.languages.go.packages import import_path
+from dsh_tool_lsp.code.languages.go.runners import GoRunners
 from dsh_tool_lsp.code.languages.go.signatures import GoSignatures
 from dsh_tool_lsp.code.languages.go.statements import GoStatements
 from dsh_tool_lsp.code.languages.parts import Calling, Inheritance, Intake, Modules, Names, Syntax, Visibility
@@ -139,6 +140,7 @@ class Go(Language):
     new_names = GoNewNames()
     exposure = GoExposure()
     testing = GoTesting()
+    runners = GoRunners()
     signatures = GoSignatures()
     moving = GoMoving()
     layout = GoLayout()

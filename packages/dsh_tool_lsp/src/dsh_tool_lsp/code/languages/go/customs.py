@@ -2,8 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
-from pathlib import Path
+from collections.abc import Collection
 
 from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
@@ -66,6 +65,3 @@ class GoTesting(Testing):
         """`ExampleCart`, `ExampleCart_Total` and `ExampleCart_Total_empty`. `go vet` checks them, also in `go test`."""
         head = "Example" + "_".join([*own.containers, own.name])
         return len(head) - len(own.name) if example == head or example.startswith(f"{head}_") else None
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        return ["go", "test", *dict.fromkeys(f"./{os.path.dirname(each)}" for each in names)]

@@ -7,6 +7,7 @@ from typing import ClassVar
 from dsh_tool_lsp.code.languages.java.customs import JavaExposure, JavaNewNames, JavaTesting
 from dsh_tool_lsp.code.languages.java.layout import JavaLayout
 from dsh_tool_lsp.code.languages.java.moving import JavaMoving
+from dsh_tool_lsp.code.languages.java.runners import JavaRunners
 from dsh_tool_lsp.code.languages.java.signatures import JavaSignatures
 from dsh_tool_lsp.code.languages.java.statements import JavaStatements
 from dsh_tool_lsp.code.languages.parts import Calling, Intake, Modules, Names, Syntax, Visibility
@@ -108,6 +109,7 @@ class Java(Language):
     new_names = JavaNewNames()
     exposure = JavaExposure()
     testing = JavaTesting()
+    runners = JavaRunners()
     signatures = JavaSignatures()
     moving = JavaMoving()
     layout = JavaLayout()

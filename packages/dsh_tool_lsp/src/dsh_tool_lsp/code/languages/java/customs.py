@@ -1,6 +1,6 @@
 """Java: its names, its entry points and its tests."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
@@ -49,10 +49,3 @@ class JavaTesting(Testing):
     files = r"(^|/)(Test\w*|\w*(Tests?|IT|TestCase))\.java$"
     functions = r"test\w*|setUp|tearDown"
     marks = r"@(\w*Test|TestFactory)\b"
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        classes = [Path(each).stem for each in names]
-        if (root / "pom.xml").exists():
-            return ["mvn", "test", f"-Dtest={','.join(classes)}", "-Dsurefire.failIfNoSpecifiedTests=false"]
-        gradle = "./gradlew" if (root / "gradlew").exists() else "gradle"
-        return [gradle, "test", *(f"--tests={each}" for each in classes)] if any(root.glob("build.gradle*")) else ()

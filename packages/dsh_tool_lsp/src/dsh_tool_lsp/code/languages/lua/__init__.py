@@ -7,6 +7,7 @@ from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.lua.customs import LuaExposure, LuaNewNames, LuaTesting
 from dsh_tool_lsp.code.languages.lua.moving import LuaMoving
+from dsh_tool_lsp.code.languages.lua.runners import LuaRunners
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Inheritance, Intake, Modules, Syntax
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside, stem_of
@@ -81,6 +82,7 @@ class Lua(Language):
     new_names = LuaNewNames()
     exposure = LuaExposure()
     testing = LuaTesting()
+    runners = LuaRunners()
     moving = LuaMoving()
 
 

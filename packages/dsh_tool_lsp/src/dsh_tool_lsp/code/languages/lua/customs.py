@@ -1,8 +1,7 @@
 """Lua: its names, its entry points and its tests."""
 
 import re
-from collections.abc import Collection, Sequence
-from pathlib import Path
+from collections.abc import Collection
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 
@@ -33,6 +32,3 @@ class LuaExposure(Exposure):
 class LuaTesting(Testing):
     files = r"(_spec|_test|(^|/)test[-_][^/]*)\.lua$"
     calls = r"(?m)^[ \t]*(it)\s*\("
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        return ["busted", *names] if (root / ".busted").exists() else ()

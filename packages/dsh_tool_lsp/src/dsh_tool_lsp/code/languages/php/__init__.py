@@ -7,6 +7,7 @@ from typing import ClassVar
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.code.languages.php.customs import PhpExposure, PhpNewNames, PhpTesting
 from dsh_tool_lsp.code.languages.php.moving import PhpMoving
+from dsh_tool_lsp.code.languages.php.runners import PhpRunners
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.code.languages.values import HERE, Passage, Probe, Sort
@@ -92,6 +93,7 @@ class Php(Language):
     new_names = PhpNewNames()
     exposure = PhpExposure()
     testing = PhpTesting()
+    runners = PhpRunners()
     moving = PhpMoving()
 
 

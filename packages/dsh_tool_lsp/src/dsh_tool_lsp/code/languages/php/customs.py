@@ -1,7 +1,7 @@
 """PHP: its names, its entry points and its tests."""
 
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
@@ -46,7 +46,3 @@ class PhpTesting(Testing):
     functions = r"test\w*|setUp\w*|tearDown\w*"
     marks = r"@test\b|#\[Test\b"
     calls = r"(?m)^((?:it|test))\("
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        runner = next((each for each in ("vendor/bin/pest", "vendor/bin/phpunit") if (root / each).exists()), None)
-        return [runner, *names] if runner else ()

@@ -12,6 +12,7 @@ from dsh_tool_lsp.code.languages.python.layout import PythonLayout
 from dsh_tool_lsp.code.languages.python.modules import PythonModules
 from dsh_tool_lsp.code.languages.python.moving import PythonMoving
 from dsh_tool_lsp.code.languages.python.notebook import Notebook
+from dsh_tool_lsp.code.languages.python.runners import PythonRunners
 from dsh_tool_lsp.code.languages.python.signatures import PythonSignatures
 from dsh_tool_lsp.code.languages.python.statements import PythonStatements
 from dsh_tool_lsp.code.languages.record import Language, stem_of
@@ -141,6 +142,7 @@ class Python(Language):
     exposure = PythonExposure()
     uncovering = PythonUncovering()
     testing = PythonTesting()
+    runners = PythonRunners()
     signatures = PythonSignatures()
     moving = PythonMoving()
     layout = PythonLayout()

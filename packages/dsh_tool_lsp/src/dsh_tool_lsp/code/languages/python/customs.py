@@ -3,10 +3,8 @@
 import keyword
 import os
 import re
-from collections.abc import Collection, Sequence
-from pathlib import Path
+from collections.abc import Collection
 
-from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.customs import Example, Exposure, NewNames, Sight, Testing, Uncovering
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.values import Declaration, Span
@@ -78,17 +76,3 @@ class PythonTesting(Testing):
     files = r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$"
     functions = r"test\w*|Test\w*|(setup|teardown)(_\w+)?|(setUp|tearDown)\w*"
     shared_files = ("conftest.py",)
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        settings = "".join(peek(root / each) or "" for each in ("pyproject.toml", "setup.cfg", "tox.ini"))
-        own_files = [
-            root / "pytest.ini",
-            root / "conftest.py",
-            *((root / each).with_name("conftest.py") for each in names),
-        ]
-        texts = [peek(root / each) or "" for each in names]
-        if "pytest" in settings + "".join(texts) or any(map(os.path.exists, own_files)):
-            return ["pytest", *names]
-        if (root / "manage.py").exists():
-            return ["python", "manage.py", "test", *(each.removesuffix(".py").replace("/", ".") for each in names)]
-        return ["python", "-m", "unittest", *names] if all("unittest" in each for each in texts) else ()

@@ -6,6 +6,7 @@ from typing import ClassVar
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Modules, Names, Syntax
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.ruby.customs import RubyExposure, RubyNewNames, RubyTesting
+from dsh_tool_lsp.code.languages.ruby.runners import RubyRunners
 from dsh_tool_lsp.code.languages.values import Sort
 
 
@@ -59,6 +60,7 @@ class Ruby(Language):
     new_names = RubyNewNames()
     exposure = RubyExposure()
     testing = RubyTesting()
+    runners = RubyRunners()
 
 
 LANGUAGES = [Ruby()]

@@ -1,8 +1,5 @@
 """Ruby: its names, its entry points and its tests."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
 
 
@@ -23,6 +20,3 @@ class RubyTesting(Testing):
     files = r"(_spec|_test|(^|/)test_[^/]*)\.rb$"
     functions = r"test_\w*|setup|teardown"
     calls = r"(?m)^[ \t]*(it|test|specify)[ (]"
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        return ["bundle", "exec", "rspec", *names] if all(each.endswith("_spec.rb") for each in names) else ()

@@ -10,6 +10,7 @@ from dsh_tool_lsp.code.languages.record import Language, pointed
 from dsh_tool_lsp.code.languages.rust.customs import RustExposure, RustNewNames, RustTesting
 from dsh_tool_lsp.code.languages.rust.layout import RustLayout
 from dsh_tool_lsp.code.languages.rust.moving import RustMoving
+from dsh_tool_lsp.code.languages.rust.runners import RustRunners
 from dsh_tool_lsp.code.languages.rust.signatures import RustSignatures
 from dsh_tool_lsp.code.languages.rust.statements import RustStatements
 from dsh_tool_lsp.code.languages.rust.uncovering import RustUncovering
@@ -156,6 +157,7 @@ class Rust(Language):
     exposure = RustExposure()
     uncovering = RustUncovering()
     testing = RustTesting()
+    runners = RustRunners()
     signatures = RustSignatures()
     moving = RustMoving()
     layout = RustLayout()

@@ -1,8 +1,7 @@
 """Rust: its names, its entry points and its tests."""
 
 import os
-from collections.abc import Collection, Mapping, Sequence
-from pathlib import Path
+from collections.abc import Collection, Mapping
 
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
@@ -52,9 +51,3 @@ class RustExposure(Exposure):
 class RustTesting(Testing):
     files = r"(^|/)tests/[^/]+\.rs$"
     marks = r"#\[(\w+::)?(test|rstest|bench|test_case)\b"
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        targets = [f"--test={Path(each).stem}" if self.is_test_file(each) else "--lib" for each in names]
-        if "--lib" in targets and not any(root.glob("**/src/lib.rs")):
-            targets = ["--bins" if each == "--lib" else each for each in targets]
-        return ["cargo", "test", "--workspace", *dict.fromkeys(targets)]

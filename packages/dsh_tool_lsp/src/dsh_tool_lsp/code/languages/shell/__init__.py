@@ -9,6 +9,7 @@ from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.shell.customs import ShellExposure, ShellNewNames, ShellTesting
 from dsh_tool_lsp.code.languages.shell.moving import ShellMoving
+from dsh_tool_lsp.code.languages.shell.runners import ShellRunners
 from dsh_tool_lsp.code.languages.values import Sort
 
 
@@ -53,6 +54,7 @@ class Shell(Language):
     new_names = ShellNewNames()
     exposure = ShellExposure()
     testing = ShellTesting()
+    runners = ShellRunners()
     moving = ShellMoving()
 
 

@@ -1,8 +1,5 @@
 """The shell: its names, its entry points and its tests."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 
 
@@ -25,6 +22,3 @@ class ShellTesting(Testing):
     files = r"\.bats$|(_test|(^|/)test[-_][^/]*)\.(ba)?sh$"
     functions = r"test\w*"
     calls = r"(?m)^@(test) "
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        return ["bats", *names] if all(each.endswith(".bats") for each in names) else ()

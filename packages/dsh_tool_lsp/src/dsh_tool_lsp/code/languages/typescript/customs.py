@@ -3,19 +3,12 @@
 import json
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from pathlib import Path
 
 from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
 from dsh_tool_lsp.code.languages.values import Declaration
-
-_RUNNERS = {
-    "vitest": ["npx", "vitest", "run"],
-    "jest": ["npx", "jest"],
-    "mocha": ["npx", "mocha"],
-    "ava": ["npx", "ava"],
-}
 
 
 def _is_an_entry_of_its_package(path: str, workspace: Path) -> bool:
@@ -91,10 +84,3 @@ class ScriptExposure(Exposure):
 class ScriptTesting(Testing):
     files = r"[.\-_](test|spec|cy)\.[cm]?[jt]sx?$|(^|/)(__tests__|tests?)/[^/]+\.[cm]?[jt]sx?$"
     calls = r"(?m)^[ \t]*(?:Deno\.)?((?:it|test|specify)(?:\.\w+)*[(`])"
-
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        package = peek(root / "package.json") or ""
-        runner = next((words for name, words in _RUNNERS.items() if f'"{name}"' in package), None)
-        if runner is None and all("node:test" in (peek(root / each) or "") for each in names):
-            runner = ["node", "--test"]
-        return [*runner, *names] if runner else ()

@@ -21,6 +21,7 @@ from dsh_tool_lsp.code.languages.typescript.customs import ScriptExposure, Scrip
 from dsh_tool_lsp.code.languages.typescript.layout import ScriptLayout
 from dsh_tool_lsp.code.languages.typescript.modules import is_likely_script, module_key, script_names, uses_of_library
 from dsh_tool_lsp.code.languages.typescript.moving import ScriptMoving
+from dsh_tool_lsp.code.languages.typescript.runners import ScriptRunners
 from dsh_tool_lsp.code.languages.typescript.signatures import ScriptSignatures
 from dsh_tool_lsp.code.languages.typescript.statements import ScriptStatements
 from dsh_tool_lsp.code.languages.values import Passage, Probe, Sort
@@ -173,6 +174,7 @@ class WithJsx(Language):
     new_names = ScriptNewNames()
     exposure = ScriptExposure()
     testing = ScriptTesting()
+    runners = ScriptRunners()
     signatures = ScriptSignatures()
     moving = ScriptMoving()
     layout = ScriptLayout()
