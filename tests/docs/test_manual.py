@@ -57,11 +57,39 @@ def python(*words, cwd):
     return done.stdout
 
 
+def as_in_the_manual(printed, shop):
+    """The manual shows the project and the cache in one user's home."""
+    patch = "/home/you/.cache/dsh-lsp/patch-f75a56873ba9c410/a.patch"
+    return re.sub(r"\S+/a\.patch", patch, printed).replace(str(shop.root), "/home/you/shop")
+
+
 @pytest.mark.parametrize(("command", "output"), transcripts(), ids=[command for command, _ in transcripts()])
 async def test_a_command_prints_what_is_shown(shop, command, output):
     program, *words = shlex.split(command)
     run = await shop.run(*words)
-    assert (program, run.out + run.err) == ("dsh-lsp", output + "\n")
+    assert (program, as_in_the_manual(run.out + run.err, shop)) == ("dsh-lsp", output + "\n")
+
+
+async def test_the_guide_s_set_up_and_edit_print_what_is_shown(shop, untrusted):
+    shutil.rmtree(shop / ".dsh")
+    set_up = await shop.run("init")
+    shop.commit()
+    shop.write({"shop/cart.py": shop.read("shop/cart.py").replace("total(self)", "total(self, tax: int)")})
+    checked = await shop.run("diagnostics")
+    printed = [f"$ dsh-lsp init\n{as_in_the_manual(set_up.out, shop)}", f"$ dsh-lsp diagnostics\n{checked.out}"]
+    assert printed == blocks("docs/jobs.md", "text")
+    [told] = blocks("README.md", "text")
+    assert told.splitlines()[1:] == checked.out.splitlines()[:-1]
+
+
+async def test_the_guide_s_other_refactorings_are_proved(shop):
+    [commands] = blocks("docs/jobs.md", "sh")
+    for command in commands.splitlines():
+        assert "Proved: " in (await shop.run(*shlex.split(command, comments=True)[1:])).out
+
+
+def test_a_new_user_s_pages_take_a_quarter_of_an_hour():
+    assert len(f"{read('README.md')} {read('docs/jobs.md')}".split()) <= 2300
 
 
 def test_the_embedding_examples_print_what_is_shown(shop):
@@ -131,7 +159,8 @@ def test_every_argument_and_error_code_is_listed():
 
 
 def test_every_reason_is_listed():
-    assert list(rows("docs/account.md", "Reasons")) == [each.value.code for each in Reason]
+    table = read("docs/uses.md").split("| The place is | `reason` |")[1]
+    assert sorted(re.findall(r"`(\w+)`", table)) == sorted(each.value.code for each in Reason)
 
 
 @pytest.mark.parametrize("package", ["dsh_lsp", "dsh_lsp_stdio", "dsh_tool_lsp"])
@@ -141,7 +170,7 @@ def test_every_module_is_on_the_map(package):
     assert shown == {path.stem for path in (CHECKOUT / "packages" / package / "src" / package).glob("[!_]*")} - {"py"}
 
 
-@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("page", [*PAGES, "CHANGELOG.md"])
 def test_links_lead_somewhere(page):
     for path, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", read(page)):
         target = (CHECKOUT / page).parent / (path or Path(page).name)

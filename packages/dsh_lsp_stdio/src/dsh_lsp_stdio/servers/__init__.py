@@ -1,4 +1,4 @@
 """A folder for each family of servers, and beside them the files that all families share.
 
-A server's file lists its `RECORDS`, which `catalogue` finds. docs/profiles.md gives the reasons for each habit.
+A server's file lists its `RECORDS`, which `catalogue` finds. docs/architecture.md says what all profiles do.
 """

@@ -289,6 +289,7 @@ RECORDS = [
         commands=dict.fromkeys(["clangd", *(f"clangd-{version}" for version in range(30, 13, -1))], _INSTALL),
         options={"keepOpen": 8},  # opening a file makes clangd parse all of its headers
         introduction=r"^clangd\b",
+        # By default it cuts references at 1,000 in silence, and ignores the patched headers that a proof shows it.
         arguments=("--limit-references=0", "--use-dirty-headers"),
         pushes=True,
         keep_open=1,  # else one call for references would parse them twice

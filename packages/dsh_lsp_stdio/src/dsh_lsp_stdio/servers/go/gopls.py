@@ -45,6 +45,8 @@ _LOADED = re.compile(r"\bquery=\[(?:file=(.*)[/\\].*|(.*)/\.\.\. builtin)\]")
 
 
 class Gopls(Profile):
+    """It holds a request back until it has loaded, so there is no wait to add."""
+
     opening = Opening.FOR_MANY
     _flags = _toolchain = ""
     _work_file: str | None = None
@@ -286,7 +288,7 @@ RECORDS = [
         introduction=r"^gopls\b",
         version_within=r'(?s).*"Version":\s*"([^"]*)"',  # it sends its whole build record
         cures={r"go command required|\"go\": executable file not found": "gopls needs the go command on its PATH"},
-        environment={"GOPROXY": "off"},
+        environment={"GOPROXY": "off"},  # a query downloads no module
         dialect=LINE_FEED_ONLY,
         sources=(".go",),
         project_files=r"go\.(mod|work|sum)|modules\.txt",

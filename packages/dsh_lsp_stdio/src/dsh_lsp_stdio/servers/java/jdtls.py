@@ -133,6 +133,7 @@ class Jdtls(Profile):
             project["resourceFilters"] = ["node_modules", r"\.git", r"module-info\.java"]
             project["referencedLibraries"] = ["lib/**/*.jar", *filter(None, [self._lesson.lombok])]
         java: dict[str, Any] = {
+            # A build's pushes can lag a change behind with no sign, and Maven's build would write into the project.
             "autobuild": {"enabled": False},
             "import": {"gradle": gradle, "maven": {"enabled": imports, **offline}},
             "maven": {"downloadSources": False},
@@ -153,6 +154,7 @@ class Jdtls(Profile):
         }
 
     async def load(self) -> None:
+        """Before `ServiceReady` no project exists. After it, a search waits for the index by itself."""
         await self.client.connection.until(lambda: self._status.keys() & {"ServiceReady", "Error"})
         if not self._lesson.failure and (failure := self._failure()) and not await self._has_the_sources():
             self._start_again(self._lesson._replace(failure=failure))

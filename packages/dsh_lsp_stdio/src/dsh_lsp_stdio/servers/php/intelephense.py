@@ -45,6 +45,7 @@ class Intelephense(Profile):
         return {"intelephense": {"files": files, "telemetry": {"enabled": False}}}
 
     async def load(self) -> None:
+        """Until indexing has ended, it answers from an empty index."""
         await self.client.connection.until(lambda: self._rounds and not self._indexing)
 
     async def update(self, changes: Sequence[DiskChange]) -> None:

@@ -49,7 +49,7 @@ from dsh_lsp_stdio.wire.connection import ResponseError
 from dsh_lsp_stdio.wire.toolchain import output_of
 
 RUST = FileTypes("rust", extensions(rust=".rs"))
-OFFLINE = {"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"}
+OFFLINE = {"CARGO_NET_OFFLINE": "true", "RUSTUP_AUTO_INSTALL": "0"}  # a query downloads no crate or toolchain
 # "warning" also comes with complete answers. These words do not.
 _PARTIAL = re.compile("Failed to (read Cargo metadata|run build scripts|spawn)")
 _A_CRATE = re.compile(r"[/\\](src[/\\](lib|main)|(bin|tests|examples|benches)[/\\][^/\\]+([/\\]main)?)\.rs$")
@@ -127,6 +127,7 @@ class RustAnalyzer(Profile):
 
     def initialization_options(self) -> dict[str, Any]:
         """In a trusted project, build scripts and procedural macros stay on: what they generate must resolve."""
+        # A build after each change would be slow.
         options: dict[str, Any] = {"checkOnSave": False, "cachePriming": {"enable": False}}
         options["diagnostics"] = {"experimental": {"enable": True}}  # else a name that does not exist is no error
         options["workspace"] = {"symbol": {"search": {"kind": "all_symbols", "limit": 1000}}}

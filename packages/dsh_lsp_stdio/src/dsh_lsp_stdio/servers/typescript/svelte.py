@@ -28,6 +28,7 @@ class Svelte(Profile):
         return await super().answer(exchange)
 
     def _has_compiler(self, path: str) -> bool:
+        """Whether it uses the project's. Its built-in one is Svelte 4."""
         installed = any((folder / "node_modules/svelte").is_dir() for folder in Path(path).parents)
         return installed and self.guard.trusted
 

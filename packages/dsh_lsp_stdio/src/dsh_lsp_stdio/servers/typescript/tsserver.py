@@ -120,6 +120,7 @@ class TypeScript(TypeScriptChecks):
 
     def initialization_options(self) -> dict[str, Any]:
         # While a project loads, the syntax server would answer from the open file alone.
+        # tsserver's own watcher reports a change some time later than our events do.
         tsserver = {"useSyntaxServer": "never", "useClientFileWatcher": True}
         if self._tsserver_path:
             tsserver["path"] = self._tsserver_path
@@ -129,7 +130,7 @@ class TypeScript(TypeScriptChecks):
             for name, folder in self._plugins.items()
             if folder
         ]
-        options = {"disableAutomaticTypingAcquisition": True, "tsserver": tsserver}
+        options = {"disableAutomaticTypingAcquisition": True, "tsserver": tsserver}  # that would download packages
         return options | {"plugins": plugins} if plugins else options
 
     async def update(self, changes: Sequence[DiskChange]) -> None:

@@ -1,1 +1,1 @@
-"""The account of every place where a name is written: facts, then a pure judge. See docs/account.md."""
+"""The account of every place where a name is written: facts, then a pure judge. See docs/architecture.md."""
