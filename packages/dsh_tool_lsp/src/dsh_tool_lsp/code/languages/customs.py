@@ -1,12 +1,13 @@
 """The parts of a language that whole jobs need: what a name may be, what runs unnamed, and what a test is."""
 
 import re
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.suites import Suite, SuiteFile
 from dsh_tool_lsp.code.languages.values import Declaration, Head, Sort, Span
 
 _QUALIFIERS, _NEAR = re.compile(r"(?:\w+\.)+\Z"), 40
@@ -212,8 +213,40 @@ class Testing:
     """Searched for above a function: what makes it a test under any name, in any file."""
     calls = ""
     """Searched for in a file: what begins a test that is no function of its own."""
-    shared_files: Sequence[str] = ()
-    """Those that the runner loads for every test in their folder and below."""
+    shared_files: Sequence[SuiteFile] = ()
+    """The code that a runner loads by its name, for every test of a suite."""
+    settings: Sequence[SuiteFile] = ()
+    """Those of the runner and of the build, with the lists of what is installed."""
+    data_folder = ""
+    """The name of one that belongs to the tests beside it."""
+    embedding = ""
+    """Searched for in a file: a comment that builds other files into the declaration below it, with their paths."""
+
+    def is_shared(self, name: str) -> bool:
+        """By its path alone."""
+        return any(each.folder_of(name) is not None and not each.holding for each in self.shared_files)
+
+    def loaded_by(self, path: str, text: str) -> Iterable[str]:
+        """What a file of a suite has the runner load too, with no import: as paths, which may lack their ends."""
+        return ()
+
+    def widened(self, suite: Suite, text: str, premises: Premises) -> Suite:
+        """For settings that say where their tests lie."""
+        return suite
+
+    def asking_for(self, path: str, premises: Premises) -> Callable[[str], object] | None:
+        """For a file that a runner puts in place of a module: a test of whether another's text gets it."""
+        return None
+
+    def owner_written_in(self, snapshot: str) -> str:
+        """The end of the path of the file whose test has made a snapshot, if its text says that."""
+        return ""
+
+    def embedded(self, text: str) -> Iterable[tuple[int, str]]:
+        """Each path or pattern, with its offset."""
+        for line in re.finditer(self.embedding, text) if self.embedding else ():
+            for match in re.finditer(r'"[^"]+"|`[^`]+`|\S+', line[1]):
+                yield line.start(1) + match.start(), match[0].strip('"`')
 
     def is_test_file(self, path: str) -> bool:
         return _holds(self.files, path)

@@ -1,114 +1,111 @@
 """`affectedTests`: the test files to run first, for a symbol, a file or the working tree's changes."""
 
 import os
-from collections.abc import Sequence
-from functools import partial
-from typing import NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
 
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import Checkpoint, in_thread
-from dsh_tool_lsp.asking.remarks import Remarks
+from dsh_tool_lsp.asking.remarks import Remarks, some_of
+from dsh_tool_lsp.code.languages.suites import Suite
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.tests.command import note_commands
-from dsh_tool_lsp.jobs.tests.finder import TestFinder, TestHit, Way
+from dsh_tool_lsp.jobs.tests.finder import TestFinder
+from dsh_tool_lsp.jobs.tests.harness import Harness
+from dsh_tool_lsp.jobs.tests.hits import Naming, TestHit, Way
+from dsh_tool_lsp.jobs.tests.inputs import Inputs, inputs_among, readers_at
 from dsh_tool_lsp.jobs.tests.ranking import ranked
+from dsh_tool_lsp.jobs.tests.starts import Start, starts_of
 from dsh_tool_lsp.meaning.inquiry import Inquiry
-from dsh_tool_lsp.meaning.targets.declared import own_declarations
 from dsh_tool_lsp.render.body import Silence
 from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place
-from dsh_tool_lsp.states.compare import Difference, compare
-from dsh_tool_lsp.states.declarations import is_a_unit, units_of
-from dsh_tool_lsp.states.earlier import earlier_state
-from dsh_tool_lsp.states.state import WORKING_TREE
 
 _NONE = Silence("No test was found that reaches it.", "No test that reaches it was found in what could be seen.")
 _NO_CHANGES = Silence("No source file has changed.", "No changed source file was found in what could be seen.")
-_NAMED_STEPS = 3
-_VERBS = {Way.CALLS: "calls", Way.POSSIBLE_CALLS: "may call", Way.IMPORTS: "imports"}
-
-
-class _Start(NamedTuple):
-    """What the tests are sought for, in one file."""
-
-    path: str
-    declarations: Sequence[Declaration]
-    gone: frozenset[str] = frozenset()
-    is_changed: bool = False
+_SHARE_OF_A_PAGE, _SHOWN_OF_A_SUITE = 0.2, 3
 
 
 async def affected_tests(job: Job) -> Listing:
-    starts, hits = await _starts(job), list[TestHit]()
-    for family in sorted({job.files.language(each.path).family for each in starts}):
-        own = [each for each in starts if job.files.language(each.path).family == family]
-        if family:
-            hits += await _hits(job, own)
-        else:
-            _warn_of_unfollowed(job.files, job.remarks, [each.path for each in own])
-    hits.sort(key=lambda each: min(each.way, Way.POSSIBLE_CALLS))
+    files, starts = job.files, await starts_of(job)
+    inputs = await inputs_among(job, starts)
+    hits, loaded = list[TestHit](), dict[str, set[Suite]]()
+    for harness in inputs.harnesses:
+        finder = TestFinder(job, harness)
+        hits += await _hits(job, finder, harness, starts, inputs)
+        loaded |= finder.loaded
+    hits.sort(key=lambda each: (min(each.way, Way.POSSIBLE_CALLS), each.way is Way.LOADED))
     hits = [each for each in hits if not job.selection.excludes(each.test.path)]
-    wanted = [each.test.path for each in hits if job.selection.wants(each.test.path)]
-    await in_thread(lambda _: note_commands(job.files, job.remarks, wanted))
-    if starts:
+    wanted = [each for each in hits if job.selection.wants(each.test.path)]
+    if unknown := inputs.unknown - loaded.keys():
+        job.remarks.warn(f"it is not known which tests depend on {files.some_of(unknown)}")
+    _note_suites(files, job.remarks, loaded, wanted)
+    await in_thread(lambda _: note_commands(files, job.remarks, [each.test.path for each in wanted]))
+    matters = bool(hits) or any(not each.is_changed or each.path not in inputs.idle for each in starts)
+    if matters:
         job.remarks.note("other tests may reach it too, as through a computed name, a library or a process")
-    listing = job.listing([_place(job.files, each) for each in hits], silence=_NONE if starts else _NO_CHANGES)
-    listing.share_of_a_page = 0.2
+    listing = job.listing([_place(files, each) for each in hits], silence=_NONE if matters else _NO_CHANGES)
+    listing.share_of_a_page = _SHARE_OF_A_PAGE
+    # A note speaks for the rest of a suite, so the first page ends after a few of its files.
+    of_suites = (index for index, each in enumerate(wanted) if each.way is Way.LOADED)
+    if not job.arguments.offset and (end := next(islice(of_suites, _SHOWN_OF_A_SUITE, None), None)):
+        listing.share_of_a_page = min(_SHARE_OF_A_PAGE, (end - 0.5) / job.options.max_locations)
     return listing
 
 
-async def _starts(job: Job) -> list[_Start]:
-    arguments = job.arguments
-    if arguments.is_about_a_file:
-        document = job.files.of_source(job.files.read(arguments.file_path))
-        return [_Start(document.path, await in_thread(lambda _: list(units_of(document))))]
-    await job.files.feed()
-    if arguments.symbol or arguments.line:
-        own = await own_declarations(job, job.arguments)
-        return [_Start(own[0].path, own)]
-    earlier = await earlier_state(job.files, arguments.since or "HEAD", job.terms)
-    changes = await in_thread(partial(compare, job.files, earlier.state, WORKING_TREE))
-    _warn_of_unfollowed(job.files, job.remarks, changes.others)
-    return await in_thread(partial(_starts_in, changes))
+async def _hits(
+    inquiry: Inquiry, finder: TestFinder, harness: Harness, starts: Sequence[Start], inputs: Inputs
+) -> list[TestHit]:
+    """The best one of each file of a family, the likeliest first."""
+    files, family = inquiry.files, harness.language.family
+    own = [each for each in starts if files.language(each.path).family == family]
+    declarations = [each for start in own for each in start.declarations]
+    namings = {each: paths for each, paths in inputs.namings.items() if each.place.document.language.family == family}
+    paths: dict[str, Naming | None] = {each.path: None for each in starts if each in own or each.path in harness.suites}
+    readers: dict[Declaration, Naming] = {}
 
+    def begin(check: Checkpoint) -> None:
+        for start in (each for each in own if each.is_changed and os.path.isfile(each.path)):
+            changed = (finder.test_at(files.occurrence_of(each)) for each in start.declarations)
+            for test in [*filter(None, changed), *finder.tests_in(files.document(start.path))][:1]:
+                finder.add(TestHit(test.place, Way.CHANGED, 0))
+        for naming in sorted(namings, key=lambda each: not each.is_sure):
+            check()
+            if not finder.add_own(naming):
+                for reader in readers_at(naming):
+                    readers.setdefault(reader, naming)
+                if naming.place.document not in finder.hits:
+                    paths.setdefault(naming.place.path, naming)
 
-def _starts_in(changes: Difference, check: Checkpoint) -> list[_Start]:
-    gone: dict[str, set[str]] = {}
-    for each in filter(is_a_unit, changes.declarations(check).displaced):
-        gone.setdefault(each.path, set()).add(each.name)
-    return [_Start(path, each.rewritten(), frozenset(gone.get(path, ())), True) for path, each in changes.edits.items()]
-
-
-def _warn_of_unfollowed(files: Files, remarks: Remarks, paths: Sequence[str]) -> None:
+    await in_thread(begin)
+    if declarations or readers or own:
+        await finder.follow_calls(declarations, readers, {name for each in own for name in each.gone})
     if paths:
-        remarks.warn(f"it is not known which tests depend on {files.some_of(paths)}")
-
-
-async def _hits(inquiry: Inquiry, starts: Sequence[_Start]) -> list[TestHit]:
-    """The best one of each file, the likeliest first."""
-    reach = TestFinder(inquiry, inquiry.files.language(starts[0].path))
-    declarations = [each for start in starts for each in start.declarations]
-
-    def add_changed_tests(_: object) -> None:
-        for start in (each for each in starts if each.is_changed and os.path.isfile(each.path)):
-            own = (reach.test_at(inquiry.files.occurrence_of(each)) for each in start.declarations)
-            for test in [*filter(None, own), *reach.tests_in(inquiry.files.document(start.path))][:1]:
-                reach.add(TestHit(test.place, Way.CHANGED, 0))
-
-    await in_thread(add_changed_tests)
-    await reach.follow_calls(declarations, {name for each in starts for name in each.gone})
-    await reach.follow_imports({each.path for each in starts})
-    if reach.followed_to is not None:
-        steps = counted(int(reach.followed_to), "step")
+        await finder.follow_imports(paths)
+    if finder.followed_to is not None:
+        steps = counted(int(finder.followed_to), "step")
         inquiry.remarks.warn(f"calls were followed for only {steps}, and imports beyond; {inquiry.terms.again}")
-    return await in_thread(lambda _: ranked(inquiry.files, reach.hits, declarations, [each.path for each in starts]))
+    named = sorted({*paths, *(path for some in namings.values() for path in some)})
+    return await in_thread(lambda _: ranked(files, finder.hits, [*declarations, *readers], named))
+
+
+def _note_suites(
+    files: Files, remarks: Remarks, loaded: Mapping[str, Collection[Suite]], hits: Sequence[TestHit]
+) -> None:
+    """Of those that bring in a test which nothing else does."""
+    shown = {each.through[0] for each in hits if each.way is Way.LOADED}
+    clauses: dict[str, list[str]] = {}
+    for path in sorted(each for each in loaded if files.name_of(each) in shown):
+        folder = min((each.folder for each in loaded[path]), key=len)
+        where = "" if folder == str(files.workspace) else f" in {files.name_of(folder)}/"
+        clauses.setdefault(where, []).append(files.name_of(path))
+    if clauses:
+        sentences = [f"every test{where} runs with {some_of(names)}" for where, names in clauses.items()]
+        remarks.note(some_of(sentences))
 
 
 def _place(files: Files, hit: TestHit) -> Place:
-    through = list(hit.through)
-    if len(through) > _NAMED_STEPS:
-        through[1:-1] = [f"{len(through) - 2} more"]
-    label = "(changed)" if hit.way is Way.CHANGED else f"({_VERBS[hit.way]} {' > '.join(through)[:300]})"
-    fields = ("way", hit.way.name.lower()), ("through", " > ".join(hit.through))
-    return files.place(hit.test)._replace(label=label, fields=fields)
+    fields = ("way", hit.way.name.lower()), ("through", " > ".join(hit.steps))
+    return files.place(hit.test)._replace(label=hit.label, fields=fields)

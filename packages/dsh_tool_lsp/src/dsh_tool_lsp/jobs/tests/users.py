@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 from dsh_lsp.kit.threads import Checkpoint
-from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.index.resolver import Link
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
@@ -40,15 +39,15 @@ class Users:
         return [link for target in targets for link in self._links.get(target, ())]
 
     def without_an_import(self, path: str) -> Iterator[Document]:
-        """Its package; those that write one of its names, where that is enough; and all that a runner loads it for."""
-        (folder, file), language = os.path.split(path), self._files.language(path)
+        """Its package; those that write one of its names, where that is enough; and all that get it as a mock."""
+        folder, language = os.path.dirname(path), self._files.language(path)
         yield from self._in_folder.get(folder, ())
         if not language.modules.needs_import:
             own = self._documents[path].facts.declarations if path in self._documents else ()
             for word in (self._files.module_word(path), *(each.name for each in own if not each.containers)):
                 yield from self._writers.get(word, ())
-        if file in language.testing.shared_files:
-            yield from (each for each in self._documents.values() if is_inside(each.path, folder))
+        if asking := language.testing.asking_for(path, self._files.premises):
+            yield from (each for each in self._documents.values() if asking(each.text))
 
     def has_any(self, path: str) -> bool:
         importers = (each.document for each in self.importing(path))

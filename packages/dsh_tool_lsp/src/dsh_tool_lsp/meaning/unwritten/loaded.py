@@ -81,7 +81,7 @@ class LoadedFiles:
     def _in_its_own_file(self, home: Document) -> Iterator[Occurrence]:
         """`gunicorn.conf.py`; `export default Page`; `project = "shop"` and `author = "Ann"`, which nothing reads."""
         name, language = relative(home.path, self._files.workspace), home.language
-        if language.exposure.is_found_by_path(name) or name.rpartition("/")[2] in language.testing.shared_files:
+        if language.exposure.is_found_by_path(name) or language.testing.is_shared(name):
             yield Occurrence(home, 0, 0)
         yield from filter(None, map(home.name_at, home.facts.exported))
         variables = (each for each in home.facts.declarations if each.sort is Sort.VARIABLE and not each.parent)

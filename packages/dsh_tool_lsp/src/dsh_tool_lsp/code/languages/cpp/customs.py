@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile
 
 
 class CppNewNames(NewNames):
@@ -48,3 +49,4 @@ class CppExposure(Exposure):
 class CppTesting(Testing):
     files = r"(^|/)(test[-_][^/]*|[^/]*[-_](unit)?tests?|[^/]*Tests?)\.(c|cc|cpp|cxx)$"
     calls = r"(?m)^((?:TYPED_)?TEST\w*|SCENARIO|BOOST_\w+_TEST_CASE)\s*\("
+    settings = (SuiteFile(r"CMakeLists\.txt|meson\.build"),)

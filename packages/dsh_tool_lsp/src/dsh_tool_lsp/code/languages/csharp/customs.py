@@ -1,6 +1,7 @@
 """C#: its names, its entry points and its tests."""
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile
 
 
 class CSharpNewNames(NewNames):
@@ -23,3 +24,4 @@ class CSharpExposure(Exposure):
 class CSharpTesting(Testing):
     files = r"Tests?\.cs$"
     marks = r"\[(Fact|Theory|Test\w*)\b"
+    settings = (SuiteFile(r"[^/]+\.(csproj|runsettings)|Directory\.\w+\.(props|targets)|xunit\.runner\.json"),)

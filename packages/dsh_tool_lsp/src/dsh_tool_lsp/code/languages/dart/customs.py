@@ -3,6 +3,7 @@
 from collections.abc import Collection
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile
 from dsh_tool_lsp.code.languages.values import Declaration
 
 
@@ -30,3 +31,5 @@ class DartExposure(Exposure):
 class DartTesting(Testing):
     files = r"_test\.dart$"
     calls = r"(?m)^[ \t]*(test\w*)\("
+    shared_files = (SuiteFile(r"flutter_test_config\.dart"),)
+    settings = (SuiteFile(r"pubspec\.(yaml|lock)|dart_test\.yaml"),)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 
 from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 
 
@@ -56,6 +57,10 @@ class GoExposure(Exposure):
 class GoTesting(Testing):
     files = r"_test\.go$"
     functions = r"(Test|Benchmark|Example|Fuzz)\w*"
+    shared_files = (SuiteFile(r"[^/]+_test\.go", ends_at="*", holding=r"(?m)^func TestMain\(\w+ \*testing\.M\)"),)
+    settings = (SuiteFile(r"go\.(mod|sum)", ends_at="go.mod"), SuiteFile(r"go\.work(\.sum)?"))
+    data_folder = "testdata"
+    embedding = r"(?m)^[ \t]*//go:embed[ \t]+(.+)"
 
     def may_hold_examples(self, path: str, own: Declaration) -> bool:
         is_documented = own.name[0].isupper() and own.scope is None

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import JVM_SETTINGS
 from dsh_tool_lsp.code.languages.values import Sort
 
 
@@ -49,3 +50,4 @@ class JavaTesting(Testing):
     files = r"(^|/)(Test\w*|\w*(Tests?|IT|TestCase))\.java$"
     functions = r"test\w*|setUp|tearDown"
     marks = r"@(\w*Test|TestFactory)\b"
+    settings = JVM_SETTINGS

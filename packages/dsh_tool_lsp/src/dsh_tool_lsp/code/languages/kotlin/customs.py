@@ -1,6 +1,7 @@
 """Kotlin: its names, its entry points and its tests."""
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.suites import JVM_SETTINGS
 
 
 class KotlinNewNames(NewNames):
@@ -17,3 +18,4 @@ class KotlinExposure(Exposure):
 class KotlinTesting(Testing):
     files = r"(Tests?|Spec)\.kt$"
     marks = r"@\w*Test\b"
+    settings = JVM_SETTINGS

@@ -1,9 +1,10 @@
 """Lua: its names, its entry points and its tests."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile, values_set
 
 
 class LuaNewNames(NewNames):
@@ -32,3 +33,7 @@ class LuaExposure(Exposure):
 class LuaTesting(Testing):
     files = r"(_spec|_test|(^|/)test[-_][^/]*)\.lua$"
     calls = r"(?m)^[ \t]*(it)\s*\("
+    settings = (SuiteFile(r"\.busted"),)
+
+    def loaded_by(self, path: str, text: str) -> Iterable[str]:
+        return values_set("helper", text) if path.endswith(".busted") else ()

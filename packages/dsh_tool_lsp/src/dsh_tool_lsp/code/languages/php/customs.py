@@ -1,10 +1,11 @@
 """PHP: its names, its entry points and its tests."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile, values_set
 from dsh_tool_lsp.code.languages.values import Sort
 
 
@@ -46,3 +47,9 @@ class PhpTesting(Testing):
     functions = r"test\w*|setUp\w*|tearDown\w*"
     marks = r"@test\b|#\[Test\b"
     calls = r"(?m)^((?:it|test))\("
+    shared_files = (SuiteFile(r"Pest\.php"),)
+    settings = (SuiteFile(r"phpunit(\.dist)?\.xml(\.dist)?|composer\.(json|lock)"),)
+
+    def loaded_by(self, path: str, text: str) -> Iterable[str]:
+        """PHPUnit's bootstrap, and the files that Composer's autoloader always includes."""
+        return values_set("files" if path.endswith(".json") else "bootstrap", text)

@@ -3,15 +3,19 @@
 import keyword
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 from dsh_tool_lsp.code.languages.customs import Example, Exposure, NewNames, Sight, Testing, Uncovering
 from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.suites import SuiteFile, options_given, values_set, without_comments
 from dsh_tool_lsp.code.languages.values import Declaration, Span
 from dsh_tool_lsp.code.languages.words import blanked
 
 _EVALUATING = r"(?<![\w.])(eval|exec)\((?:[^(),]|\([^()]*\))*\)"
 """With no namespace of its own."""
+_DJANGO_SETTINGS = r"""DJANGO_SETTINGS_MODULE["']?\]?\s*[,=]\s*["']?(\w+(?:\.\w+)*)"""
+_PYTEST_OPTIONS = r"\baddopts\s*=.*(?:\n[ \t].*)*"
+_PLUGIN_ENTRIES = r"""pytest11["']?(?:\](?:\r?\n[^[\r\n].*)*|\s*=.*(?:\n[ \t].*)*)"""
 _PROMPT = re.compile(r"[ \t]*(>>>|\.\.\.) ")
 
 
@@ -75,4 +79,27 @@ class PythonUncovering(Uncovering):
 class PythonTesting(Testing):
     files = r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$"
     functions = r"test\w*|Test\w*|(setup|teardown)(_\w+)?|(setUp|tearDown)\w*"
-    shared_files = ("conftest.py",)
+    shared_files = (SuiteFile(r"conftest\.py"),)
+    settings = (
+        SuiteFile(r"\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg"),
+        SuiteFile(r"(uv|poetry|pdm|pixi|Pipfile)\.lock|Pipfile|pylock[^/]*\.toml|\.python-version"),
+        SuiteFile(r"requirements/[^/]+\.txt|[^/]*requirements[^/]*\.txt"),
+        SuiteFile(r"(manage|runtests)\.py", holding="DJANGO_SETTINGS_MODULE"),
+    )
+
+    def loaded_by(self, path: str, text: str) -> Iterable[str]:
+        """pytest's plugins; Django's settings, and the modules that those and its lists of URLs name."""
+        text = without_comments(text)
+        modules = [*values_set("pytest_plugins", text), *re.findall(_DJANGO_SETTINGS, text)]
+        if not path.endswith(".py"):
+            modules += options_given("-p|--ds", " ".join(re.findall(_PYTEST_OPTIONS, text)))
+            modules += re.findall(r"""=\s*["']?([\w.]+)""", " ".join(re.findall(_PLUGIN_ENTRIES, text)))
+        elif "urlpatterns" in text:
+            modules += re.findall(r"""\binclude\(\(?\s*["']([\w.]+)""", text)
+        elif "settings" in os.path.join(*path.split(os.sep)[-2:]):
+            dotted = re.findall(r"""["'](\w+(?:\.\w+)+)["']""", text)
+            modules += (re.sub(r"\.[A-Z]\w*\Z", "", each) for each in dotted)
+            for app in values_set(r"\w*_APPS", text):
+                modules += (f"{app.partition('.apps.')[0]}.{each}" for each in ("apps", "models", "admin"))
+            yield from (f"./{each}" for each in re.findall(r"(?m)^from \.(\w+) import \*", text))
+        yield from (each.replace(".", "/") for each in modules if not each.startswith("no:"))

@@ -1,6 +1,9 @@
 """Ruby: its names, its entry points and its tests."""
 
+from collections.abc import Iterable
+
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile, options_given
 
 
 class RubyNewNames(NewNames):
@@ -20,3 +23,8 @@ class RubyTesting(Testing):
     files = r"(_spec|_test|(^|/)test_[^/]*)\.rb$"
     functions = r"test_\w*|setup|teardown"
     calls = r"(?m)^[ \t]*(it|test|specify)[ (]"
+    shared_files = (SuiteFile(r"(spec|rails|test)_helper\.rb"),)
+    settings = (SuiteFile(r"\.rspec|Gemfile(\.lock)?|[^/]+\.gemspec"),)
+
+    def loaded_by(self, path: str, text: str) -> Iterable[str]:
+        return options_given("-r|--require", text) if path.endswith(".rspec") else ()

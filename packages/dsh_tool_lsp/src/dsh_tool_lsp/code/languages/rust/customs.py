@@ -1,10 +1,12 @@
 """Rust: its names, its entry points and its tests."""
 
 import os
-from collections.abc import Collection, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping
 
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 
 
@@ -51,3 +53,13 @@ class RustExposure(Exposure):
 class RustTesting(Testing):
     files = r"(^|/)tests/[^/]+\.rs$"
     marks = r"#\[(\w+::)?(test|rstest|bench|test_case)\b"
+    shared_files = (SuiteFile(r"build\.rs", ends_at="Cargo.toml", holding=r"(?m)^fn main\b"),)
+    settings = (SuiteFile(r"Cargo\.(toml|lock)|\.cargo/config(\.toml)?|rust-toolchain(\.toml)?"),)
+
+    def loaded_by(self, path: str, text: str) -> Iterable[str]:
+        return re.findall(r'(?m)^build\s*=\s*"(.+\.rs)"', text)
+
+    def owner_written_in(self, snapshot: str) -> str:
+        """As insta does."""
+        source = re.match(r"---\r?\n(?:\w+: .*\n)*?source: \"?(.+\.rs)", snapshot)
+        return source[1] if source else ""

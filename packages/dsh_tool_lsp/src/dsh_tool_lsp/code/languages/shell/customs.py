@@ -1,6 +1,7 @@
 """The shell: its names, its entry points and its tests."""
 
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.suites import SuiteFile
 
 
 class ShellNewNames(NewNames):
@@ -22,3 +23,4 @@ class ShellTesting(Testing):
     files = r"\.bats$|(_test|(^|/)test[-_][^/]*)\.(ba)?sh$"
     functions = r"test\w*"
     calls = r"(?m)^@(test) "
+    shared_files = (SuiteFile(r"setup_suite\.bash"),)

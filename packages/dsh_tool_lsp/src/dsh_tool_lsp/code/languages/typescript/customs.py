@@ -3,12 +3,22 @@
 import json
 import os
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Iterable
 from pathlib import Path
 
 from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.customs import Exposure, NewNames, Sight, Testing
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.suites import Suite, SuiteFile, options_given, values_set, without_comments
+from dsh_tool_lsp.code.languages.typescript.specifiers import SCRIPT_EXTENSIONS
 from dsh_tool_lsp.code.languages.values import Declaration
+
+_LOADING_KEYS = (
+    "setupFiles(?:AfterEnv)?|globalSetup|globalTeardown|testEnvironment|snapshotSerializers|snapshotResolver|"
+    "resolver|preset|supportFile|preload"
+)
+_LOADING_OPTIONS = "-r|--require|--import|--file|--loader|--preload|-c|--config|--env-file|--test-global-setup"
+_TEST_SCRIPT = r'"[\w:-]*test[\w:-]*"\s*:\s*"(?:[^"\\]|\\.)*'
 
 
 def _is_an_entry_of_its_package(path: str, workspace: Path) -> bool:
@@ -84,3 +94,44 @@ class ScriptExposure(Exposure):
 class ScriptTesting(Testing):
     files = r"[.\-_](test|spec|cy)\.[cm]?[jt]sx?$|(^|/)(__tests__|tests?)/[^/]+\.[cm]?[jt]sx?$"
     calls = r"(?m)^[ \t]*(?:Deno\.)?((?:it|test|specify)(?:\.\w+)*[(`])"
+    settings = (
+        SuiteFile(r"(jest|vitest|playwright|cypress|ava)(\.\w+)*\.(config|workspace)(\.\w+)+|karma\.conf\.\w+"),
+        SuiteFile(r"vite\.config\.\w+", holding=r"\btest\s*:|vitest"),
+        SuiteFile(r"\.mocharc\.\w+|test/mocha\.opts|(spec/support/)?jasmine\.(json|mjs)|bunfig\.toml|deno\.jsonc?"),
+        SuiteFile(r"package\.json|tsconfig\.json|babel\.config\.\w+|\.babelrc(\.\w+)?|\.swcrc"),
+        SuiteFile(r"(package-lock|npm-shrinkwrap)\.json|(yarn|bun|deno)\.lockb?|pnpm-(lock|workspace)\.yaml"),
+    )
+
+    def loaded_by(self, path: str, text: str) -> Iterable[str]:
+        text, name = without_comments(text), os.path.basename(path)
+        written = list(values_set(_LOADING_KEYS, text))
+        if name.startswith((".mocharc", "ava.", "jasmine.")):
+            written += values_set("requires?|file|import|helpers", text)
+        elif name == "package.json":
+            written += values_set("require|file|import", " ".join(re.findall(r'"(?:mocha|ava)"\s*:\s*\{[^}]*', text)))
+            written += options_given(_LOADING_OPTIONS, " ".join(re.findall(_TEST_SCRIPT, text)))
+            written += ["./src/setupTests"] if "react-scripts test" in text else []
+        elif name == "mocha.opts":
+            written += options_given(_LOADING_OPTIONS, text)
+        elif name == "tsconfig.json":
+            written += values_set("extends", text)
+        # A bare word is a package's name.
+        return (each.removeprefix("<rootDir>/") for each in written if "/" in each or "." in each)
+
+    def widened(self, suite: Suite, text: str, premises: Premises) -> Suite:
+        root = re.search(r"""\broot(?:Dir)?["']?\s*:\s*["'](\.\.[./]*)["']""", text)
+        return Suite(os.path.normpath(os.path.join(suite.folder, root[1]))) if root else suite
+
+    def asking_for(self, path: str, premises: Premises) -> Callable[[str], object] | None:
+        """Jest gives the mock of a package to all who import that, and any other to those who ask for it."""
+        above, mocks, below = "/".join(("", *premises.parts_of(path))).rpartition("/__mocks__/")
+        if not mocks:
+            return None
+        module = os.path.splitext(below)[0].removesuffix("/index")
+        folder = os.path.normpath(premises.top + above)
+        if any(premises.has(folder, module + each) for each in SCRIPT_EXTENSIONS):
+            module = os.path.basename(folder) if module == "index" else module
+            return re.compile(
+                rf"""[mM]ock\(\s*(import\()?["'`](.*/)?{re.escape(module)}(/index)?(\.\w+)?["'`]"""
+            ).search
+        return re.compile(rf"""(from|import|require|[mM]ock)[\s(]*["'](node:)?{re.escape(module)}["']""").search
