@@ -13,6 +13,17 @@ _FIRST_RECEIVER = re.compile(r"([^\W\d][\w$]*)(?:(?:\.|::)[\w$]+|\(\))*(?:\.|::)
 _SIGN = re.compile(r"(?<!\.)(\.|->)\s*\Z")
 _NOT_PLAIN = re.compile(r"[^\x00-\x7f]|\r(?!\n)")
 _NEAR, _FAR = 60, 200
+_STAND_IN = "DshLsp"
+
+
+def stand_in(name: str, number: int) -> str:
+    """One of several names that a probe needs where the user would write the same one."""
+    return f"{name}{_STAND_IN}{number}"
+
+
+def without_stand_ins(text: str) -> str:
+    """What a server says of a probe, in the names that the user would write."""
+    return re.sub(rf"{_STAND_IN}\d+", "", text)
 
 
 def words_in(text: str) -> list[str]:

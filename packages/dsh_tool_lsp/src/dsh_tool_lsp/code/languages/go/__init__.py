@@ -17,6 +17,7 @@ from dsh_tool_lsp.code.languages.parts import Calling, Inheritance, Intake, Modu
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, probe_beside
 from dsh_tool_lsp.code.languages.values import HERE, Declaration, Passage, Probe, Sort
+from dsh_tool_lsp.code.languages.words import stand_in, words_in
 
 _DIRECTIVE = re.compile(r"//(go:linkname|go:generate|export) ")
 _BEFORE_CGO = re.compile(r'(?:\r?\n[ \t]*//.*)*\r?\n(?:import)?[ \t]*"C"')
@@ -100,10 +101,12 @@ class GoModules(Modules):
         if not folder:
             modules[:0] = re.findall(rf'"([\w./-]+/{re.escape(package)}(?:/v\d+|\.v\d+)?)"', text)
             modules += (f"{parent}/{package}" for parent in _STANDARD_FOLDERS)
-        imports = [f'import p{index} "{"" if members else HERE}{each}"' for index, each in enumerate(modules)]
-        uses = [f"var _ = {pointed([f'p{index}', *members])}" for index in range(len(modules) if members else 0)]
+        aliases = [stand_in(next(iter(words_in(package)), ""), index) for index in range(len(modules))]
+        before = "" if members else HERE
+        imports = [f'import {alias} "{before}{each}"' for alias, each in zip(aliases, modules, strict=True)]
+        uses = [f"var _ = {pointed([alias, *members])}" for alias in aliases if members]
         if len(members) == 2:
-            uses = [f"var _ = new(p{index}.{members[0]}).{HERE}{members[1]}" for index in range(len(modules))] + uses
+            uses = [f"var _ = new({alias}.{members[0]}).{HERE}{members[1]}" for alias in aliases] + uses
         if not folder and not members:
             uses.append(f"var _ = {HERE}{package}")
         own_folder = os.path.join(os.path.dirname(path), "dshlspprobe", "a.go")

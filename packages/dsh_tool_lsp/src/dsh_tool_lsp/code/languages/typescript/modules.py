@@ -10,6 +10,7 @@ from functools import lru_cache
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.record import pointed
 from dsh_tool_lsp.code.languages.values import HERE
+from dsh_tool_lsp.code.languages.words import stand_in
 
 _EXTENSION = re.compile(r"(\.d)?\.([cm]?[jt]sx?|vue|svelte|astro|mdx)$")
 _LIST = re.compile(r'"([^"]+)"\s*:\s*\[([^][]*)\]')
@@ -76,10 +77,10 @@ def uses_of_library(name: str) -> str:
         if not members:
             lines.append(f'import * as whole from "{HERE}{module}";')
         elif all(re.fullmatch(r"[\w$]+", each) for each in members):
-            lines.append(f'import default{count}, * as all{count} from "{module}";')
-            lines += (
-                use for way in ("all", "default") for use in _uses_of([f"{way}{count}", *members], f"{way}{count}")
-            )
+            word = re.sub(r"^\d|[^\w$]", "_", re.split("[/:]", module)[-1])
+            default, whole = stand_in(word, 2 * count), stand_in(word, 2 * count + 1)
+            lines.append(f'import {default}, * as {whole} from "{module}";')
+            lines += (use for alias in (whole, default) for use in _uses_of([alias, *members], alias))
     return "".join(f"{line}\n" for line in lines)
 
 
