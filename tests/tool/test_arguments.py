@@ -35,9 +35,11 @@ async def test_the_description_and_schema_are_short_and_say_when_to_use_it(ask):
         "possible",
         "kind",
         "to",
+        "via",
         "parameters",
         "values",
         "also",
+        "writes",
         "patch",
     }
 

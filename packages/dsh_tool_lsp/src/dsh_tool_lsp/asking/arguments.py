@@ -13,6 +13,7 @@ from dsh_tool_lsp.asking.table import KINDS, MAX_DEPTH, OPERATIONS, OperationRow
 
 _MAX_NUMBER = 2**31 - 1  # LSP's limit for a line or a column
 _OF_CLIENTS = ("wait_for_previous",)
+_IN_MANY_WORDS = ("to", "via")
 _TAKES = {
     "file_path": "a path: relative to the workspace, absolute, or a file:// URI",
     "line": "a whole number from 1",
@@ -20,6 +21,7 @@ _TAKES = {
     "symbol": "a name, as written on that line or as declared",
     "offset": "a whole number from 0",
     "mentions": "true or false",
+    "writes": "true or false",
     "within": "folders or globs",
     "exclude": "folders or globs",
     "depth": f"a whole number from 1 to {MAX_DEPTH}",
@@ -28,6 +30,7 @@ _TAKES = {
     "possible": "true or false",
     "kind": f"one or more of {', '.join(KINDS)}",
     "to": "a declared name, or FILE:LINE:SYMBOL; for planMove, a path",
+    "via": "a declared name, or FILE:LINE:SYMBOL",
     "parameters": "the list of parameters in their new order, an old one by its name and a new one as it is written",
     "values": "a list of texts, each NAME=EXPRESSION",
     "also": "a list of declared names, or of FILE:LINE:SYMBOL",
@@ -48,6 +51,7 @@ class Arguments(NamedTuple):
     symbol: str | None
     offset: int
     mentions: bool
+    writes: bool
     within: tuple[str, ...]
     exclude: tuple[str, ...]
     depth: int
@@ -57,6 +61,7 @@ class Arguments(NamedTuple):
     new_name: str
     possible: bool
     to: str
+    via: str
     kind: tuple[str, ...]
     parameters: tuple[str, ...]
     values: tuple[str, ...]
@@ -112,6 +117,7 @@ def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
         symbol=_text("symbol", given.get("symbol", "")),
         offset=_number("offset", given.get("offset", 0), 0),
         mentions=_flag("mentions", given.get("mentions", False)),
+        writes=_flag("writes", given.get("writes", False)),
         within=_texts("within", given.get("within", ())),
         exclude=_texts("exclude", given.get("exclude", ())),
         depth=_number("depth", given.get("depth", 1), 1, MAX_DEPTH),
@@ -120,6 +126,7 @@ def parse_arguments(arguments: object, operations: Sequence[str]) -> Arguments:
         new_name=_text("new_name", given.get("new_name", "")) or "",
         possible=_flag("possible", given.get("possible", False)),
         to=_text("to", given.get("to", "")) or "",
+        via=_text("via", given.get("via", "")) or "",
         kind=_kinds(given.get("kind", ())),
         parameters=_texts("parameters", given.get("parameters", ())),
         values=_values(given.get("values", ())),
@@ -136,7 +143,7 @@ def foreign_names(arguments: Mapping[str, Any]) -> list[str]:
     """Those that are none of ours, and no misspelling of one."""
     from difflib import get_close_matches  # few calls have any
 
-    ours = [name.replace("_", "") for name in ("operation", *_TAKES) if name != "to"]  # many a word holds that
+    ours = [name.replace("_", "") for name in ("operation", *_TAKES) if name not in _IN_MANY_WORDS]
 
     def is_like_ours(name: str) -> bool:
         plain = re.sub(r"[\W_]", "", name.lower())
@@ -156,6 +163,8 @@ def _check_needs(parsed: Arguments) -> None:
         raise invalid(f"new_name is missing; it takes {_TAKES['new_name']}")
     if parsed.operation.gives_a_patch and "to" in takes and not parsed.to:
         raise invalid("to is missing; it takes the path to move it to")
+    if parsed.via and not parsed.to:
+        raise invalid("via names a function on the way to another; give that other as to")
     if parsed.is_about_a_file and parsed.operation.needs != "symbol":
         return
     has_target = any([parsed.file_path, parsed.line, parsed.character, parsed.symbol])

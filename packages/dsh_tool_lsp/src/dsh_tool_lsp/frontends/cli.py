@@ -26,6 +26,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
     "depth": {"type": int, "metavar": "N", "help": f"follow calls for N levels, at most {MAX_DEPTH}"},
     "since": {"metavar": "REV", "help": "compare with this commit, and not with HEAD"},
     "mentions": {"action": "store_true", "help": "also take the matches in comments and documents"},
+    "writes": {"action": "store_true", "help": "list only the uses that may write a field or a variable"},
     "possible": {"action": "store_true", "help": "also take what is only possible"},
     "kind": {
         "action": "append",
@@ -33,6 +34,7 @@ _FLAGS: dict[str, dict[str, Any]] = {
         "help": f"list only this kind: {', '.join(KINDS)}; may be repeated",
     },
     "to": {"metavar": "AT", "help": "give the shortest chains of calls that lead to this function"},
+    "via": {"metavar": "AT", "help": "with --to: a function that the chains must pass"},
 }
 _OF_A_PATCH: dict[str, dict[str, Any]] = {
     "new_name": {"metavar": "NEW"},

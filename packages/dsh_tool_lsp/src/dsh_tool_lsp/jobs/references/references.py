@@ -9,6 +9,8 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence, by_document
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import note_the_rest, possible_places
+from dsh_tool_lsp.jobs.references.fields import is_a_field
+from dsh_tool_lsp.jobs.references.writers import rows_of_a_field
 from dsh_tool_lsp.meaning.account.verdicts import Linked, Possible
 from dsh_tool_lsp.meaning.targets.locate import locate
 from dsh_tool_lsp.meaning.targets.target import explain_miss
@@ -33,12 +35,15 @@ async def references(job: Job) -> Listing:
         return in_order((places | {each[:3]: each for each in kin}).values(), job.files.is_ignored)
 
     places = await sized(ordered, large=are_many(uses.located, uses.found))
-    possible = await possible_places(job, uses.possible, uses.tier)
+    if job.arguments.writes or is_a_field(uses.account.subject):
+        places, possible = await rows_of_a_field(job, uses, places)
+    else:
+        possible = await possible_places(job, uses.possible, uses.tier)
     if not target.word and (not places or job.arguments.mentions):
         job.remarks.note(explain_miss(target))
     elif job.arguments.mentions:
         places += await _mentions(job.files, job.index, uses, [*places, *possible])
-    else:
+    elif not job.arguments.writes:
         note_the_rest(
             job.remarks, job.terms, job.arguments, uses, has_uses=await _has_uses(job.index, job.budget, uses)
         )

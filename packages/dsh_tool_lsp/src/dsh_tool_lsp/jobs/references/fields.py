@@ -1,0 +1,61 @@
+"""The uses of a field: which of them write it, and in which function each stands."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from dsh_lsp.kit.threads import joined_in_thread
+from dsh_tool_lsp.asking.budget import Budget
+from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
+from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
+from dsh_tool_lsp.code.source.writes import Write, write_at
+from dsh_tool_lsp.meaning.account.known import Subject
+from dsh_tool_lsp.meaning.calls.sites import holder_of
+from dsh_tool_lsp.render.places import Place
+
+_VERBS = {Write.GIVEN: "writes", Write.ALTERED: "mutates", Write.LENT: "may write"}
+
+
+class Access(NamedTuple):
+    """What one use does, and where."""
+
+    verb: str = ""
+    holder: Declaration | None = None
+    """The function that it stands in; else the class or the variable whose value it helps to make."""
+    is_known: bool = False
+    """Whether its syntax could be read, so that the lack of a verb says something."""
+
+    @property
+    def may_write(self) -> bool:
+        return bool(self.verb) or not self.is_known
+
+    def labelling(self, place: Place) -> Place:
+        function = self.holder.qualified[:200] if self.holder else ""
+        does = " ".join(filter(None, [self.verb, function and f"in {function}"]))
+        label = ", ".join(filter(None, [place.label[1:-1], does]))
+        fields = [(name, value) for name, value in (("access", self.verb), ("function", function)) if value]
+        return place._replace(label=f"({label})" if label else "", fields=(*place.fields, *fields))
+
+
+def is_a_field(subject: Subject) -> bool:
+    """A property counts as one."""
+    members = [each for each in subject.declarations if each.is_member]
+    return any(each.sort is Sort.VARIABLE or "getter" in each.marks for each in members)
+
+
+async def accesses_at(places: Sequence[Occurrence], budget: Budget) -> dict[Occurrence, Access]:
+    """The files are parsed in the order given. Those for which the time ran out are left out."""
+    grouped = by_document(places)
+
+    def in_one_file(document: Document) -> list[tuple[Occurrence, Access]]:
+        if budget.is_spent:
+            return []
+        roles = document.roles_at([each.span for each in grouped[document]])
+        return [(each, _access(write_at(each), role)) for each, role in zip(grouped[document], roles, strict=True)]
+
+    return dict(await joined_in_thread(in_one_file, grouped))
+
+
+def _access(write: Write | None, role: Role) -> Access:
+    holder = holder_of(role)
+    is_own_class = bool(role.declaration and holder and holder.sort is Sort.TYPE)
+    return Access(_VERBS[write] if write else "", None if is_own_class else holder, role.sound or role.in_macro)
