@@ -22,7 +22,7 @@ class Access(NamedTuple):
     holder: Declaration | None = None
     """The function that it stands in; else the class or the variable whose value it helps to make."""
     is_known: bool = False
-    """Whether its syntax could be read, so that the lack of a verb says something."""
+    """Whether the lack of a verb says something: its syntax could be read, or it is no part of the program."""
 
     @property
     def may_write(self) -> bool:
@@ -58,4 +58,6 @@ async def accesses_at(places: Sequence[Occurrence], budget: Budget) -> dict[Occu
 def _access(write: Write | None, role: Role) -> Access:
     holder = holder_of(role)
     is_own_class = bool(role.declaration and holder and holder.sort is Sort.TYPE)
-    return Access(_VERBS[write] if write else "", None if is_own_class else holder, role.sound or role.in_macro)
+    is_an_example = role.text in ("a comment", "a document") or role.in_documentation
+    is_known = role.sound or role.in_macro or role.in_exports or is_an_example
+    return Access(_VERBS[write] if write else "", None if is_own_class else holder, is_known)
