@@ -3,6 +3,7 @@
 from argparse import ArgumentParser
 
 from benchmarks import (
+    affected_tests,
     churn,
     cold,
     copies,
@@ -44,6 +45,7 @@ OTHERS = {
     "proof": renames.run_proofs,
     "reshaping": reshaping.run,
     "unused": dead_code.run,
+    "tests": affected_tests.run,
     "sweeps": sweeps.run,
     "large": large.run,
     "workspace-size": workspace_size.run,

@@ -6,17 +6,15 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from importlib import import_module
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tree_sitter import Language, Node, Parser
-
 from benchmarks.cases import TOOLS, Place, commit_all
 from benchmarks.checkers import Line, errors_in
 from benchmarks.clients import Ours
+from benchmarks.functions import begin_with, functions_in
 from benchmarks.table import header, row
 from benchmarks.tested_projects import DESCRIPTIONS, TestedProject, tested_copy
 
@@ -32,17 +30,14 @@ class _Habits(NamedTuple):
     file: str
     start: str
     function: str
-    grammar: str
     alarm: str
 
 
 _HABITS = {
-    ".py": _Habits("planted.py", "", "def {}(): ...\n", "python.language", '__import__("os").write(2, b"{}")'),
-    ".ts": _Habits(
-        "src/planted.ts", "", "export function {}() {{}}\n", "typescript.language_typescript", 'console.error("{}");'
-    ),
-    ".go": _Habits("planted/planted.go", "package planted\n", "func {}() {{}}\n", "go.language", 'println("{}");'),
-    ".rs": _Habits("src/bin/planted.rs", "fn main() {}\n", "fn {}() {{}}\n", "rust.language", 'assert!(false, "{}");'),
+    ".py": _Habits("planted.py", "", "def {}(): ...\n", '__import__("os").write(2, b"{}")'),
+    ".ts": _Habits("src/planted.ts", "", "export function {}() {{}}\n", 'console.error("{}");'),
+    ".go": _Habits("planted/planted.go", "package planted\n", "func {}() {{}}\n", 'println("{}");'),
+    ".rs": _Habits("src/bin/planted.rs", "fn main() {}\n", "fn {}() {{}}\n", 'assert!(false, "{}");'),
 }
 
 
@@ -57,33 +52,15 @@ def _function_names(project: TestedProject, client: Ours) -> Iterator[str]:
             yield name
 
 
-def _bodies(node: Node) -> Iterator[Node]:
-    body = node.child_by_field_name("body")
-    if re.match("(generator_)?function_|method_de", node.type) and body and body.type.endswith("block"):
-        yield body
-    for child in node.children:
-        yield from _bodies(child)
-
-
 def _run_by_the_tests(project: TestedProject, answer: str) -> set[Line]:
     """Each function in the listed code is made to say that it has run."""
     habits, dead = _HABITS[project.extension], dict[str, set[int]]()
-    module, function = habits.grammar.split(".")
-    parser = Parser(Language(getattr(import_module(f"tree_sitter_{module}"), function)()))
     for at, _, _, first, last in _DECLARED.findall(answer):
         dead.setdefault(Place.parse(at).path, set()).update(range(int(first), int(last) + 1))
     for path, lines in dead.items():
-        data = (project.root / path).read_bytes()
-        bodies = [each for each in _bodies(parser.parse(data).root_node) if each.start_point.row + 1 in lines]
-        for body in reversed(bodies):
-            alarm, start = habits.alarm.format(f"DEAD CODE RAN {path}:{body.start_point.row + 1} "), body.start_byte
-            if data.startswith(b"{", start):
-                start += 1
-            else:  # a block of Python begins at its first statement
-                indentation = data[data.rfind(b"\n", 0, start) + 1 : start].decode()
-                alarm += "; " if indentation.strip() else f"\n{indentation}"
-            data = data[:start] + alarm.encode() + data[start:]
-        (project.root / path).write_bytes(data)
+        listed = [each for each in functions_in(project.root, path) if each.body_line in lines]
+        alarms = {each: habits.alarm.format(f"DEAD CODE RAN {path}:{each.body_line} ") for each in listed}
+        begin_with(project.root / path, alarms)
     tests = project.run_tests()
     project.undo()
     ran = {(path, int(line)) for path, line in _RAN.findall(tests.stdout)}

@@ -40,8 +40,9 @@ class TestedProject(NamedTuple):
     def errors(self) -> set[Line]:
         return errors_in(self.case["server"]["command"], self.root, self.output)
 
-    def run_tests(self) -> subprocess.CompletedProcess[str]:
-        variables = os.environ | {"TOOLS": str(TOOLS), "OUTPUT": self.output}
+    def run_tests(self, file: str = "") -> subprocess.CompletedProcess[str]:
+        """`file` is for a command that runs one file of tests."""
+        variables = os.environ | {"TOOLS": str(TOOLS), "OUTPUT": self.output, "FILE": file}
         return subprocess.run(
             self.case["tests"],
             shell=True,
