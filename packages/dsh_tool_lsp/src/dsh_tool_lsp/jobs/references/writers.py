@@ -64,4 +64,6 @@ async def _accesses(job: Job, uses: Uses) -> dict[Occurrence, Access]:
             job.remarks.warn(f"{told}, so they are all listed; {job.terms.argument('within')} narrows the search")
         else:
             job.remarks.note(f"{told}; {job.terms.argument('writes')} looks at all")
-    return accesses
+    embedded = (each for each, why in uses.possible.items() if why.reason is Reason.EMBEDDED)
+    examples_in_documents = (each for each in embedded if each in accesses and not job.files.is_code(each.path))
+    return accesses | dict.fromkeys(examples_in_documents, Access(is_known=True))
