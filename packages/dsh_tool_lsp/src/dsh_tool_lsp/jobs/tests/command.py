@@ -1,18 +1,58 @@
-"""The command that runs the first test files of an answer."""
+"""The command that runs the first test files of an answer, from where the user stands."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache, partial
 
 from dsh_lsp.internal.paths import relative
-from dsh_lsp.internal.programs import command_line
 from dsh_tool_lsp.asking.remarks import Remarks
+from dsh_tool_lsp.code.languages.relocating.sheets import Snippet
+from dsh_tool_lsp.code.languages.runners import Invocation, Specimen
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.tree import span_of
+from dsh_tool_lsp.jobs.tests.shells import LOCAL_SHELL
 
 _RUN_FIRST = 3
 
 
 def note_commands(files: Files, remarks: Remarks, paths: Sequence[str]) -> None:
-    if paths:
-        base, language = files.base, files.language(paths[0])
-        names = [relative(each, base) for each in paths if files.language(each).family == language.family][:_RUN_FIRST]
-        if words := language.runners.command([f"./{each}" if each.startswith("-") else each for each in names], base):
-            remarks.note(f"to run the first {'one' if len(names) == 1 else len(names)}: {command_line(words)}")
+    """`paths` are test files, the likeliest first. It blocks."""
+    first, read = list(dict.fromkeys(paths))[:_RUN_FIRST], cache(partial(_specimen, files))
+    known: dict[str, Invocation] = {}
+    for path in first:
+        invocation = files.document(path).language.runners.invocation(read(path), files.premises, read)
+        if invocation and _line(invocation, files):
+            known[path] = invocation
+    if not known:
+        return
+    line = " && ".join(_line(each, files) for each in _joined(known.values()))
+    if len(known) == len(first):
+        remarks.note(f"to run the first {'one' if len(first) == 1 else len(first)}: {line}")
+    else:
+        remarks.note(f"to run {len(known)} of the first {len(first)}: {line}")
+        remarks.note(f"it is not known how to run {files.some_of(set(first) - set(known))}")
+    for each in known.values():
+        if each.caveat:
+            remarks.note(each.caveat)
+
+
+def _specimen(files: Files, path: str) -> Specimen:
+    document = files.document(path).at_any_size()
+    text, facts, matches = document.text, document.facts, []
+    for captures in document.tree().matches((0, len(text)), "runners.scm") if document.has_syntax else ():
+        spans = {capture: span_of(nodes[0]) for capture, nodes in captures.items()}
+        matches.append({capture: Snippet(start, end, text[start:end]) for capture, (start, end) in spans.items()})
+    return Specimen(path, text, facts.imports, facts.declarations, facts.package, matches)
+
+
+def _joined(invocations: Iterable[Invocation]) -> list[Invocation]:
+    picks: dict[Invocation, list[str]] = {}
+    for each in invocations:
+        picks.setdefault(each._replace(picks=()), []).extend(each.picks)
+    return [each._replace(picks=tuple(dict.fromkeys(own))) for each, own in picks.items()]
+
+
+def _line(invocation: Invocation, files: Files) -> str:
+    """Empty if the shell cannot be given it."""
+    picks = [invocation.list_option + ",".join(invocation.picks)] if invocation.list_option else invocation.picks
+    words = [*invocation.words, *picks, *invocation.options]
+    return LOCAL_SHELL.line(relative(invocation.folder, files.base), dict(invocation.variables), words)

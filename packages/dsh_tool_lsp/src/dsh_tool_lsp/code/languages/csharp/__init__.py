@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from typing import ClassVar
 
 from dsh_tool_lsp.code.languages.csharp.customs import CSharpExposure, CSharpNewNames, CSharpTesting
+from dsh_tool_lsp.code.languages.csharp.runners import CSharpRunners
 from dsh_tool_lsp.code.languages.parts import BlindSpots, Calling, Inheritance, Modules, Names, Syntax
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Passage, Sort
@@ -69,6 +70,7 @@ class CSharp(Language):
     new_names = CSharpNewNames()
     exposure = CSharpExposure()
     testing = CSharpTesting()
+    runners = CSharpRunners()
 
 
 LANGUAGES = [CSharp()]

@@ -1,12 +1,25 @@
-"""How its tests are run."""
+"""Dart: its package `test`, and Flutter's."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import re
 
-from dsh_lsp.kit.files import peek
-from dsh_tool_lsp.code.languages.runners import Runners
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.runners import (
+    Invocation,
+    Runners,
+    Specimen,
+    SpecimenReader,
+    folder_with,
+    path_argument,
+)
 
 
 class DartRunners(Runners):
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        return ["flutter" if "flutter_test" in (peek(root / "pubspec.yaml") or "") else "dart", "test", *names]
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+        folder = folder_with(["pubspec.yaml"], file.path, premises)
+        if folder is None:
+            return None
+        needed = re.findall(r"(?m)^[ \t]+(test|flutter_test|flutter)[ \t]*:", premises.read(folder, "pubspec.yaml"))
+        name = path_argument(file.path, folder)
+        if not needed or "?" in name:  # it would begin a query
+            return None
+        return Invocation(folder, ("dart" if set(needed) == {"test"} else "flutter", "test"), (name,))

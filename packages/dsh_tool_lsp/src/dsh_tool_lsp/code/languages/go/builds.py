@@ -4,11 +4,11 @@ import os
 import re
 
 # All that `go/build` knows, be it ported to or not.
-_SYSTEMS = str.split(
+GO_SYSTEMS = str.split(
     "aix android darwin dragonfly freebsd hurd illumos ios js linux nacl netbsd openbsd plan9 solaris "
     "wasip1 windows zos"
 )
-_PROCESSORS = str.split(
+GO_PROCESSORS = str.split(
     "386 amd64 amd64p32 arm armbe arm64 arm64be loong64 mips mipsle mips64 mips64le mips64p32 mips64p32le ppc ppc64 "
     "ppc64le riscv riscv64 s390 s390x sparc sparc64 wasm"
 )
@@ -27,9 +27,9 @@ def platforms_of(path: str) -> list[str]:
     if name.startswith((".", "_")):
         return ["none"]
     parts = name.partition(".")[0].removesuffix("_test").split("_")[1:]
-    if len(parts) > 1 and parts[-2] in _SYSTEMS and parts[-1] in _PROCESSORS:
+    if len(parts) > 1 and parts[-2] in GO_SYSTEMS and parts[-1] in GO_PROCESSORS:
         return parts[-2:]
-    return [each for each in parts[-1:] if each in (*_SYSTEMS, *_PROCESSORS)]
+    return [each for each in parts[-1:] if each in (*GO_SYSTEMS, *GO_PROCESSORS)]
 
 
 def builds_by_name(path: str) -> list[str]:

@@ -1,11 +1,18 @@
-"""How its tests are run."""
+"""Lua: busted."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
-from dsh_tool_lsp.code.languages.runners import Runners
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.runners import (
+    Invocation,
+    Runners,
+    Specimen,
+    SpecimenReader,
+    path_argument,
+)
 
 
 class LuaRunners(Runners):
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        return ["busted", *names] if (root / ".busted").exists() else ()
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+        for folder in premises.own_folders_above(file.path):
+            if premises.has(folder, ".busted") or "busted" in premises.read(folder, "*.rockspec"):
+                return Invocation(folder, ("busted",), (path_argument(file.path, folder),))
+        return None

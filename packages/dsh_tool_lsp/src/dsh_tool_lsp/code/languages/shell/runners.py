@@ -1,11 +1,24 @@
-"""How its tests are run."""
+"""The shell: Bats."""
 
-from collections.abc import Sequence
-from pathlib import Path
+import os
 
-from dsh_tool_lsp.code.languages.runners import Runners
+from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_tool_lsp.code.languages.runners import (
+    Invocation,
+    Runners,
+    Specimen,
+    SpecimenReader,
+    path_argument,
+    program_argument,
+)
+
+_OWN_COPIES = ("node_modules/.bin/bats", "test/bats/bin/bats", "tests/bats/bin/bats", "test/libs/bats/bin/bats")
 
 
 class ShellRunners(Runners):
-    def command(self, names: Sequence[str], root: Path) -> Sequence[str]:
-        return ["bats", *names] if all(each.endswith(".bats") for each in names) else ()
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+        if not file.path.endswith(".bats"):
+            return None
+        top = premises.top
+        own = (program_argument(os.path.join(top, each), top) for each in _OWN_COPIES if premises.has(top, each))
+        return Invocation(top, (next(own, "bats"),), (path_argument(file.path, top),))

@@ -1,0 +1,2 @@
+(program (class_declaration name: (_) @class))
+(program (class_declaration (modifiers "abstract") name: (_) @abstract))

@@ -1,0 +1,103 @@
+"""The ways in which a package runs tests, and which of them is meant for a file."""
+
+import os
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from wcmatch import glob
+
+from dsh_lsp.internal.paths import relative
+from dsh_tool_lsp.code.languages.runners import SettingsTable
+from dsh_tool_lsp.code.languages.typescript.harnesses import HARNESSES, MOCHA, NODE, Harness, ScriptArguments
+from dsh_tool_lsp.code.languages.typescript.tasks import PackageScripts, ScriptStep
+
+_MEASURERS = ("c8", "nyc")
+_LOADERS = ("dotenv", "dotenvx", "env-cmd")
+"""They read variables from a file, and run the rest of their command."""
+_BY_PROGRAM = {each.program: each for each in HARNESSES} | {"_mocha": MOCHA, "ts-mocha": MOCHA, "tsx": NODE}
+_COMMON_WORDS = {"test", "tests", "spec", "run", "js", "ts", "src", "lib"}
+_BUILDS = re.compile(r"(^|:)(build|compile|bundle|generate)")
+
+
+class HarnessUse(NamedTuple):
+    """A runner, as a package starts it."""
+
+    harness: Harness
+    step: ScriptStep
+    start: tuple[str, ...]
+    """Its program, or Node with its options and the runner's file."""
+    arguments: ScriptArguments = ScriptArguments()
+    loader: tuple[str, ...] = ()
+    build: str = ""
+    """The script that builds something before it."""
+
+
+def uses_in_scripts(folder: str, manifest: SettingsTable) -> Iterator[HarnessUse]:
+    """Those of the script `test` are the first."""
+    scripts = PackageScripts(folder, manifest)
+    for name in scripts.for_tests():
+        build = ""
+        for step in scripts.steps(name):
+            if use := _use_in(step):
+                yield use._replace(build=build)
+            elif _BUILDS.search(step.script) or (step.script == f"pre{name}" and step.words == ("tsc",)):
+                build = step.script
+
+
+def _use_in(step: ScriptStep) -> HarnessUse | None:
+    """None too if only a shell could tell what its words are."""
+    words, loader = list(step.words), list[str]()
+    if words and words[0] in (*_MEASURERS, *_LOADERS):
+        at = next((at for at, each in enumerate(words) if each in _BY_PROGRAM), len(words))
+        loader, words = words[:at] if words[0] in _LOADERS else [], words[at:]
+    if not words:
+        return None
+    start, rest = [os.path.basename(words[0])], words[1:]
+    harness = _BY_PROGRAM.get(start[0])
+    if harness is NODE and "--test" not in rest:
+        at = next((at for at, each in enumerate(rest) if "node_modules/" in each), None)
+        if at is None:
+            return None
+        parts = rest[at].rpartition("node_modules/")[2].removeprefix(".bin/").split("/")
+        harness, start, rest = _BY_PROGRAM.get(parts[0]), [*start, *rest[: at + 1]], rest[at + 1 :]
+    if harness is None:
+        return None
+    if rest and rest[0] in harness.verbs:
+        rest = rest[1:]
+    elif (harness.verbs and "" not in harness.verbs) or rest[:1] in (["bench"], ["typecheck"], ["related"]):
+        return None
+    arguments = harness.arguments(rest)
+    kept = [*start, *loader, *arguments.options, *(value for _, value in step.variables)]
+    if any(re.search(r"\$[\w{(]|\$$|`", each) for each in kept):
+        return None
+    return HarnessUse(harness, step, tuple(start), arguments, tuple(loader))
+
+
+def use_for(path: str, uses: Sequence[HarnessUse]) -> HarnessUse | None:
+    """The one whose name the file's path bears, as `test:e2e` for `app.e2e-spec.ts`, or else the first that fits."""
+
+    def is_named_for_it(use: HarnessUse) -> bool:
+        own = _words(use.step.script) - _COMMON_WORDS
+        return bool(own) and own <= _words(relative(path, use.step.folder))
+
+    fit = [each for each in uses if _takes_in(each, relative(path, each.step.folder))]
+    return max(fit, key=is_named_for_it, default=None)
+
+
+def _words(text: str) -> set[str]:
+    return set(re.findall(r"[a-z\d]+", text.lower()))
+
+
+def _takes_in(use: HarnessUse, name: str) -> bool:
+    def matches(pattern: str) -> bool:
+        pattern = pattern.removeprefix("./").rstrip("/")
+        if pattern in ("", ".") or name.startswith(f"{pattern}/") or (use.harness.filters and pattern in name):
+            return True
+        flags = glob.GLOBSTAR | glob.BRACE | glob.EXTGLOB | glob.DOTGLOB | glob.FORCEUNIX
+        return pattern.count("{") < 4 and glob.globmatch(name, [pattern, f"{pattern}.*"], flags=flags, limit=0)
+
+    patterns, ignored = use.arguments.patterns, use.arguments.ignored
+    if name.startswith("../") or any(map(matches, filter(None, ignored))):
+        return False
+    return not patterns or any(map(matches, patterns))
