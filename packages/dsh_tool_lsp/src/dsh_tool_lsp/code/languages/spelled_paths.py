@@ -20,16 +20,19 @@ _AROUND_A_PATH = re.compile(r"\A(?:classpath\*?|file|sqlite|all):|\A--?[\w-]+=|[
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _JOINING_CALL = re.compile(r"(?i)(join\w*|path\w*|resolve|paths\.get|path\.of|combine|new file)\s*\([^([{]*\Z")
 _TAKES_A_PATH = re.compile(
-    r"(?i)(join|path|resolve|dir|folder|glob|walk|loader|resource|files|copy)\w*!?\s*\(([^([{]*,)?\s*[rf]?\Z"
-    r"|(dir|directory|folder|path|root)s?\W?\s*:?=\s*[rf]?\Z|/\s*[rf]?\Z"
+    r"(?i)(join|path|resolve|dir|directory|folder|glob|walk|loader|resource|files|copytree|fs)(s|Sync|AsStream)?"
+    r"!?\s*\(([^([{]*,)?\s*[rf]?\Z|(dir|directory|folder|path|root)s?\s*(:?=|:)\s*[rf]?\Z|/\s*[rf]?\Z"
 )
 _OWN_PLACE = re.compile(r"__dirname|__DIR__|__dir__|__file__|__FILE__|import\.meta|include\w*!|MANIFEST_DIR")
 _IN_A_SCRATCH_FOLDER = re.compile(r"(?i)\b(te?mp(?!l)|out_?dir)\w*(\(\))?\)?\s*(/|,|\.join\w*\()\s*[rf]?\Z")
 _LEADING_HOLES = re.compile(rf"(?:{_HOLE})+(?![\"'`])")
 _LOOKS_UP = re.compile(r"[\w)\]]\[\Z|\.get\(\Z|[=!]= \Z|\bassert \Z")
+_QUOTED_NAME = re.compile(r"""["'](?:[\w.]*[./])?(\w\w+?)(?:[.:][A-Z]\w*|:\w+)?["'](?!:)""")
 _GOES_ON = re.compile(r"\s*\+\s*[\w$]")
 _WALKS = re.compile(r"(?i)glob\w*\(|(list|iter|scan|read_?|open)dir|walk|copy_?tree|cpSync|DirFS|listFiles")
-_OF_TESTS = re.compile(r"(?i)[._]*(tests?|testing|specs?|e2e|(\w*[-_])?fixtures?|test[-_]?\w+|(snapshot|golden)s?)_*")
+_OF_TESTS = re.compile(
+    r"(?i)[._]*(tests?([-_]\w+|data|files|cases|suite)?|specs?|e2e|(\w*[-_])?fixtures?|(snapshot|golden)s?)_*"
+)
 _SNAPSHOT = re.compile(r"(?i)(.*[-._])?(snap(shot)?s?|ambr|goldens?|approved|verified)(__)?(\.\w+)?")
 _FOR_PEOPLE = re.compile(
     r"(?i)(docs?|\.(github|vscode|idea|changeset))/.*|.*\.(md|markdown|rst|adoc|png|jpe?g|gif|svg|ico|log|pyc)"
@@ -55,17 +58,19 @@ class SpelledPath(NamedTuple):
         return any("*" in each for each in self.parts)
 
 
-def paths_spelled(text: str, words: AbstractSet[str]) -> Iterator[SpelledPath]:
-    """Those in quotes that hold one of some words. One into a temporary folder is none of the project's."""
+def paths_spelled(text: str, words: AbstractSet[str], ends: AbstractSet[str]) -> Iterator[SpelledPath]:
+    """Those in quotes that hold one of some words, and are patterns or have one of some last parts."""
     for chain in _CHAIN.finditer(text):
         if not words.isdisjoint(words_in(chain[0])):
             for start, end, written in _joined(text, chain):
-                if not words.isdisjoint(words_in(written)):
-                    yield from _in_code(text, start, end, written)
+                for each in _paths_in(written):
+                    spelled = spelled_path(start, each)
+                    if spelled.parts and (spelled.parts[-1] in ends or spelled.is_a_pattern):
+                        yield from _in_code(text, end, spelled)
 
 
 def unquoted_paths(text: str, words: AbstractSet[str]) -> Iterator[SpelledPath]:
-    """The same for a text in which a path needs no quotes."""
+    """Those that hold one of some words, in a text where a path needs no quotes."""
     for match in _UNQUOTED.finditer(text):
         if not words.isdisjoint(words_in(match[0])):
             yield spelled_path(match.start(), match[0])
@@ -104,19 +109,24 @@ def _open_before(text: str, start: int) -> str:
     return _BRACKETED.sub("", _BRACKETED.sub("", _BRACKETED.sub("", text[max(start - _NEAR, 0) : start])))
 
 
-def _in_code(text: str, start: int, end: int, written: str) -> Iterator[SpelledPath]:
+def _paths_in(written: str) -> list[str]:
+    """A string may be a command line or a sentence too. An address is no path."""
+    if "://" in written and not written.startswith(("file:", "sqlite:")):
+        return []
+    words = written.split() if " " in written else []
+    return [written, *(each for each in words if "/" in each or ("." in each and " -" in written))]
+
+
+def _in_code(text: str, end: int, spelled: SpelledPath) -> Iterator[SpelledPath]:
+    """With what the code around its quotes says of it. One into a temporary folder is none of the project's."""
+    start = spelled.offset
     line = text[max(line_start(text, start), start - _NEAR) : start]
-    if _IN_A_SCRATCH_FOLDER.search(line) or ("://" in written and not written.startswith(("file:", "sqlite:"))):
-        return
-    holes = _LEADING_HOLES.match(text, start + 1)
-    whole = spelled_path(holes.end() if holes else start + 1, written)
-    is_a_path = whole.is_a_path or bool(_TAKES_A_PATH.search(_open_before(text, start)))
-    is_a_key = text.startswith(":", end) or bool(_LOOKS_UP.search(line))
-    if is_a_path or not is_a_key:
-        yield whole._replace(is_from_here=bool(_OWN_PLACE.search(line)), is_a_path=is_a_path)
-    if " " in written:  # a command line, or a sentence
-        is_a_command = " -" in written
-        yield from (spelled_path(whole.offset, each) for each in written.split() if "/" in each or is_a_command)
+    is_a_path = spelled.is_a_path or bool(_TAKES_A_PATH.search(_open_before(text, start)))
+    is_a_key = not is_a_path and (text.startswith(":", end) or _LOOKS_UP.search(line))
+    if not is_a_key and not _IN_A_SCRATCH_FOLDER.search(line):
+        holes = _LEADING_HOLES.match(text, start + 1)
+        offset = holes.end() if holes else start + 1
+        yield spelled._replace(offset=offset, is_from_here=bool(_OWN_PLACE.search(line)), is_a_path=is_a_path)
 
 
 @lru_cache(maxsize=256)
@@ -130,6 +140,11 @@ def _pattern_of(parts: tuple[str, ...]) -> re.Pattern[str]:
 def ends_like(name: str, parts: tuple[str, ...]) -> bool:
     """Whether a pattern takes in the last parts of a path, which has `/` between them."""
     return bool(_pattern_of(parts).search(name + "/"))
+
+
+def quoted_names(text: str) -> dict[str, int]:
+    """The last name of each string such as "mail" or "shop.plugins.mail", with the offset of one place."""
+    return {each[1]: each.start(1) for each in _QUOTED_NAME.finditer(text)}
 
 
 def may_walk_a_folder(text: str) -> bool:

@@ -14,7 +14,9 @@ from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.tests import Test, tests_in
 from dsh_tool_lsp.jobs.tests.harness import Harness
-from dsh_tool_lsp.jobs.tests.hits import Naming, TestHit, Way
+from dsh_tool_lsp.jobs.tests.hits import Naming, TestHit, Tie, Way
+from dsh_tool_lsp.jobs.tests.sought import is_test_code
+from dsh_tool_lsp.jobs.tests.unimported import tests_that_may_load
 from dsh_tool_lsp.jobs.tests.users import Users
 from dsh_tool_lsp.meaning.calls.chains import Frontier, Reached
 from dsh_tool_lsp.meaning.calls.graph import Edge, Graph, How
@@ -72,7 +74,7 @@ class TestFinder:
         document, test = naming.place.document, self.test_at(naming.place)
         if test or (self.tests_in(document) and not self._is_product_code(document)):
             way = Way.NAMES if naming.is_sure else Way.POSSIBLE_NAMES
-            self.add(TestHit((test or self._test_after(naming.place)).place, way, int(not naming.is_sure), (), naming))
+            self.add(TestHit((test or self._test_after(naming.place)).place, way, naming.doubt, (), naming))
         return test is not None
 
     def _test_after(self, place: Occurrence) -> Test:
@@ -86,7 +88,7 @@ class TestFinder:
         inquiry = self._inquiry.aside(self._inquiry.budget.half(at_most=_SECONDS_FOR_FAR_ONES))
         graph = Graph(inquiry, self._language)
         search = Frontier(graph, starts, is_forward=False)
-        for reader, naming in readers.items():
+        for reader, naming in readers.items() if len(self.hits) < _ENOUGH_FILES else ():
             if graph.key(reader) not in search.reached:
                 self._namings[graph.key(reader)] = naming
                 search.offer(Reached(reader, 0 if naming.is_sure else _COST_OF_A_GUESS, 0, []))
@@ -149,6 +151,7 @@ class TestFinder:
             found = {user: path for user, path in (await self._users_of(users, newest)).items() if user not in routes}
             routes |= {user: routes[path].from_file(files.name_of(user)) for user, path in found.items()}
             newest = sorted(found)
+        await self._add_loaders(documents, routes, users)
         loaded: dict[str, list[tuple[str, Suite]]] = {}
         for path in routes:
             for suite in self._harness.suites.get(path, ()):
@@ -173,6 +176,27 @@ class TestFinder:
 
         await each_in_thread(take_in, documents)
 
+    async def _add_loaders(self, documents: Sequence[Document], routes: Mapping[str, _Route], users: Users) -> None:
+        files = self._inquiry.files
+
+        def sort_out(_: object) -> tuple[list[str], list[Document]]:
+            own = (each for each in routes if self._is_code(each) and each not in self._harness.suites)
+            modules = (each for each in own if not is_test_code(files, each))
+            unimported = [
+                each for each in modules if all(is_test_code(files, user.path) for user in users.all_of(each))
+            ]
+            unreached = (each for each in documents if unimported and each.path not in routes)
+            return unimported, [each for each in unreached if not self._is_product_code(each)]
+
+        def take_in(document: Document) -> None:
+            if test := self._first_test(document, users):
+                route = routes[loaders[document]]
+                shown = (*route.files, *(route.naming.shown if route.naming else ()))
+                self.add(TestHit(test, Way.IMPORTS, len(route.files), (), Naming(test, Tie.MAY_LOAD, shown, False)))
+
+        loaders = await tests_that_may_load(self._inquiry, *await in_thread(sort_out))
+        await each_in_thread(take_in, loaders)
+
     def _is_code(self, path: str) -> bool:
         return self._inquiry.files.language(path).family == self._language.family
 
@@ -195,4 +219,4 @@ class TestFinder:
             return tests[0].place
         if self._is_product_code(document) or document.path in self._harness.suites:
             return None
-        return None if users.has_any(document.path) else Occurrence(document, 0, 0)
+        return None if any(users.all_of(document.path)) else Occurrence(document, 0, 0)

@@ -21,6 +21,12 @@ def tested_languages() -> Sequence[Language]:
     return list({each.family: each for each in reversed(all_languages()) if each.testing.files}.values())
 
 
+def is_program(files: Files, path: str) -> bool:
+    """Whether it is code of a family that has tests. Any other file is data."""
+    language = files.language(path)
+    return bool(language.syntax.grammar) and any(each.family == language.family for each in tested_languages())
+
+
 def _kinds_of(language: Language) -> list[SuiteFile]:
     kinds = [*language.testing.shared_files, *language.testing.settings]
     if language.modules.loading == "in place":  # a package's own file runs before each module in it

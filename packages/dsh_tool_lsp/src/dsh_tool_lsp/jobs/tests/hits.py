@@ -34,6 +34,7 @@ class Tie(Enum):
     IMPORTS = "imports"
     EMBEDS = "embeds"
     OWNS = "has the snapshot"
+    MAY_LOAD = "may load"
     MAY_READ = "may read"
 
 
@@ -45,6 +46,8 @@ class Naming(NamedTuple):
     shown: tuple[str, ...]
     """The file, or the folder that is named for it. Before that stand any templates that lead to it."""
     is_sure: bool
+    doubt: int = 0
+    """Among those that are as sure, the likeliest has least."""
 
 
 class TestHit(NamedTuple):

@@ -8,9 +8,9 @@ from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, is_a_snapshot, is_for_people
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.jobs.tests.harness import Harness, suite_files, tested_languages
+from dsh_tool_lsp.jobs.tests.harness import Harness, is_program, suite_files, tested_languages
 from dsh_tool_lsp.jobs.tests.hits import Naming, Tie
-from dsh_tool_lsp.jobs.tests.namings import Namings, import_at, is_program
+from dsh_tool_lsp.jobs.tests.namings import Namings, import_at
 from dsh_tool_lsp.jobs.tests.owners import Owners
 from dsh_tool_lsp.jobs.tests.shelf import Shelf
 from dsh_tool_lsp.jobs.tests.starts import Start
@@ -25,13 +25,15 @@ class Inputs(NamedTuple):
     """Each with the files that it leads to."""
     unknown: set[str]
     """The data that nothing was seen to lead to, though a test may read it."""
+    guessed: set[str]
+    """The data to which only a folder, a pattern or a common name leads."""
     idle: set[str]
-    """The same for documents and the like, which no test is expected to read."""
+    """Documents and the like that nothing names, and that no test is expected to read."""
 
 
 async def inputs_among(inquiry: Inquiry, starts: Sequence[Start]) -> Inputs:
     if not starts:
-        return Inputs([], {}, set(), set())
+        return Inputs([], {}, set(), set(), set())
     files, paths = inquiry.files, {each.path for each in starts}
     shelf = Shelf(paths | await files.all(), files.premises)
     candidates = paths.union((await inquiry.index.paths(suite_files())).items)
@@ -50,14 +52,14 @@ async def inputs_among(inquiry: Inquiry, starts: Sequence[Start]) -> Inputs:
         unnamed = data.difference(*namings.values())
         beside = Owners(files, shelf).beside_their_folder(unnamed)
         found, unnamed = namings | beside, unnamed.difference(*beside.values())
-        outside_tests = {each for each in unnamed if not _is_among_tests(files, each)}
-        idle = {each for each in outside_tests - settings if is_for_people(files.premises.parts_of(each))}
-        families = {files.language(each).family for each in paths} | {
-            each.place.document.language.family for each in found
-        }
+        guessed = data.difference(*(some for each, some in found.items() if each.is_sure))
+        apart = {each for each in guessed if not _is_among_tests(files, each)}
+        for_people = {each for each in apart - settings if is_for_people(files.premises.parts_of(each))}
+        guessed -= for_people | (apart & settings)
+        families = {files.language(each).family for each in (*paths, *(naming.place.path for naming in found))}
         going_on = [each for each in harnesses if each.language.family in families or not paths.isdisjoint(each.suites)]
         going_on.sort(key=lambda each: each.language.family)
-        return Inputs(going_on, found, unnamed - idle - (outside_tests & settings), idle)
+        return Inputs(going_on, found, guessed & unnamed, guessed, for_people & unnamed)
 
     return await in_thread(conclude)
 

@@ -2,23 +2,25 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from dsh_lsp.kit.threads import Checkpoint, in_thread, joined_in_thread
+from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.asking.gaps import Cause, Gap
 from dsh_tool_lsp.code.index.index import Scope
 from dsh_tool_lsp.code.languages.catalogue import last_extension
-from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, may_walk_a_folder
+from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, is_for_people, may_walk_a_folder
 from dsh_tool_lsp.code.languages.values import Import, Role
-from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.document import Occurrence
+from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.jobs.tests.harness import is_program
 from dsh_tool_lsp.jobs.tests.hits import Naming, Tie
 from dsh_tool_lsp.jobs.tests.shelf import Shelf
-from dsh_tool_lsp.jobs.tests.sought import Lead, Sought, Spelling, needs_no_quotes
+from dsh_tool_lsp.jobs.tests.sought import Lead, Sought, Spelling, is_test_code, needs_no_quotes
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
-_MAX_INCLUDES = 4
+_MAX_INCLUDES, _DOUBT_OF_A_FOLDER = 4, 2
 _TIES = {Spelling.EMBEDDED: Tie.EMBEDS, Spelling.SHARED_NAME: Tie.MAY_NAME, Spelling.STEM: Tie.MAY_NAME}
 _SURE = (Spelling.PATH, Spelling.EMBEDDED)
 
@@ -29,11 +31,6 @@ class _Included(NamedTuple):
     shown: tuple[str, ...]
     origins: frozenset[str]
     is_sure: bool = True
-
-
-def is_program(files: Files, path: str) -> bool:
-    """Whether its language has tests. Any other file is data."""
-    return bool(files.language(path).testing.files)
 
 
 def import_at(place: Occurrence) -> Import | None:
@@ -47,6 +44,7 @@ class Namings:
 
     def __init__(self, inquiry: Inquiry, shelf: Shelf, settings: Collection[str]) -> None:
         self._inquiry, self._files, self._shelf, self._settings = inquiry, inquiry.files, shelf, settings
+        self._budget = inquiry.budget.half()
 
     async def of(self, paths: Collection[str]) -> dict[Naming, set[str]]:
         """Each with those of the files that it leads to."""
@@ -59,7 +57,7 @@ class Namings:
             newest = list(including)
         only_by_path = {each for each in sought if self._is_known_otherwise(each) or each not in paths}
         leads = await self._leads(sought, only_by_path, Scope("programs", partial(is_program, files)))
-        roles = await self._inquiry.index.roles((each.place for each in leads), self._inquiry.budget.little())
+        roles = await self._inquiry.index.roles((each.place for each in leads), self._budget)
         return await in_thread(
             lambda check: self._best([each for each in leads if self._counts(each, roles[each.place])], sought, check)
         )
@@ -74,7 +72,14 @@ class Namings:
     async def _leads(self, paths: Collection[str], only_by_path: Collection[str], scope: Scope) -> list[Lead]:
         sought = await in_thread(lambda _: Sought(self._files, self._shelf, paths, only_by_path))
         writers = (await self._inquiry.index.writing(sought.words, scope)).items
-        leads = await joined_in_thread(sought.leads_in, [each for each in writers if not each.is_bundle])
+
+        def leads_in(document: Document) -> Iterable[Lead]:
+            if self._budget.is_spent:
+                self._inquiry.remarks.gaps.add(Gap(Cause.NO_TIME))
+                return ()
+            return sought.leads_in(document)
+
+        leads = await joined_in_thread(leads_in, [each for each in writers if not each.is_bundle])
         return [each for each in leads if each.named != each.place.path]
 
     async def _including(self, paths: Sequence[str], known: Mapping[str, _Included]) -> dict[str, _Included]:
@@ -106,10 +111,12 @@ class Namings:
             return lead.spelling is not Spelling.FOLDER and is_whole and not self._is_of_its_family(lead)
         if document.path in self._settings:
             return False
+        if lead.spelling is Spelling.FOLDER and is_for_people((*self._files.premises.parts_of(lead.named), "")):
+            return is_test_code(self._files, document.path)
         if self._is_known_otherwise(lead.named) and lead.named in lead.files:
             # Tools speak of other projects' `package.json` and `main.py`.
             is_anchored = spelled.is_from_here or spelled.ups is not None or len(spelled.parts) > 1
-            is_run = lead.named not in self._settings and are_of_tests(self._files.premises.parts_of(document.path))
+            is_run = lead.named not in self._settings and is_test_code(self._files, document.path)
             is_unique = len(self._shelf.files_named(spelled.parts[-1])) == 1
             return lead.spelling in _SURE and (is_anchored or (is_run and is_unique))
         return True
@@ -146,14 +153,16 @@ class Namings:
 
     def _naming(self, lead: Lead, sought: Mapping[str, _Included]) -> Naming:
         if lead.spelling is Spelling.FOLDER:
-            return Naming(lead.place, Tie.NAMES, (f"{self._files.name_of(lead.named)}/",), False)
+            return Naming(lead.place, Tie.NAMES, (f"{self._files.name_of(lead.named)}/",), False, _DOUBT_OF_A_FOLDER)
         if lead.spelling is Spelling.PATTERN:
-            return Naming(lead.place, Tie.NAMES, ("/".join(lead.spelled.parts),), False)
+            return Naming(lead.place, Tie.NAMES, ("/".join(lead.spelled.parts),), False, 1)
         included = sought[lead.named]
         if import_at(lead.place) and lead.spelling is not Spelling.SHARED_NAME:
             return Naming(lead.place, Tie.IMPORTS, included.shown, included.is_sure)
         is_sure = included.is_sure and lead.spelling in _SURE
-        return Naming(lead.place, _TIES.get(lead.spelling, Tie.NAMES), included.shown, is_sure)
+        is_bare = len(lead.spelled.parts) == 1 and lead.spelled.ups is None
+        is_far = is_bare and not is_inside(lead.named, os.path.dirname(lead.place.path))
+        return Naming(lead.place, _TIES.get(lead.spelling, Tie.NAMES), included.shown, is_sure, int(is_far))
 
 
 def _of_a_folder(leads: Sequence[Lead], *, is_named: bool) -> Iterator[Lead]:

@@ -3,17 +3,18 @@
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import cache
+from functools import cache, partial
 
 from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.threads import Checkpoint
+from dsh_tool_lsp.code.languages.customs import is_like
+from dsh_tool_lsp.code.languages.record import stem_of
 from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, is_a_snapshot, names_borne, spelled_path
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.code.source.tests import tests_in
-from dsh_tool_lsp.jobs.tests.harness import tested_languages
+from dsh_tool_lsp.jobs.tests.harness import is_program, tested_languages
 from dsh_tool_lsp.jobs.tests.hits import Naming, Tie
-from dsh_tool_lsp.jobs.tests.namings import is_program
 from dsh_tool_lsp.jobs.tests.shelf import Shelf
 
 _FARTHEST = 4
@@ -25,6 +26,7 @@ class Owners:
     def __init__(self, files: Files, shelf: Shelf) -> None:
         self._files, self._shelf = files, shelf
         self._tests_of, self._test_files = cache(self._read_tests), cache(self._read_test_files)
+        self._programs_in, self._bearing = cache(self._read_programs), cache(self._read_bearers)
 
     def of(self, paths: Collection[str], check: Checkpoint) -> dict[Naming, set[str]]:
         """One for each test, with the files that are its own."""
@@ -65,25 +67,37 @@ class Owners:
     def _namesakes(self, path: str) -> list[Occurrence]:
         """In the nearest folder above it that has one: a file of tests, or else a test."""
         premises = self._files.premises
-        for folder in premises.own_folders_above(path)[:_FARTHEST]:
+        may_own = is_a_snapshot(premises.parts_of(path))
+        for folder in premises.own_folders_above(path)[: None if may_own else _FARTHEST]:
             names = names_borne(premises.parts_of(path, folder))
-            near = (each for each in self._files_of(names) if os.path.dirname(each) == folder and each != path)
-            may_own = is_a_snapshot(premises.parts_of(path))
-            owners = [each for each in near if may_own or self._is_a_test_file(each)]
+            near = (each for name in sorted(names) for each in self._programs_in(folder).get(name, ()))
+            owners = [each for each in near if each != path and (may_own or self._is_a_test_file(each))]
             if found := [test for each in owners for test in self._test_in(each, names)]:
                 return found
-            tests = (self._tests_of(each) for each in self._test_files(folder))
-            if found := [each[name] for each in tests for name in names & each.keys()]:
+            for each in self._test_files(folder):
+                own = [name for name in names if is_like(self._files.language(each).testing.functions, name)]
+                found += (self._tests_of(each)[name] for name in own if name in self._tests_of(each))
+            if found:
                 return found
         # Resources may lie in a tree of their own, in folders that mirror those of the tests.
-        names = names_borne(premises.parts_of(path)[-2:])
-        mirrored = [each for each in self._files_of(names) if self._is_a_test_file(os.path.basename(each))]
-        is_plain = len(mirrored) == 1 and os.path.basename(os.path.dirname(mirrored[0])) in premises.parts_of(path)[-3:]
-        return list(self._test_in(mirrored[0], names)) if is_plain and mirrored != [path] else []
+        parts = premises.parts_of(path)
+        names = names_borne(parts[-2:])
+        mirrored = [each for name in names for each in self._bearing(name) if each != path]
+        if len(mirrored) == 1 and os.path.basename(os.path.dirname(mirrored[0])) in parts[-3:]:
+            return list(self._test_in(mirrored[0], names))
+        return []
 
-    def _files_of(self, names: Collection[str]) -> list[str]:
-        named = {each for name in names for each in self._shelf.files_of_stem(name)}
-        return sorted(each for each in named if is_program(self._files, each))
+    def _read_programs(self, folder: str) -> dict[str, list[str]]:
+        """By their stems."""
+        programs = defaultdict(list)
+        for path in sorted(filter(partial(is_program, self._files), self._shelf.files_in(folder))):
+            programs[os.path.basename(stem_of(path))].append(path)
+        return programs
+
+    def _read_bearers(self, stem: str) -> list[str]:
+        """The files of a stem, if their name alone says that they hold tests."""
+        named = self._shelf.files_of_stem(stem)
+        return [each for each in named if self._files.language(each).testing.is_test_file(os.path.basename(each))]
 
     def _test_in(self, path: str, names: Collection[str]) -> Iterator[Occurrence]:
         """The one that bears one of the names, else the first."""

@@ -2,11 +2,11 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
-from functools import cached_property
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import cache, cached_property
+from typing import Literal
 
-from dsh_lsp.kit.workspace import is_inside
-from dsh_tool_lsp.code.languages.premises import Premises, is_at_or_in
+from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.spelled_paths import SpelledPath
 
 
@@ -15,6 +15,7 @@ class Shelf:
 
     def __init__(self, paths: Collection[str], premises: Premises) -> None:
         self.paths, self._premises = paths, premises
+        self._bases_of = cache(self._read_bases)
 
     @cached_property
     def _files(self) -> dict[str, list[str]]:
@@ -49,33 +50,41 @@ class Shelf:
         return self._stems.get(stem, ())
 
     def files_meant(self, spelled: SpelledPath, writer: str) -> list[str]:
-        return self._likeliest({each: each for each in self.files_named(spelled.parts[-1])}, spelled, writer)
+        return self._likeliest(self._bases_of("file", spelled.parts), spelled, writer)
 
     def stems_meant(self, spelled: SpelledPath, writer: str) -> list[str]:
         """For a path that leaves out the file's extension."""
-        stems = {each: os.path.splitext(each)[0] for each in self.files_of_stem(spelled.parts[-1])}
-        return self._likeliest(stems, spelled, writer)
+        return self._likeliest(self._bases_of("stem", spelled.parts), spelled, writer)
 
     def folders_meant(self, spelled: SpelledPath, writer: str) -> list[str]:
-        return self._likeliest({each: each for each in self._folders.get(spelled.parts[-1], ())}, spelled, writer)
+        return self._likeliest(self._bases_of("folder", spelled.parts), spelled, writer)
 
-    def _likeliest(self, spellings: dict[str, str], spelled: SpelledPath, writer: str) -> list[str]:
+    def _read_bases(self, kind: Literal["file", "stem", "folder"], parts: tuple[str, ...]) -> dict[str, list[str]]:
+        """All that end in some parts, by the folder from which those lead to them."""
+        named = self._files if kind == "file" else self._stems if kind == "stem" else self._folders
+        tail, bases = os.sep + os.sep.join(parts), defaultdict(list)
+        for path in sorted(named.get(parts[-1], ())):
+            spelling = os.path.splitext(path)[0] if kind == "stem" else path
+            if spelling.endswith(tail, len(self._premises.top)):
+                bases[spelling.removesuffix(tail)].append(path)
+        return dict(bases)
+
+    def _likeliest(self, bases: Mapping[str, list[str]], spelled: SpelledPath, writer: str) -> list[str]:
         """Those that it leads to from the writer's folder or one above; else the nearest that end so."""
-        tail = os.sep + os.path.join(*spelled.parts)
-        top = self._premises.top
-        bases = {path: each.removesuffix(tail) for path, each in spellings.items() if each[len(top) :].endswith(tail)}
         if not bases:
             return []
         above = self._premises.own_folders_above(writer)
-        starts = above[spelled.ups :] if spelled.ups else above
-        exact = next((found for each in starts if (found := [path for path in bases if bases[path] == each])), [])
-        if exact and (spelled.ups is not None or len(spelled.parts) > 1 or bases[exact[0]] == above[0]):
-            return exact
-        nearest = next((each for each in above if any(is_at_or_in(base, each) for base in bases.values())), top)
-        # A template's name is sought along a search path, on which a cousin's folder is no likelier than any other.
-        if len(spelled.parts) > 1 and nearest != above[0] and os.path.dirname(nearest) == top:
-            return sorted(bases)
-        return exact or sorted(each for each in bases if is_inside(each, nearest))
+        exact = next((each for each in above[spelled.ups or 0 :] if each in bases), None)
+        if exact and (spelled.ups is not None or len(spelled.parts) > 1 or exact == above[0]):
+            return bases[exact]
+        for folder in above:
+            inside = folder + os.sep
+            if near := [base for base in bases if base == folder or base.startswith(inside)]:
+                # A template is sought along a search path, on which a cousin's folder is no likelier than any other.
+                is_a_cousin = folder != above[0] and os.path.dirname(folder) == self._premises.top
+                chosen = bases if is_a_cousin and len(spelled.parts) > 1 else [exact] if exact == folder else near
+                return [path for base in chosen for path in bases[base]]
+        return []
 
 
 def _by_name(paths: Iterable[str]) -> dict[str, list[str]]:

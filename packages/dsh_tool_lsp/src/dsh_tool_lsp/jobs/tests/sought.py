@@ -21,7 +21,7 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.tests.shelf import Shelf
 
-_FEW_NAMESAKES, _DEEPEST_FIXTURE = 3, 2
+_FEW_NAMESAKES = 3
 
 
 class Spelling(Enum):
@@ -61,6 +61,7 @@ class Sought:
         for folder in self._below.keys() - {files.premises.top}:
             for label in fixture_labels(os.path.basename(folder)):
                 self._labelled[label].append(folder)
+        self._ends = self._names | self._stems | self._labelled.keys()
         stems = (os.path.splitext(each)[0] for each in self._names)
         extensions = (os.path.splitext(each)[1] for each in self._loose)
         self.words = set(map(longest_word, (*stems, *self._labelled, *extensions))) - {""}
@@ -68,7 +69,7 @@ class Sought:
 
     def leads_in(self, document: Document) -> Iterator[Lead]:
         """It blocks, but does not parse."""
-        spelled = list(paths_spelled(document.text, self.words))
+        spelled = list(paths_spelled(document.text, self.words, self._ends))
         if needs_no_quotes(document):
             spelled += unquoted_paths(document.text, self.words)
         found = [lead for each in spelled if each.parts for lead in self._leads(document, each)]
@@ -81,6 +82,9 @@ class Sought:
 
     def _leads(self, document: Document, spelled: SpelledPath) -> Iterator[Lead]:
         place, last, writer = Occurrence(document, spelled.offset, spelled.offset + 1), spelled.parts[-1], document.path
+        if len(spelled.parts) > 1 and not last.strip("*"):  # all that a folder holds
+            yield from self._leads(document, spelled._replace(parts=spelled.parts[:-1]))
+            return
         if spelled.is_a_pattern:
             yield from self._by_pattern(place, spelled)
             return
@@ -106,23 +110,25 @@ class Sought:
     def _folders(self, spelled: SpelledPath, writer: str) -> list[str]:
         """Not one that the writer lies in, whose name says nothing of any one file."""
         meant = self._shelf.folders_meant(spelled, writer)
-        if len(spelled.parts) == 1 and not (meant and spelled.is_a_path):
-            labelled = self._labelled[spelled.parts[0]]
-            near = (each for each in meant or labelled if each in labelled and self._is_a_fixture(each, writer))
+        if len(spelled.parts) == 1:
+            meant = [each for each in meant if spelled.is_a_path and self._is_within_reach(each, writer)]
+        if len(spelled.parts) == 1 and not meant:
+            near = (each for each in self._labelled[spelled.parts[0]] if self._is_a_fixture(each, writer))
             # `data` beside a test is a common word, while `basic` in `fixtures` is a choice among several.
             meant = [each for each in near if not is_inside(writer, os.path.dirname(each))]
         if len(meant) > _FEW_NAMESAKES:
             return []
         return [each for each in meant if each in self._below and not is_inside(writer, each)]
 
+    def _is_within_reach(self, folder: str, writer: str) -> bool:
+        """One word does not lead from the tests deep into the product, nor back."""
+        parts = self._premises.parts_of(folder)
+        return len(parts) == 1 or parts[0] == self._premises.parts_of(writer)[0]
+
     def _is_a_fixture(self, path: str, writer: str) -> bool:
         """Tests pick their data by a bare word, if it lies near them."""
-        around = self._premises.own_folders_above(path)[:_DEEPEST_FIXTURE]
-        common = next((each for each in around if is_inside(writer, each)), None)
-        if common is None or not are_of_tests(self._premises.parts_of(path)):
-            return False
-        name = "/".join(self._premises.parts_of(writer))
-        return self._files.language(writer).testing.is_test_file(name) or are_of_tests(name.split("/")[:-1])
+        is_near = is_inside(writer, os.path.dirname(os.path.dirname(path)))
+        return is_near and are_of_tests(self._premises.parts_of(path)) and is_test_code(self._files, writer)
 
     def _by_pattern(self, place: Occurrence, spelled: SpelledPath) -> Iterator[Lead]:
         """From the folder that it begins with. If it names none, it is for the files beside the writer."""
@@ -160,6 +166,12 @@ class Sought:
             return True
         own = (each for each in named_folders if is_inside(lead.named, each))
         return any(sum(is_inside(path, each) for path in namesakes) <= _FEW_NAMESAKES for each in own)
+
+
+def is_test_code(files: Files, path: str) -> bool:
+    """A file of tests, or one among those."""
+    parts = files.premises.parts_of(path)
+    return files.language(path).testing.is_test_file("/".join(parts)) or are_of_tests(parts[:-1])
 
 
 def needs_no_quotes(document: Document) -> bool:

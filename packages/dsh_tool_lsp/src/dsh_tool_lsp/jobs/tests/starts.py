@@ -11,6 +11,7 @@ from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.job import Job
+from dsh_tool_lsp.jobs.tests.harness import is_program
 from dsh_tool_lsp.meaning.targets.declared import own_declarations
 from dsh_tool_lsp.states.compare import Difference, compare
 from dsh_tool_lsp.states.declarations import is_a_unit, units_of
@@ -34,6 +35,8 @@ async def starts_of(job: Job) -> list[Start]:
     if arguments.is_about_a_file:
         if path := _unserved_file(files, arguments.file_path):
             files.enter([arguments.file_path])
+            if is_program(files, path):
+                job.remarks.note(f"{files.name_of(path)} has no server, so its calls are not followed")
             return [Start(path)]
         document = files.of_source(files.read(arguments.file_path))
         return [Start(document.path, await in_thread(lambda _: list(units_of(document))))]

@@ -1,11 +1,13 @@
 """`affectedTests`: the test files to run first, for a symbol, a file or the working tree's changes."""
 
+import math
 import os
 from collections.abc import Collection, Mapping, Sequence
 from itertools import islice
 
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import Checkpoint, in_thread
+from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.asking.remarks import Remarks, some_of
 from dsh_tool_lsp.code.languages.suites import Suite
 from dsh_tool_lsp.code.languages.values import Declaration
@@ -39,9 +41,13 @@ async def affected_tests(job: Job) -> Listing:
     hits.sort(key=lambda each: (min(each.way, Way.POSSIBLE_CALLS), each.way is Way.LOADED))
     hits = [each for each in hits if not job.selection.excludes(each.test.path)]
     wanted = [each for each in hits if job.selection.wants(each.test.path)]
-    if unknown := inputs.unknown - loaded.keys():
+    if unknown := (inputs.unknown if hits else inputs.guessed) - loaded.keys():
         job.remarks.warn(f"it is not known which tests depend on {files.some_of(unknown)}")
-    _note_suites(files, job.remarks, loaded, wanted)
+    page = wanted[: math.ceil(job.options.max_locations * _SHARE_OF_A_PAGE)]
+    told = {each.through[0] for each in page if each.way is Way.LOADED} | {
+        files.name_of(each.path) for each in starts if each.is_whole
+    }
+    _note_suites(files, job.remarks, {path: suites for path, suites in loaded.items() if files.name_of(path) in told})
     await in_thread(lambda _: note_commands(files, job.remarks, [each.test.path for each in wanted]))
     matters = bool(hits) or any(not each.is_changed or each.path not in inputs.idle for each in starts)
     if matters:
@@ -80,7 +86,7 @@ async def _hits(
                     paths.setdefault(naming.place.path, naming)
 
     await in_thread(begin)
-    if declarations or readers or own:
+    if readers or own:
         await finder.follow_calls(declarations, readers, {name for each in own for name in each.gone})
     if paths:
         await finder.follow_imports(paths)
@@ -91,18 +97,16 @@ async def _hits(
     return await in_thread(lambda _: ranked(files, finder.hits, [*declarations, *readers], named))
 
 
-def _note_suites(
-    files: Files, remarks: Remarks, loaded: Mapping[str, Collection[Suite]], hits: Sequence[TestHit]
-) -> None:
-    """Of those that bring in a test which nothing else does."""
-    shown = {each.through[0] for each in hits if each.way is Way.LOADED}
-    clauses: dict[str, list[str]] = {}
-    for path in sorted(each for each in loaded if files.name_of(each) in shown):
-        folder = min((each.folder for each in loaded[path]), key=len)
-        where = "" if folder == str(files.workspace) else f" in {files.name_of(folder)}/"
-        clauses.setdefault(where, []).append(files.name_of(path))
-    if clauses:
-        sentences = [f"every test{where} runs with {some_of(names)}" for where, names in clauses.items()]
+def _note_suites(files: Files, remarks: Remarks, loaded: Mapping[str, Collection[Suite]]) -> None:
+    by_folder: dict[str, list[str]] = {}
+    for path in loaded:
+        by_folder.setdefault(min((each.folder for each in loaded[path]), key=len), []).append(path)
+    sentences = []
+    for folder, paths in sorted(by_folder.items()):
+        if not any(is_inside(folder, other) for other in by_folder):
+            where = "" if folder == str(files.workspace) else f" in {files.name_of(folder)}/"
+            sentences.append(f"every test{where} runs with {files.some_of(paths)}")
+    if sentences:
         remarks.note(some_of(sentences))
 
 

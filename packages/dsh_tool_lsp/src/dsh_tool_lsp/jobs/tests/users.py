@@ -49,6 +49,6 @@ class Users:
         if asking := language.testing.asking_for(path, self._files.premises):
             yield from (each for each in self._documents.values() if asking(each.text))
 
-    def has_any(self, path: str) -> bool:
+    def all_of(self, path: str) -> Iterator[Document]:
         importers = (each.document for each in self.importing(path))
-        return any(each.path != path for each in chain(importers, self.without_an_import(path)))
+        return (each for each in chain(importers, self.without_an_import(path)) if each.path != path)
