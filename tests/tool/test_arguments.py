@@ -70,6 +70,8 @@ async def test_loose_forms_give_the_same_answer(ask, project, change):
         ({"operation": "rename"}, "operation takes one of goToDefinition, findReferences, goToImplementation, hover"),
         ({"operation": ["hover"]}, "operation takes one of"),
         ({"operation": "planMove"}, "to is missing; it takes the path to move it to"),
+        ({"operation": "outgoingCalls", "via": "two"}, "via names a function on the way to another; give that other"),
+        ({"operation": "outgoingCalls", "to": "one", "via": ["a", "b"]}, "via takes a declared name"),
         ({"operation": "planSignature"}, "parameters is missing"),
         ({"operation": "planSignature", "parameters": [], "values": {"a": 1}}, "values takes a list of texts"),
         ({"line": None}, "line is missing; it takes a whole number from 1"),

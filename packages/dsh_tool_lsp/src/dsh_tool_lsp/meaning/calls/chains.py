@@ -1,17 +1,14 @@
-"""The shortest chains of calls between two functions, by a search from both ends."""
+"""The cheapest chains of calls that begin at some functions, or end there."""
 
 import math
 from collections.abc import Hashable, Iterator, Sequence
-from itertools import islice
 from typing import NamedTuple
 
-from dsh_tool_lsp.asking.budget import OutOfTime
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
+from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.calls.graph import Edge, Graph
 
-MAX_CALLS = 12
-MAX_CHAINS = 3
-_FARTHEST = 1000  # more than any chain costs, and less than the radius of a search that has ended
+MAX_CALLS = 24
 
 Chain = tuple[Edge, ...]
 
@@ -50,7 +47,7 @@ class Frontier:
     async def step(self) -> list[Edge]:
         keys, graph = self.next_ones, self._graph
         some = [self.reached[key].declaration for key in keys if self.reached[key].calls < MAX_CALLS]
-        edges = await (graph.out_of(some) if self._is_forward else graph.into(some)) if some else []
+        edges = await self._edges_of(some) if some else []
         self.is_cut |= len(some) < len(keys)
         self._waiting.difference_update(keys)
         leading_on = {self._nearer(each) for each in edges if each.how.is_sure}
@@ -58,7 +55,7 @@ class Frontier:
         for edge in edges:
             near, far = (edge.caller, edge.callee) if self._is_forward else (edge.callee, edge.caller)
             if near and far and (before := self.reached.get(graph.key(near))):
-                self.offer(Reached(far, before.cost + edge.cost, before.calls + 1, [edge]))
+                self.offer(Reached(far, before.cost + self._cost_of(edge), before.calls + 1, [edge]))
         return edges
 
     def offer(self, way: Reached) -> None:
@@ -80,41 +77,35 @@ class Frontier:
             for rest in self.chains_of(self._nearer(edge)):
                 yield (*rest, edge) if self._is_forward else (edge, *rest)
 
+    async def _edges_of(self, functions: Sequence[Declaration]) -> list[Edge]:
+        return await (self._graph.out_of(functions) if self._is_forward else self._graph.into(functions))
+
+    def _cost_of(self, edge: Edge) -> int:
+        return edge.cost
+
     def _nearer(self, edge: Edge) -> Hashable:
         near = edge.caller if self._is_forward else edge.callee
         return near and self._graph.key(near)
 
 
-class Ways(NamedTuple):
-    chains: list[Chain]
-    """One more than `MAX_CHAINS`, if there are so many."""
-    is_finished: bool
-    is_cut: bool
-    uncalled: list[Declaration]
-    """Those that lead to the goal, and that nothing was seen to call. The nearest come first."""
+def different_chains(graph: Graph, chains: Sequence[Chain]) -> Iterator[dict[int, Edge]]:
+    """The first, and then always the one with the most steps of its own. Each is only those steps, by their numbers.
 
+    One that goes to another function where an earlier one makes the same call is its sibling, and is left out.
+    """
+    steps, taken = set[Hashable](), dict[Occurrence, Hashable]()
 
-async def ways_between(graph: Graph, starts: Sequence[Declaration], goals: Sequence[Declaration]) -> Ways:
-    """The side with less to do goes next."""
-    forward, backward = Frontier(graph, starts, is_forward=True), Frontier(graph, goals, is_forward=False)
+    def ends_of(edge: Edge) -> Hashable:
+        return edge.caller and graph.key(edge.caller), graph.key(edge.callee)
 
-    def meetings() -> dict[Hashable, int]:
-        both = ((key, each, backward.reached[key]) for key, each in forward.reached.items() if key in backward.reached)
-        return {key: one.cost + other.cost for key, one, other in both if 0 < one.calls + other.calls <= MAX_CALLS}
+    def own_steps(chain: Chain) -> dict[int, Edge]:
+        if any(taken.get(each.site) not in (None, graph.key(each.callee)) for each in chain):
+            return {}
+        return {number: each for number, each in enumerate(chain, 1) if ends_of(each) not in steps}
 
-    is_finished = True
-    try:
-        while forward.radius + backward.radius <= min(meetings().values(), default=_FARTHEST):
-            await (forward if len(forward.next_ones) <= len(backward.next_ones) else backward).step()
-    except OutOfTime:
-        is_finished = False
-    costs = meetings()
-    found: dict[tuple[Hashable, ...], Chain] = {}
-    lowest = min(costs.values(), default=0)
-    for key in (key for key, cost in costs.items() if cost == lowest):
-        joined = ((*first, *second) for first in forward.chains_of(key) for second in backward.chains_of(key))
-        for chain in islice(joined, MAX_CHAINS + 1):
-            found.setdefault(tuple(graph.key(each.callee) for each in chain), chain)
-    chains = sorted(found.values(), key=lambda chain: [(each.site.path, each.site.start) for each in chain])
-    is_cut = forward.is_cut or (forward.radius < math.inf and backward.is_cut)
-    return Ways(chains[: MAX_CHAINS + 1], is_finished, is_cut, backward.dead_ends)
+    chosen = dict(enumerate(chains[0], 1))
+    while chosen:
+        yield chosen
+        steps.update(map(ends_of, chosen.values()))
+        taken |= {each.site: graph.key(each.callee) for each in chosen.values()}
+        chosen = max(map(own_steps, chains), key=len)

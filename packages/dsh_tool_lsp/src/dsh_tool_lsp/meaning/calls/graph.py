@@ -12,19 +12,20 @@ from dsh_tool_lsp.asking.gaps import Cause, Gap
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
 from dsh_tool_lsp.code.languages.words import name_spans
-from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
 from dsh_tool_lsp.meaning.account.judge import why_unresolved
 from dsh_tool_lsp.meaning.account.unanswered import why_unanswered
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.calls.overrides import class_that_calls_itself, is_of_the_base, overrides_run_by
 from dsh_tool_lsp.meaning.calls.sites import Act, act_of, holder_of, may_run_something, sites_in
+from dsh_tool_lsp.meaning.calls.territory import Territory
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.kinship.kin import Kin
 from dsh_tool_lsp.meaning.kinship.signatures import signature
 from dsh_tool_lsp.meaning.servers import Answers
 from dsh_tool_lsp.meaning.targets.declared import Named, meanings_of
 
-_FEW_NAMESAKES = 3
+_FEW_NAMESAKES, _FEW_NAMES = 3, 6
 _GAPS = {Reason.FAILED: Cause.FAILED, Reason.UNCHECKED: Cause.NO_TIME}
 
 
@@ -37,13 +38,27 @@ class How(Enum):
     UNTYPED = "possible: the name does not resolve"
     COMMON = "possible: the name does not resolve, and is a common one"
     CALLBACK = "possible: through a library's or a like member"
+    EVENT = "possible"
+    LIBRARY = "possible: the library comes back"
 
     @property
     def is_sure(self) -> bool:
         return self in (How.CALL, How.OVERRIDE)
 
 
-_COSTS = {How.CALL: 1, How.OVERRIDE: 1, How.PASSED: 2, How.UNTYPED: 3, How.CALLBACK: 4, How.COMMON: 6}
+_COSTS = {How.CALL: 1, How.OVERRIDE: 1, How.PASSED: 2, How.UNTYPED: 3, How.COMMON: 6}
+_COSTS |= dict.fromkeys([How.CALLBACK, How.EVENT, How.LIBRARY], 4)
+
+
+class Detour(NamedTuple):
+    """What lies between a call and a function that it does not name."""
+
+    entered: str
+    """The function that the call does name."""
+    why: str
+    """Why the callee may run then, as a clause about the callee."""
+    doubt: int = 0
+    """How much less speaks for this call than for the likeliest one, as a cost."""
 
 
 class Edge(NamedTuple):
@@ -53,6 +68,7 @@ class Edge(NamedTuple):
     site: Occurrence
     callee: Declaration
     how: How
+    detour: Detour | None = None
 
     @property
     def cost(self) -> int:
@@ -76,8 +92,8 @@ class Resolved(NamedTuple):
 class Graph:
     """Of one language. A search, by `out_of`, `into` or `places_of`, raises `OutOfTime` when the budget is spent."""
 
-    def __init__(self, inquiry: Inquiry, language: Language) -> None:
-        self._inquiry, self._language = inquiry, language
+    def __init__(self, inquiry: Inquiry, language: Language, territory: Territory | None = None) -> None:
+        self._inquiry, self._language, self._territory = inquiry, language, territory or Territory()
         self._kinship = inquiry.kinship(language, inquiry.budget.most())
         self._meanings: dict[Named, Declaration | Occurrence | None] = {}
         self._overrides: dict[Hashable, list[Kin]] = {}
@@ -100,34 +116,47 @@ class Graph:
             alike = {body, *(each for each in document.declared(body.name) if self.key(each) == self.key(body))}
             return [site for each in sorted(alike) for site in sites_in(document, each)]
 
-        return await self._edges(list(dict.fromkeys(await joined_in_thread(sites_of, sorted(bodies)))))
+        return await self.edges_at(list(dict.fromkeys(await joined_in_thread(sites_of, sorted(bodies)))))
 
     async def into(self, callees: Collection[Declaration]) -> list[Edge]:
-        places, keys = await self.places_of(await self._names_of(callees)), set(map(self.key, callees))
+        constructors = {each.name for each in callees if each.is_constructor and each.containers}
+        places, keys = await self._written(await self._names_of(callees), constructors), set(map(self.key, callees))
+        places = await self._with_roles(_without_declarations(places))
         sites = [each for each in places if may_run_something(each.role) or _may_take_a_fixture(each.role)]
-        return [each for each in await self._edges(sites) if self.key(each.callee) in keys]
+        return [each for each in await self.edges_at(sites) if self.key(each.callee) in keys]
 
     async def places_of(self, names: Collection[str]) -> list[Occurrence]:
         """Where some names, or those that their files give them, are written. Their roles are known."""
-        inquiry = self._inquiry
-        documents = (await inquiry.index.writers(names, self._language)).items
+        return await self._with_roles(await self._written(names))
+
+    async def _written(self, names: Collection[str], beside: Collection[str] = ()) -> list[Occurrence]:
+        """Further names count `beside` those, in the same files."""
+        inquiry, documents = self._inquiry, await self.writers(names)
         renamings = await inquiry.index.select(documents, lambda each: each.facts.renamings, inquiry.budget)
-        others = {given for original, given in renamings.items if original in names} - {
-            *names,
-            *self._language.names.no_names,
-        }
-        documents = [*documents, *(await inquiry.index.writers(others, self._language)).items]
+        others = {given for original, given in renamings.items if original in names}
+        others -= {*names, *self._language.names.no_names}
+        wanted = {*names, *others, *beside}
 
         def places_in(document: Document) -> Iterable[Occurrence]:
-            words = self._words_of(document)
-            written = ((at, name) for name in words.keys() & {*names, *others} for at in words[name])
-            return (document.written(name, at) for at, name in sorted(written))
+            if len(wanted) <= _FEW_NAMES:
+                places = [place for name in wanted for place in document.occurrences(name)]
+            else:
+                words = self._words_of(document)
+                places = [document.written(name, at) for name in words.keys() & wanted for at in words[name]]
+            return self._territory.among(document, sorted(places, key=lambda each: each.start))
 
-        wanted = (each for each in documents if each.has_syntax and not inquiry.selection.excludes(each.path))
-        places = await joined_in_thread(places_in, dict.fromkeys(wanted))
-        await inquiry.index.roles(places, inquiry.budget)
+        return await joined_in_thread(places_in, dict.fromkeys([*documents, *await self.writers(others)]))
+
+    async def _with_roles(self, places: list[Occurrence]) -> list[Occurrence]:
+        await self._inquiry.index.roles(places, self._inquiry.budget)
         self._inquiry.budget.check()
         return places
+
+    async def writers(self, words: Collection[str]) -> list[Document]:
+        """The files of its territory that may write one of some words."""
+        documents = (await self._inquiry.index.writers(words, self._language)).items
+        wanted = (each for each in documents if not self._inquiry.selection.excludes(each.path))
+        return [each for each in wanted if each.has_syntax and self._territory.has(each.path)]
 
     async def resolve(self, sites: Sequence[Occurrence], budget: Budget) -> list[Resolved]:
         """The roles of the sites are known."""
@@ -168,11 +197,12 @@ class Graph:
         return self._words[document]
 
     async def _names_of(self, callees: Iterable[Declaration]) -> set[str]:
-        """A constructor is called by the names of classes, and a default export by any name."""
+        """A constructor is called where its class or an heir is named, and a default export by any name."""
         inquiry, names = self._inquiry, set()
         for each in callees:
-            names.add(each.name)
-            if each.is_constructor and each.containers:
+            if not (each.is_constructor and each.containers):
+                names.add(each.name)
+            else:
                 heirs = await inquiry.index.heirs(each.containers[-1:], self._language, inquiry.budget)
                 names.update(each.containers[-1:], (heir.name for heir in heirs.items))
             if not each.containers and self._is_a_default_export(each):
@@ -190,7 +220,8 @@ class Graph:
             return [declaration]
         return [each for each in await self._declared(declaration.name) if self.key(each) == self.key(declaration)]
 
-    async def _edges(self, sites: Sequence[Occurrence]) -> list[Edge]:
+    async def edges_at(self, sites: Sequence[Occurrence]) -> list[Edge]:
+        """The roles of the sites are known."""
         budget, edges = self._inquiry.budget, list[Edge]()
         resolved = await self.resolve([each for each in sites if not each.role.declaration], budget)
         by_site = {each.site: each for each in resolved}
@@ -266,3 +297,13 @@ class Graph:
 
 def _may_take_a_fixture(role: Role) -> bool:
     return bool(role.declaration and role.declaration.sort is Sort.PARAMETER)
+
+
+def _without_declarations(places: Sequence[Occurrence]) -> list[Occurrence]:
+    """As far as facts that are at hand show them. A file that only declares a name is then not parsed again."""
+    found = list[Occurrence]()
+    for document, some in by_document(places).items():
+        declarations = document.facts.declarations if document.has_facts else ()
+        declared = {each.offset for each in declarations if each.name and each.sort in (Sort.FUNCTION, Sort.TYPE)}
+        found += (each for each in some if each.start not in declared)
+    return found
