@@ -14,7 +14,7 @@ from dsh_tool_lsp.code.languages.relocating.sheets import Snippet
 from dsh_tool_lsp.code.languages.values import Declaration, Import
 
 
-class Invocation(NamedTuple):
+class RunnerCall(NamedTuple):
     """The command `words picks options`, for one file. Those that differ only in their `picks` are run as one."""
 
     folder: str
@@ -53,7 +53,7 @@ SpecimenReader = Callable[[str], Specimen]
 
 
 class Runners:
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         """None unless the project shows a command that runs the file's tests, or else fails."""
         return None
 

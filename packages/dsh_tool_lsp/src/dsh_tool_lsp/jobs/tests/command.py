@@ -6,7 +6,7 @@ from functools import cache, partial
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.asking.remarks import Remarks
 from dsh_tool_lsp.code.languages.relocating.sheets import Snippet
-from dsh_tool_lsp.code.languages.runners import Invocation, Specimen
+from dsh_tool_lsp.code.languages.runners import RunnerCall, Specimen
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.tree import span_of
 from dsh_tool_lsp.jobs.tests.shells import LOCAL_SHELL
@@ -17,7 +17,7 @@ _RUN_FIRST = 3
 def note_commands(files: Files, remarks: Remarks, paths: Sequence[str]) -> None:
     """`paths` are test files, the likeliest first. It blocks."""
     first, read = list(dict.fromkeys(paths))[:_RUN_FIRST], cache(partial(_specimen, files))
-    known: dict[str, Invocation] = {}
+    known: dict[str, RunnerCall] = {}
     for path in first:
         invocation = files.document(path).language.runners.invocation(read(path), files.premises, read)
         if invocation and _line(invocation, files):
@@ -44,14 +44,14 @@ def _specimen(files: Files, path: str) -> Specimen:
     return Specimen(path, text, facts.imports, facts.declarations, facts.package, matches)
 
 
-def _joined(invocations: Iterable[Invocation]) -> list[Invocation]:
-    picks: dict[Invocation, list[str]] = {}
+def _joined(invocations: Iterable[RunnerCall]) -> list[RunnerCall]:
+    picks: dict[RunnerCall, list[str]] = {}
     for each in invocations:
         picks.setdefault(each._replace(picks=()), []).extend(each.picks)
     return [each._replace(picks=tuple(dict.fromkeys(own))) for each, own in picks.items()]
 
 
-def _line(invocation: Invocation, files: Files) -> str:
+def _line(invocation: RunnerCall, files: Files) -> str:
     """Empty if the shell cannot be given it."""
     picks = [invocation.list_option + ",".join(invocation.picks)] if invocation.list_option else invocation.picks
     words = [*invocation.words, *picks, *invocation.options]

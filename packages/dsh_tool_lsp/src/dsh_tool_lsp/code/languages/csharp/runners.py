@@ -4,7 +4,7 @@ from pathlib import Path
 
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.runners import (
-    Invocation,
+    RunnerCall,
     Runners,
     SettingsTable,
     Specimen,
@@ -14,7 +14,7 @@ from dsh_tool_lsp.code.languages.runners import (
 
 
 class CSharpRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         """Only with VSTest's SDK: without it the command passes with no test, or takes other options."""
         above = premises.own_folders_above(file.path)
         folder = next((each for each in above if any(Path(each).glob("*.csproj"))), None)
@@ -28,7 +28,7 @@ class CSharpRunners(Runners):
         if others or has_new_runner or "Microsoft.NET.Test.Sdk" not in settings:
             return None
         wanted = "|".join(f"FullyQualifiedName~{each}" for each in classes)
-        return Invocation(
+        return RunnerCall(
             premises.top,
             ("dotnet", "test", path_argument(str(project), premises.top)),
             ("--filter", wanted),

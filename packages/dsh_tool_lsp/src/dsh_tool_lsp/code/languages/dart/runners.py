@@ -4,7 +4,7 @@ import re
 
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.runners import (
-    Invocation,
+    RunnerCall,
     Runners,
     Specimen,
     SpecimenReader,
@@ -14,7 +14,7 @@ from dsh_tool_lsp.code.languages.runners import (
 
 
 class DartRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         folder = folder_with(["pubspec.yaml"], file.path, premises)
         if folder is None:
             return None
@@ -22,4 +22,4 @@ class DartRunners(Runners):
         name = path_argument(file.path, folder)
         if not needed or "?" in name:  # it would begin a query
             return None
-        return Invocation(folder, ("dart" if set(needed) == {"test"} else "flutter", "test"), (name,))
+        return RunnerCall(folder, ("dart" if set(needed) == {"test"} else "flutter", "test"), (name,))

@@ -11,7 +11,7 @@ from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.conditions import PROCESSOR, SYSTEM, BuildCondition, choices_among
 from dsh_tool_lsp.code.languages.go.builds import GO_PROCESSORS, GO_SYSTEMS, platforms_of
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
-from dsh_tool_lsp.code.languages.runners import Invocation, Runners, Specimen, SpecimenReader
+from dsh_tool_lsp.code.languages.runners import RunnerCall, Runners, Specimen, SpecimenReader
 
 _OF_THIS_MACHINE = {SYSTEM, {"x86_64": "amd64", "aarch64": "arm64"}.get(PROCESSOR, PROCESSOR), "gc", "cgo"}
 _OF_THIS_MACHINE |= set() if SYSTEM == "windows" else {"unix"}
@@ -19,7 +19,7 @@ _NO_TAGS = {*GO_SYSTEMS, *GO_PROCESSORS, *_OF_THIS_MACHINE, "unix", "gccgo", "ig
 
 
 class GoRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         module = next((each for each in folders_above(file.path) if premises.has(each, "go.mod")), None)
         tags = _tags_for(file)
         if module is None or tags is None:
@@ -31,7 +31,7 @@ class GoRunners(Runners):
             words += [f"-bench={'|'.join(benchmarks)}", "-benchtime=1x"]
         package = relative(os.path.dirname(file.path), module)
         variables = (("GOWORK", "off"),) if _is_left_out_of_workspace(module, premises) else ()
-        return Invocation(module, tuple(words), ("." if package == "." else f"./{package}",), variables=variables)
+        return RunnerCall(module, tuple(words), ("." if package == "." else f"./{package}",), variables=variables)
 
 
 def _tags_for(file: Specimen) -> tuple[str, ...] | None:

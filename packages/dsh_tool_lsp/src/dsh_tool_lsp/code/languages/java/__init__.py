@@ -7,9 +7,9 @@ from typing import ClassVar
 from dsh_tool_lsp.code.languages.java.customs import JavaExposure, JavaNewNames, JavaTesting
 from dsh_tool_lsp.code.languages.java.layout import JavaLayout
 from dsh_tool_lsp.code.languages.java.moving import JavaMoving
+from dsh_tool_lsp.code.languages.java.runners import JvmRunners
 from dsh_tool_lsp.code.languages.java.signatures import JavaSignatures
 from dsh_tool_lsp.code.languages.java.statements import JavaStatements
-from dsh_tool_lsp.code.languages.jvm import JvmRunners
 from dsh_tool_lsp.code.languages.parts import Calling, Intake, Modules, Names, Syntax, Visibility
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.record import Language, pointed, stem_of

@@ -2,7 +2,7 @@
 
 from typing import ClassVar
 
-from dsh_tool_lsp.code.languages.jvm import JvmRunners
+from dsh_tool_lsp.code.languages.java.runners import JvmRunners
 from dsh_tool_lsp.code.languages.kotlin.customs import KotlinExposure, KotlinNewNames, KotlinTesting
 from dsh_tool_lsp.code.languages.parts import Calling, Modules, Names, Syntax
 from dsh_tool_lsp.code.languages.record import Language

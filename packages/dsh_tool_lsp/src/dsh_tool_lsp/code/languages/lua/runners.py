@@ -2,7 +2,7 @@
 
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.runners import (
-    Invocation,
+    RunnerCall,
     Runners,
     Specimen,
     SpecimenReader,
@@ -11,8 +11,8 @@ from dsh_tool_lsp.code.languages.runners import (
 
 
 class LuaRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         for folder in premises.own_folders_above(file.path):
             if premises.has(folder, ".busted") or "busted" in premises.read(folder, "*.rockspec"):
-                return Invocation(folder, ("busted",), (path_argument(file.path, folder),))
+                return RunnerCall(folder, ("busted",), (path_argument(file.path, folder),))
         return None

@@ -4,7 +4,7 @@ import os
 
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.runners import (
-    Invocation,
+    RunnerCall,
     Runners,
     SettingsTable,
     Specimen,
@@ -15,7 +15,7 @@ from dsh_tool_lsp.code.languages.runners import (
 
 
 class PhpRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         """One file at a time, since PHPUnit 9 runs the first that it is given and passes over the rest."""
         for folder in premises.own_folders_above(file.path):
             manifest = SettingsTable.read(folder, "composer.json")
@@ -25,9 +25,9 @@ class PhpRunners(Runners):
             for name in ("pest", "simple-phpunit", "phpunit"):
                 if premises.has(programs, name) and not premises.has(folder, "codeception.yml"):
                     words = ("php", path_argument(os.path.join(programs, name), folder))
-                    return Invocation(folder, words, picks, batch=file.path)
+                    return RunnerCall(folder, words, picks, batch=file.path)
         folder_of_settings = folder_with(["phpunit.xml", "phpunit.xml.dist", "phpunit.dist.xml"], file.path, premises)
         if folder_of_settings is None:
             return None
         picks = (path_argument(file.path, folder_of_settings),)
-        return Invocation(folder_of_settings, ("phpunit",), picks, batch=file.path)
+        return RunnerCall(folder_of_settings, ("phpunit",), picks, batch=file.path)

@@ -9,7 +9,7 @@ from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.premises import Premises, is_at_or_in
 from dsh_tool_lsp.code.languages.python.environments import interpreter_for, required_packages
 from dsh_tool_lsp.code.languages.runners import (
-    Invocation,
+    RunnerCall,
     Runners,
     SettingsTable,
     Specimen,
@@ -24,7 +24,7 @@ _PYTEST_SECTIONS = {"pytest.ini": "pytest", ".pytest.ini": "pytest", "tox.ini": 
 
 
 class PythonRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         return _Suite(file, premises).invocation()
 
 
@@ -36,10 +36,10 @@ class _Suite:
         self._above = premises.own_folders_above(file.path)
         self._imported = {each.module.partition(".")[0] for each in file.imports}
         self._required = {name for each in self._above for name in required_packages(each, premises)}
-        found = ((each, _pytest_settings(each, premises)) for each in self._above)
-        self._configured, self._settings = next(((at, own) for at, own in found if own is not None), (None, None))
+        self._configured = next((each for each in self._above if _pytest_settings(each, premises)), None)
+        self._settings = _pytest_settings(self._configured, premises) if self._configured else None
 
-    def invocation(self) -> Invocation | None:
+    def invocation(self) -> RunnerCall | None:
         own = [each for each in self._file.declarations if not each.containers and each.scope is None]
         has_functions = any(each.sort is Sort.FUNCTION and each.name.startswith("test") for each in own)
         has_cases = any(base.name != "object" for each in own for base in each.bases)
@@ -76,7 +76,7 @@ class _Suite:
             "DJANGO_SETTINGS_MODULE" in self._settings or "pytest-django" in self._required
         )
 
-    def _reusable_app(self) -> Invocation | None:
+    def _reusable_app(self) -> RunnerCall | None:
         """It has no site, but settings for its tests."""
         folder = self._project(self._path)
         for above in (each for each in self._above if is_at_or_in(each, folder)):
@@ -84,7 +84,7 @@ class _Suite:
                 return self._by_name(folder, folder, ("-m", "django", "test", f"--settings={name}"), "django")
         return None
 
-    def _pytest(self) -> Invocation:
+    def _pytest(self) -> RunnerCall:
         folder = self._project(self._configured or self._path)
         name, options = path_argument(self._path, folder), list[str]()
         # pytest reads these signs as the start of a test's own name, and has no escape for them.
@@ -98,7 +98,7 @@ class _Suite:
         invocation = self._python(folder, ("-m", "pytest"), name, "pytest", [])
         return invocation._replace(options=tuple(options))
 
-    def _unittest(self) -> Invocation | None:
+    def _unittest(self) -> RunnerCall | None:
         """As its discovery does, it imports the file from the first folder above that is no package."""
         folder = top = self._project(self._path)
         if not any(each.module.startswith(".") for each in self._file.imports):
@@ -109,11 +109,11 @@ class _Suite:
 
     def _by_name(
         self, folder: str, top: str, words: tuple[str, ...], runner: str = "", search: list[str] | None = None
-    ) -> Invocation | None:
+    ) -> RunnerCall | None:
         name = _dotted(self._path, top)
         return self._python(folder, words, name, runner, search or []) if name else None
 
-    def _python(self, folder: str, words: tuple[str, ...], pick: str, runner: str, search: list[str]) -> Invocation:
+    def _python(self, folder: str, words: tuple[str, ...], pick: str, runner: str, search: list[str]) -> RunnerCall:
         """`search` are the folders that modules must be found in."""
         interpreter = interpreter_for(self._path, folder, runner, self._premises)
         sources = os.path.join(self._project(self._path), "src")
@@ -122,7 +122,7 @@ class _Suite:
             search = [*search, sources]  # else another copy of the package may be tested
         names = os.pathsep.join(dict.fromkeys(relative(each, folder) for each in search))
         variables = (("PYTHONPATH", names),) if names else ()
-        return Invocation(folder, (*interpreter.words, *words), (pick,), variables=variables)
+        return RunnerCall(folder, (*interpreter.words, *words), (pick,), variables=variables)
 
 
 def _holds_modules(folder: str) -> bool:

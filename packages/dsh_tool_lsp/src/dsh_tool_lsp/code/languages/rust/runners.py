@@ -6,7 +6,7 @@ from functools import partial
 
 from dsh_tool_lsp.code.languages.conditions import PROCESSOR, SYSTEM, BuildCondition, choices_among
 from dsh_tool_lsp.code.languages.premises import Premises, is_at_or_in
-from dsh_tool_lsp.code.languages.runners import Invocation, Runners, SettingsTable, Specimen, SpecimenReader
+from dsh_tool_lsp.code.languages.runners import RunnerCall, Runners, SettingsTable, Specimen, SpecimenReader
 from dsh_tool_lsp.code.languages.rust.outlines import CrateOutline, ModuleFile
 from dsh_tool_lsp.code.languages.rust.targets import CargoTarget, cargo_targets, features_with, offered_features
 
@@ -21,7 +21,7 @@ _MOST_FILES = 400
 
 
 class RustRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         for folder in premises.own_folders_above(file.path):
             manifest = SettingsTable.read(folder, "Cargo.toml")
             targets = cargo_targets(folder, manifest) if "package" in manifest else []
@@ -34,8 +34,8 @@ class RustRunners(Runners):
                 package = [f"--package={manifest['package'].string('name')}"] if has_defaults else []
                 words = ("cargo", "test", *package, *features)
                 if module.names and target.has_harness:
-                    return Invocation(folder, (*words, target.option, "--"), ("::".join([*module.names, ""]),))
-                return Invocation(folder, words, (target.option,))
+                    return RunnerCall(folder, (*words, target.option, "--"), ("::".join([*module.names, ""]),))
+                return RunnerCall(folder, words, (target.option,))
         return None
 
 

@@ -4,7 +4,7 @@ import os
 
 from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.runners import (
-    Invocation,
+    RunnerCall,
     Runners,
     Specimen,
     SpecimenReader,
@@ -16,9 +16,9 @@ _OWN_COPIES = ("node_modules/.bin/bats", "test/bats/bin/bats", "tests/bats/bin/b
 
 
 class ShellRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         if not file.path.endswith(".bats"):
             return None
         top = premises.top
         own = (program_argument(os.path.join(top, each), top) for each in _OWN_COPIES if premises.has(top, each))
-        return Invocation(top, (next(own, "bats"),), (path_argument(file.path, top),))
+        return RunnerCall(top, (next(own, "bats"),), (path_argument(file.path, top),))

@@ -29,7 +29,7 @@ class ScriptArguments(NamedTuple):
     ignored: tuple[str, ...] = ()
 
 
-class Harness(NamedTuple):
+class ScriptHarness(NamedTuple):
     program: str
     words: tuple[str, ...] = ()
     """Those that make it run some files once."""
@@ -62,14 +62,8 @@ class Harness(NamedTuple):
                 continue
             name, has_value, value = word.partition("=")
             letter = name[1] if len(name) == 2 else "-"
-            is_a_switch = has_value or _SWITCHES.fullmatch(name) or letter in self.switches
-            follows = rest[0] if rest and not rest[0].startswith("-") else None
-            is_a_value = (
-                follows
-                and not is_a_switch
-                and ("*" not in follows or _IGNORING.fullmatch(name) or _SELECTING.fullmatch(name))
-            )
-            own = [word, rest.pop(0)] if is_a_value or follows in ("true", "false") else [word]
+            is_a_switch = bool(has_value or _SWITCHES.fullmatch(name) or letter in self.switches)
+            own = [word, rest.pop(0)] if rest and _is_a_value(rest[0], name, is_a_switch) else [word]
             value = own[1] if len(own) > 1 else value
             if _SELECTING.fullmatch(name):
                 patterns.append(value)
@@ -77,6 +71,14 @@ class Harness(NamedTuple):
                 options += own
                 ignored += [value] if name in ("--ignore", "--exclude", "--testPathIgnorePatterns") else []
         return ScriptArguments(tuple(options), tuple(patterns), tuple(ignored))
+
+
+def _is_a_value(word: str, option: str, is_a_switch: bool) -> bool:
+    """Whether a word belongs to the option before it."""
+    if is_a_switch or word.startswith("-"):
+        return word in ("true", "false")
+    names_files = "*" in word and ("/" in word or "." in word)
+    return not names_files or bool(_IGNORING.fullmatch(option) or _SELECTING.fullmatch(option))
 
 
 def _as_expression(name: str) -> str:
@@ -88,7 +90,7 @@ def _as_glob(name: str) -> str:
     return re.sub(r"[{}()]", "?", glob.escape(name))
 
 
-JEST = Harness(
+JEST = ScriptHarness(
     "jest",
     ("--runTestsByPath",),
     ("jest", "@jest/globals"),
@@ -99,7 +101,7 @@ JEST = Harness(
     filters=True,
     overrides={"passWithNoTests": "--passWithNoTests=false", "coverageThreshold": "--coverage=false"},
 )
-VITEST = Harness(
+VITEST = ScriptHarness(
     "vitest",
     ("run",),
     ("vitest",),
@@ -112,9 +114,9 @@ VITEST = Harness(
     filters=True,
     overrides={"passWithNoTests": "--passWithNoTests=false", "thresholds": "--coverage.enabled=false"},
 )
-MOCHA = Harness("mocha", (), ("mocha",), (".mocharc*",), has_globals=True, switches="bcCwipSA", dropped="wgfi")
-NODE = Harness("node", ("--test",), ("node:test",))
-PLAYWRIGHT = Harness(
+MOCHA = ScriptHarness("mocha", (), ("mocha",), (".mocharc*",), has_globals=True, switches="bcCwipSA", dropped="wgfi")
+NODE = ScriptHarness("node", ("--test",), ("node:test",))
+PLAYWRIGHT = ScriptHarness(
     "playwright",
     ("test",),
     ("@playwright/test", "playwright/test"),
@@ -125,9 +127,13 @@ PLAYWRIGHT = Harness(
     pick=_as_expression,
     filters=True,
 )
-CYPRESS = Harness("cypress", ("run", "--spec"), ("cypress",), ("cypress.config.*",), verbs=("run",), pick=_as_glob)
-DENO = Harness("deno", ("test",), verbs=("test",), switches="ARWNES")
-BUN = Harness("bun", ("test",), ("bun:test",), has_globals=True, verbs=("test",), dropped="tu", pick="./{}".format)
+CYPRESS = ScriptHarness(
+    "cypress", ("run", "--spec"), ("cypress",), ("cypress.config.*",), verbs=("run",), pick=_as_glob
+)
+DENO = ScriptHarness("deno", ("test",), verbs=("test",), switches="ARWNES")
+BUN = ScriptHarness(
+    "bun", ("test",), ("bun:test",), has_globals=True, verbs=("test",), dropped="tu", pick="./{}".format
+)
 _AROUND_JEST = JEST._replace(words=("test", "--watchAll=false", "--runTestsByPath"), settings=(), verbs=("test",))
 HARNESSES = (
     VITEST,
@@ -138,12 +144,12 @@ HARNESSES = (
     CYPRESS,
     DENO,
     BUN,
-    Harness("ava", (), ("ava",), ("ava.config.*",), switches="vstwu", dropped="wmu", filters=True),
-    Harness("jasmine", (), ("jasmine",), ("spec/support/jasmine.*",), has_globals=True, pick=_as_glob),
-    Harness("tape", (), ("tape",), pick=_as_glob),
+    ScriptHarness("ava", (), ("ava",), ("ava.config.*",), switches="vstwu", dropped="wmu", filters=True),
+    ScriptHarness("jasmine", (), ("jasmine",), ("spec/support/jasmine.*",), has_globals=True, pick=_as_glob),
+    ScriptHarness("tape", (), ("tape",), pick=_as_glob),
     _AROUND_JEST._replace(program="react-scripts", modules=("react-scripts", *JEST.modules)),
     _AROUND_JEST._replace(program="craco", modules=("@craco/craco", *JEST.modules)),
-    Harness(
+    ScriptHarness(
         "ng",
         ("test", "--watch=false"),
         ("@angular/cli", "vitest"),

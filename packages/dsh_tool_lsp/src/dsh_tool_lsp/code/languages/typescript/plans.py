@@ -3,34 +3,36 @@
 import os
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple
 
 from wcmatch import glob
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.runners import SettingsTable
-from dsh_tool_lsp.code.languages.typescript.harnesses import HARNESSES, MOCHA, NODE, Harness, ScriptArguments
+from dsh_tool_lsp.code.languages.typescript.harnesses import HARNESSES, MOCHA, NODE, ScriptArguments, ScriptHarness
 from dsh_tool_lsp.code.languages.typescript.tasks import PackageScripts, ScriptStep
 
 _MEASURERS = ("c8", "nyc")
 _LOADERS = ("dotenv", "dotenvx", "env-cmd")
 """They read variables from a file, and run the rest of their command."""
+_OF_LOADERS, _OF_NODE = ("-e", "-f", "-v", "--file", "--env-file"), ("-r", "--require", "--import", "--loader")
 _BY_PROGRAM = {each.program: each for each in HARNESSES} | {"_mocha": MOCHA, "ts-mocha": MOCHA, "tsx": NODE}
 _COMMON_WORDS = {"test", "tests", "spec", "run", "js", "ts", "src", "lib"}
-_BUILDS = re.compile(r"(^|:)(build|compile|bundle|generate)")
+_BUILDS = re.compile(r"\b(build|compile|bundle|generate|rollup|tsup|tshy|webpack|babel)\b")
 
 
 class HarnessUse(NamedTuple):
     """A runner, as a package starts it."""
 
-    harness: Harness
+    harness: ScriptHarness
     step: ScriptStep
     start: tuple[str, ...]
     """Its program, or Node with its options and the runner's file."""
     arguments: ScriptArguments = ScriptArguments()
     loader: tuple[str, ...] = ()
     build: str = ""
-    """The script that builds something before it."""
+    """The name of its script, if that builds something first."""
 
 
 def uses_in_scripts(folder: str, manifest: SettingsTable) -> Iterator[HarnessUse]:
@@ -41,16 +43,22 @@ def uses_in_scripts(folder: str, manifest: SettingsTable) -> Iterator[HarnessUse
         for step in scripts.steps(name):
             if use := _use_in(step):
                 yield use._replace(build=build)
-            elif _BUILDS.search(step.script) or (step.script == f"pre{name}" and step.words == ("tsc",)):
-                build = step.script
+            elif _builds(step):
+                build = name
+
+
+def _builds(step: ScriptStep) -> bool:
+    if step.words[:1] == ("tsc",) and step.script in ("test", "pretest"):
+        return "--noEmit" not in step.words
+    return bool(_BUILDS.search(" ".join([step.script, *step.words[:2]])))
 
 
 def _use_in(step: ScriptStep) -> HarnessUse | None:
-    """None too if only a shell could tell what its words are."""
+    """None too if only a shell could tell what its words are, or if they would run more than the runner."""
     words, loader = list(step.words), list[str]()
     if words and words[0] in (*_MEASURERS, *_LOADERS):
-        at = next((at for at, each in enumerate(words) if each in _BY_PROGRAM), len(words))
-        loader, words = words[:at] if words[0] in _LOADERS else [], words[at:]
+        own = list(takewhile(lambda each: each not in _BY_PROGRAM, words))
+        loader, words = own if words[0] in _LOADERS else [], words[len(own) :]
     if not words:
         return None
     start, rest = [os.path.basename(words[0])], words[1:]
@@ -68,10 +76,19 @@ def _use_in(step: ScriptStep) -> HarnessUse | None:
     elif (harness.verbs and "" not in harness.verbs) or rest[:1] in (["bench"], ["typecheck"], ["related"]):
         return None
     arguments = harness.arguments(rest)
+    for_node = arguments.options if harness is NODE else start[1:-1]
+    evaluates = any(re.match(r"-[ep]+$|--eval|--print", each) for each in for_node)
+    if evaluates or not _are_only_options(loader[1:], _OF_LOADERS) or not _are_only_options(start[1:-1], _OF_NODE):
+        return None
     kept = [*start, *loader, *arguments.options, *(value for _, value in step.variables)]
     if any(re.search(r"\$[\w{(]|\$$|`", each) for each in kept):
         return None
     return HarnessUse(harness, step, tuple(start), arguments, tuple(loader))
+
+
+def _are_only_options(words: Sequence[str], with_values: Sequence[str]) -> bool:
+    """Any other word before the runner would be the program that is run."""
+    return all(word.startswith("-") or word == "run" or last in with_values for last, word in pairwise(["", *words]))
 
 
 def use_for(path: str, uses: Sequence[HarnessUse]) -> HarnessUse | None:
@@ -79,7 +96,8 @@ def use_for(path: str, uses: Sequence[HarnessUse]) -> HarnessUse | None:
 
     def is_named_for_it(use: HarnessUse) -> bool:
         own = _words(use.step.script) - _COMMON_WORDS
-        return bool(own) and own <= _words(relative(path, use.step.folder))
+        folders, _, name = relative(path, use.step.folder).rpartition("/")
+        return bool(own) and own <= _words(f"{folders} {name.partition('.')[2]}")
 
     fit = [each for each in uses if _takes_in(each, relative(path, each.step.folder))]
     return max(fit, key=is_named_for_it, default=None)

@@ -9,7 +9,7 @@ from itertools import pairwise
 from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
 from dsh_tool_lsp.code.languages.runners import (
-    Invocation,
+    RunnerCall,
     Runners,
     SettingsTable,
     Specimen,
@@ -19,7 +19,7 @@ from dsh_tool_lsp.code.languages.runners import (
     program_argument,
 )
 from dsh_tool_lsp.code.languages.typescript.customs import ScriptTesting
-from dsh_tool_lsp.code.languages.typescript.harnesses import BUN, CYPRESS, DENO, HARNESSES, MOCHA, NODE, Harness
+from dsh_tool_lsp.code.languages.typescript.harnesses import BUN, CYPRESS, DENO, HARNESSES, MOCHA, NODE, ScriptHarness
 from dsh_tool_lsp.code.languages.typescript.plans import HarnessUse, use_for, uses_in_scripts
 from dsh_tool_lsp.code.languages.typescript.tasks import ScriptStep
 
@@ -28,12 +28,12 @@ _SUFFIXES = ("", ".ts", ".js", ".mjs", "/index.ts", "/index.js")
 
 
 class ScriptRunners(Runners):
-    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> Invocation | None:
+    def invocation(self, file: Specimen, premises: Premises, read: SpecimenReader) -> RunnerCall | None:
         use = _use(file.path, _named_harnesses(file, read), premises)
         return _invocation(file.path, use, premises) if use else None
 
 
-def _named_harnesses(file: Specimen, read: SpecimenReader) -> list[Harness]:
+def _named_harnesses(file: Specimen, read: SpecimenReader) -> list[ScriptHarness]:
     """Those that the file can be written for, if it shows that. It may have its `test` from a file of fixtures."""
     if "Deno.test" in file.text:
         return [DENO]
@@ -49,7 +49,7 @@ def _named_harnesses(file: Specimen, read: SpecimenReader) -> list[Harness]:
     return [each for each in HARNESSES if not modules.isdisjoint(each.modules)]
 
 
-def _use(path: str, named: Sequence[Harness], premises: Premises) -> HarnessUse | None:
+def _use(path: str, named: Sequence[ScriptHarness], premises: Premises) -> HarnessUse | None:
     """The nearest package's script or settings decide, and else what some package depends on."""
     possible = named or [each for each in HARNESSES if each.has_globals]
     above = premises.own_folders_above(path)
@@ -58,12 +58,8 @@ def _use(path: str, named: Sequence[Harness], premises: Premises) -> HarnessUse 
         uses = [each for each in uses_in_scripts(folder, manifest) if _can_run(each.harness, possible)]
         if use := use_for(path, uses):
             return use
-        if uses and not uses[0].harness.filters:  # its scripts run other files, as those that a build makes of these
-            is_alike = any(
-                each.endswith(("/", os.path.splitext(path)[1])) or "." not in each
-                for each in uses[0].arguments.patterns
-            )
-            return uses[0] if is_alike and not uses[0].build else None
+        if uses and not uses[0].harness.filters:
+            return uses[0] if _suits_others(uses[0], path) else None
         for harness in possible:
             own_files = (each for each in harness.settings if not each.startswith("vite."))
             if harness.program in manifest or any(premises.read(folder, each) for each in own_files):
@@ -71,31 +67,35 @@ def _use(path: str, named: Sequence[Harness], premises: Premises) -> HarnessUse 
     for folder, manifest in manifests.items():
         needed = {*manifest["dependencies"].entries, *manifest["devDependencies"].entries}
         found = [each for each in possible if needed.intersection(each.modules[:1]) and each.program != "ng"]
-        has_other_way = not named and "no test specified" not in (
-            manifest["scripts"].string("test") or "no test specified"
-        )
+        script = manifest["scripts"].string("test")
+        has_other_way = not named and script and "no test specified" not in script  # as `npm init` writes it
         if len(found) == 1 and not has_other_way:
             return _plain(found[0], folder)
     if named and named[0].program in _RUNTIMES:
-        return _plain(
-            named[0], folder_with(["package.json", "deno.json", "deno.jsonc"], path, premises) or premises.top
-        )
+        package = folder_with(["package.json", "deno.json", "deno.jsonc"], path, premises)
+        return _plain(named[0], package or premises.top)
     return None
 
 
-def _can_run(harness: Harness, possible: Sequence[Harness]) -> bool:
+def _suits_others(use: HarnessUse, path: str) -> bool:
+    """For a file that it does not name. It may run only what a build makes of such files."""
+    suffix = os.path.splitext(path)[1]
+    return not use.build and any(os.path.splitext(each)[1] in ("", suffix) for each in use.arguments.patterns)
+
+
+def _can_run(harness: ScriptHarness, possible: Sequence[ScriptHarness]) -> bool:
     """Bun and Deno also run what is written for Node's runner."""
     return harness in possible or (harness in (BUN, DENO) and NODE in possible)
 
 
-def _plain(harness: Harness, folder: str) -> HarnessUse:
+def _plain(harness: ScriptHarness, folder: str) -> HarnessUse:
     """With no script. Deno's tasks are scripts too, and give the permissions that its tests need."""
     tasks = SettingsTable({"scripts": SettingsTable.read(folder, "deno.json")["tasks"].entries})
     by_task = (each for each in uses_in_scripts(folder, tasks) if each.harness is harness)
     return next(by_task, HarnessUse(harness, ScriptStep("", folder), (harness.program,)))
 
 
-def _invocation(path: str, use: HarnessUse, premises: Premises) -> Invocation:
+def _invocation(path: str, use: HarnessUse, premises: Premises) -> RunnerCall:
     harness, folder, options = use.harness, use.step.folder, list(use.arguments.options)
     name, batch = path_argument(path, folder), ""
     words = [*_program(use.start[0], folder, premises), *use.start[1:]]
@@ -103,10 +103,8 @@ def _invocation(path: str, use: HarnessUse, premises: Premises) -> Invocation:
         words = [*_program(use.loader[0], folder, premises), *use.loader[1:], *words]
     settings = _settings(use, premises)
     options += [option for word, option in harness.overrides.items() if word in settings]
-    if harness.filters and settings:  # alone, a file that they leave out fails the run
-        batch = (
-            f"{name.partition('/')[0] if '/' in name else ''} {os.path.basename(name).partition('.')[2].rstrip('x')}"
-        )
+    if harness.filters and settings:
+        batch = _batch(name, settings)
     if harness is CYPRESS:
         batch = name
     preludes = _preludes(use) if harness is MOCHA else []
@@ -121,12 +119,21 @@ def _invocation(path: str, use: HarnessUse, premises: Premises) -> Invocation:
         words, options = [*words, *harness.words, *options], []
     else:
         words += [*harness.words, *preludes]
-    caveat = f'the package runs its script "{use.build}" before its tests; this does not' if use.build else ""
+    caveat = f'the script "{use.build}" builds before it tests, and this command does not' if use.build else ""
     if "node_modules" in words[0] and not premises.has(folder, words[0]):
         caveat = f"{use.start[0]} is not installed; install the project's packages first"
-    return Invocation(
+    return RunnerCall(
         folder, tuple(words), (harness.pick(name),), tuple(options), use.step.variables, batch, caveat=caveat
     )
+
+
+def _batch(name: str, settings: str) -> str:
+    """Alike for the files that the settings cannot tell apart. One that they leave out is run alone, and so fails."""
+    *folders, file = name.split("/")
+    words = set(re.findall(r"[\w-]+", settings))
+    stem, _, kind = file.partition(".")
+    named = [each for each in (*folders[1:], stem) if each in words]
+    return " ".join([*folders[:1], *named, kind.removesuffix("x")])
 
 
 def _preludes(use: HarnessUse) -> list[str]:

@@ -97,8 +97,8 @@ def _without_preamble(words: list[str]) -> tuple[list[tuple[str, str]], list[str
     variables = []
     while words:
         if assignment := re.fullmatch(r"(?s)([A-Za-z_]\w*)=(.*)", words[0]):
-            name = assignment[1]  # one that adds to its own value is taken to have had none
-            variables.append((name, re.sub(rf"\${name}\b|\$\{{{name}\}}", "", assignment[2]).strip()))
+            own_value = re.sub(r"\$NODE_OPTIONS\b|\$\{NODE_OPTIONS\}", "", assignment[2])  # most users have none
+            variables.append((assignment[1], own_value.strip()))
         elif words[0] in _MANAGERS and words[1:2] == ["exec"]:
             words = words[1:]
         elif words[0] not in (*_PASSERS, "--", "--no-install", "--yes", "-y"):
