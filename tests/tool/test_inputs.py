@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.lacking import GIT
 from tests.support.stub import ENTRY, Stub
 
 CASES = tomllib.loads(Path(__file__).with_name("inputs.toml").read_text("utf-8"))
@@ -39,6 +40,7 @@ async def changed(project, files, edits):
         return await ask.call({"operation": "affectedTests"})
 
 
+@GIT
 async def test_changed_new_and_deleted_data_is_followed_though_no_checker_reads_it(project):
     names = {"a": "old.png", "b": "new.md", "c": "gone.csv", "d": "same.csv"}
     files = {f"test_{key}.py": f"def test_it(): open('{name}')\n" for key, name in names.items()}
@@ -48,16 +50,19 @@ async def test_changed_new_and_deleted_data_is_followed_though_no_checker_reads_
     assert reply.warnings == []
 
 
+@GIT
 async def test_a_document_that_nothing_names_raises_no_alarm(project):
     reply = await changed(project, {"README.md": "1", "test_a.py": TEST}, {"README.md": "2", "LICENSE": "1"})
     assert reply.text == "No source file has changed."
 
 
+@GIT
 async def test_other_data_that_nothing_names_is_not_known(project):
     reply = await changed(project, {"test_a.py": TEST}, {"README.md": "2", "rates.csv": "1", "tests/in/a.md": "1"})
     assert reply.warnings == ["it is not known which tests depend on rates.csv, tests/in/a.md"]
 
 
+@GIT
 async def test_a_whole_suite_is_said_once(project):
     files = {f"tests/test_{number}.py": TEST for number in range(30)} | {"tests/conftest.py": "", "test_apart.py": TEST}
     reply = await changed(project, files, {"tests/conftest.py": None})

@@ -28,10 +28,13 @@ _IN_A_SCRATCH_FOLDER = re.compile(r"(?i)\b(te?mp(?!l)|out_?dir)\w*(\(\))?\)?\s*(
 _LEADING_HOLES = re.compile(rf"(?:{_HOLE})+(?![\"'`])")
 _LOOKS_UP = re.compile(r"[\w)\]]\[\Z|\.get\(\Z|[=!]= \Z|\bassert \Z")
 _QUOTED_NAME = re.compile(r"""["'](?:[\w.]*[./])?(\w\w+?)(?:[.:][A-Z]\w*|:\w+)?["'](?!:)""")
+_LOADS_BY_NAME = re.compile(
+    r"""(?:import_module|__import__|require|import|forName)\((?!\s*["'`][^"'`{$%]*["'`]\s*[,)])|entry_points\("""
+)
 _GOES_ON = re.compile(r"\s*\+\s*[\w$]")
 _WALKS = re.compile(r"(?i)glob\w*\(|(list|iter|scan|read_?|open)dir|walk|copy_?tree|cpSync|DirFS|listFiles")
 _OF_TESTS = re.compile(
-    r"(?i)[._]*(tests?([-_]\w+|data|files|cases|suite)?|specs?|e2e|(\w*[-_])?fixtures?|(snapshot|golden)s?)_*"
+    r"(?i)[._]*(tests?([-_]\w+|data|files|cases|suite)?|specs?|e2e|(\w*[-_])?fixtures?|snapshots|goldens?)_*"
 )
 _SNAPSHOT = re.compile(r"(?i)(.*[-._])?(snap(shot)?s?|ambr|goldens?|approved|verified)(__)?(\.\w+)?")
 _FOR_PEOPLE = re.compile(
@@ -145,6 +148,11 @@ def ends_like(name: str, parts: tuple[str, ...]) -> bool:
 def quoted_names(text: str) -> dict[str, int]:
     """The last name of each string such as "mail" or "shop.plugins.mail", with the offset of one place."""
     return {each[1]: each.start(1) for each in _QUOTED_NAME.finditer(text)}
+
+
+def may_load_by_name(text: str) -> bool:
+    """Whether it may load a module whose name it computes."""
+    return bool(_LOADS_BY_NAME.search(text))
 
 
 def may_walk_a_folder(text: str) -> bool:

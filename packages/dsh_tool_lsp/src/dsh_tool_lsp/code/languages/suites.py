@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
-from dsh_tool_lsp.code.languages.premises import Premises
+from dsh_lsp.kit.workspace import is_inside
+from dsh_tool_lsp.code.languages.premises import Premises, is_at_or_in
 
 _COMMENT = re.compile(r"(?m)^[ \t]*(#|//|;).*")
 _ITEM = re.compile(r"""(?<=["'`])[\w@<./$-][\w@<>./${}:-]*(?=["'`])""")
-_VALUE = (
-    r"""["']?\s*[:=]\s*(?:\[[^]]*\]|\([^)]*\)|[^\n,]*(?:\([^\n)]*\)[^\n,]*)?(?:\n[ \t]+- .*)*)"""  # the last is YAML's
-)
+_YAML_LIST = r"(?:\n[ \t]+- .*)*"
+_VALUE = rf"""["']?\s*[:=]\s*(?:"[^"\n]*"|\[[^]]*\]|\([^)]*\)|(?:[^\n,(]|\([^\n)]*\))*{_YAML_LIST})"""
 _YAML_ITEM = re.compile(r"(?m)(?:^[ \t]+- |\A[^:=]*[:=][ \t]*)([\w@<./][\w@<>./-]*)[ \t\r]*$")
 
 
@@ -46,8 +46,10 @@ class SuiteFile(NamedTuple):
         return name[: match.start()].rstrip("/") if match else None
 
     def suite_of(self, path: str, premises: Premises, text: str) -> Suite | None:
-        folder = self.folder_of("/".join(premises.parts_of(path)))
-        if folder is None or not re.search(self.holding, text):
+        """A file above the workspace bears on all of that."""
+        top = premises.top if is_inside(path, premises.top) else os.path.dirname(path)
+        folder = self.folder_of("/".join(premises.parts_of(path, top)))
+        if folder is None or not is_at_or_in(premises.top, top) or not re.search(self.holding, text):
             return None
         return Suite(os.path.normpath(os.path.join(premises.top, folder)), self.ends_at)
 

@@ -12,7 +12,7 @@ from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.spelled_paths import spelled_path
 from dsh_tool_lsp.code.languages.suites import Suite, SuiteFile, any_kind_of
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.jobs.tests.shelf import Shelf
+from dsh_tool_lsp.jobs.tests.shelf import FileShelf
 
 
 @cache
@@ -44,7 +44,7 @@ class Harness:
     """Of one family. `candidates` are the `suite_files`, with any that are gone. It blocks."""
 
     def __init__(
-        self, files: Files, language: Language, candidates: Collection[str], shelf: Shelf, check: Checkpoint
+        self, files: Files, language: Language, candidates: Collection[str], shelf: FileShelf, check: Checkpoint
     ) -> None:
         self._files, self.language, self._shelf = files, language, shelf
         self.suites: defaultdict[str, set[Suite]] = defaultdict(set)

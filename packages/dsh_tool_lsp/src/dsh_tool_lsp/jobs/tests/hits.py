@@ -26,7 +26,7 @@ class Way(IntEnum):
 _VERBS = {Way.CALLS: "calls", Way.POSSIBLE_CALLS: "may call", Way.IMPORTS: "imports", Way.LOADED: "runs with"}
 
 
-class Tie(Enum):
+class Bearing(Enum):
     """What code is to a file that it does not call. The value is its verb."""
 
     NAMES = "names"
@@ -42,7 +42,7 @@ class Naming(NamedTuple):
     """A place that leads to a file by its path."""
 
     place: Occurrence
-    tie: Tie
+    bearing: Bearing
     shown: tuple[str, ...]
     """The file, or the folder that is named for it. Before that stand any templates that lead to it."""
     is_sure: bool
@@ -69,7 +69,7 @@ class TestHit(NamedTuple):
             return "(changed)"
         clauses = [f"{_VERBS[self.way]} {_in_short(self.through)}"] if self.through else []
         if self.naming:
-            clauses.append(f"{self.naming.tie.value} {_in_short(self.naming.shown)}")
+            clauses.append(f"{self.naming.bearing.value} {_in_short(self.naming.shown)}")
         return f"({', which '.join(clauses)})"
 
 

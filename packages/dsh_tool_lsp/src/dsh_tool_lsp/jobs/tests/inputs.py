@@ -9,10 +9,10 @@ from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, is_a_snapsho
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.tests.harness import Harness, is_program, suite_files, tested_languages
-from dsh_tool_lsp.jobs.tests.hits import Naming, Tie
+from dsh_tool_lsp.jobs.tests.hits import Bearing, Naming
 from dsh_tool_lsp.jobs.tests.namings import Namings, import_at
 from dsh_tool_lsp.jobs.tests.owners import Owners
-from dsh_tool_lsp.jobs.tests.shelf import Shelf
+from dsh_tool_lsp.jobs.tests.shelf import FileShelf
 from dsh_tool_lsp.jobs.tests.starts import Start
 from dsh_tool_lsp.meaning.calls.sites import holder_of
 from dsh_tool_lsp.meaning.inquiry import Inquiry
@@ -35,7 +35,7 @@ async def inputs_among(inquiry: Inquiry, starts: Sequence[Start]) -> Inputs:
     if not starts:
         return Inputs([], {}, set(), set(), set())
     files, paths = inquiry.files, {each.path for each in starts}
-    shelf = Shelf(paths | await files.all(), files.premises)
+    shelf = FileShelf(paths | await files.all(), files.premises)
     candidates = paths.union((await inquiry.index.paths(suite_files())).items)
     harnesses = await in_thread(
         lambda check: [Harness(files, each, candidates, shelf, check) for each in tested_languages()]
@@ -43,14 +43,15 @@ async def inputs_among(inquiry: Inquiry, starts: Sequence[Start]) -> Inputs:
     settings = {path for each in harnesses for path in each.settings}
     whole = {each.path for each in starts if each.is_whole}
     data = {each for each in whole if not is_program(files, each)}
-    namings = await in_thread(partial(Owners(files, shelf).of, whole))
+    owners = Owners(files, shelf)
+    namings = await in_thread(partial(owners.of, data))
     owned = {path for each, some in namings.items() if each.is_sure for path in some}
-    if whole - owned:
-        namings |= await Namings(inquiry, shelf, settings).of(whole - owned)
+    if whole:
+        namings |= await Namings(inquiry, shelf, settings).of(whole, owned)
 
     def conclude(_: Checkpoint) -> Inputs:
         unnamed = data.difference(*namings.values())
-        beside = Owners(files, shelf).beside_their_folder(unnamed)
+        beside = owners.beside_their_folder(unnamed)
         found, unnamed = namings | beside, unnamed.difference(*beside.values())
         guessed = data.difference(*(some for each, some in found.items() if each.is_sure))
         apart = {each for each in guessed if not _is_among_tests(files, each)}
@@ -72,7 +73,7 @@ def _is_among_tests(files: Files, path: str) -> bool:
 def readers_at(naming: Naming) -> Iterator[Declaration]:
     """The declarations that get the file, or its path. It blocks."""
     document, places = naming.place.document, [naming.place]
-    if naming.tie is Tie.EMBEDS:
+    if naming.bearing is Bearing.EMBEDS:
         below = (each for each in document.facts.declarations if each.offset > naming.place.start)
         yield from sorted(below)[:1]
         return

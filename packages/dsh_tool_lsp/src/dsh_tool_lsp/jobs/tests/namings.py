@@ -15,13 +15,13 @@ from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, is_for_peopl
 from dsh_tool_lsp.code.languages.values import Import, Role
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.tests.harness import is_program
-from dsh_tool_lsp.jobs.tests.hits import Naming, Tie
-from dsh_tool_lsp.jobs.tests.shelf import Shelf
+from dsh_tool_lsp.jobs.tests.hits import Bearing, Naming
+from dsh_tool_lsp.jobs.tests.shelf import FileShelf
 from dsh_tool_lsp.jobs.tests.sought import Lead, Sought, Spelling, is_test_code, needs_no_quotes
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
-_MAX_INCLUDES, _DOUBT_OF_A_FOLDER = 4, 2
-_TIES = {Spelling.EMBEDDED: Tie.EMBEDS, Spelling.SHARED_NAME: Tie.MAY_NAME, Spelling.STEM: Tie.MAY_NAME}
+_MAX_INCLUDES, _DOUBT_OF_A_FOLDER = 4, 3
+_BEARINGS = {Spelling.EMBEDDED: Bearing.EMBEDS, Spelling.SHARED_NAME: Bearing.MAY_NAME, Spelling.STEM: Bearing.MAY_NAME}
 _SURE = (Spelling.PATH, Spelling.EMBEDDED)
 
 
@@ -42,25 +42,25 @@ def import_at(place: Occurrence) -> Import | None:
 class Namings:
     """`settings` are the runners' own, whose strings say what to test or build rather than what a test reads."""
 
-    def __init__(self, inquiry: Inquiry, shelf: Shelf, settings: Collection[str]) -> None:
+    def __init__(self, inquiry: Inquiry, shelf: FileShelf, settings: Collection[str]) -> None:
         self._inquiry, self._files, self._shelf, self._settings = inquiry, inquiry.files, shelf, settings
         self._budget = inquiry.budget.half()
 
-    async def of(self, paths: Collection[str]) -> dict[Naming, set[str]]:
-        """Each with those of the files that it leads to."""
+    async def of(self, paths: Collection[str], owned: Collection[str]) -> dict[Naming, set[str]]:
+        """Each with those of the files that it leads to. Only its own path leads to one that a test has `owned`."""
         files = self._files
         sought = {each: _Included((files.name_of(each),), frozenset([each])) for each in paths}
-        newest = [each for each in paths if not is_program(files, each) and each not in self._settings]
+        newest = [each for each in paths if not (is_program(files, each) or each in self._settings or each in owned)]
         for _ in range(_MAX_INCLUDES):
             including = await self._including(newest, sought) if newest else {}
             sought |= including
             newest = list(including)
-        only_by_path = {each for each in sought if self._is_known_otherwise(each) or each not in paths}
+        only_by_path = {*owned, *sought.keys() - paths}
+        only_by_path.update(await in_thread(lambda _: list(filter(self._is_known_otherwise, paths))))
         leads = await self._leads(sought, only_by_path, Scope("programs", partial(is_program, files)))
         roles = await self._inquiry.index.roles((each.place for each in leads), self._budget)
-        return await in_thread(
-            lambda check: self._best([each for each in leads if self._counts(each, roles[each.place])], sought, check)
-        )
+        counted = await in_thread(lambda _: [each for each in leads if self._counts(each, roles[each.place])])
+        return await in_thread(partial(self._best, counted, sought, only_by_path))
 
     def _is_known_otherwise(self, path: str) -> bool:
         """Code by its imports and settings by their runner, unless they are a test's data."""
@@ -126,7 +126,7 @@ class Namings:
         return is_a_file and self._files.language(lead.named).family == lead.place.document.language.family
 
     def _best(
-        self, leads: Sequence[Lead], sought: Mapping[str, _Included], check: Checkpoint
+        self, leads: Sequence[Lead], sought: Mapping[str, _Included], only_by_path: Collection[str], check: Checkpoint
     ) -> dict[Naming, set[str]]:
         by_file: defaultdict[str, list[Lead]] = defaultdict(list)
         of_folders: defaultdict[str, list[Lead]] = defaultdict(list)
@@ -144,7 +144,7 @@ class Namings:
             for lead in by_file[path]:
                 found[self._naming(lead, sought)] |= included.origins
             above = (each for each in self._files.premises.own_folders_above(path) if each in of_folders)
-            if path in included.origins and not self._is_known_otherwise(path) and (nearest := next(above, None)):
+            if path not in only_by_path and (nearest := next(above, None)):
                 alike[nearest, any(each.spelling in _SURE for each in by_file[path])].add(path)
         for (folder, is_named), paths in alike.items():
             for lead in _of_a_folder(of_folders[folder], is_named=is_named):
@@ -153,16 +153,24 @@ class Namings:
 
     def _naming(self, lead: Lead, sought: Mapping[str, _Included]) -> Naming:
         if lead.spelling is Spelling.FOLDER:
-            return Naming(lead.place, Tie.NAMES, (f"{self._files.name_of(lead.named)}/",), False, _DOUBT_OF_A_FOLDER)
+            return Naming(
+                lead.place, Bearing.NAMES, (f"{self._files.name_of(lead.named)}/",), False, _DOUBT_OF_A_FOLDER
+            )
         if lead.spelling is Spelling.PATTERN:
-            return Naming(lead.place, Tie.NAMES, ("/".join(lead.spelled.parts),), False, 1)
+            return Naming(lead.place, Bearing.NAMES, ("/".join(lead.spelled.parts),), False, 1)
         included = sought[lead.named]
         if import_at(lead.place) and lead.spelling is not Spelling.SHARED_NAME:
-            return Naming(lead.place, Tie.IMPORTS, included.shown, included.is_sure)
+            return Naming(lead.place, Bearing.IMPORTS, included.shown, included.is_sure)
         is_sure = included.is_sure and lead.spelling in _SURE
-        is_bare = len(lead.spelled.parts) == 1 and lead.spelled.ups is None
-        is_far = is_bare and not is_inside(lead.named, os.path.dirname(lead.place.path))
-        return Naming(lead.place, _TIES.get(lead.spelling, Tie.NAMES), included.shown, is_sure, int(is_far))
+        return Naming(lead.place, _BEARINGS.get(lead.spelling, Bearing.NAMES), included.shown, is_sure, _doubt_of(lead))
+
+
+def _doubt_of(lead: Lead) -> int:
+    """A bare name may be that of a file which the code makes, unless it also says where this one lies."""
+    folder, own = os.path.dirname(lead.named), os.path.dirname(lead.place.path)
+    if len(lead.spelled.parts) > 1 or folder == own or lead.place.document.occurrences(os.path.basename(folder)):
+        return 0
+    return 1 if is_inside(folder, own) else 2
 
 
 def _of_a_folder(leads: Sequence[Lead], *, is_named: bool) -> Iterator[Lead]:

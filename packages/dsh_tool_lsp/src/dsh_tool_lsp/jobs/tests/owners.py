@@ -14,8 +14,8 @@ from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.code.source.tests import tests_in
 from dsh_tool_lsp.jobs.tests.harness import is_program, tested_languages
-from dsh_tool_lsp.jobs.tests.hits import Naming, Tie
-from dsh_tool_lsp.jobs.tests.shelf import Shelf
+from dsh_tool_lsp.jobs.tests.hits import Bearing, Naming
+from dsh_tool_lsp.jobs.tests.shelf import FileShelf
 
 _FARTHEST = 4
 
@@ -23,7 +23,7 @@ _FARTHEST = 4
 class Owners:
     """It blocks."""
 
-    def __init__(self, files: Files, shelf: Shelf) -> None:
+    def __init__(self, files: Files, shelf: FileShelf) -> None:
         self._files, self._shelf = files, shelf
         self._tests_of, self._test_files = cache(self._read_tests), cache(self._read_test_files)
         self._programs_in, self._bearing = cache(self._read_programs), cache(self._read_bearers)
@@ -48,7 +48,7 @@ class Owners:
             if folder := next((each for each in folders if os.path.basename(each) in names), None):
                 found[folder].add(path)
         return {
-            Naming(next(iter(tests.values())), Tie.MAY_READ, (f"{self._files.name_of(folder)}/",), False): some
+            Naming(next(iter(tests.values())), Bearing.MAY_READ, (f"{self._files.name_of(folder)}/",), False): some
             for folder, some in found.items()
             for each in self._test_files(os.path.dirname(folder))
             if self._files.language(each).testing.data_folder and (tests := self._tests_of(each))
@@ -56,7 +56,7 @@ class Owners:
 
     def _naming(self, test: Occurrence, path: str) -> Naming:
         is_sure = is_a_snapshot(self._files.premises.parts_of(path))
-        return Naming(test, Tie.OWNS if is_sure else Tie.MAY_READ, (self._files.name_of(path),), is_sure)
+        return Naming(test, Bearing.OWNS if is_sure else Bearing.MAY_READ, (self._files.name_of(path),), is_sure)
 
     def _written_in_it(self, path: str) -> Iterator[Occurrence]:
         text = self._files.document(path).text if path.endswith(".snap") else ""

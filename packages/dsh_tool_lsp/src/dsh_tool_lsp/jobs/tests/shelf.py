@@ -10,7 +10,7 @@ from dsh_tool_lsp.code.languages.premises import Premises
 from dsh_tool_lsp.code.languages.spelled_paths import SpelledPath
 
 
-class Shelf:
+class FileShelf:
     """The files need not exist. It blocks."""
 
     def __init__(self, paths: Collection[str], premises: Premises) -> None:

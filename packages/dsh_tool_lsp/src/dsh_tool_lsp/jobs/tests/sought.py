@@ -19,7 +19,7 @@ from dsh_tool_lsp.code.languages.spelled_paths import (
 from dsh_tool_lsp.code.languages.words import longest_word
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.jobs.tests.shelf import Shelf
+from dsh_tool_lsp.jobs.tests.shelf import FileShelf
 
 _FEW_NAMESAKES = 3
 
@@ -48,7 +48,7 @@ class Lead(NamedTuple):
 class Sought:
     """Some files. Those that are `only_by_path` are not sought by their folders, by patterns or by bare stems."""
 
-    def __init__(self, files: Files, shelf: Shelf, paths: Collection[str], only_by_path: Collection[str]) -> None:
+    def __init__(self, files: Files, shelf: FileShelf, paths: Collection[str], only_by_path: Collection[str]) -> None:
         self._files, self._premises, self._shelf, self._paths = files, files.premises, shelf, paths
         self._loose = {each: "/".join(files.premises.parts_of(each)) for each in paths if each not in only_by_path}
         self._below: defaultdict[str, list[str]] = defaultdict(list)

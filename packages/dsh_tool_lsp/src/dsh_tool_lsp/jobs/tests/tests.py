@@ -19,6 +19,7 @@ from dsh_tool_lsp.jobs.tests.harness import Harness
 from dsh_tool_lsp.jobs.tests.hits import Naming, TestHit, Way
 from dsh_tool_lsp.jobs.tests.inputs import Inputs, inputs_among, readers_at
 from dsh_tool_lsp.jobs.tests.ranking import ranked
+from dsh_tool_lsp.jobs.tests.routes import ImportWalk
 from dsh_tool_lsp.jobs.tests.starts import Start, starts_of
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.render.body import Silence
@@ -35,19 +36,18 @@ async def affected_tests(job: Job) -> Listing:
     inputs = await inputs_among(job, starts)
     hits, loaded = list[TestHit](), dict[str, set[Suite]]()
     for harness in inputs.harnesses:
-        finder = TestFinder(job, harness)
-        hits += await _hits(job, finder, harness, starts, inputs)
-        loaded |= finder.loaded
+        found, more = await _hits(job, harness, starts, inputs)
+        hits, loaded = hits + found, loaded | more
     hits.sort(key=lambda each: (min(each.way, Way.POSSIBLE_CALLS), each.way is Way.LOADED))
     hits = [each for each in hits if not job.selection.excludes(each.test.path)]
     wanted = [each for each in hits if job.selection.wants(each.test.path)]
     if unknown := (inputs.unknown if hits else inputs.guessed) - loaded.keys():
         job.remarks.warn(f"it is not known which tests depend on {files.some_of(unknown)}")
     page = wanted[: math.ceil(job.options.max_locations * _SHARE_OF_A_PAGE)]
-    told = {each.through[0] for each in page if each.way is Way.LOADED} | {
-        files.name_of(each.path) for each in starts if each.is_whole
-    }
-    _note_suites(files, job.remarks, {path: suites for path, suites in loaded.items() if files.name_of(path) in told})
+    on_the_page = {each.through[0] for each in page if each.way is Way.LOADED}
+    asked = {each.path for each in starts if each.is_whole}
+    told = {path: suites for path, suites in loaded.items() if path in asked or files.name_of(path) in on_the_page}
+    _note_suites(files, job.remarks, told)
     await in_thread(lambda _: note_commands(files, job.remarks, [each.test.path for each in wanted]))
     matters = bool(hits) or any(not each.is_changed or each.path not in inputs.idle for each in starts)
     if matters:
@@ -62,14 +62,17 @@ async def affected_tests(job: Job) -> Listing:
 
 
 async def _hits(
-    inquiry: Inquiry, finder: TestFinder, harness: Harness, starts: Sequence[Start], inputs: Inputs
-) -> list[TestHit]:
-    """The best one of each file of a family, the likeliest first."""
-    files, family = inquiry.files, harness.language.family
+    inquiry: Inquiry, harness: Harness, starts: Sequence[Start], inputs: Inputs
+) -> tuple[list[TestHit], dict[str, set[Suite]]]:
+    """The best one of each file of a family, the likeliest first; and what its runners read on the way."""
+    files, family, finder = inquiry.files, harness.language.family, TestFinder(inquiry, harness.language)
+    walk = ImportWalk(inquiry, finder, harness)
     own = [each for each in starts if files.language(each.path).family == family]
     declarations = [each for start in own for each in start.declarations]
     namings = {each: paths for each, paths in inputs.namings.items() if each.place.document.language.family == family}
-    paths: dict[str, Naming | None] = {each.path: None for each in starts if each in own or each.path in harness.suites}
+    paths: dict[str, Naming | None] = dict.fromkeys(
+        [*(each.path for each in own), *(each.path for each in starts if each.path in harness.suites)]
+    )
     readers: dict[Declaration, Naming] = {}
 
     def begin(check: Checkpoint) -> None:
@@ -89,12 +92,12 @@ async def _hits(
     if readers or own:
         await finder.follow_calls(declarations, readers, {name for each in own for name in each.gone})
     if paths:
-        await finder.follow_imports(paths)
+        await walk.follow(paths)
     if finder.followed_to is not None:
         steps = counted(int(finder.followed_to), "step")
         inquiry.remarks.warn(f"calls were followed for only {steps}, and imports beyond; {inquiry.terms.again}")
     named = sorted({*paths, *(path for some in namings.values() for path in some)})
-    return await in_thread(lambda _: ranked(files, finder.hits, [*declarations, *readers], named))
+    return await in_thread(lambda _: ranked(files, finder.hits, [*declarations, *readers], named)), walk.loaded
 
 
 def _note_suites(files: Files, remarks: Remarks, loaded: Mapping[str, Collection[Suite]]) -> None:

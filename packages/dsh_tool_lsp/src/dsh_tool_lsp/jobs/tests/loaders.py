@@ -1,4 +1,4 @@
-"""The tests of modules that no product code imports. A program loads those by their names, as it does a plugin."""
+"""The tests of modules that a program may load by their names, as it does a plugin or a backend."""
 
 import os
 from collections.abc import Collection, Iterator, Sequence
