@@ -180,9 +180,8 @@ class Gopls(Profile):
 
     async def check_project(self, round_: Round) -> None:
         """It pushes the compiler's errors for all packages. vet's checks are slow, so only what changed gets those."""
-        if not self._modules or self._lacking:
-            return
-        built = await self._built_files()
+        modules = self._modules_that_load()
+        built = {path for module in modules for path in (await self._packages_of(module)).files}
         waiting = [path for path in round_.waiting if path in built]
         if not waiting:
             return
@@ -192,11 +191,13 @@ class Gopls(Profile):
             await self.client.round_trip("workspace/executeCommand", command)
         except ResponseError:
             return
-        if any(self._counts(os.path.join(folder, "")) for folder in self._failures):
+        apart = self._modules.keys() - modules
+        failed = (os.path.join(folder, "") for folder in self._failures)
+        if any(self._counts(folder) and self._module_of(folder) not in apart for folder in failed):
             return
         standing, changed = dict(self.client.published.standing), round_.request.changed
         has_errors = any(item.get("severity") == 1 for path in waiting for item in standing.get(path, ()))
-        for path in list(round_.waiting):
+        for path in [each for each in round_.waiting if self._module_of(each) not in apart]:
             if path not in built:
                 round_.leave_out(path)
             elif changed is None or (path in changed and not has_errors):
@@ -210,8 +211,12 @@ class Gopls(Profile):
         for path in [each for each in waiting if each in round_.linted]:
             round_.report(path, await self._with_cycles(path, await pulled(round_.exchange, path)))
 
-    async def _built_files(self) -> set[str]:
-        return {path for module in self._modules for path in (await self._packages_of(module)).files}
+    def _modules_that_load(self) -> set[str]:
+        """The files of one that lacks a download are checked one by one. A go.work makes one build of all."""
+        lacking = set(self._lacking.values())
+        if lacking and self._has_work_file:
+            return set()
+        return {folder for folder, text in self._modules.items() if lacking.isdisjoint(text.replace('"', " ").split())}
 
     async def _packages_of(self, module: str) -> GoPackages:
         async with self._listing:
