@@ -1,7 +1,9 @@
 """Which matches in comments and documents are about the symbol. All of it blocks."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
+from dsh_lsp.internal.paths import relative
+from dsh_tool_lsp.code.languages.relocating.surroundings import is_a_record
 from dsh_tool_lsp.code.languages.values import Declaration, Sort, Span
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.declarations import ancestors
@@ -12,11 +14,18 @@ from dsh_tool_lsp.jobs.renaming.plan import Plan
 from dsh_tool_lsp.meaning.account.paths import is_prose
 
 
+def outside_records(files: Files, mentions: Iterable[Occurrence]) -> set[Occurrence]:
+    """A changelog says what was, so the old name is right there."""
+    return {
+        each for each in mentions if files.is_code(each.path) or not is_a_record(relative(each.path, files.workspace))
+    }
+
+
 def mentions_of(files: Files, plan: Plan) -> set[Occurrence]:
     """What is said in or above a declaration is about the nearest symbol of the name: its own, a member or a local."""
     found, family = set[Occurrence](), files.language_of(plan.own).family
     ours, theirs = ({each.document for each in some} for some in (plan.places.sure, plan.places.of_others))
-    for document, some in by_document(plan.places.mentions).items():
+    for document, some in by_document(outside_records(files, plan.places.mentions)).items():
         is_of_its_code = document.language.family == family and (document in ours or document not in theirs)
         if not (is_of_its_code or (is_prose(document.path) and not plan.own.scope)):
             continue

@@ -4,7 +4,6 @@ from collections.abc import Collection
 
 from attrs import evolve
 
-from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.arguments import Arguments
 from dsh_tool_lsp.asking.remarks import Remarks
@@ -17,7 +16,7 @@ from dsh_tool_lsp.jobs.possible import possible_places
 from dsh_tool_lsp.jobs.renaming.cautions import warn_of_what_is_unseen
 from dsh_tool_lsp.jobs.renaming.conflicts import refuse_what_is_no_name
 from dsh_tool_lsp.jobs.renaming.mending import Mender
-from dsh_tool_lsp.jobs.renaming.mentions import mentions_of
+from dsh_tool_lsp.jobs.renaming.mentions import mentions_of, outside_records
 from dsh_tool_lsp.jobs.renaming.plan import Plan, draw_up
 from dsh_tool_lsp.jobs.renaming.symbol import symbol_to_rename
 from dsh_tool_lsp.jobs.renaming.unseen import add_what_is_unseen, by_elimination
@@ -41,9 +40,9 @@ async def plan_rename(job: Job) -> Listing:
     await warn_of_what_is_unseen(whole, plan)
     chosen, left, change = await in_thread(lambda _: (plan.chosen(files), plan.left(files), plan.change(files)))
     _note_what_was_added(files, job.remarks, inferred & chosen, chosen - first.places.sure - inferred - asked_for)
-    if mentions := len(plan.places.mentions - chosen):
+    if mentions := outside_records(files, plan.places.mentions - chosen):
         cure = "" if job.arguments.mentions else f"; {job.terms.argument('mentions')} takes in comments and documents"
-        job.remarks.note(f"it is left {counted(mentions, 'time')} in strings, comments or documents{cure}")
+        job.remarks.note(f"it is left in text at {files.some_lines(mentions)}{cure}")
     advice = f"that the patch leaves alone; {job.terms.argument('possible')} takes them in"
     possible = await possible_places(whole, left, advice=advice)
     taken = in_order(files.place(each)._replace(label="(mention)") for each in chosen & plan.places.mentions)

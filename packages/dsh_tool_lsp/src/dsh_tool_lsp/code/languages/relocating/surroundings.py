@@ -59,12 +59,17 @@ def surrounding_of(sheet: Sheet, snippet: Snippet, name: str) -> Surrounding:
             return Surrounding.MANUAL if _PROSE.fullmatch(name) else Surrounding.SETTING
         return Surrounding.STRING if role.text else Surrounding.CODE
     file = os.path.basename(name)
-    if _RECORD.search(name):
+    if is_a_record(name):
         return Surrounding.RECORD
     if is_a_file_of_settings(file):
         is_comment = line_before(sheet, snippet).lstrip().startswith(("# ", "// ", "; ", "<!--"))
         return Surrounding.COMMENT if is_comment else Surrounding.SETTING
     return Surrounding.MANUAL if _PROSE.fullmatch(file) else Surrounding.UNKNOWN
+
+
+def is_a_record(name: str) -> bool:
+    """By its path in the workspace, for a file that is no code."""
+    return bool(_RECORD.search(name))
 
 
 def is_a_file_of_settings(path: str) -> bool:
