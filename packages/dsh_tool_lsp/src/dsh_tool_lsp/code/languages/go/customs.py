@@ -34,7 +34,8 @@ class GoNewNames(NewNames):
 class GoExposure(Exposure):
     entry_points = "main|init|_"
     interfaces_need_a_method = True
-    dispatch_in_file = r"//go:linkname|MethodByName\([^\"]"
+    # reflect's takes one argument, so one with more is the project's own.
+    dispatch_in_file = r"//go:linkname|MethodByName\((?!\"|(?:[^(),]|\([^()]*\))*,\s*[^\s)])"
     open_parameters = r"\bany\b|\binterface\s*\{\s*\}"
     plain_takers = (
         r"len|cap|copy|delete|close|panic|[FS]?[pP]rint(f|ln)?|(Error|Fatal|Log|Panic)(f|ln)?|\w*Equal|\w*Nil|"

@@ -37,7 +37,7 @@ class PythonExposure(Exposure):
         r"print|len|id|type|repr|str|int|float|bool|hash|iter|next|any|all|min|max|sum|zip|enumerate|map|filter|super|"
         r"isinstance|issubclass|callable|(get|set|has|del)attr|__(new|setattr)__|object|reload|TypeVar|NewType|"
         r"append(left)?|extend|insert|add|discard|remove|index|count|get|pop|setdefault|update|put|join|"
-        r"(deep)?copy|replace|ref|partial|wraps|suppress|raises|warns|assert\w*|debug|info|warn(ing)?|error|"
+        r"(deep)?copy|replace|ref|partial|wraps|suppress|raises|warns|param(etrize)?|assert\w*|debug|info|warn(ing)?|error|"
         r"[A-Z]\w*(Error|Exception)"
     )
     data_takers = r"dumps|asdict|astuple"

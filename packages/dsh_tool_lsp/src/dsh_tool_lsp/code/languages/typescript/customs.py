@@ -58,7 +58,7 @@ class ScriptExposure(Exposure):
     plain_takers = (
         r"log|warn|error|info|debug|expect|assert\w*|equal|\w+Equal|to[A-Z]\w*|spyOn|String|Boolean|isArray|is|freeze|"
         r"push|unshift|splice|concat|includes|indexOf|add|set|get|has|delete|resolve|reject|all|bind|call|apply|"
-        r"map|filter|forEach|reduce|(Weak)?(Map|Set|Ref)|\w*Error|[gs]etPrototypeOf"
+        r"map|filter|forEach|each|reduce|(Weak)?(Map|Set|Ref)|\w*Error|[gs]etPrototypeOf"
     )
     data_takers = r"stringify|parse|json|structuredClone|keys|values|entries|assign"
     found_by_path = (
