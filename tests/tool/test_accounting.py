@@ -133,11 +133,11 @@ async def test_later_pages_ask_nothing_until_a_file_changes(project):
         project.write({"sub/b.txt": "word\n\nword"})
         assert (await ask.references("a.txt:1:1", offset=4)).possible == ["sub/b.txt:3:1"]
     assert first.notes == [
-        "showing 1-2 of 3 locations in 1 file and 2 possible uses; call again with offset 2",
+        "showing 1-2 of 5: 3 locations in 1 file and 2 possible uses; call again with offset 2",
         "the rest lie in sub/ (2), a.txt (1); within narrows the list",
     ]
     assert (second.places, second.possible, third.possible) == (["a.txt:3:1"], ["sub/b.txt:1:1"], ["sub/b.txt:2:1"])
-    assert "showing 3-4 of 3 locations in 1 file and 2 possible uses; call again with offset 4" in second.notes
+    assert "showing 3-4 of 5: 3 locations in 1 file and 2 possible uses; call again with offset 4" in second.notes
 
 
 @pytest.mark.parametrize(

@@ -130,7 +130,8 @@ class Listing(Body):
         if not count:
             return [f"{argument} {offset} is past the end of {everything}; call again with a lower {argument}"]
         onward = f"; call again with {argument} {end}" if end < len(self._all) else ""
-        return [f"showing {offset + 1}-{end} of {everything}{onward}"]
+        in_all = f"{len(self._all)}: " if possible else ""
+        return [f"showing {offset + 1}-{end} of {in_all}{everything}{onward}"]
 
     def _rest(self, end: int) -> list[str]:
         """What the later pages hold."""

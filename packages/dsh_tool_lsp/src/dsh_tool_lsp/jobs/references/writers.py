@@ -33,6 +33,9 @@ async def rows_of_a_field(job: Job, uses: Uses, sure: Sequence[Place]) -> Rows:
         accesses |= await accesses_at(keywords, job.budget)
         sure = in_order([*sure, *map(job.files.place, keywords)], job.files.is_ignored)
         possible = {each: why for each, why in uses.possible.items() if accesses.get(each, Access()).may_write}
+        if strings := [each for each, why in possible.items() if why.reason is Reason.STRING]:
+            job.remarks.note(f"code may also write it by a string with its name, at {job.files.some_lines(strings)}")
+            possible = {each: why for each, why in possible.items() if why.reason is not Reason.STRING}
         unsure = await possible_places(job, possible | dict.fromkeys(by_order, _BY_ORDER), uses.tier, "for writes")
     else:
         unsure = await possible_places(job, uses.possible, uses.tier)
