@@ -31,6 +31,7 @@ _QUOTED_NAME = re.compile(r"""["'](?:[\w.]*[./])?(\w\w+?)(?:[.:][A-Z]\w*|:\w+)?[
 _LOADS_BY_NAME = re.compile(
     r"""(?:import_module|__import__|require|import|forName)\((?!\s*["'`][^"'`{$%]*["'`]\s*[,)])|entry_points\("""
 )
+_BEFORE_A_VALUE = re.compile(r"(?m)(url\(|[:=>]|^[ \t]*-\w?|include|extends|import)[ \t]*\Z")
 _GOES_ON = re.compile(r"\s*\+\s*[\w$]")
 _WALKS = re.compile(r"(?i)glob\w*\(|(list|iter|scan|read_?|open)dir|walk|copy_?tree|cpSync|DirFS|listFiles")
 _OF_TESTS = re.compile(
@@ -72,11 +73,14 @@ def paths_spelled(text: str, words: AbstractSet[str], ends: AbstractSet[str]) ->
                         yield from _in_code(text, end, spelled)
 
 
-def unquoted_paths(text: str, words: AbstractSet[str]) -> Iterator[SpelledPath]:
-    """Those that hold one of some words, in a text where a path needs no quotes."""
+def unquoted_paths(text: str, words: AbstractSet[str], *, is_script: bool) -> Iterator[SpelledPath]:
+    """Those that hold one of some words: anywhere in a script, and in data where a value stands."""
     for match in _UNQUOTED.finditer(text):
-        if not words.isdisjoint(words_in(match[0])):
-            yield spelled_path(match.start(), match[0])
+        start = match.start()
+        if words.isdisjoint(words_in(match[0])):
+            continue
+        if is_script or _BEFORE_A_VALUE.search(text, max(start - _NEAR, 0), start):
+            yield spelled_path(start, match[0])
 
 
 def spelled_path(offset: int, written: str) -> SpelledPath:

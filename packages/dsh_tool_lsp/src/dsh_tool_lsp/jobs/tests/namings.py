@@ -17,7 +17,7 @@ from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.tests.harness import is_program
 from dsh_tool_lsp.jobs.tests.hits import Bearing, Naming
 from dsh_tool_lsp.jobs.tests.shelf import FileShelf
-from dsh_tool_lsp.jobs.tests.sought import Lead, Sought, Spelling, is_test_code, needs_no_quotes
+from dsh_tool_lsp.jobs.tests.sought import Lead, Sought, Spelling, is_test_code
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
 _MAX_INCLUDES, _DOUBT_OF_A_FOLDER = 4, 3
@@ -102,7 +102,7 @@ class Namings:
         document, spelled = lead.place.document, lead.spelled
         if lead.spelling is Spelling.EMBEDDED:
             return role.text != "a string"
-        is_code = role.sound and not role.text and not needs_no_quotes(document)
+        is_code = role.sound and not role.text and not document.language.moving.imports_are_paths
         if is_code or role.text == "a comment" or role.in_documentation:
             return False
         if import_at(lead.place):
@@ -162,7 +162,8 @@ class Namings:
         if import_at(lead.place) and lead.spelling is not Spelling.SHARED_NAME:
             return Naming(lead.place, Bearing.IMPORTS, included.shown, included.is_sure)
         is_sure = included.is_sure and lead.spelling in _SURE
-        return Naming(lead.place, _BEARINGS.get(lead.spelling, Bearing.NAMES), included.shown, is_sure, _doubt_of(lead))
+        doubt = _doubt_of(lead) + (len(included.shown) > 1)
+        return Naming(lead.place, _BEARINGS.get(lead.spelling, Bearing.NAMES), included.shown, is_sure, doubt)
 
 
 def _doubt_of(lead: Lead) -> int:

@@ -70,8 +70,9 @@ class Sought:
     def leads_in(self, document: Document) -> Iterator[Lead]:
         """It blocks, but does not parse."""
         spelled = list(paths_spelled(document.text, self.words, self._ends))
-        if needs_no_quotes(document):
-            spelled += unquoted_paths(document.text, self.words)
+        is_script = document.language.moving.imports_are_paths
+        if is_script or not document.language.syntax.grammar:
+            spelled += unquoted_paths(document.text, self.words, is_script=is_script)
         found = [lead for each in spelled if each.parts for lead in self._leads(document, each)]
         folders = {each.named for each in found if each.spelling is Spelling.FOLDER}
         for lead in found:
@@ -172,7 +173,3 @@ def is_test_code(files: Files, path: str) -> bool:
     """A file of tests, or one among those."""
     parts = files.premises.parts_of(path)
     return files.language(path).testing.is_test_file("/".join(parts)) or are_of_tests(parts[:-1])
-
-
-def needs_no_quotes(document: Document) -> bool:
-    return not document.language.syntax.grammar or document.language.moving.imports_are_paths
