@@ -9,6 +9,7 @@ from dsh_lsp.kit.uris import path_of
 from dsh_lsp.kit.workspace import is_inside
 from dsh_lsp.model.checking import Rule
 from dsh_lsp_stdio.protocol.decode import decode
+from dsh_lsp_stdio.protocol.exchange import Opening
 from dsh_lsp_stdio.protocol.rounds import Round
 from dsh_lsp_stdio.protocol.settings import nested
 from dsh_lsp_stdio.servers.python.profile import PYTHON, PythonServer
@@ -16,6 +17,8 @@ from dsh_lsp_stdio.servers.record import Record
 
 
 class Ty(PythonServer):
+    opening = Opening.IF_NOTHING_FOUND  # each opening cancels the requests that it is working on
+
     def initialization_options(self) -> dict[str, Any]:
         return {} if self.guard.trusted else {"untrustedWorkspace": True}  # it then runs no uv
 
