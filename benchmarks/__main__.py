@@ -23,6 +23,7 @@ from benchmarks import (
     soak,
     sweeps,
     warm,
+    ways,
     what_broke,
     workspace_size,
 )
@@ -46,6 +47,7 @@ OTHERS = {
     "reshaping": reshaping.run,
     "unused": dead_code.run,
     "tests": affected_tests.run,
+    "ways": ways.run,
     "sweeps": sweeps.run,
     "large": large.run,
     "workspace-size": workspace_size.run,

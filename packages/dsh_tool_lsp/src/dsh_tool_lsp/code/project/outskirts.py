@@ -5,7 +5,7 @@ from dsh_tool_lsp.code.project.files import Files
 
 _OF_DOCUMENTS = {"doc", "docs", "documentation", "tutorial", "tutorials"}
 _OF_EXAMPLES = {"example", "examples", "sample", "samples", "demo", "demos", "playground"}
-_OF_TESTS = {"test", "tests", "testing", "testdata", "spec", "e2e", "fixtures", "mocks"}
+_OF_TESTS = {"test", "tests", "testing", "testdata", "testutil", "testutils", "spec", "e2e", "fixtures", "mocks"}
 _OF_BENCHMARKS = {"bench", "benches", "benchmark", "benchmarks"}
 _FOLDERS = _OF_DOCUMENTS | _OF_EXAMPLES | _OF_TESTS | _OF_BENCHMARKS
 

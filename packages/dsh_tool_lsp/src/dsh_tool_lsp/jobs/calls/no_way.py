@@ -33,7 +33,7 @@ def _note_comebacks(job: Job, start: str, ways: Ways) -> None:
     for (method, why, _), tail in ways.comebacks[:_MAX_COMEBACKS]:
         at = job.files.some_lines([job.files.occurrence_of(method)])
         onward = "".join(f" > {each.callee.qualified[:100]}" for each in tail)
-        leads = f" From there: {method.name[:100]}{onward}." if onward else ""
+        leads = f" It may lead on: {method.name[:100]}{onward}." if onward else ""
         job.remarks.note(
             f"a library may call {method.qualified[:200]} at {at}, which {why}.{leads} "
             f"It is not known whether {start} enters that library, or where"
@@ -52,6 +52,8 @@ def _not_followed(files: Files, ways: Ways) -> list[str]:
         parts.append(f"calls through a variable or of an unknown name, at {files.some_lines(indirect)}")
     if ways.lacks_detours and (entries := of_the_start(graph.into_libraries)):
         parts.append(f"calls into libraries, which may call back far from the goal, at {files.some_lines(entries)}")
+    if ways.comebacks:
+        parts.append("guesses by a common name")
     if ways.is_cut:
         parts.append(f"chains of more than {MAX_CALLS} calls")
     return [*parts, "names that code computes, and calls that are not written, such as an operator's"]

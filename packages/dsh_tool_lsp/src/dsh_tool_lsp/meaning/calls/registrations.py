@@ -11,7 +11,7 @@ from dsh_tool_lsp.code.source.destinations import Passing, destinations_of
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.leads import decorators_of
 from dsh_tool_lsp.code.source.tree import span_of
-from dsh_tool_lsp.meaning.calls.graph import Detour, Edge, Graph, How
+from dsh_tool_lsp.meaning.calls.graph import Detour, Edge, Graph, How, Resolved
 from dsh_tool_lsp.meaning.calls.sites import holder_of
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
@@ -59,9 +59,9 @@ class Registrations:
         if edge.how is not How.PASSED or edge.callee.sort is not Sort.FUNCTION:
             return edge
         taker = await in_thread(lambda _: _taker_of(edge.site))
-        for call, keeper in (await self._meant([taker] if taker else [])).items():
-            if not self._files.is_own(keeper.path):
-                detour = Detour(keeper.qualified, "is handed to it there")
+        for call, meanings, _ in await self._resolved([taker] if taker else []):
+            if self._files.are_foreign(list(meanings)):
+                detour = Detour(".".join(filter(None, [call.receiver, call.name])), "is handed to it there")
                 return edge._replace(site=call, how=How.LIBRARY, detour=detour)
         return edge
 
@@ -90,10 +90,15 @@ class Registrations:
 
         return await joined_in_thread(calls_in, await self._graph.writers([receiver])) if receiver else []
 
-    async def _meant(self, calls: Sequence[Occurrence]) -> dict[Occurrence, Declaration]:
+    async def _resolved(self, calls: Sequence[Occurrence]) -> list[Resolved]:
         await self._inquiry.index.roles(calls, self._inquiry.budget)
         resolved = await self._graph.resolve(calls, self._inquiry.budget)
         self._inquiry.budget.check()
+        return resolved
+
+    async def _meant(self, calls: Sequence[Occurrence]) -> dict[Occurrence, Declaration]:
+        """The first declaration that each name means."""
+        resolved = await self._resolved(calls)
         meanings = ((each.site, meaning) for each in resolved for meaning in reversed(each.meanings.values()))
         return {site: meaning for site, meaning in meanings if isinstance(meaning, Declaration)}
 

@@ -27,7 +27,8 @@ _FORWARD_WORK = 2  # to resolve all that a function calls takes longer than to f
 _SURE = {How.CALL: 1, How.OVERRIDE: 1}
 _DETOURS = {How.EVENT: 4, How.LIBRARY: 4}
 _LIKELY = _SURE | _DETOURS | {How.PASSED: 4, How.UNTYPED: 8, How.CALLBACK: 8}
-_ANY = _LIKELY | {How.COMMON: 16}
+_ANY = _LIKELY | {How.COMMON: 100}
+_ONE_COMMON_NAME = 2 * _ANY[How.COMMON]  # a chain with two such guesses says nothing
 _COST_OF_A_SPECIAL_CASE = 3
 
 
@@ -66,9 +67,6 @@ class _Side(Frontier):
         return edges
 
     def _takes(self, edge: Edge) -> bool:
-        """A common name is no reason to run what a library is there to call."""
-        if edge.how is How.COMMON and self._graph.key(edge.callee) in self._steps.comebacks:
-            return False
         if self._shunned and edge.detour and (edge.caller == self._shunned or edge.detour.doubt >= GRAVE_DOUBT):
             return False
         return edge.how in self._costs and edge.caller is not None
@@ -95,7 +93,7 @@ class Ways(NamedTuple):
     uncalled: Sequence[Declaration] = ()
     """Those that lead to the goal, and that nothing was seen to call."""
     comebacks: Sequence[tuple[Comeback, Chain]] = ()
-    """Those that a library may call, each with sure steps from there to the goal."""
+    """Those that a library may call, each with the steps from there to the goal. None rests on a name alone."""
 
 
 class Wayfinder:
@@ -111,7 +109,10 @@ class Wayfinder:
             ways.chains.extend(await self._by_another_entry(ways, starts, goals))
         if ways.chains or not ways.is_finished:
             return ways
-        for last_resort in (_Round(self._far, _SURE), _Round(self._near, _ANY)):
+        last_resorts = [_Round(self._far, _SURE)]
+        if not ways.comebacks:  # else a library is the likelier way
+            last_resorts.append(_Round(self._near, _ANY, dearest=_ONE_COMMON_NAME))
+        for last_resort in last_resorts:
             other = await _search(last_resort, starts, goals)
             if other.chains or not other.is_finished:
                 return other
@@ -135,7 +136,8 @@ async def _search(round_: _Round, starts: Sequence[Declaration], goals: Sequence
 
     def meetings() -> dict[Hashable, int]:
         both = ((key, each, backward.reached[key]) for key, each in forward.reached.items() if key in backward.reached)
-        return {key: one.cost + other.cost for key, one, other in both if 0 < one.calls + other.calls <= MAX_CALLS}
+        costs = {key: one.cost + other.cost for key, one, other in both if 0 < one.calls + other.calls <= MAX_CALLS}
+        return {key: cost for key, cost in costs.items() if cost < round_.dearest}
 
     def next_side() -> _Side | None:
         costs = meetings().values()
@@ -164,7 +166,7 @@ async def _search(round_: _Round, starts: Sequence[Declaration], goals: Sequence
         lacks_detours=has_detours and backward.radius < math.inf,
         reached=forward.reached,
         uncalled=backward.dead_ends,
-        comebacks=[(each, tail) for each, tail in tails if all(edge.how.is_sure for edge in tail)],
+        comebacks=[(each, tail) for each, tail in tails if all(edge.how in _SURE | _DETOURS for edge in tail)],
     )
 
 
