@@ -5,7 +5,7 @@ import pytest
 from dsh_tool_lsp.code.languages.catalogue import language_for
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.code.source.trees import Trees
-from dsh_tool_lsp.code.source.writes import Write, fills_by_order, rank_among_fields, write_at
+from dsh_tool_lsp.code.source.writes import FieldWrite, fills_by_order, rank_among_fields, write_at
 
 # For each language: the code around a statement, and statements that give, alter, lend, or do none of these.
 SAMPLES = {
@@ -100,7 +100,7 @@ def test_what_a_place_does_to_a_field(path):
     around, *groups = SAMPLES[path]
     expected = {
         statement: write
-        for write, group in zip([*Write, None], groups, strict=True)
+        for write, group in zip([*FieldWrite, None], groups, strict=True)
         for statement in filter(None, group.split(" ¦ "))
     }
     found = {each: write_at(document(path, around.format(each)).occurrences("f")[0]) for each in expected}

@@ -11,7 +11,7 @@ from dsh_tool_lsp.code.source.tree import Captures, span_of
 _QUERY = "writes.scm"
 
 
-class Write(Enum):
+class FieldWrite(Enum):
     """By its capture, the strongest first."""
 
     GIVEN = "given"
@@ -22,7 +22,7 @@ class Write(Enum):
     """Other code gets the means to write it."""
 
 
-def write_at(place: Occurrence) -> Write | None:
+def write_at(place: Occurrence) -> FieldWrite | None:
     """None where the syntax shows none."""
     if not place.document.has_syntax:
         return None
@@ -31,7 +31,7 @@ def write_at(place: Occurrence) -> Write | None:
     return _write_of(name, tree.matches(place.span, _QUERY)) if name else None
 
 
-def _write_of(node: Node, matches: list[Captures]) -> Write | None:
+def _write_of(node: Node, matches: list[Captures]) -> FieldWrite | None:
     """In `a.b = 1`, the part `b` shares the lot of the whole, and the holder `a` is altered."""
     is_a_holder = False
     while not (write := _marked(node, matches)):
@@ -40,11 +40,11 @@ def _write_of(node: Node, matches: list[Captures]) -> Write | None:
             return None
         is_a_holder |= node in around.get("holder", ())
         node = around["whole"][0]
-    return Write.ALTERED if is_a_holder and write is Write.GIVEN else write
+    return FieldWrite.ALTERED if is_a_holder and write is FieldWrite.GIVEN else write
 
 
-def _marked(node: Node, matches: list[Captures]) -> Write | None:
-    return next((write for write in Write for each in matches if node in each.get(write.value, ())), None)
+def _marked(node: Node, matches: list[Captures]) -> FieldWrite | None:
+    return next((write for write in FieldWrite for each in matches if node in each.get(write.value, ())), None)
 
 
 def rank_among_fields(field: Declaration, document: Document) -> int | None:

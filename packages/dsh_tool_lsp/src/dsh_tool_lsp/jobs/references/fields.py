@@ -7,12 +7,12 @@ from dsh_lsp.kit.threads import joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
 from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
-from dsh_tool_lsp.code.source.writes import Write, write_at
+from dsh_tool_lsp.code.source.writes import FieldWrite, write_at
 from dsh_tool_lsp.meaning.account.known import Subject
 from dsh_tool_lsp.meaning.calls.sites import holder_of
 from dsh_tool_lsp.render.places import Place
 
-_VERBS = {Write.GIVEN: "writes", Write.ALTERED: "mutates", Write.LENT: "may write"}
+_VERBS = {FieldWrite.GIVEN: "writes", FieldWrite.ALTERED: "mutates", FieldWrite.LENT: "may write"}
 
 
 class Access(NamedTuple):
@@ -55,7 +55,7 @@ async def accesses_at(places: Sequence[Occurrence], budget: Budget) -> dict[Occu
     return dict(await joined_in_thread(in_one_file, grouped))
 
 
-def _access(write: Write | None, role: Role) -> Access:
+def _access(write: FieldWrite | None, role: Role) -> Access:
     holder = holder_of(role)
     is_own_class = bool(role.declaration and holder and holder.sort is Sort.TYPE)
     is_an_example = role.text in ("a comment", "a document") or role.in_documentation
