@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from dsh_lsp.kit.threads import in_thread, joined_in_thread
 from dsh_tool_lsp.code.languages.spelled_paths import quoted_names
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
@@ -17,7 +18,10 @@ async def tests_that_may_load(
     by_word = await in_thread(lambda _: {files.module_word(each): each for each in reversed(list(modules))})
 
     def places_in(test: Document) -> Iterator[Occurrence]:
-        return (test.written(word, offset) for word, offset in quoted_names(test.text).items() if word in by_word)
+        # No import leads from it to the modules, so one of such a name means something else.
+        imported = {word for each in test.facts.imports for word in words_in(each.module)[-1:]}
+        written = quoted_names(test.text).items()
+        return (test.written(word, offset) for word, offset in written if word in by_word and word not in imported)
 
     found = {}
     for test in tests if by_word else ():
