@@ -1,16 +1,18 @@
-"""Does `tests` put first a test file that runs the function? And what is each part of its ranking worth?
+"""Does `tests` put first a test file that runs the function? And what is each clue of its ranking worth?
 
-A part earns its place if the score falls by more than one standard error without it, on the projects that are not
-held out. The score is the mean of 1 / the position of the first true file. Parts overlap, so drop only the weakest,
-and measure again. Look at the projects that are held out only once the parts are settled.
+A clue earns its place if the score falls by more than one standard error without it, on the projects that are not
+held out. The score is the mean of 1 / the position of the first true file. Clues overlap, so drop only the weakest,
+and measure again. Look at the projects that are held out only once the clues are settled.
 """
 
 import asyncio
+import math
 import random
 import re
 import statistics
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from unittest.mock import patch
@@ -19,15 +21,13 @@ from benchmarks.cases import described_copy
 from benchmarks.table import header, milliseconds, row
 from benchmarks.traces import Traced, files_of_tests, traced_cases, traced_functions
 from dsh_lsp import Lsp, mount
-from dsh_tool_lsp.code.source.document import Document
-from dsh_tool_lsp.jobs.tests import finder, tests
-from dsh_tool_lsp.jobs.tests.hits import TestHit, Way
-from dsh_tool_lsp.jobs.tests.ranking import Clues, Prospect, prospects, rank_of, ranked
+from dsh_tool_lsp.jobs.tests import ranking
+from dsh_tool_lsp.jobs.tests.hits import Way
+from dsh_tool_lsp.jobs.tests.ranking import Clues, Prospect, prospects, rank_of
 
 _FUNCTIONS, _MOST_TRUE_FILES = 100, 3
-_LONGEST_SURE_CHAIN = finder._LONGEST_SURE_CHAIN
 
-Hits = Mapping[Document, Sequence[TestHit]]
+_Order = Callable[[Prospect], tuple[Any, ...]]
 
 
 class _Trial(NamedTuple):
@@ -36,7 +36,7 @@ class _Trial(NamedTuple):
     true: frozenset[str]
     ours: list[str]
     by_grep: list[str]
-    without: dict[str, list[str]]
+    others: dict[str, list[str]]
     seconds: float
 
     def has_one_in(self, files: list[str]) -> bool:
@@ -48,7 +48,8 @@ class _Trial(NamedTuple):
 
 def _drawn(case: dict[str, Any]) -> list[Traced]:
     """Where many files run a function, any order is right."""
-    rare = [each for each in traced_functions(case) if len(each.test_files) <= _MOST_TRUE_FILES]
+    named = (each for each in traced_functions(case) if each.name.isidentifier())
+    rare = [each for each in named if len(each.test_files) <= _MOST_TRUE_FILES]
     random.Random(1).shuffle(rare)
     return rare[:_FUNCTIONS]
 
@@ -61,48 +62,41 @@ def _by_grep(texts: Mapping[str, str], function: Traced) -> list[str]:
     return sorted((path for path in scores if any(scores[path])), key=scores.__getitem__, reverse=True)
 
 
-def _doubted(hit: TestHit) -> TestHit:
-    return hit._replace(way=Way.POSSIBLE_CALLS) if hit.way is Way.CALLS else hit
+def _without(clue: str, prospect: Prospect) -> tuple[object, ...]:
+    hit, clues = prospect
+    return rank_of(Prospect(hit, clues and clues._replace(**{clue: 0})))
 
 
-def _limited(hits: Hits) -> Hits:
-    return {
-        document: [_doubted(each) if len(each.through) > _LONGEST_SURE_CHAIN else each for each in some]
-        for document, some in hits.items()
-    }
+def _sure_chains_first(prospect: Prospect) -> tuple[object, ...]:
+    return prospect.hit.cost if prospect.hit.way is Way.CALLS else math.inf, rank_of(prospect)
 
 
-def _ablations(whole: list[Prospect], unlimited: list[Prospect]) -> dict[str, list[Prospect]]:
-    without = {
-        "Sure chains first": [each._replace(hit=_doubted(each.hit)) for each in whole],
-        "The shortest of them first": [each._replace(hit=each.hit._replace(cost=0)) for each in whole],
-        f"A sure chain has at most {_LONGEST_SURE_CHAIN} calls": unlimited,
-    }
-    for name in Clues._fields:
-        without[f"`{name}`"] = [Prospect(hit, clues and clues._replace(**{name: 0})) for hit, clues in whole]
-    return without
+_ORDERS: dict[str, _Order] = {
+    **{f"Without `{clue}`": partial(_without, clue) for clue in Clues._fields},
+    "With sure chains first, the shortest first": _sure_chains_first,
+}
 
 
 async def _trial(lsp: Lsp, texts: Mapping[str, str], function: Traced) -> _Trial:
-    """One search serves every order. It is made with no limit on sure chains, and the limit is applied to its hits."""
-    searches, (path, line, character) = list[tuple[Any, ...]](), function.place
+    """One search serves every order."""
+    of_languages, (path, line, character) = list[list[Prospect]](), function.place
 
-    def keep_and_rank(files: Any, hits: Hits, *rest: Any) -> list[TestHit]:
-        searches.append((files, hits, *rest))
-        return ranked(files, _limited(hits), *rest)
+    def kept(*arguments: Any) -> list[Prospect]:
+        of_languages.append(prospects(*arguments))
+        return of_languages[-1]
 
-    def in_order(some: list[Prospect]) -> list[str]:
-        return [Path(each.hit.test.path).relative_to(lsp.workspace).as_posix() for each in sorted(some, key=rank_of)]
+    def in_order(order: _Order) -> list[str]:
+        found = sorted(max(reversed(of_languages), key=len), key=order)
+        return [Path(each.hit.test.path).relative_to(lsp.workspace).as_posix() for each in found]
 
-    with patch.object(tests, "ranked", keep_and_rank), patch.object(finder, "_LONGEST_SURE_CHAIN", 1000):
+    with patch.object(ranking, "prospects", kept):
         began, question = time.monotonic(), {"file_path": path, "line": line, "character": character}
         answer = await lsp.tools[0].call({"operation": "affectedTests", **question})
         seconds = time.monotonic() - began
     assert not answer.is_error, f"{function.place}: {answer.text}"
-    files, hits, *rest = max(reversed(searches), key=lambda each: len(each[1]))  # there is one for each language
-    whole = prospects(files, _limited(hits), *rest)
-    without = {part: in_order(some) for part, some in _ablations(whole, prospects(files, hits, *rest)).items()}
-    return _Trial(frozenset(function.test_files), in_order(whole), _by_grep(texts, function), without, seconds)
+    ours, others = in_order(rank_of), {title: in_order(order) for title, order in _ORDERS.items()}
+    assert not ours or answer.text.startswith(f"{ours[0]}:"), f"{function.place}: {ours[0]} is not first in the answer"
+    return _Trial(frozenset(function.test_files), ours, _by_grep(texts, function), others, seconds)
 
 
 async def _trials(case: dict[str, Any]) -> list[_Trial]:
@@ -121,22 +115,21 @@ def _print_totals(title: str, trials: list[_Trial]) -> None:
     row(title, len(trials), *ours, *by_grep, f"{missed} of {true}", milliseconds(median))
 
 
-def _change_of_score(trials: list[_Trial], part: str) -> tuple[float, float]:
+def _change_of_score(trials: list[_Trial], order: str) -> str:
     """In points of 100, with its standard error."""
-    changes = [100 * (each.score(each.without[part]) - each.score(each.ours)) for each in trials]
-    return statistics.mean(changes), statistics.stdev(changes) / len(changes) ** 0.5
+    changes = [100 * (each.score(each.others[order]) - each.score(each.ours)) for each in trials]
+    return f"{statistics.mean(changes):+.1f} ± {statistics.stdev(changes) / math.sqrt(len(changes)):.1f}"
 
 
 def _print_ablations(trials: list[_Trial], held_out: list[_Trial]) -> None:
-    header("Without", "A true file first", "In the first 3", "Score of 100", "Earns its place", "Score, held out")
-    for part in trials[0].without:
+    header("Another order", "A true file first", "In the first 3", "Score of 100", "Score, held out")
+    for order in _ORDERS:
         changes = [
-            sum(each.has_one_in(each.without[part][:count]) - each.has_one_in(each.ours[:count]) for each in trials)
+            sum(each.has_one_in(each.others[order][:count]) - each.has_one_in(each.ours[:count]) for each in trials)
             for count in (1, 3)
         ]
-        (score, error), unseen = _change_of_score(trials, part), _change_of_score(held_out, part)
-        scores = [f"{mean:+.1f} ± {spread:.1f}" for mean, spread in ((score, error), unseen)]
-        row(part, *(f"{each:+}" for each in changes), scores[0], "yes" if -score > error else "no", scores[1])
+        scores = _change_of_score(trials, order), _change_of_score(held_out, order)
+        row(order, *(f"{each:+}" for each in changes), *scores)
 
 
 def run() -> None:

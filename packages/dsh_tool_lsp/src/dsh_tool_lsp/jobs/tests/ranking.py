@@ -1,4 +1,4 @@
-"""The order of the test files. Where the calls do not settle it, the words that a file shares with the code do."""
+"""The order of the test files: by the length of the chain of calls, and by the words that they share with the code."""
 
 import math
 import os
@@ -14,89 +14,87 @@ from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.jobs.tests.hits import TestHit, Way
 
 _MAX_WEIGHED, _MAX_DECLARATIONS = 300, 20
-_COST_OF_AN_IMPORT = 14
+_COST_OF_A_POSSIBLE_NAME, _COST_OF_AN_IMPORT = 2, 14
+
+_Hits = Mapping[Document, Sequence[TestHit]]
 
 
 class Clues(NamedTuple):
-    """What speaks for a test file, each on one scale. `scripts/benchmark tests` shows what each is worth."""
+    """What speaks for a test file. They are added up, and `scripts/benchmark tests` shows what each is worth."""
 
     short_chain: float
-    many_tests: float
-    long_file: float
-    named_after_file: float
-    named_after_code: float
-    writes_name: float
+    named_alike: float
+    """Its name shares a word with that of the function, its class or its file."""
     words_of_name: float
     words_of_class: float
     words_of_body: float
 
 
 class Prospect(NamedTuple):
-    """A test file, by its best hit. Only the nearest files are read for clues."""
+    """A test file, by its surest hit. Only the nearest files are read for clues."""
 
     hit: TestHit
     clues: Clues | None
 
 
-def ranked(
-    files: Files, hits: Mapping[Document, Sequence[TestHit]], own: Sequence[Declaration], paths: Sequence[str]
-) -> list[TestHit]:
-    """The best hit of each file, the likeliest first. It blocks."""
+def ranked(files: Files, hits: _Hits, own: Sequence[Declaration], paths: Sequence[str]) -> list[TestHit]:
+    """The surest hit of each file, the likeliest file first. It blocks."""
     return [each.hit for each in sorted(prospects(files, hits, own, paths), key=rank_of)]
 
 
-def rank_of(prospect: Prospect) -> tuple[Way, int, float, str]:
-    """Sure chains come first, the shortest first."""
+def in_turns(orders: Iterable[Sequence[TestHit]]) -> list[TestHit]:
+    """One order from those of several languages, so that none of them fills the first page."""
+    numbered = [(_tier_of(hit), position, hit) for order in orders for position, hit in enumerate(order)]
+    return [hit for _, _, hit in sorted(numbered, key=lambda each: each[:2])]
+
+
+def _tier_of(hit: TestHit) -> Way:
+    """A sure chain has no tier of its own: a test often takes another branch, and the clues are the better guide."""
+    return hit.way if hit.way in (Way.CHANGED, Way.NAMES, Way.LOADED) else Way.CALLS
+
+
+def rank_of(prospect: Prospect) -> tuple[Way, float, Way, int, str]:
     hit, clues = prospect
-    return tier_of(hit), hit.cost if hit.way is Way.CALLS else 0, -sum(clues) if clues else math.inf, hit.test.path
+    return _tier_of(hit), -sum(clues) if clues else math.inf, hit.way, hit.cost, hit.test.path
 
 
-def tier_of(hit: TestHit) -> Way:
-    """A possible call says no more than an import."""
-    return Way.POSSIBLE_CALLS if hit.way is Way.IMPORTS else hit.way
-
-
-def prospects(
-    files: Files, hits: Mapping[Document, Sequence[TestHit]], own: Sequence[Declaration], paths: Sequence[str]
-) -> list[Prospect]:
+def prospects(files: Files, hits: _Hits, own: Sequence[Declaration], paths: Sequence[str]) -> list[Prospect]:
     """It blocks."""
     best = {document: min(some, key=lambda each: (each.way, each.cost)) for document, some in hits.items()}
-    named = _words(os.path.basename(stem_of(path)) for path in paths)
-    nearest = sorted(best, key=lambda each: (named.isdisjoint(_name_of(each)), best[each].way, best[each].cost))
-    evidence = _Evidence(files, nearest[:_MAX_WEIGHED], own[:_MAX_DECLARATIONS], named)
-    return [Prospect(hit, evidence.clues(document, hits[document])) for document, hit in best.items()]
+    own = own[:_MAX_DECLARATIONS]
+    of_files = _words(os.path.basename(stem_of(path)) for path in paths)
+    of_names = _words(each.name for each in own)
+    of_classes = _words(name for each in own for name in each.containers)
+    of_bodies = _words(map(files.text_of, own))
+    nearest = sorted(best, key=lambda each: (of_files.isdisjoint(_name_of(each)), best[each].way, best[each].cost))
+    vocabulary = _Vocabulary(nearest[:_MAX_WEIGHED])
+    clues = {
+        test: Clues(
+            short_chain=-0.3 * min(map(_distance, hits[test])),
+            named_alike=bool(_name_of(test) & (of_files | of_names | of_classes)),
+            words_of_name=2 * vocabulary.shared(test, of_names),
+            words_of_class=vocabulary.shared(test, of_classes),
+            words_of_body=vocabulary.shared(test, of_bodies) / math.sqrt(len(of_bodies) or 1),
+        )
+        for test in nearest[:_MAX_WEIGHED]
+    }
+    return [Prospect(hit, clues.get(test)) for test, hit in best.items()]
 
 
-class _Evidence:
-    def __init__(self, files: Files, tests: Sequence[Document], own: Sequence[Declaration], named: set[str]) -> None:
-        self._own, self._of_files = own, named
+def _distance(hit: TestHit) -> int:
+    if hit.way is Way.POSSIBLE_NAMES:
+        return hit.cost + _COST_OF_A_POSSIBLE_NAME
+    return hit.cost if hit.way < Way.IMPORTS else _COST_OF_AN_IMPORT
+
+
+class _Vocabulary:
+    def __init__(self, tests: Sequence[Document]) -> None:
         self._counts = {each: Counter(_parts(each.text)) for each in tests}
         self._writers = Counter(word for counts in self._counts.values() for word in counts)
-        self._of_names = _words(each.name for each in own)
-        self._of_classes = _words(name for each in own for name in each.containers)
-        self._of_bodies = _words(map(files.text_of, own))
 
-    def clues(self, document: Document, hits: Sequence[TestHit]) -> Clues | None:
-        if document not in self._counts:
-            return None
-        calls = [each for each in hits if each.way < Way.IMPORTS]
-        cost = min((each.cost for each in calls), default=_COST_OF_AN_IMPORT)
-        near_tests = {each.test for each in calls if each.cost <= cost + 2}
-        return Clues(
-            short_chain=-0.3 * cost,
-            many_tests=0.5 * math.log1p(len(near_tests)),
-            long_file=0.5 * math.log1p(len(document.text)),
-            named_after_file=2 * bool(self._of_files & _name_of(document)),
-            named_after_code=bool((self._of_names | self._of_classes) & _name_of(document)),
-            writes_name=any(document.occurrences(each.name) for each in self._own),
-            words_of_name=2 * self._shared(document, self._of_names),
-            words_of_class=self._shared(document, self._of_classes),
-            words_of_body=self._shared(document, self._of_bodies) / math.sqrt(len(self._of_bodies) or 1),
-        )
-
-    def _shared(self, document: Document, words: set[str]) -> float:
+    def shared(self, test: Document, words: set[str]) -> float:
         """Each word gives at most 1: the more, the oftener this file writes it and the fewer others do."""
-        counts, total = self._counts[document], len(self._counts) + 1
+        counts, total = self._counts[test], len(self._counts) + 1
         return sum(
             math.log(total / self._writers[word], total) * counts[word] / (counts[word] + 1.5)
             for word in sorted(words & counts.keys())

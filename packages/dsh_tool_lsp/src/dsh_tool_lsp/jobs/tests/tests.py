@@ -18,7 +18,7 @@ from dsh_tool_lsp.jobs.tests.finder import TestFinder
 from dsh_tool_lsp.jobs.tests.harness import Harness
 from dsh_tool_lsp.jobs.tests.hits import Naming, TestHit, Way
 from dsh_tool_lsp.jobs.tests.inputs import Inputs, inputs_among, readers_at
-from dsh_tool_lsp.jobs.tests.ranking import ranked
+from dsh_tool_lsp.jobs.tests.ranking import in_turns, ranked
 from dsh_tool_lsp.jobs.tests.routes import ImportWalk
 from dsh_tool_lsp.jobs.tests.starts import Start, starts_of
 from dsh_tool_lsp.meaning.inquiry import Inquiry
@@ -34,12 +34,11 @@ _SHARE_OF_A_PAGE, _SHOWN_OF_A_SUITE = 0.2, 3
 async def affected_tests(job: Job) -> Listing:
     files, starts = job.files, await starts_of(job)
     inputs = await inputs_among(job, starts)
-    hits, loaded = list[TestHit](), dict[str, set[Suite]]()
+    orders, loaded = list[list[TestHit]](), dict[str, set[Suite]]()
     for harness in inputs.harnesses:
         found, more = await _hits(job, harness, starts, inputs)
-        hits, loaded = hits + found, loaded | more
-    hits.sort(key=lambda each: (min(each.way, Way.POSSIBLE_CALLS), each.way is Way.LOADED))
-    hits = [each for each in hits if not job.selection.excludes(each.test.path)]
+        orders, loaded = [*orders, found], loaded | more
+    hits = [each for each in in_turns(orders) if not job.selection.excludes(each.test.path)]
     wanted = [each for each in hits if job.selection.wants(each.test.path)]
     if unknown := (inputs.unknown if hits else inputs.guessed) - loaded.keys():
         job.remarks.warn(f"it is not known which tests depend on {files.some_of(unknown)}")
