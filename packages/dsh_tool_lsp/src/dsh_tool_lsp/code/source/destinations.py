@@ -7,6 +7,7 @@ from typing import NamedTuple
 from tree_sitter import Node
 
 from dsh_tool_lsp.code.languages.values import Declaration, Sort, Span
+from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.source.declarations import Declarations, ancestors
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.tree import Captures
@@ -86,6 +87,10 @@ def parameters_of(function: Declaration, document: Document) -> list[Declaration
         return []
     declared = Declarations(document.tree(), function.extent, document.path, document.grid).all
     own = [each for each in declared if each.sort is Sort.PARAMETER and function_of(each) == function]
+    if function.is_constructor:  # a parameter may declare a field, and is then known only as that
+        written = set(words_in(" ".join(function.parameters or ()))) - {each.name for each in own}
+        fields = {each.name: each for each in reversed(declared) if each.is_member and each.offset > function.offset}
+        own += (each for each in fields.values() if each.name in written)
     receivers = document.language.names.own_receivers
     return sorted(each for each in own if each.offset > function.offset and each.name not in receivers)
 

@@ -115,7 +115,7 @@ def _places(files: Files, edge: Edge, label: str, numbers: tuple[tuple[str, int]
     call = files.place(edge.site)._replace(fields=(*fields, ("how", edge.how.name.lower())))
     if edge.detour is None:
         yield call._replace(label=f"({', '.join(filter(None, [f'{label}: {caller} calls {callee}', edge.how.value]))})")
-    elif edge.how is How.EVENT:
+    elif edge.how is not How.LIBRARY:
         yield call._replace(label=f"({label}: {caller} calls {callee}, possible: it {edge.detour.why})")
     else:
         yield call._replace(label=f"({label}: {caller} enters a library by {edge.detour.entered[:200]})")

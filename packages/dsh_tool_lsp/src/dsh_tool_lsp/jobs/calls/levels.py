@@ -42,7 +42,7 @@ async def by_levels(job: Job, expand: Expand, label: Label, advice: str) -> List
     places, possible, onward = first.places, dict(first.possible), first.onward
     if job.arguments.depth > 1:
         places = _at_depth(1, [label(each, first.own[0].qualified if first.own else target.name) for each in places])
-    seen = set(first.own)
+    seen, in_strings = set(first.own), set[Occurrence]()
     for depth in range(2, job.arguments.depth + 1):
         functions = [
             each for each in dict.fromkeys(onward) if each not in seen and _can_follow(job.files, job.selection, each)
@@ -55,9 +55,14 @@ async def by_levels(job: Job, expand: Expand, label: Label, advice: str) -> List
             break
         level = (label(place, each.qualified) for each, step in steps.items() for place in step.places)
         places += _at_depth(depth, in_order(level, job.files.is_ignored))
-        for step in steps.values():
-            possible |= step.possible
+        for site, why in (each for step in steps.values() for each in step.possible.items()):
+            if site.role.text:
+                in_strings.add(site)
+            else:
+                possible[site] = why
         onward = [each for step in steps.values() for each in step.onward]
+    if unlisted := len(in_strings - possible.keys()):
+        job.remarks.note(f"not listed: {counted(unlisted, 'string')} with the name of a function of a further level")
     if job.arguments.depth > 1:
         advice += "; they were not followed"
     return job.listing(places, await possible_places(job, possible, first.tier, advice))

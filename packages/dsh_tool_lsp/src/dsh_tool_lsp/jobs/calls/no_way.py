@@ -48,6 +48,8 @@ def _not_followed(files: Files, ways: Ways) -> list[str]:
 
     if names := list(dict.fromkeys(each.qualified[:100] for each in ways.uncalled)):
         parts.append(f"whatever calls {some_of(names)}, where the way back from the goal ends")
+    if values := [site for each in ways.uncalled for site in ways.steps.passings.get(graph.key(each), ())]:
+        parts.append(f"all that may become of a function that is handed over, at {files.some_lines(values)}")
     if indirect := of_the_start(graph.indirect):
         parts.append(f"calls through a variable or of an unknown name, at {files.some_lines(indirect)}")
     if ways.lacks_detours and (entries := of_the_start(graph.into_libraries)):

@@ -38,7 +38,8 @@ class How(Enum):
     UNTYPED = "possible: the name does not resolve"
     COMMON = "possible: the name does not resolve, and is a common one"
     CALLBACK = "possible: through a library's or a like member"
-    EVENT = "possible"
+    EVENT = "possible: it is registered"
+    STORED = "possible: it is kept in a variable"
     LIBRARY = "possible: the library comes back"
 
     @property
@@ -47,14 +48,14 @@ class How(Enum):
 
 
 _COSTS = {How.CALL: 1, How.OVERRIDE: 1, How.PASSED: 2, How.UNTYPED: 3, How.COMMON: 6}
-_COSTS |= dict.fromkeys([How.CALLBACK, How.EVENT, How.LIBRARY], 4)
+_COSTS |= dict.fromkeys([How.CALLBACK, How.EVENT, How.STORED, How.LIBRARY], 4)
 
 
 class Detour(NamedTuple):
     """What lies between a call and a function that it does not name."""
 
     entered: str
-    """The function that the call does name."""
+    """What the call does name."""
     why: str
     """Why the callee may run then, as a clause about the callee."""
     doubt: int = 0

@@ -12,6 +12,7 @@ from dsh_tool_lsp.meaning.calls.crossings import Crossings
 from dsh_tool_lsp.meaning.calls.graph import Edge, Graph, How
 from dsh_tool_lsp.meaning.calls.inside_libraries import LibraryInsides
 from dsh_tool_lsp.meaning.calls.registrations import Registrations
+from dsh_tool_lsp.meaning.calls.stored import StoredFunctions
 from dsh_tool_lsp.meaning.calls.territory import Territory
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
@@ -24,12 +25,15 @@ class Steps:
         kinship, insides = inquiry.kinship(language, inquiry.budget.most()), LibraryInsides(inquiry)
         self._comebacks = Comebacks(inquiry.files, kinship, insides, language)
         self._crossings = Crossings(inquiry, self.graph, kinship.classes, insides)
+        self._stored = StoredFunctions(inquiry, self.graph, kinship.classes)
         self._out: dict[Hashable, list[Edge]] = {}
         self._into: dict[Hashable, list[Edge]] = {}
         self._detours: dict[Hashable, list[Edge]] = {}
         self._has_work: dict[Occurrence, bool] = {}
         self.comebacks: dict[Hashable, Comeback] = {}
         """Of the functions whose detours were sought: those that a library may call."""
+        self.passings: dict[Hashable, list[Occurrence]] = {}
+        """For each of the same, where it is used as a value."""
 
     async def out_of(self, callers: Sequence[Declaration]) -> list[Edge]:
         key = self.graph.key
@@ -62,7 +66,7 @@ class Steps:
         return len(calls_in(self._files.document(function.path), function.offset, function.extent[1])) > 1
 
     async def detours_to(self, callee: Declaration) -> list[Edge]:
-        """Through a library or an event. They can be found only from this end."""
+        """Through a library, an event or a store. They can be found only from this end."""
         key = self.graph.key(callee)
         if key not in self._detours:
             written, edges = await self.into([callee]), list[Edge]()
@@ -70,10 +74,19 @@ class Steps:
             if comeback := await self._comebacks.to(callee, is_called=is_called):
                 self.comebacks[key] = comeback
                 edges += await self._crossings.into(comeback)
-            for each in await self.registrations.of(callee, [edge for edge in written if edge.how is How.PASSED]):
-                edges += await self.registrations.into(each)
-                if not self._files.is_own(each.keeper.path) and not is_called:
-                    why = f"is handed to {each.keeper.qualified} at {self._files.some_lines([each.call])}"
-                    self.comebacks.setdefault(key, Comeback(callee, why))
-            self._detours[key] = edges
+            passings = [each for each in written if each.how is How.PASSED]
+            self.passings[key] = [each.site for each in passings]
+            by_keys = await self._by_registrations(callee, passings, is_called=is_called)
+            if not by_keys:  # the store of an event's handlers is called for every other event too
+                edges += [edge for each in written for edge in await self._stored.into(each)]
+            self._detours[key] = edges + by_keys
         return self._detours[key]
+
+    async def _by_registrations(self, callee: Declaration, passings: Sequence[Edge], *, is_called: bool) -> list[Edge]:
+        edges = []
+        for each in await self.registrations.of(callee, passings):
+            edges += await self.registrations.into(each)
+            if not self._files.is_own(each.keeper.path) and not is_called:
+                why = f"is handed to {each.keeper.qualified} at {self._files.some_lines([each.call])}"
+                self.comebacks.setdefault(self.graph.key(callee), Comeback(callee, why))
+        return edges

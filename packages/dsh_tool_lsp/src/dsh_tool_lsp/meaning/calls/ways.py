@@ -25,7 +25,7 @@ _CHAINS_TRIED = 200
 _FORWARD_WORK = 2  # to resolve all that a function calls takes longer than to find its callers
 
 _SURE = {How.CALL: 1, How.OVERRIDE: 1}
-_DETOURS = {How.EVENT: 4, How.LIBRARY: 4}
+_DETOURS = {How.EVENT: 4, How.STORED: 4, How.LIBRARY: 4}
 _LIKELY = _SURE | _DETOURS | {How.PASSED: 4, How.UNTYPED: 8, How.CALLBACK: 8}
 _ANY = _LIKELY | {How.COMMON: 100}
 _ONE_COMMON_NAME = 2 * _ANY[How.COMMON]  # a chain with two such guesses says nothing

@@ -109,8 +109,9 @@ def _lead_of(destination: Destination) -> _Lead | None:
 
 
 def _meant(files: Files, name: Occurrence, answers: Answers) -> list[Declaration]:
-    """It blocks."""
-    landings = [name] if name.role.declaration else map(files.name_at, answers.at(name))
+    """A server's range may begin at a receiver, as with `self.hooks`. It blocks."""
+    defined = (files.occurrence_at(each, name.name) or files.name_at(each) for each in answers.at(name))
+    landings = [name] if name.role.declaration else defined
     return [each.role.declaration for each in landings if each and each.role.declaration]
 
 

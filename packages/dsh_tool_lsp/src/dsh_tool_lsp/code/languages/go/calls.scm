@@ -5,6 +5,7 @@
 
 (_ left: (expression_list . (_) @holder) right: (expression_list . (_) @held))
 (_ left: (expression_list (_) @holder .) right: (expression_list . (_) (_) @held .))
+(keyed_element key: (literal_element (identifier) @holder) value: (_) @held)
 (range_clause left: (expression_list (identifier) @holder .) right: (_) @held)
 (var_spec name: (_) @holder type: (_) @held)
 (var_spec name: (_) @holder value: (_) @held)
