@@ -37,7 +37,7 @@ async def chains(job: Job) -> Listing:
         places = await _shown(job, legs, [each for some in stops for each in some])
     else:
         places = []
-        note_where_it_ends(job, [some[0] for some in stops], legs)
+        note_where_it_ends(job.files, job.remarks, [some[0] for some in stops], legs)
     job.remarks.take_over(inner.remarks)
     if not all(each.is_finished for each in legs):
         job.remarks.warn(f"the time ran out before every {'shorter ' * is_found}way was tried; {job.terms.again}")

@@ -3,11 +3,10 @@
 from collections.abc import Collection, Sequence
 from itertools import pairwise
 
-from dsh_tool_lsp.asking.remarks import some_of
+from dsh_tool_lsp.asking.remarks import Remarks, some_of
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
-from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.meaning.calls.chains import MAX_CALLS
 from dsh_tool_lsp.meaning.calls.sites import holder_of
 from dsh_tool_lsp.meaning.calls.ways import Ways
@@ -15,26 +14,26 @@ from dsh_tool_lsp.meaning.calls.ways import Ways
 _MAX_COMEBACKS = 2
 
 
-def note_where_it_ends(job: Job, stops: Sequence[Declaration], legs: Sequence[Ways]) -> None:
+def note_where_it_ends(files: Files, remarks: Remarks, stops: Sequence[Declaration], legs: Sequence[Ways]) -> None:
     ends = list(pairwise(each.qualified[:200] for each in stops))
     if len(legs) > 1:
         halves = (
             f"{'there is a way' if leg.chains else 'none was found'} from {start} to {goal}"
             for (start, goal), leg in zip(ends, legs, strict=True)
         )
-        job.remarks.note(", and ".join(halves))
+        remarks.note(", and ".join(halves))
     for (start, _), leg in zip(ends, legs, strict=True):
         if not leg.chains:
-            job.remarks.note(f"not followed: {'; '.join(_not_followed(job.files, leg))}")
-            _note_comebacks(job, start, leg)
+            remarks.note(f"not followed: {'; '.join(_not_followed(files, leg))}")
+            _note_comebacks(files, remarks, start, leg)
 
 
-def _note_comebacks(job: Job, start: str, ways: Ways) -> None:
+def _note_comebacks(files: Files, remarks: Remarks, start: str, ways: Ways) -> None:
     for (method, why, _), tail in ways.comebacks[:_MAX_COMEBACKS]:
-        at = job.files.some_lines([job.files.occurrence_of(method)])
+        at = files.some_lines([files.occurrence_of(method)])
         onward = "".join(f" > {each.callee.qualified[:100]}" for each in tail)
         leads = f" It may lead on: {method.name[:100]}{onward}." if onward else ""
-        job.remarks.note(
+        remarks.note(
             f"a library may call {method.qualified[:200]} at {at}, which {why}.{leads} "
             f"It is not known whether {start} enters that library, or where"
         )

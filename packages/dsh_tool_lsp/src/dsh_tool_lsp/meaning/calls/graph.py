@@ -1,6 +1,6 @@
 """The call graph, worked out only where a search goes. Both directions judge a place in the same way."""
 
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Sequence
 from enum import Enum
 from itertools import takewhile
 from typing import NamedTuple
@@ -11,21 +11,21 @@ from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.asking.gaps import Cause, Gap
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Role, Sort
-from dsh_tool_lsp.code.languages.words import name_spans
-from dsh_tool_lsp.code.source.document import Document, Occurrence, by_document
+from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.meaning.account.judge import why_unresolved
 from dsh_tool_lsp.meaning.account.unanswered import why_unanswered
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.calls.overrides import class_that_calls_itself, is_of_the_base, overrides_run_by
 from dsh_tool_lsp.meaning.calls.sites import Act, act_of, holder_of, may_run_something, sites_in
 from dsh_tool_lsp.meaning.calls.territory import Territory
+from dsh_tool_lsp.meaning.calls.writings import Writings
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.kinship.kin import Kin
 from dsh_tool_lsp.meaning.kinship.signatures import signature
 from dsh_tool_lsp.meaning.servers import Answers
 from dsh_tool_lsp.meaning.targets.declared import Named, meanings_of
 
-_FEW_NAMESAKES, _FEW_NAMES = 3, 6
+_FEW_NAMESAKES = 3
 _GAPS = {Reason.FAILED: Cause.FAILED, Reason.UNCHECKED: Cause.NO_TIME}
 
 
@@ -94,17 +94,21 @@ class Graph:
     """Of one language. A search, by `out_of`, `into` or `places_of`, raises `OutOfTime` when the budget is spent."""
 
     def __init__(self, inquiry: Inquiry, language: Language, territory: Territory | None = None) -> None:
-        self._inquiry, self._language, self._territory = inquiry, language, territory or Territory()
+        self._inquiry, self._language = inquiry, language
+        self._writings = Writings(inquiry, language, territory or Territory())
         self._kinship = inquiry.kinship(language, inquiry.budget.most())
         self._meanings: dict[Named, Declaration | Occurrence | None] = {}
         self._overrides: dict[Hashable, list[Kin]] = {}
-        self._words: dict[Document, dict[str, list[int]]] = {}
         self.indirect: set[Occurrence] = set()
         """The calls through a variable, or of what is not known at all."""
         self.into_libraries: set[Occurrence] = set()
 
     def key(self, declaration: Declaration) -> Hashable:
         """Equal for a prototype and its body, and for twins."""
+        if self._language.names.overloads and declaration.sort is Sort.FUNCTION and declaration.parameters is None:
+            # What was read around a place in its body may lack its head.
+            declared = self._inquiry.files.document(declaration.path).declared(declaration.name)
+            declaration = next((each for each in declared if each == declaration), declaration)
         return declaration.identity, signature(declaration, self._language)
 
     async def out_of(self, callers: Collection[Declaration]) -> list[Edge]:
@@ -120,44 +124,17 @@ class Graph:
         return await self.edges_at(list(dict.fromkeys(await joined_in_thread(sites_of, sorted(bodies)))))
 
     async def into(self, callees: Collection[Declaration]) -> list[Edge]:
-        constructors = {each.name for each in callees if each.is_constructor and each.containers}
-        places, keys = await self._written(await self._names_of(callees), constructors), set(map(self.key, callees))
-        places = await self._with_roles(_without_declarations(places))
+        keys, places = set(map(self.key, callees)), await self._writings.that_may_run(callees)
         sites = [each for each in places if may_run_something(each.role) or _may_take_a_fixture(each.role)]
         return [each for each in await self.edges_at(sites) if self.key(each.callee) in keys]
 
     async def places_of(self, names: Collection[str]) -> list[Occurrence]:
         """Where some names, or those that their files give them, are written. Their roles are known."""
-        return await self._with_roles(await self._written(names))
-
-    async def _written(self, names: Collection[str], beside: Collection[str] = ()) -> list[Occurrence]:
-        """Further names count `beside` those, in the same files."""
-        inquiry, documents = self._inquiry, await self.writers(names)
-        renamings = await inquiry.index.select(documents, lambda each: each.facts.renamings, inquiry.budget)
-        others = {given for original, given in renamings.items if original in names}
-        others -= {*names, *self._language.names.no_names}
-        wanted = {*names, *others, *beside}
-
-        def places_in(document: Document) -> Iterable[Occurrence]:
-            if len(wanted) <= _FEW_NAMES:
-                places = [place for name in wanted for place in document.occurrences(name)]
-            else:
-                words = self._words_of(document)
-                places = [document.written(name, at) for name in words.keys() & wanted for at in words[name]]
-            return self._territory.among(document, sorted(places, key=lambda each: each.start))
-
-        return await joined_in_thread(places_in, dict.fromkeys([*documents, *await self.writers(others)]))
-
-    async def _with_roles(self, places: list[Occurrence]) -> list[Occurrence]:
-        await self._inquiry.index.roles(places, self._inquiry.budget)
-        self._inquiry.budget.check()
-        return places
+        return await self._writings.of(names)
 
     async def writers(self, words: Collection[str]) -> list[Document]:
         """The files of its territory that may write one of some words."""
-        documents = (await self._inquiry.index.writers(words, self._language)).items
-        wanted = (each for each in documents if not self._inquiry.selection.excludes(each.path))
-        return [each for each in wanted if each.has_syntax and self._territory.has(each.path)]
+        return await self._writings.writers(words)
 
     async def resolve(self, sites: Sequence[Occurrence], budget: Budget) -> list[Resolved]:
         """The roles of the sites are known."""
@@ -189,31 +166,6 @@ class Graph:
             namesakes = [each for each in await self._kinship.classes.named(member.name) if each.is_member]
             self._overrides[key] = await overrides_run_by(site, member, namesakes, self._kinship)
         return self._overrides[key]
-
-    def _words_of(self, document: Document) -> dict[str, list[int]]:
-        if document not in self._words:
-            words = self._words[document] = {}
-            for start, end in name_spans(document.text):
-                words.setdefault(document.text[start:end], []).append(start)
-        return self._words[document]
-
-    async def _names_of(self, callees: Iterable[Declaration]) -> set[str]:
-        """A constructor is called where its class or an heir is named, and a default export by any name."""
-        inquiry, names = self._inquiry, set()
-        for each in callees:
-            if not (each.is_constructor and each.containers):
-                names.add(each.name)
-            else:
-                heirs = await inquiry.index.heirs(each.containers[-1:], self._language, inquiry.budget)
-                names.update(each.containers[-1:], (heir.name for heir in heirs.items))
-            if not each.containers and self._is_a_default_export(each):
-                importers = await inquiry.index.importers([each.path], inquiry.budget)
-                names.update(importer.written.default_name for importer in importers.items)
-        return names - {""}
-
-    def _is_a_default_export(self, declaration: Declaration) -> bool:
-        document = self._inquiry.files.document(declaration.path)
-        return any(document.text.startswith(declaration.name, at) for at in document.facts.exported)
 
     async def _bodies(self, declaration: Declaration) -> list[Declaration]:
         is_whole = "prototype" not in declaration.marks and not self._language.names.stub_of(declaration.path)
@@ -298,13 +250,3 @@ class Graph:
 
 def _may_take_a_fixture(role: Role) -> bool:
     return bool(role.declaration and role.declaration.sort is Sort.PARAMETER)
-
-
-def _without_declarations(places: Sequence[Occurrence]) -> list[Occurrence]:
-    """As far as facts that are at hand show them. A file that only declares a name is then not parsed again."""
-    found = list[Occurrence]()
-    for document, some in by_document(places).items():
-        declarations = document.facts.declarations if document.has_facts else ()
-        declared = {each.offset for each in declarations if each.name and each.sort in (Sort.FUNCTION, Sort.TYPE)}
-        found += (each for each in some if each.start not in declared)
-    return found

@@ -18,7 +18,7 @@ from dsh_tool_lsp.meaning.inquiry import Inquiry
 _QUOTES = "'\"`"
 
 
-class Registration(NamedTuple):
+class Handing(NamedTuple):
     """In `app.on("save", store)`, `function` is `store`, `call` is `on`, and `keeper` is what that means."""
 
     function: Declaration
@@ -30,15 +30,15 @@ class Registrations:
     def __init__(self, inquiry: Inquiry, graph: Graph) -> None:
         self._inquiry, self._files, self._graph = inquiry, inquiry.files, graph
 
-    async def of(self, function: Declaration, passings: Sequence[Edge]) -> list[Registration]:
+    async def of(self, function: Declaration, passings: Sequence[Edge]) -> list[Handing]:
         """By its decorators, and by those of the places that use it as a value where it is an argument."""
         if function.sort is not Sort.FUNCTION:
             return []
         calls = await in_thread(lambda _: [*self._decorators(function), *(_taker_of(each.site) for each in passings)])
         meant = await self._meant([each for each in calls if each])
-        return [Registration(function, call, keeper) for call, keeper in meant.items()]
+        return [Handing(function, call, keeper) for call, keeper in meant.items()]
 
-    async def into(self, registration: Registration) -> list[Edge]:
+    async def into(self, registration: Handing) -> list[Edge]:
         """From the calls that give the same key; else, for a library's object, from its other calls."""
         function, call, keeper = registration
         is_own, at = self._files.is_own(keeper.path), self._files.some_lines([call])
