@@ -86,7 +86,7 @@ async def _trial(lsp: Lsp, texts: Mapping[str, str], function: Traced) -> _Trial
         return of_languages[-1]
 
     def in_order(order: _Order) -> list[str]:
-        found = sorted(max(reversed(of_languages), key=len), key=order)
+        found = sorted(sorted(of_languages, key=len)[-1], key=order)  # of the function's language
         return [Path(each.hit.test.path).relative_to(lsp.workspace).as_posix() for each in found]
 
     with patch.object(ranking, "prospects", kept):

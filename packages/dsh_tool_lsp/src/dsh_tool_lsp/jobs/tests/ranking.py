@@ -25,9 +25,10 @@ class Clues(NamedTuple):
     short_chain: float
     named_alike: float
     """Its name shares a word with that of the function, its class or its file."""
-    words_of_name: float
     words_of_class: float
+    """Its text has words of the class's name."""
     words_of_body: float
+    """Its text has words that the function writes, those of its name too."""
 
 
 class Prospect(NamedTuple):
@@ -72,7 +73,6 @@ def prospects(files: Files, hits: _Hits, own: Sequence[Declaration], paths: Sequ
         test: Clues(
             short_chain=-0.3 * min(map(_distance, hits[test])),
             named_alike=bool(_name_of(test) & (of_files | of_names | of_classes)),
-            words_of_name=2 * vocabulary.shared(test, of_names),
             words_of_class=vocabulary.shared(test, of_classes),
             words_of_body=vocabulary.shared(test, of_bodies) / math.sqrt(len(of_bodies) or 1),
         )
