@@ -1,9 +1,10 @@
-"""Real projects that are judged twice: by their checker, and by running their own tests."""
+"""Real projects as `init` sets them up, which are judged twice: by their checker, and by running their own tests."""
 
 import json
 import os
 import random
 import re
+import shutil
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,6 +14,8 @@ from typing import Any, NamedTuple
 
 from benchmarks.cases import TOOLS, Place, Workspace, commit_all, described_copy
 from benchmarks.checkers import Line, errors_in
+from benchmarks.clients import PROGRAM
+from dsh_lsp.kit.workspace import project_file
 
 _NAME = re.compile(r"(?<![\w\\])[A-Za-z_]\w*")
 _NO_CODE = ("#", "//", "*", "/*")
@@ -72,6 +75,17 @@ class TestedProject(NamedTuple):
                 yield name, chance.choice(places[name])
 
 
+def _take_servers_from_init(workspace: Workspace) -> None:
+    """The description's own server then only names the checker that judges."""
+    with TemporaryDirectory() as home:
+        variables = os.environ | {"OMDSH_HOME": home}
+        subprocess.run([PROGRAM, "init"], cwd=workspace.root, env=variables, check=True, capture_output=True)
+    written = project_file(workspace.root)
+    settings = json.loads(workspace.config.read_text()) | {"servers": json.loads(written.read_text())["servers"]}
+    workspace.config.write_text(json.dumps(settings))
+    shutil.rmtree(written.parent)
+
+
 @contextmanager
 def tested_copy(description: Path) -> Iterator[TestedProject]:
     case = json.loads(description.read_text())
@@ -80,6 +94,7 @@ def tested_copy(description: Path) -> Iterator[TestedProject]:
         tests = project.run_tests()
         assert tests.returncode == 0, tests.stdout[-2000:]
         commit_all(project.root)
+        _take_servers_from_init(workspace)
         yield project
 
 
