@@ -14,6 +14,7 @@ from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.catalogue import all_languages
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.project.outskirts import outskirts_of
 from dsh_tool_lsp.code.source.declarations import is_prominent
 from dsh_tool_lsp.code.source.document import Document
 from dsh_tool_lsp.meaning.inquiry import Inquiry
@@ -25,7 +26,7 @@ _SUGGESTING_SECONDS = 2
 
 
 def ambiguous(files: Files, terms: Terms, symbol: str, choices: Sequence[Declaration]) -> LspError:
-    choices = sorted(choices)
+    choices = sorted(choices, key=lambda each: (len(outskirts_of(files, each.path)), each))
     advice = f"qualify it, or give the {terms.position} of one"
     return invalid(f'"{symbol}" names {len(choices)} symbols; {advice}:{listed(files, choices)}')
 
