@@ -69,3 +69,21 @@ async def test_a_whole_suite_is_said_once(project):
     assert len(listed(reply)) == 3
     assert "every test in tests/ runs with tests/conftest.py" in reply.notes
     assert reply.notes[0].startswith("showing 1-3 of 30 ")
+
+
+@GIT
+async def test_a_deleted_file_is_not_sought_by_the_names_of_its_members_or_tests(project):
+    files = {
+        "cart.py": "class Cart:\n    def __init__(self): ...\n",
+        "test_gone.py": TEST,
+        "test_cart.py": "def test_cart(): Cart()\n",
+        "test_other.py": "class Other:\n    def __init__(self): super().__init__()\n" + TEST,
+    }
+    reply = await changed(project, files, {"cart.py": None, "test_gone.py": None})
+    assert listed(reply) == ["test_cart.py (may call Cart)"]
+
+
+@GIT
+async def test_a_changed_file_that_makes_its_tests_as_it_runs_is_said_to_be_changed(project):
+    reply = await changed(project, {"a.test.js": "cases(1);"}, {"a.test.js": "cases(2);"})
+    assert listed(reply) == ["a.test.js (changed)"]

@@ -41,13 +41,15 @@ NOT_KNOWN = {
     "Node runs another program": scripts(test="node b.js node_modules/.bin/jest") | {"a.test.js": SCRIPT_TEST},
     "a variable needs its old value": scripts(test="PATH=bin:$PATH jest") | {"a.test.js": SCRIPT_TEST},
     "only what is built is run": scripts(test="tsc && mocha 'out/**/*.js'") | {"src/a.test.ts": SCRIPT_TEST},
+    "a script is only for debugging": scripts(test="run", **{"test:debug": "jest"}) | {"a.test.js": SCRIPT_TEST},
+    "Jest would not find its settings": {"test/jest.config.dom.js": "a", "test/a.test.js": SCRIPT_TEST},
     "the manifest is broken": {"package.json": '{"scripts": ["jest"', "a.test.js": SCRIPT_TEST},
     "a value has two lines": scripts(test="A='a\nb' jest") | {"a.test.js": SCRIPT_TEST},
 }
 COMMANDS = {
     "dart test test/a_test.dart": {"pubspec.yaml": "dev_dependencies:\n  test: any\n", "test/a_test.dart": ""},
     "flutter test a_test.dart": {"pubspec.yaml": "dev_dependencies:\n  flutter_test:\n", "a_test.dart": ""},
-    "dotnet test T/T.csproj --filter FullyQualifiedName~ATests": {
+    "dotnet test T/T.csproj --filter FullyQualifiedName~ATests -- RunConfiguration.TreatNoTestsAsError=true": {
         "T/T.csproj": '<PackageReference Include="Microsoft.NET.Test.Sdk" />',
         "T/ATests.cs": "namespace N;\nabstract class Base {}\nclass ATests : Base {}",
     },
@@ -60,6 +62,8 @@ COMMANDS = {
         ".pnp.cjs": "",
         "a.test.js": SCRIPT_TEST,
     },
+    "node node_modules/.bin/jest --runTestsByPath a.test.js": scripts(test="node --inspect-brk node_modules/.bin/jest")
+    | {"a.test.js": SCRIPT_TEST},
     "cargo test --no-default-features --test=a": CRATE
     | {
         "Cargo.toml": "[package]\nname = 'm'\n[features]\ndefault = ['std']\nstd = []",
@@ -86,6 +90,17 @@ async def test_a_file_with_no_command_is_named(project):
     assert notes == ["to run 1 of the first 2: cargo test --test=b", "it is not known how to run src/a.rs"]
 
 
+async def test_no_variable_makes_the_command_wait_for_a_debugger(project):
+    project.write(scripts(test="PWDEBUG=1 NODE_OPTIONS='--inspect-brk --expose-gc' jest") | {"a.test.js": SCRIPT_TEST})
+    words = [os.path.join("node_modules", ".bin", "jest"), "--runTestsByPath", "a.test.js"]
+    assert await command_for(project, ["a.test.js"]) == LOCAL_SHELL.line(".", {"NODE_OPTIONS": "--expose-gc"}, words)
+
+
+async def test_a_module_is_not_run_again_after_its_whole_target(project):
+    project.write(CRATE | {"tests/it/main.rs": f"mod a;\n{RUST_TEST}", "tests/it/a.rs": RUST_TEST})
+    assert await command_for(project, ["tests/it/a.rs", "tests/it/main.rs"]) == "cargo test --test=it"
+
+
 async def test_a_build_that_is_left_out_is_mentioned(project):
     project.write(scripts(test="npm run build && jest", build="tsc") | {"a.test.js": SCRIPT_TEST})
     assert (await notes_for(project, ["a.test.js"]))[1].startswith('the script "test" builds')
@@ -101,10 +116,14 @@ async def test_a_file_that_the_settings_may_leave_out_is_run_alone(project):
 
 @pytest.mark.parametrize(
     ("tool", "lock", "start"),
-    [("uv", "uv.lock", "uv run --frozen --extra=qa"), ("poetry", "poetry.lock", "poetry run")],
+    [
+        ("uv", "uv.lock", "uv run --frozen --extra=qa"),
+        ("poetry", "poetry.lock", "poetry run"),
+        ("pipenv", "pylock.toml", "pipenv run"),
+    ],
 )
 async def test_a_manager_is_used_only_if_it_is_installed(project, tmp_path, monkeypatch, tool, lock, start):
-    manifest = "[project.optional-dependencies]\nqa = ['pytest>=8']"
+    manifest = "[project.optional-dependencies]\nqa = ['pytest>=8']\n[tool.pipenv]"
     project.write({"pyproject.toml": manifest, lock: "", "test_a.py": PYTHON_TEST})
     monkeypatch.setenv("PATH", str(tmp_path / "bin"))
     assert await command_for(project, ["test_a.py"]) == "python -m pytest test_a.py"

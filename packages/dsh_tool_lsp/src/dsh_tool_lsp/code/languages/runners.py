@@ -28,6 +28,8 @@ class RunnerCall(NamedTuple):
     list_option: str = ""
     """For a runner that takes its picks in one word, with commas: what that word begins with."""
     caveat: str = ""
+    part_of: "RunnerCall | None" = None
+    """A command that runs these tests among others."""
 
 
 class Specimen(NamedTuple):

@@ -10,7 +10,8 @@ from dsh_tool_lsp.code.languages.lines import line_start
 from dsh_tool_lsp.code.languages.words import words_in
 
 _HOLE = r"[$#]?\{[^{}\n]{0,80}\}|\$\w+|%(?:\(\w+\))?[\d.]*[sdv]|<\w+>"
-_PIECE = r"""(?:["'`](?![ ,:+=?\]])(?:\{[^{}\n]{0,80}\}|[\w./*@~#%$:?\\ =+<>\[\]-]){1,250}+["'`])"""
+_CONTENT = r"(?![ ,:+=?\]])(?:\{[^{}\n]{0,80}\}|[\w./*@~#%$:?\\ =+<>\[\]-]){1,250}+"
+_PIECE = rf"""(?:"{_CONTENT}"|'{_CONTENT}'|`{_CONTENT}`)"""
 _VALUE = r"[\w$][\w$.]*+(?:\([\w$., ]*\)|\[\w+\])?"
 _JOINT = rf"\)?\s*[/+,]\s*(?:{_VALUE}\s*[/+,]\s*)?|\)\s*\.(?:join|joinpath|resolve)\("
 _CHAIN = re.compile(rf"{_PIECE}(?:(?:{_JOINT})[rf]?{_PIECE})*+")

@@ -9,10 +9,10 @@ from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.premises import Premises, is_at_or_in
 
 _COMMENT = re.compile(r"(?m)^[ \t]*(#|//|;).*")
-_ITEM = re.compile(r"""(?<=["'`])[\w@<./$-][\w@<>./${}:-]*(?=["'`])""")
+_ITEM = re.compile(r"""(?<=["'`])[\w@<./$-][\w@<>./${}: -]*(?=["'`])""")
 _YAML_LIST = r"(?:\n[ \t]+- .*)*"
 _VALUE = rf"""["']?\s*[:=]\s*(?:"[^"\n]*"|\[[^]]*\]|\([^)]*\)|(?:[^\n,(]|\([^\n)]*\))*{_YAML_LIST})"""
-_YAML_ITEM = re.compile(r"(?m)(?:^[ \t]+- |\A[^:=]*[:=][ \t]*)([\w@<./][\w@<>./-]*)[ \t\r]*$")
+_YAML_ITEM = re.compile(r"(?m)(?:^[ \t]+- |\A[^:=]*[:=][ \t]*)([\w@<./][\w@<>./ -]*?)[ \t\r]*$")
 
 
 class Suite(NamedTuple):

@@ -1,6 +1,6 @@
 """The command that runs the first test files of an answer, from where the user stands."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from functools import cache, partial
 
 from dsh_lsp.internal.paths import relative
@@ -44,10 +44,11 @@ def _specimen(files: Files, path: str) -> Specimen:
     return Specimen(path, text, facts.imports, facts.declarations, facts.package, matches)
 
 
-def _joined(invocations: Iterable[RunnerCall]) -> list[RunnerCall]:
+def _joined(invocations: Collection[RunnerCall]) -> list[RunnerCall]:
     picks: dict[RunnerCall, list[str]] = {}
     for each in invocations:
-        picks.setdefault(each._replace(picks=()), []).extend(each.picks)
+        if each.part_of not in invocations:
+            picks.setdefault(each._replace(picks=()), []).extend(each.picks)
     return [each._replace(picks=tuple(dict.fromkeys(own))) for each, own in picks.items()]
 
 

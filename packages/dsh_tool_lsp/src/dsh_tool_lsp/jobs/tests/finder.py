@@ -12,6 +12,7 @@ from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.code.source.tests import Test, tests_in
+from dsh_tool_lsp.jobs.tests.harness import is_a_test_file
 from dsh_tool_lsp.jobs.tests.hits import Naming, TestHit, Way
 from dsh_tool_lsp.meaning.calls.chains import Frontier, Reached
 from dsh_tool_lsp.meaning.calls.graph import Edge, Graph, How
@@ -54,7 +55,7 @@ class TestFinder:
     def add_own(self, naming: Naming) -> bool:
         """If it stands in a file of tests. True if no other test can go through it. It blocks."""
         document, test = naming.place.document, self.test_at(naming.place)
-        if test or (self.tests_in(document) and not self.is_product_code(document)):
+        if test or (self.tests_in(document) and is_a_test_file(self._inquiry.files, document.path)):
             way = Way.NAMES if naming.is_sure else Way.POSSIBLE_NAMES
             self.add(TestHit((test or self._test_after(naming.place)).place, way, naming.doubt, (), naming))
         return test is not None
@@ -100,7 +101,7 @@ class TestFinder:
         for edge in edges:
             test, tests = self.test_at(edge.site), self.tests_in(edge.site.document)
             is_around_tests = bool(tests) and (edge.caller is None or edge.caller.sort is not Sort.FUNCTION)
-            if test or (is_around_tests and not self.is_product_code(edge.site.document)):
+            if test or (is_around_tests and is_a_test_file(self._inquiry.files, edge.site.path)):
                 key: Hashable = graph.key(edge.callee)
                 chains = islice(search.chains_of(key), _CHAINS_TRIED)
                 chain = edge, *min(chains, key=lambda chain: not all(each.how.is_sure for each in chain))
@@ -109,10 +110,6 @@ class TestFinder:
                 way = Way.CALLS if is_sure and (naming is None or naming.is_sure) else Way.POSSIBLE_CALLS
                 cost, through = search.reached[key].cost + edge.cost, [each.callee.qualified for each in chain]
                 self.add(TestHit((test or self._test_after(edge.site)).place, way, cost, through, naming))
-
-    def is_product_code(self, document: Document) -> bool:
-        """Some languages keep tests in the file of what they test."""
-        return not document.language.testing.is_test_file(relative(document.path, self._inquiry.files.workspace))
 
     def _go_on_from_its_class(self, search: Frontier, reached: Reached) -> None:
         """A method that no code surely calls may be called by a library, or by a computed name."""

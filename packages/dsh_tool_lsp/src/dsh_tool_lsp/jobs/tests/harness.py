@@ -9,7 +9,7 @@ from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.code.index.index import Scope
 from dsh_tool_lsp.code.languages.catalogue import all_languages
 from dsh_tool_lsp.code.languages.record import Language
-from dsh_tool_lsp.code.languages.spelled_paths import spelled_path
+from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, spelled_path
 from dsh_tool_lsp.code.languages.suites import Suite, SuiteFile, any_kind_of
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.jobs.tests.shelf import FileShelf
@@ -25,6 +25,16 @@ def is_program(files: Files, path: str) -> bool:
     """Whether it is code of a family that has tests. Any other file is data."""
     language = files.language(path)
     return bool(language.syntax.grammar) and any(each.family == language.family for each in tested_languages())
+
+
+def is_a_test_file(files: Files, path: str) -> bool:
+    """By its path. Some languages also keep tests in the file of what they test."""
+    return files.language(path).testing.is_test_file("/".join(files.premises.parts_of(path)))
+
+
+def is_test_code(files: Files, path: str) -> bool:
+    """A file of tests, or one among those."""
+    return is_a_test_file(files, path) or are_of_tests(files.premises.parts_of(path)[:-1])
 
 
 def _kinds_of(language: Language) -> list[SuiteFile]:

@@ -58,6 +58,8 @@ class TestHit(NamedTuple):
     """The functions or the modules on the way, from the test's end."""
     naming: Naming | None = None
     """How the last of those, or else the test, leads on to a file."""
+    is_by_a_word: bool = False
+    """Whether one of its imports is only inferred, from a word that a file writes."""
 
     @property
     def steps(self) -> list[str]:
@@ -67,7 +69,10 @@ class TestHit(NamedTuple):
     def label(self) -> str:
         if self.way is Way.CHANGED:
             return "(changed)"
-        clauses = [f"{_VERBS[self.way]} {_in_short(self.through)}"] if self.through else []
+        if not self.steps:
+            return "(itself)"
+        verb = "may use" if self.is_by_a_word else _VERBS.get(self.way)
+        clauses = [f"{verb} {_in_short(self.through)}"] if self.through else []
         if self.naming:
             clauses.append(f"{self.naming.bearing.value} {_in_short(self.naming.shown)}")
         return f"({', which '.join(clauses)})"

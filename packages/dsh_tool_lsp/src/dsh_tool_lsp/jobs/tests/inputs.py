@@ -8,7 +8,7 @@ from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, is_a_snapshot, is_for_people
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.jobs.tests.harness import Harness, is_program, suite_files, tested_languages
+from dsh_tool_lsp.jobs.tests.harness import Harness, is_program, is_test_code, suite_files, tested_languages
 from dsh_tool_lsp.jobs.tests.hits import Bearing, Naming
 from dsh_tool_lsp.jobs.tests.namings import Namings, import_at
 from dsh_tool_lsp.jobs.tests.owners import Owners
@@ -50,9 +50,10 @@ async def inputs_among(inquiry: Inquiry, starts: Sequence[Start]) -> Inputs:
         namings |= await Namings(inquiry, shelf, settings).of(whole, owned)
 
     def conclude(_: Checkpoint) -> Inputs:
-        unnamed = data.difference(*namings.values())
-        beside = owners.beside_their_folder(unnamed)
-        found, unnamed = namings | beside, unnamed.difference(*beside.values())
+        # A script that names the folder of a test's data does not lead to that test.
+        leading = (some for each, some in namings.items() if each.is_sure or is_test_code(files, each.place.path))
+        found = namings | owners.beside_their_folder(data.difference(*leading))
+        unnamed = data.difference(*found.values())
         guessed = data.difference(*(some for each, some in found.items() if each.is_sure))
         apart = {each for each in guessed if not _is_among_tests(files, each)}
         for_people = {each for each in apart - settings if is_for_people(files.premises.parts_of(each))}

@@ -14,10 +14,10 @@ from dsh_tool_lsp.code.languages.catalogue import last_extension
 from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, is_for_people, may_walk_a_folder
 from dsh_tool_lsp.code.languages.values import Import, Role
 from dsh_tool_lsp.code.source.document import Document, Occurrence
-from dsh_tool_lsp.jobs.tests.harness import is_program
+from dsh_tool_lsp.jobs.tests.harness import is_a_test_file, is_program, is_test_code
 from dsh_tool_lsp.jobs.tests.hits import Bearing, Naming
 from dsh_tool_lsp.jobs.tests.shelf import FileShelf
-from dsh_tool_lsp.jobs.tests.sought import Lead, Sought, Spelling, is_test_code
+from dsh_tool_lsp.jobs.tests.sought import Lead, Sought, Spelling
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
 _MAX_INCLUDES, _DOUBT_OF_A_FOLDER = 4, 3
@@ -65,7 +65,7 @@ class Namings:
     def _is_known_otherwise(self, path: str) -> bool:
         """Code by its imports and settings by their runner, unless they are a test's data."""
         folders = self._files.premises.parts_of(path)[:-1]
-        if is_program(self._files, path) and self._files.language(path).testing.is_test_file(os.path.basename(path)):
+        if is_program(self._files, path) and is_a_test_file(self._files, path):
             return True
         return (is_program(self._files, path) or path in self._settings) and not are_of_tests(folders)
 

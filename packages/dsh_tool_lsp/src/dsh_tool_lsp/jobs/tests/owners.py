@@ -13,7 +13,7 @@ from dsh_tool_lsp.code.languages.spelled_paths import are_of_tests, is_a_snapsho
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.code.source.tests import tests_in
-from dsh_tool_lsp.jobs.tests.harness import is_program, tested_languages
+from dsh_tool_lsp.jobs.tests.harness import is_a_test_file, is_program, tested_languages
 from dsh_tool_lsp.jobs.tests.hits import Bearing, Naming
 from dsh_tool_lsp.jobs.tests.shelf import FileShelf
 
@@ -70,8 +70,9 @@ class Owners:
         may_own = is_a_snapshot(premises.parts_of(path))
         for folder in premises.own_folders_above(path)[: None if may_own else _FARTHEST]:
             names = names_borne(premises.parts_of(path, folder))
-            near = (each for name in sorted(names) for each in self._programs_in(folder).get(name, ()))
-            owners = [each for each in near if each != path and (may_own or self._is_a_test_file(each))]
+            programs = self._programs_in(folder)
+            near = (each for name in _longest(names & programs.keys()) for each in programs[name])
+            owners = [each for each in near if each != path and (may_own or is_a_test_file(self._files, each))]
             if found := [test for each in owners for test in self._test_in(each, names)]:
                 return found
             for each in self._test_files(folder):
@@ -105,14 +106,16 @@ class Owners:
         if tests:
             yield next((test for name, test in tests.items() if name in names), next(iter(tests.values())))
 
-    def _is_a_test_file(self, path: str) -> bool:
-        return self._files.language(path).testing.is_test_file("/".join(self._files.premises.parts_of(path)))
-
     def _read_test_files(self, folder: str) -> list[str]:
-        return sorted(filter(self._is_a_test_file, self._shelf.files_in(folder)))
+        return sorted(filter(partial(is_a_test_file, self._files), self._shelf.files_in(folder)))
 
     def _read_tests(self, path: str) -> dict[str, Occurrence]:
         named: dict[str, Occurrence] = {}
         for test in tests_in(self._files.document(path), relative(path, self._files.workspace)):
             named.setdefault(test.place.name, test.place)
         return named
+
+
+def _longest(names: Collection[str]) -> list[str]:
+    """Beside `role-helpers.js`, its snapshot is not that of `role.js` too."""
+    return sorted(name for name in names if not any(each.startswith(f"{name}-") for each in names))

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -11,10 +11,9 @@ from dsh_tool_lsp.code.languages.spelled_paths import may_load_by_name
 from dsh_tool_lsp.code.languages.suites import Suite
 from dsh_tool_lsp.code.source.document import Document, Occurrence
 from dsh_tool_lsp.jobs.tests.finder import TestFinder
-from dsh_tool_lsp.jobs.tests.harness import Harness
+from dsh_tool_lsp.jobs.tests.harness import Harness, is_a_test_file, is_test_code
 from dsh_tool_lsp.jobs.tests.hits import Bearing, Naming, TestHit, Way
 from dsh_tool_lsp.jobs.tests.loaders import tests_that_may_load
-from dsh_tool_lsp.jobs.tests.sought import is_test_code
 from dsh_tool_lsp.jobs.tests.users import Users
 from dsh_tool_lsp.meaning.imports import without_libraries
 from dsh_tool_lsp.meaning.inquiry import Inquiry
@@ -27,12 +26,19 @@ class _Route(NamedTuple):
 
     files: Sequence[str]
     naming: Naming | None
+    is_by_a_word: bool = False
+
+
+class _Use(NamedTuple):
+    path: str
+    is_by_a_word: bool = False
 
 
 class ImportWalk:
     """Backward and at any remove, within one family. What it finds goes to the finder."""
 
-    def __init__(self, inquiry: Inquiry, finder: TestFinder, harness: Harness) -> None:
+    def __init__(self, inquiry: Inquiry, finder: TestFinder, harness: Harness, changed: Collection[str]) -> None:
+        self._changed = changed
         self._inquiry, self._files, self._finder, self._harness = inquiry, inquiry.files, finder, harness
         self._routes: dict[str, _Route] = {}
         """The shortest come first."""
@@ -52,9 +58,12 @@ class ImportWalk:
         users = await in_thread(lambda check: Users(files, documents, links.items, check))
         routes |= {path: _Route([files.name_of(path)], naming) for path, naming in starts.items()}
         while newest:
-            found = {user: path for user, path in (await self._users_of(users, newest)).items() if user not in routes}
-            for user, path in found.items():
-                routes[user] = routes[path]._replace(files=[files.name_of(user), *routes[path].files])
+            found = {user: use for user, use in (await self._users_of(users, newest)).items() if user not in routes}
+            for user, use in found.items():
+                rest = routes[use.path]
+                routes[user] = _Route(
+                    [files.name_of(user), *rest.files], rest.naming, rest.is_by_a_word or use.is_by_a_word
+                )
             newest = sorted(found)
         for path in routes:
             for suite in self._harness.suites.get(path, ()):
@@ -72,11 +81,12 @@ class ImportWalk:
         if test is None:
             return
         if route and len(route.files) > 1:
-            add(TestHit(test, Way.IMPORTS, len(route.files) - 1, route.files[1:], route.naming))
+            add(TestHit(test, Way.IMPORTS, len(route.files) - 1, route.files[1:], route.naming, route.is_by_a_word))
         elif route and document not in self._finder.hits:
-            add(TestHit(test, Way.IMPORTS, 0, () if route.naming else route.files, route.naming))
+            way = Way.CHANGED if document.path in self._changed else Way.IMPORTS
+            add(TestHit(test, way, 0, (), route.naming))
         elif document in loaders:
-            modules, naming = routes[loaders[document]]
+            modules, naming, _ = routes[loaders[document]]
             shown = (*modules, *(naming.shown if naming else ()))
             add(TestHit(test, Way.IMPORTS, len(modules), (), Naming(test, Bearing.MAY_LOAD, shown, False)))
         if run_with:
@@ -90,7 +100,7 @@ class ImportWalk:
     ) -> tuple[list[str], list[Document]]:
         """A name may load any module on the way if the product loads some so, and else one that it never imports."""
         files = self._files
-        tests = [each for each in documents if not self._finder.is_product_code(each)]
+        tests = [each for each in documents if is_a_test_file(files, each.path)]
         unreached = [each for each in tests if each.path not in self._routes]
         modules = list(filter(self._is_a_module, self._routes)) if unreached else []
         if modules and not any(
@@ -108,7 +118,7 @@ class ImportWalk:
     def _is_code(self, path: str) -> bool:
         return self._files.language(path).family == self._harness.language.family
 
-    async def _users_of(self, users: Users, paths: Sequence[str]) -> dict[str, str]:
+    async def _users_of(self, users: Users, paths: Sequence[str]) -> dict[str, _Use]:
         """For each, one of the paths that it uses."""
         inquiry, importing = self._inquiry, await each_in_thread(users.importing, paths)
         used = {link: path for path, links in importing.items() for link in links}
@@ -116,15 +126,18 @@ class ImportWalk:
             inquiry.files, inquiry.servers, list(used), inquiry.budget.little(at_most=_ASKING_SECONDS)
         )
         unloaded = [each for each in paths if each not in self._harness.suites]
+        is_by_a_word = not self._harness.language.modules.needs_import
         others = await in_thread(
-            lambda _: {user.path: path for path in unloaded for user in users.without_an_import(path)}
+            lambda _: {
+                user.path: _Use(path, is_by_a_word) for path in unloaded for user in users.without_an_import(path)
+            }
         )
-        return others | {link.path: used[link] for link in kept}
+        return others | {link.path: _Use(used[link]) for link in kept}
 
     def _first_test(self, document: Document, users: Users) -> Occurrence | None:
         """A test file that shows no test makes them as it runs, unless it is a helper, which other files use."""
         if tests := self._finder.tests_in(document):
             return tests[0].place
-        if self._finder.is_product_code(document) or document.path in self._harness.suites:
+        if not is_a_test_file(self._files, document.path) or document.path in self._harness.suites:
             return None
         return None if any(users.all_of(document.path)) else Occurrence(document, 0, 0)

@@ -19,6 +19,7 @@ from dsh_tool_lsp.code.languages.spelled_paths import (
 from dsh_tool_lsp.code.languages.words import longest_word
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document, Occurrence
+from dsh_tool_lsp.jobs.tests.harness import is_test_code
 from dsh_tool_lsp.jobs.tests.shelf import FileShelf
 
 _FEW_NAMESAKES = 3
@@ -167,9 +168,3 @@ class Sought:
             return True
         own = (each for each in named_folders if is_inside(lead.named, each))
         return any(sum(is_inside(path, each) for path in namesakes) <= _FEW_NAMESAKES for each in own)
-
-
-def is_test_code(files: Files, path: str) -> bool:
-    """A file of tests, or one among those."""
-    parts = files.premises.parts_of(path)
-    return files.language(path).testing.is_test_file("/".join(parts)) or are_of_tests(parts[:-1])

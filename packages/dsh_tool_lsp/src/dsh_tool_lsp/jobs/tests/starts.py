@@ -1,15 +1,18 @@
 """What the tests are sought for: a symbol, a file, or all that has changed."""
 
 import os
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
-from dsh_lsp.internal.paths import real_path
+from dsh_lsp.internal.paths import real_path, relative
 from dsh_lsp.kit.threads import Checkpoint, in_thread
 from dsh_lsp.kit.workspace import is_inside
 from dsh_tool_lsp.code.languages.values import Declaration
 from dsh_tool_lsp.code.project.files import Files
+from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.source.tests import is_test
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.tests.harness import is_program
 from dsh_tool_lsp.meaning.targets.declared import own_declarations
@@ -50,7 +53,7 @@ async def starts_of(job: Job) -> list[Start]:
     listed = (await files.all()).difference(earlier.state.versions)
     unchecked = (path for each in earlier.repositories for path in each.blobs if path in listed)
     others = sorted({*changes.others, *filter(is_read_by_no_checker, unchecked)})
-    return [*await in_thread(partial(_starts_in, changes)), *(Start(each, is_changed=True) for each in others)]
+    return [*await in_thread(partial(_starts_in, files, changes)), *(Start(each, is_changed=True) for each in others)]
 
 
 def _unserved_file(files: Files, name: str) -> str | None:
@@ -61,8 +64,19 @@ def _unserved_file(files: Files, name: str) -> str | None:
     return path if is_inside(path, str(files.root)) and files.server_for(path) is None else None
 
 
-def _starts_in(changes: Difference, check: Checkpoint) -> list[Start]:
-    gone: dict[str, set[str]] = {}
+def _starts_in(files: Files, changes: Difference, check: Checkpoint) -> list[Start]:
+    displaced: defaultdict[str, list[Declaration]] = defaultdict(list)
     for each in filter(is_a_unit, changes.declarations(check).displaced):
-        gone.setdefault(each.path, set()).add(each.name)
-    return [Start(path, each.rewritten(), frozenset(gone.get(path, ())), True) for path, each in changes.edits.items()]
+        displaced[each.path].append(each)
+    starts = []
+    for path, edit in changes.edits.items():
+        gone = _callable_names(files, edit.old, displaced[path]) if edit.old else frozenset()
+        starts.append(Start(path, edit.rewritten(), gone, is_changed=True))
+    return starts
+
+
+def _callable_names(files: Files, old: Document, gone: Sequence[Declaration]) -> frozenset[str]:
+    """Nothing calls a test or a local function, and the name of a class says more than those of its members."""
+    outermost, file_name = {each.name for each in gone if not each.containers}, relative(old.path, files.workspace)
+    own = (each for each in gone if each.scope is None and outermost.isdisjoint(each.containers))
+    return frozenset(each.name for each in own if not is_test(each, old, file_name))

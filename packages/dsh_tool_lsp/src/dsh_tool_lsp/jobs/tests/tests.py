@@ -3,7 +3,6 @@
 import math
 import os
 from collections.abc import Collection, Mapping, Sequence
-from itertools import islice
 
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import Checkpoint, in_thread
@@ -43,21 +42,34 @@ async def affected_tests(job: Job) -> Listing:
     if unknown := (inputs.unknown if hits else inputs.guessed) - loaded.keys():
         job.remarks.warn(f"it is not known which tests depend on {files.some_of(unknown)}")
     page = wanted[: math.ceil(job.options.max_locations * _SHARE_OF_A_PAGE)]
-    on_the_page = {each.through[0] for each in page if each.way is Way.LOADED}
-    asked = {each.path for each in starts if each.is_whole}
-    told = {path: suites for path, suites in loaded.items() if path in asked or files.name_of(path) in on_the_page}
-    _note_suites(files, job.remarks, told)
+    _note_suites(files, job.remarks, _worth_telling(files, loaded, starts, page))
     await in_thread(lambda _: note_commands(files, job.remarks, [each.test.path for each in wanted]))
     matters = bool(hits) or any(not each.is_changed or each.path not in inputs.idle for each in starts)
     if matters:
         job.remarks.note("other tests may reach it too, as through a computed name, a library or a process")
     listing = job.listing([_place(files, each) for each in hits], silence=_NONE if matters else _NO_CHANGES)
     listing.share_of_a_page = _SHARE_OF_A_PAGE
-    # A note speaks for the rest of a suite, so the first page ends after a few of its files.
-    of_suites = (index for index, each in enumerate(wanted) if each.way is Way.LOADED)
-    if not job.arguments.offset and (end := next(islice(of_suites, _SHOWN_OF_A_SUITE, None), None)):
-        listing.share_of_a_page = min(_SHARE_OF_A_PAGE, (end - 0.5) / job.options.max_locations)
+    if not job.arguments.offset:
+        listing.share_of_a_page = _share_of_the_first_page(wanted, job.options.max_locations)
     return listing
+
+
+def _share_of_the_first_page(hits: Sequence[TestHit], max_locations: int) -> float:
+    """A note speaks for the rest of a suite, so the first page ends after a few of its files."""
+    of_suites = [index for index, each in enumerate(hits) if each.way is Way.LOADED]
+    if len(of_suites) <= _SHOWN_OF_A_SUITE:
+        return _SHARE_OF_A_PAGE
+    length = of_suites[_SHOWN_OF_A_SUITE] - 0.5  # the listing rounds up
+    return min(_SHARE_OF_A_PAGE, length / max_locations)
+
+
+def _worth_telling(
+    files: Files, loaded: Mapping[str, set[Suite]], starts: Sequence[Start], page: Sequence[TestHit]
+) -> dict[str, set[Suite]]:
+    """Of the files that a runner reads: those that were asked about, and those that the first page names."""
+    on_the_page = {each.through[0] for each in page if each.way is Way.LOADED}
+    asked = {each.path for each in starts if each.is_whole}
+    return {path: suites for path, suites in loaded.items() if path in asked or files.name_of(path) in on_the_page}
 
 
 async def _hits(
@@ -65,7 +77,7 @@ async def _hits(
 ) -> tuple[list[TestHit], dict[str, set[Suite]]]:
     """The best one of each file of a family, the likeliest first; and what its runners read on the way."""
     files, family, finder = inquiry.files, harness.language.family, TestFinder(inquiry, harness.language)
-    walk = ImportWalk(inquiry, finder, harness)
+    walk = ImportWalk(inquiry, finder, harness, {each.path for each in starts if each.is_changed})
     own = [each for each in starts if files.language(each.path).family == family]
     declarations = [each for start in own for each in start.declarations]
     namings = {each: paths for each, paths in inputs.namings.items() if each.place.document.language.family == family}

@@ -5,11 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.threads import Checkpoint
 from dsh_tool_lsp.code.index.resolver import Link
+from dsh_tool_lsp.code.languages.values import Sort
 from dsh_tool_lsp.code.languages.words import words_in
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.document import Document
+from dsh_tool_lsp.code.source.tests import is_test
+from dsh_tool_lsp.jobs.tests.harness import is_a_test_file
 
 
 class Users:
@@ -43,11 +47,22 @@ class Users:
         folder, language = os.path.dirname(path), self._files.language(path)
         yield from self._in_folder.get(folder, ())
         if not language.modules.needs_import:
-            own = self._documents[path].facts.declarations if path in self._documents else ()
-            for word in (self._files.module_word(path), *(each.name for each in own if not each.containers)):
+            for word in self._words_for(path):
                 yield from self._writers.get(word, ())
         if asking := language.testing.asking_for(path, self._files.premises):
             yield from (each for each in self._documents.values() if asking(each.text))
+
+    def _words_for(self, path: str) -> list[str]:
+        """Those by which other files may use it. Of a file of tests they can use only what is no test."""
+        document, word = self._documents.get(path), self._files.module_word(path)
+        if document is None:
+            return [word]
+        own = [each for each in document.facts.declarations if not each.containers]
+        name = relative(path, self._files.workspace)
+        helpers = [each for each in own if each.sort is Sort.TYPE or not is_test(each, document, name)]
+        if len(helpers) < len(own) and is_a_test_file(self._files, path):
+            return [each.name for each in helpers if each.scope is None]
+        return [word, *(each.name for each in own)]
 
     def all_of(self, path: str) -> Iterator[Document]:
         importers = (each.document for each in self.importing(path))

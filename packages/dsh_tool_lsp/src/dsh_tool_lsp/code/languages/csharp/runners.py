@@ -31,6 +31,6 @@ class CSharpRunners(Runners):
         return RunnerCall(
             premises.top,
             ("dotnet", "test", path_argument(str(project), premises.top)),
-            ("--filter", wanted),
+            ("--filter", wanted, "--", "RunConfiguration.TreatNoTestsAsError=true"),
             batch=file.path,
         )

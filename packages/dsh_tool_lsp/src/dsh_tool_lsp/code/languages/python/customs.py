@@ -13,7 +13,7 @@ from dsh_tool_lsp.code.languages.words import blanked
 
 _EVALUATING = r"(?<![\w.])(eval|exec)\((?:[^(),]|\([^()]*\))*\)"
 """With no namespace of its own."""
-_DJANGO_SETTINGS = r"""DJANGO_SETTINGS_MODULE["']?\]?\s*[,=]\s*["']?(\w+(?:\.\w+)*)"""
+_DJANGO_SETTINGS = r"""(?:DJANGO_SETTINGS_MODULE["']?\]?\s*[,=]\s*|--settings[ =])["']?(\w+(?:\.\w+)*)"""
 _PYTEST_OPTIONS = r"\baddopts\s*=.*(?:\n[ \t].*)*"
 _PLUGIN_ENTRIES = r"""pytest11["']?(?:\](?:\r?\n[^[\r\n].*)*|\s*=.*(?:\n[ \t].*)*)"""
 _PROMPT = re.compile(r"[ \t]*(>>>|\.\.\.) ")
@@ -79,7 +79,7 @@ class PythonUncovering(Uncovering):
 class PythonTesting(Testing):
     files = r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$"
     functions = r"test\w*|Test\w*|(setup|teardown)(_\w+)?|(setUp|tearDown)\w*"
-    shared_files = (SuiteFile(r"conftest\.py"),)
+    shared_files = (SuiteFile(r"conftest\.py"), SuiteFile(r"tests?/settings\.py", holding="INSTALLED_APPS"))
     settings = (
         SuiteFile(r"\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg"),
         SuiteFile(r"(uv|poetry|pdm|pixi|Pipfile)\.lock|Pipfile|pylock[^/]*\.toml|\.python-version"),

@@ -12,6 +12,8 @@ from dsh_tool_lsp.code.languages.runners import SettingsTable, folder_with, is_o
 
 _USUAL_NAMES = (".venv", "venv", "env", ".env")
 _MANAGERS = {"uv.lock": "uv", "poetry.lock": "poetry", "pdm.lock": "pdm", "Pipfile": "pipenv"}
+_COMMON_LOCK, _WITH_COMMON_LOCK = "pylock.toml", ("pdm", "pipenv")
+"""Its name does not say whose it is, but a table of pyproject.toml does."""
 _REQUIREMENTS = ("*requirements*.txt", "*requirements*.in", "requirements/*.txt", "tests/requirements*.txt")
 
 
@@ -64,10 +66,12 @@ def _environments_above(path: str, premises: Premises) -> Iterator[VirtualEnviro
 
 def _manager(path: str, runner: str, premises: Premises) -> tuple[str, ...]:
     """A lock file alone does not tell: the packages may have been installed without its tool."""
-    folder = folder_with(_MANAGERS, path, premises)
+    folder = folder_with([*_MANAGERS, _COMMON_LOCK], path, premises)
     if folder is None:
         return ()
-    tool = next((tool for lock, tool in _MANAGERS.items() if premises.has(folder, lock) and is_on_path(tool)), None)
+    tools = [tool for lock, tool in _MANAGERS.items() if premises.has(folder, lock)]
+    tools += [each for each in _WITH_COMMON_LOCK if each in SettingsTable.read(folder, "pyproject.toml")["tool"]]
+    tool = next(filter(is_on_path, tools), None)
     if tool == "uv":
         own = folder_with(["pyproject.toml"], path, premises) or folder
         return ("uv", "run", "--frozen", *_part_with(runner, SettingsTable.read(own, "pyproject.toml")))

@@ -33,9 +33,11 @@ class RustRunners(Runners):
                 has_defaults = "default-members" in manifest["workspace"]
                 package = [f"--package={manifest['package'].string('name')}"] if has_defaults else []
                 words = ("cargo", "test", *package, *features)
+                whole = RunnerCall(folder, words, (target.option,))
                 if module.names and target.has_harness:
-                    return RunnerCall(folder, (*words, target.option, "--"), ("::".join([*module.names, ""]),))
-                return RunnerCall(folder, words, (target.option,))
+                    prefix = "::".join([*module.names, ""])
+                    return RunnerCall(folder, (*words, target.option, "--"), (prefix,), part_of=whole)
+                return whole
         return None
 
 

@@ -18,6 +18,12 @@ _LOADING_KEYS = (
     "resolver|preset|supportFile|preload"
 )
 _LOADING_OPTIONS = "-r|--require|--import|--file|--loader|--preload|-c|--config|--env-file|--test-global-setup"
+_SETUP_BY_CUSTOM = {
+    "react-scripts test": "./src/setupTests",
+    "craco test": "./src/setupTests",
+    "kcd-scripts test": "./tests/setup-env",
+}
+_ROOT_ABOVE = r"""\broot(?:Dir)?["']?\s*:\s*(?:[\w.]+\((?:__dirname|import\.meta\.dirname),\s*)?["'](\.\.[./]*)["']"""
 _TEST_SCRIPT = r'"[\w:-]*test[\w:-]*"\s*:\s*"(?:[^"\\]|\\.)*'
 
 
@@ -110,7 +116,7 @@ class ScriptTesting(Testing):
         elif name == "package.json":
             written += values_set("require|file|import", " ".join(re.findall(r'"(?:mocha|ava)"\s*:\s*\{[^}]*', text)))
             written += options_given(_LOADING_OPTIONS, " ".join(re.findall(_TEST_SCRIPT, text)))
-            written += ["./src/setupTests"] if "react-scripts test" in text else []
+            written += (setup for command, setup in _SETUP_BY_CUSTOM.items() if command in text)
         elif name == "mocha.opts":
             written += options_given(_LOADING_OPTIONS, text)
         elif name == "tsconfig.json":
@@ -119,7 +125,7 @@ class ScriptTesting(Testing):
         return (each.removeprefix("<rootDir>/") for each in written if "/" in each or "." in each)
 
     def widened(self, suite: Suite, text: str, premises: Premises) -> Suite:
-        root = re.search(r"""\broot(?:Dir)?["']?\s*:\s*["'](\.\.[./]*)["']""", text)
+        root = re.search(_ROOT_ABOVE, text)
         return Suite(os.path.normpath(os.path.join(suite.folder, root[1]))) if root else suite
 
     def asking_for(self, path: str, premises: Premises) -> Callable[[str], object] | None:

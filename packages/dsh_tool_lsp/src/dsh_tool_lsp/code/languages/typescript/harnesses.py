@@ -73,6 +73,11 @@ class ScriptHarness(NamedTuple):
         return ScriptArguments(tuple(options), tuple(patterns), tuple(ignored))
 
 
+def without_waiting(words: Sequence[str]) -> list[str]:
+    """Node's options, but for those that make it wait for a debugger or for a change."""
+    return [each for each in words if not each.startswith(("--inspect", "--debug", "--watch"))]
+
+
 def _is_a_value(word: str, option: str, is_a_switch: bool) -> bool:
     """Whether a word belongs to the option before it."""
     if is_a_switch or word.startswith("-"):
@@ -114,7 +119,7 @@ VITEST = ScriptHarness(
     filters=True,
     overrides={"passWithNoTests": "--passWithNoTests=false", "thresholds": "--coverage.enabled=false"},
 )
-MOCHA = ScriptHarness("mocha", (), ("mocha",), (".mocharc*",), has_globals=True, switches="bcCwipSA", dropped="wgfi")
+MOCHA = ScriptHarness("mocha", (), ("mocha",), (".mocharc.*",), has_globals=True, switches="bcCwipSA", dropped="wgfi")
 NODE = ScriptHarness("node", ("--test",), ("node:test",))
 PLAYWRIGHT = ScriptHarness(
     "playwright",

@@ -10,7 +10,14 @@ from wcmatch import glob
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.code.languages.runners import SettingsTable
-from dsh_tool_lsp.code.languages.typescript.harnesses import HARNESSES, MOCHA, NODE, ScriptArguments, ScriptHarness
+from dsh_tool_lsp.code.languages.typescript.harnesses import (
+    HARNESSES,
+    MOCHA,
+    NODE,
+    ScriptArguments,
+    ScriptHarness,
+    without_waiting,
+)
 from dsh_tool_lsp.code.languages.typescript.tasks import PackageScripts, ScriptStep
 
 _MEASURERS = ("c8", "nyc")
@@ -55,20 +62,8 @@ def _builds(step: ScriptStep) -> bool:
 
 def _use_in(step: ScriptStep) -> HarnessUse | None:
     """None too if only a shell could tell what its words are, or if they would run more than the runner."""
-    words, loader = list(step.words), list[str]()
-    if words and words[0] in (*_MEASURERS, *_LOADERS):
-        own = list(takewhile(lambda each: each not in _BY_PROGRAM, words))
-        loader, words = own if words[0] in _LOADERS else [], words[len(own) :]
-    if not words:
-        return None
-    start, rest = [os.path.basename(words[0])], words[1:]
-    harness = _BY_PROGRAM.get(start[0])
-    if harness is NODE and "--test" not in rest:
-        at = next((at for at, each in enumerate(rest) if "node_modules/" in each), None)
-        if at is None:
-            return None
-        parts = rest[at].rpartition("node_modules/")[2].removeprefix(".bin/").split("/")
-        harness, start, rest = _BY_PROGRAM.get(parts[0]), [*start, *rest[: at + 1]], rest[at + 1 :]
+    loader, words = _loader_and_rest(step.words)
+    harness, start, rest = _harness_started_by(words)
     if harness is None:
         return None
     if rest and rest[0] in harness.verbs:
@@ -83,7 +78,41 @@ def _use_in(step: ScriptStep) -> HarnessUse | None:
     kept = [*start, *loader, *arguments.options, *(value for _, value in step.variables)]
     if any(re.search(r"\$[\w{(]|\$$|`", each) for each in kept):
         return None
-    return HarnessUse(harness, step, tuple(start), arguments, tuple(loader))
+    return HarnessUse(harness, _unattended(step), tuple(start), arguments, tuple(loader))
+
+
+def _loader_and_rest(words: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
+    """A program that measures coverage is in neither."""
+    if not words or words[0] not in (*_MEASURERS, *_LOADERS):
+        return (), words
+    own = list(takewhile(lambda each: each not in _BY_PROGRAM, words))
+    return own if words[0] in _LOADERS else (), words[len(own) :]
+
+
+def _harness_started_by(words: Sequence[str]) -> tuple[ScriptHarness | None, Sequence[str], Sequence[str]]:
+    """With the words that start it, and those that it is given. Node may be handed another runner's file."""
+    if not words:
+        return None, (), ()
+    program, rest = os.path.basename(words[0]), words[1:]
+    harness = _BY_PROGRAM.get(program)
+    if harness is not NODE or "--test" in rest:
+        return harness, [program], rest
+    for at, word in enumerate(rest):
+        if "node_modules/" in word:
+            package = word.rpartition("node_modules/")[2].removeprefix(".bin/").partition("/")[0]
+            return _BY_PROGRAM.get(package), [program, *without_waiting(rest[:at]), word], rest[at + 1 :]
+    return None, (), ()
+
+
+def _unattended(step: ScriptStep) -> ScriptStep:
+    """Without the variables' demands for a debugger."""
+    variables = []
+    for name, value in step.variables:
+        if name == "NODE_OPTIONS":
+            variables.append((name, " ".join(without_waiting(value.split(" ")))))
+        elif name != "PWDEBUG":
+            variables.append((name, value))
+    return step._replace(variables=tuple(variables))
 
 
 def _are_only_options(words: Sequence[str], with_values: Sequence[str]) -> bool:

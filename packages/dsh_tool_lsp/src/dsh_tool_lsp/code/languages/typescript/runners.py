@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from itertools import pairwise
+from pathlib import Path
 
 from dsh_lsp.kit.files import peek
 from dsh_tool_lsp.code.languages.premises import Premises, folders_above
@@ -61,8 +62,7 @@ def _use(path: str, named: Sequence[ScriptHarness], premises: Premises) -> Harne
         if uses and not uses[0].harness.filters:
             return uses[0] if _suits_others(uses[0], path) else None
         for harness in possible:
-            own_files = (each for each in harness.settings if not each.startswith("vite."))
-            if harness.program in manifest or any(premises.read(folder, each) for each in own_files):
+            if harness.program in manifest or _finds_its_settings(harness, folder):
                 return _plain(harness, folder)
     for folder, manifest in manifests.items():
         needed = {*manifest["dependencies"].entries, *manifest["devDependencies"].entries}
@@ -75,6 +75,12 @@ def _use(path: str, named: Sequence[ScriptHarness], premises: Premises) -> Harne
         package = folder_with(["package.json", "deno.json", "deno.jsonc"], path, premises)
         return _plain(named[0], package or premises.top)
     return None
+
+
+def _finds_its_settings(harness: ScriptHarness, folder: str) -> bool:
+    """With no option. The `*` of their names is only an extension: Jest does not look for `jest.config.dom.js`."""
+    patterns = (each for each in harness.settings if not each.startswith("vite."))
+    return any(path.name.count(".") == each.count(".") for each in patterns for path in Path(folder).glob(each))
 
 
 def _suits_others(use: HarnessUse, path: str) -> bool:

@@ -29,9 +29,10 @@ class PackageScripts:
         self._folder, self._scripts, self._left = folder, manifest["scripts"], 0
 
     def for_tests(self) -> list[str]:
-        """`test` is the first."""
+        """`test` is the first. One for debugging is left out: it may start the runner in any way."""
         names = [each for each in self._scripts.entries if re.search(r"test|spec|e2e|unit|jest|mocha", each)]
-        return sorted((each for each in names if not each.startswith(("pre", "post"))), key=lambda each: each != "test")
+        names = [each for each in names if not re.search(r"^pre|^post|debug|inspect", each)]
+        return sorted(names, key=lambda each: each != "test")
 
     def steps(self, name: str) -> list[ScriptStep]:
         self._left = _MOST_COMMANDS  # scripts may call each other without end
