@@ -13,7 +13,7 @@ SAMPLES = {
         "{}",
         "a.f = 1 ¦ a.f += 1 ¦ a.f: int = 1 ¦ b, (a.f, c) = x ¦ *a.f, b = x ¦ del a.f ¦ del b, a.f ¦ for a.f in x: pass"
         " ¦ with x as a.f: pass ¦ A(f=1) ¦ setattr(a, 'f', 1) ¦ b = a.f = 1",
-        "a.f[0] = 1 ¦ a.f.g = 1 ¦ a.f.g[0] += 1 ¦ a.f.append(1) ¦ a.f[k].add(1) ¦ del a.f[0]",
+        "a.f[0] = 1 ¦ a.f.g = 1 ¦ a.f.g[0] += 1 ¦ a.f.append(1) ¦ a.f[k].add(1) ¦ del a.f[0] ¦ a.f.get(k).g = 1",
         "",
         "b = a.f ¦ b[a.f] = 1 ¦ a.f.get(1) ¦ b.append(a.f) ¦ A(g=a.f) ¦ g(a.f).h = 1 ¦ f: int ¦ a.f == 1"
         " ¦ setattr(a, 'g', 'f')",
@@ -23,10 +23,10 @@ SAMPLES = {
         "a.f = 1 ¦ a.f ??= 1 ¦ a.f++ ¦ delete a.f ¦ [a.f] = x ¦ ({ g: a.f } = x) ¦ x = { f: 1 } ¦ x = { f }"
         " ¦ a['f'] = 1 ¦ for (a.f in x) {}"
         " ¦ class A { f = 1 } ¦ class A { constructor(private f: number) {} } ¦ (a.f as any) = 1 ¦ for (a.f of x) {}",
-        "a.f[0] = 1 ¦ a.f!.g = 1 ¦ a.f?.push(1) ¦ Object.assign(a.f, x)",
+        "a.f[0] = 1 ¦ a.f!.g = 1 ¦ a.f?.push(1) ¦ Object.assign(a.f, x) ¦ a.f.at(-1)!.g = 1 ¦ a.f.get(k)?.push(1)",
         "",
         "x = a.f ¦ const { f } = a ¦ const { f: g } = a ¦ x = { g: a.f } ¦ interface A { f: number } ¦ x[a.f] = 1"
-        " ¦ Object.assign(x, a.f) ¦ [x = a.f] = y ¦ -a.f",
+        " ¦ Object.assign(x, a.f) ¦ [x = a.f] = y ¦ -a.f ¦ x = a.f.at(0) ¦ a.f.slice().sort()",
     ),
     "a.go": (
         "package a\nfunc g() {{\n{}\n}}",
@@ -45,14 +45,14 @@ SAMPLES = {
     "A.java": (
         "class A {{ void g() {{ {}; }} }}",
         "f = 1 ¦ this.f += 1 ¦ ++a.f",
-        "f[0] = 1 ¦ a.f.g = 1 ¦ f.addAll(x)",
+        "f[0] = 1 ¦ a.f.g = 1 ¦ f.addAll(x) ¦ f.get(0).g = 1",
         "",
         "x = f ¦ x[f] = 1 ¦ f.address()",
     ),
     "a.cc": (
         "void g() {{ {}; }}",
         "a->f = 1 ¦ f++ ¦ A::f |= 1 ¦ A a = {.f = 1} ¦ struct A { A(): f(1) {} } ¦ struct A { int f = 1; }",
-        "a.f[0] = 1 ¦ *a.f = 1 ¦ f.push_back(1) ¦ memset(a.f, 0, 1)",
+        "a.f[0] = 1 ¦ *a.f = 1 ¦ f.push_back(1) ¦ memset(a.f, 0, 1) ¦ a.f.back().g = 1 ¦ f.at(0) = 1",
         "h(&a.f)",
         "x = a.f ¦ memcpy(x, a.f, 1) ¦ struct A { int f; }",
     ),

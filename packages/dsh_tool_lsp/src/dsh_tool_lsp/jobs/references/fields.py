@@ -50,14 +50,22 @@ async def accesses_at(places: Sequence[Occurrence], budget: Budget) -> dict[Occu
         if budget.is_spent:
             return []
         roles = document.roles_at([each.span for each in grouped[document]])
-        return [(each, _access(write_at(each), role)) for each, role in zip(grouped[document], roles, strict=True)]
+        return [(each, _access(each, role)) for each, role in zip(grouped[document], roles, strict=True)]
 
     return dict(await joined_in_thread(in_one_file, grouped))
 
 
-def _access(write: FieldWrite | None, role: Role) -> Access:
-    holder = holder_of(role)
+def _access(place: Occurrence, role: Role) -> Access:
+    write, holder = write_at(place), holder_of(role)
     is_own_class = bool(role.declaration and holder and holder.sort is Sort.TYPE)
     is_an_example = role.text in ("a comment", "a document") or role.in_documentation
-    is_known = role.sound or role.in_macro or role.in_exports or is_an_example
+    is_known = role.sound or role.in_macro or role.in_exports or is_an_example or _is_clear_of_the_error(place, role)
     return Access(_VERBS[write] if write else "", None if is_own_class else holder, is_known)
+
+
+def _is_clear_of_the_error(place: Occurrence, role: Role) -> bool:
+    """One statement that does not parse makes each role of its file unsound, and hides no write in another."""
+    if role.text or role.in_template or not place.document.has_syntax:
+        return False
+    tree = place.document.tree()
+    return tree.root.has_error and tree.is_whole_around(place.start)

@@ -32,11 +32,9 @@ async def rows_of_a_field(job: Job, uses: Uses, sure: Sequence[Place]) -> Rows:
     if job.arguments.writes:
         accesses |= await accesses_at(keywords, job.budget)
         sure = in_order([*sure, *map(job.files.place, keywords)], job.files.is_ignored)
-        possible = {each: why for each, why in uses.possible.items() if accesses.get(each, Access()).may_write}
-        if strings := [each for each, why in possible.items() if why.reason is Reason.STRING]:
-            job.remarks.note(f"code may also write it by a string with its name, at {job.files.some_lines(strings)}")
-            possible = {each: why for each, why in possible.items() if why.reason is not Reason.STRING}
-        unsure = await possible_places(job, possible | dict.fromkeys(by_order, _BY_ORDER), uses.tier, "for writes")
+        unsure = await _possible_writers(job, uses, accesses, by_order)
+        if others := sum(not each.may_write for each in accesses.values()):
+            job.remarks.note(f"left out: {counted(others, 'other use')}; code that is handed its value may mutate that")
     else:
         unsure = await possible_places(job, uses.possible, uses.tier)
         if keywords:
@@ -49,10 +47,18 @@ async def rows_of_a_field(job: Job, uses: Uses, sure: Sequence[Place]) -> Rows:
         kept = [each for each in sure if by_row[each[:3]].may_write or not job.arguments.writes]
         return Rows(*([by_row[each[:3]].labelling(each) for each in some] for some in (kept, unsure)))
 
-    others = sum(not each.may_write for each in accesses.values())
-    if others and job.arguments.writes:
-        job.remarks.note(f"left out: {counted(others, 'other use')}; code that is handed its value may mutate that")
     return await sized(labelled, large=are_many(sure, unsure))
+
+
+async def _possible_writers(
+    job: Job, uses: Uses, accesses: dict[Occurrence, Access], by_order: Sequence[Occurrence]
+) -> list[Place]:
+    """A string seldom writes a field, so all strings share one note."""
+    possible = {each: why for each, why in uses.possible.items() if accesses.get(each, Access()).may_write}
+    if strings := [each for each, why in possible.items() if why.reason is Reason.STRING]:
+        job.remarks.note(f"code may also write it by a string with its name, at {job.files.some_lines(strings)}")
+    listed = {each: why for each, why in possible.items() if why.reason is not Reason.STRING}
+    return await possible_places(job, listed | dict.fromkeys(by_order, _BY_ORDER), uses.tier, "for writes")
 
 
 async def _accesses(job: Job, uses: Uses) -> dict[Occurrence, Access]:

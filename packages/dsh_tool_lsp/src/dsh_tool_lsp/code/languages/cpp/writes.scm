@@ -15,6 +15,9 @@
 (field_expression argument: (_) @holder field: (_) @part) @whole
 (qualified_identifier name: (_) @part) @whole
 (subscript_expression argument: (_) @holder) @whole
+(call_expression
+  function: (field_expression field: (_) @_picker) @holder
+  (#any-of? @_picker "at" "front" "back" "top")) @whole
 (pointer_expression operator: "*" argument: (_) @holder) @whole
 (parenthesized_expression (_) @part) @whole
 

@@ -8,6 +8,7 @@
 
 (field_access object: (_) @holder field: (_) @part) @whole
 (array_access array: (_) @holder) @whole
+(method_invocation object: (_) @holder name: (_) @_picker (#match? @_picker "^(get(First|Last)?|peek)$")) @whole
 (parenthesized_expression (_) @part) @whole
 
 (record_declaration parameters: (_ (formal_parameter name: (_) @ordered)))

@@ -15,6 +15,7 @@
 
 (attribute object: (_) @holder attribute: (_) @part) @whole
 (subscript value: (_) @holder) @whole
+(call function: (attribute attribute: (_) @_picker) @holder (#eq? @_picker "get")) @whole
 (pattern_list (_) @part) @whole
 (tuple_pattern (_) @part) @whole
 (list_pattern (_) @part) @whole

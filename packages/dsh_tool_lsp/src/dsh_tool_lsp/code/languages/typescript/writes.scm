@@ -17,6 +17,9 @@
 
 (member_expression object: (_) @holder property: (_) @part) @whole
 (subscript_expression object: (_) @holder) @whole
+(call_expression
+  function: (member_expression property: (_) @_picker) @holder
+  (#any-of? @_picker "at" "get" "find" "findLast")) @whole
 (subscript_expression index: (string) @part) @whole
 (string (string_fragment) @part) @whole
 (array_pattern (_) @part) @whole
