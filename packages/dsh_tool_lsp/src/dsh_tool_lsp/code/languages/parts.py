@@ -363,3 +363,5 @@ class BlindSpots(NamedTuple):
     """Whether a project's own code may import what its build makes of other code, in place of that."""
     stops_at_imports: bool = False
     """Whether its servers give an import that does not resolve as the definition."""
+    names_one_of_a_union: bool = False
+    """Whether its servers give one method as the definition of a call whose receiver has one of several types."""

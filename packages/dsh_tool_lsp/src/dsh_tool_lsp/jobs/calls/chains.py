@@ -7,8 +7,9 @@ from itertools import islice, pairwise
 from dsh_lsp.kit.text import counted
 from dsh_tool_lsp.asking.arguments import invalid
 from dsh_tool_lsp.asking.budget import OutOfTime
+from dsh_tool_lsp.asking.gaps import Cause
 from dsh_tool_lsp.asking.remarks import some_of
-from dsh_tool_lsp.code.languages.values import Declaration
+from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.project.outskirts import outskirts_of
 from dsh_tool_lsp.jobs.calls.no_way import note_where_it_ends
@@ -23,18 +24,22 @@ from dsh_tool_lsp.render.listing import Listing
 from dsh_tool_lsp.render.places import Place
 
 _MAX_CHAINS = 3
+_BY_NAME_ALONE = (How.UNTYPED, How.COMMON)
 _NO_WAY = Silence("No way was found.", "No way was found in what could be seen.")
 
 
 async def chains(job: Job) -> Listing:
     await job.files.feed()
     stops = await _stops(job)
-    inner = job.aside(job.budget.most())
-    finder = Wayfinder(inner, job.files.language_of(stops[0][0]), [each for some in stops for each in some])
+    inner, named = job.aside(job.budget.most()), [each for some in stops for each in some]
+    finder = Wayfinder(inner, job.files.language_of(named[0]), named)
     legs = [await finder.between(starts, goals) for starts, goals in pairwise(stops)]
     is_found = all(each.chains for each in legs)
     if is_found:
-        places = await _shown(job, legs, [each for some in stops for each in some])
+        places = await _shown(job, legs, named)
+        if not any(edge.how in _BY_NAME_ALONE for leg in legs for chain in leg.chains for edge in chain):
+            # Where the server failed, it can only have hidden a further way.
+            inner.remarks.gaps -= {each for each in inner.remarks.gaps if each.cause is Cause.FAILED}
     else:
         places = []
         note_where_it_ends(job.files, job.remarks, [some[0] for some in stops], legs)
@@ -113,11 +118,18 @@ def _places(files: Files, edge: Edge, label: str, numbers: tuple[tuple[str, int]
     caller, callee = edge.caller.qualified[:200], edge.callee.qualified[:200]
     fields: tuple[tuple[str, str | int], ...] = (*numbers, ("caller", caller), ("callee", callee))
     call = files.place(edge.site)._replace(fields=(*fields, ("how", edge.how.name.lower())))
-    if edge.detour is None:
-        yield call._replace(label=f"({', '.join(filter(None, [f'{label}: {caller} calls {callee}', edge.how.value]))})")
-    elif edge.how is not How.LIBRARY:
-        yield call._replace(label=f"({label}: {caller} calls {callee}, possible: it {edge.detour.why})")
-    else:
+    if edge.detour and edge.how is How.LIBRARY:
         yield call._replace(label=f"({label}: {caller} enters a library by {edge.detour.entered[:200]})")
         back = f"({label}: {edge.how.value} to {callee}, which {edge.detour.why})"
         yield files.place(edge.callee)._replace(label=back, fields=(*fields, ("how", "comeback")))
+    else:
+        said = ", ".join(filter(None, [f"{caller} calls {callee}", _grounds_of(edge)]))
+        yield call._replace(label=f"({label}: {said})")
+
+
+def _grounds_of(edge: Edge) -> str:
+    if edge.detour:
+        return f"possible: it {edge.detour.why}"
+    if edge.how is How.PASSED and edge.site.role.called and edge.callee.sort is Sort.VARIABLE:
+        return "possible: it is a variable that holds a function"
+    return edge.how.value

@@ -13,6 +13,7 @@ from dsh_tool_lsp.code.source.calls import calls_in
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.calls.graph import Graph, Resolved
+from dsh_tool_lsp.meaning.calls.unions import Unions
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 from dsh_tool_lsp.meaning.kinship.kin import Kin
 from dsh_tool_lsp.meaning.symbols.names import parse_name
@@ -49,14 +50,20 @@ async def callees_of(inquiry: Inquiry, function: Declaration) -> Callees:
     for resolved in await graph.resolve([each for each in sites if each not in called], inquiry.budget.most()):
         if meant := _take_in(found, resolved):
             called[resolved.site] = [meant]
+    unions = Unions(inquiry, graph, inquiry.kinship(document.language, inquiry.budget.most()))
     for site, some in called.items():
-        for member in (each.at for each in some if isinstance(each.at, Declaration)):
-            for kin in await graph.overrides_at(site, member) if member.is_member and files.is_own(member.path) else ():
-                if kin.sure:
-                    found.sure.append(Callee(kin.declaration, kin.declaration.name, member))
-                else:
-                    found.possible_overrides.append(kin)
+        declared = (each.at for each in some if isinstance(each.at, Declaration))
+        for member in (each for each in declared if each.is_member and files.is_own(each.path)):
+            others = await unions.beside(site, member)
+            found.sure += (Callee(each, each.name) for each in others)
+            for each in (member, *others):
+                _take_in_overrides(found, each, await graph.overrides_at(site, each))
     return found
+
+
+def _take_in_overrides(found: Callees, member: Declaration, overrides: Sequence[Kin]) -> None:
+    found.sure += (Callee(each.declaration, each.declaration.name, member) for each in overrides if each.sure)
+    found.possible_overrides += (each for each in overrides if not each.sure)
 
 
 def _take_in(found: Callees, resolved: Resolved) -> Callee | None:

@@ -210,6 +210,11 @@ class Graph:
                 for kin in await self.overrides_at(site, meaning):
                     sure_way = How.OVERRIDE if runs else How.PASSED
                     targets.setdefault(kin.declaration, sure_way if kin.sure and is_own else How.CALLBACK)
+        if any(each.name == site.name and _is_a_local_value(each) for each in declared):
+            # A server may add the function whose type the variable has. Another of that type may be its value.
+            return {
+                each: How.STORED if how.is_sure and each.name != site.name else how for each, how in targets.items()
+            }
         return targets
 
     async def _own_targets(self, site: Occurrence, meaning: Declaration, *, runs: bool) -> Targets:
@@ -246,6 +251,10 @@ class Graph:
     async def _declared(self, name: str) -> list[Declaration]:
         self._inquiry.budget.check()
         return await self._kinship.classes.named(name)
+
+
+def _is_a_local_value(declaration: Declaration) -> bool:
+    return declaration.scope is not None and declaration.sort in (Sort.VARIABLE, Sort.PARAMETER)
 
 
 def _may_take_a_fixture(role: Role) -> bool:

@@ -14,6 +14,7 @@ from dsh_tool_lsp.meaning.calls.inside_libraries import LibraryInsides
 from dsh_tool_lsp.meaning.calls.registrations import Registrations
 from dsh_tool_lsp.meaning.calls.stored import StoredFunctions
 from dsh_tool_lsp.meaning.calls.territory import Territory
+from dsh_tool_lsp.meaning.calls.unions import Unions
 from dsh_tool_lsp.meaning.inquiry import Inquiry
 
 
@@ -26,6 +27,7 @@ class Steps:
         self._comebacks = Comebacks(inquiry.files, kinship, insides, language)
         self._crossings = Crossings(inquiry, self.graph, kinship.classes, insides)
         self._stored = StoredFunctions(inquiry, self.graph, kinship.classes)
+        self._unions = Unions(inquiry, self.graph, kinship)
         self._out: dict[Hashable, list[Edge]] = {}
         self._into: dict[Hashable, list[Edge]] = {}
         self._detours: dict[Hashable, list[Edge]] = {}
@@ -66,11 +68,11 @@ class Steps:
         return len(calls_in(self._files.document(function.path), function.offset, function.extent[1])) > 1
 
     async def detours_to(self, callee: Declaration) -> list[Edge]:
-        """Through a library, an event or a store. They can be found only from this end."""
+        """Through a library, an event, a store or a union of types. They can be found only from this end."""
         key = self.graph.key(callee)
         if key not in self._detours:
-            written, edges = await self.into([callee]), list[Edge]()
-            is_called = any(each.how.is_sure and each.caller != callee for each in written)
+            written, edges = await self.into([callee]), await self._unions.into(callee)
+            is_called = any(each.how.is_sure and each.caller != callee for each in (*written, *edges))
             if comeback := await self._comebacks.to(callee, is_called=is_called):
                 self.comebacks[key] = comeback
                 edges += await self._crossings.into(comeback)

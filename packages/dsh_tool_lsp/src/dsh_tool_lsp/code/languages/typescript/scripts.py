@@ -169,7 +169,11 @@ class WithJsx(Language):
     calling: Calling = WithJsxCalling()
     modules: Modules = WithJsxModules()
     blind_spots = BlindSpots(
-        unnamed_labels=r"(?s).* callback\Z", untyped_receivers=True, imports_built_output=True, stops_at_imports=True
+        unnamed_labels=r"(?s).* callback\Z",
+        untyped_receivers=True,
+        imports_built_output=True,
+        stops_at_imports=True,
+        names_one_of_a_union=True,
     )
     new_names = ScriptNewNames()
     exposure = ScriptExposure()
