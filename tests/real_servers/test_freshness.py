@@ -127,6 +127,15 @@ async def test_a_newly_installed_python_package_resolves(project, server, where,
         assert place.endswith("site-packages/gadget/__init__.py:1:5")
 
 
+async def test_the_projects_environment_is_preferred_to_an_active_one(project, monkeypatch):
+    install(make_environment(project / ".venv"))
+    make_environment(active := (project / "../active").resolve())
+    monkeypatch.setenv("VIRTUAL_ENV", str(active))
+    project.write({"app.py": "from gadget import spin\n\nspin()\n"})
+    async with project.mounted(servers.entry("ty")) as ask:
+        assert "gadget/__init__.py:1:5" in (await ask.definition("app.py:3:spin")).text
+
+
 async def test_an_environment_that_is_made_later_is_found(project):
     project.write({"app.py": "from gadget import spin\n\nspin()\n"})
     async with project.mounted(servers.entry("pyright")) as ask:

@@ -32,7 +32,10 @@ class Ty(PythonServer):
     def _environment(self) -> dict[str, Any]:
         """What it finds by itself, or is told by the project, is left to it."""
         found = self.environment or next(iter(self.withheld), None)  # ty reads an environment, and runs none
-        if not found or "project" not in found.why or is_inside(found.interpreter, str(self.root / ".venv")):
+        if not found or "project" not in found.why:
+            return {}
+        is_one_active = any(map(self.client.launch.environment.get, ("VIRTUAL_ENV", "CONDA_PREFIX")))
+        if is_inside(found.interpreter, str(self.root / ".venv")) and not is_one_active:  # it would prefer that one
             return {}
         settings = (peek(self.root / name) or "" for name in ("ty.toml", "pyproject.toml"))
         if any(re.search(r"(?m)^python\s*=\s*[\"'][./~]", text) for text in settings):
