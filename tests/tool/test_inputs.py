@@ -87,3 +87,70 @@ async def test_a_deleted_file_is_not_sought_by_the_names_of_its_members_or_tests
 async def test_a_changed_file_that_makes_its_tests_as_it_runs_is_said_to_be_changed(project):
     reply = await changed(project, {"a.test.js": "cases(1);"}, {"a.test.js": "cases(2);"})
     assert listed(reply) == ["a.test.js (changed)"]
+
+
+@GIT
+async def test_what_prepares_tests_is_not_shown_as_one(project):
+    text = "import cart\nclass A:\n    def test_a(self): ...\nclass B:\n    def setUp(self): cart.fill()\n"
+    files = {
+        "cart.py": "def fill(): ...\n",
+        "test_cart.py": text + "    def test_b(self): ...\n",
+        "p/p.go": "package p\n",
+        "p/p_test.go": "package p\nfunc TestMain(m *testing.M) {}\nfunc TestP(t *testing.T) {}\n",
+    }
+    reply = await changed(project, files, {"cart.py": "def fill(): 1\n", "p/p.go": "package p\nvar x = 1\n"})
+    assert sorted(re.findall(r"\) (?:def|func) (\w+)", reply.text)) == ["TestP", "test_b"]
+
+
+@GIT
+@pytest.mark.parametrize("edit", [None, "def fill(): 1\n"])
+async def test_a_namesake_in_a_test_that_never_loads_the_code_is_no_call(project, edit):
+    files = {
+        "cart.py": "def fill(): ...\n",
+        "test_cart.py": "import cart\ndef test_cart(): cart.fill()\n",
+        "test_tank.py": "def test_tank(tank): tank.fill()\n",
+    }
+    assert listed(await changed(project, files, {"cart.py": edit})) == ["test_cart.py (may call fill)"]
+
+
+@GIT
+async def test_a_script_beside_files_that_are_named_as_tests_is_not_run(project):
+    files = dict.fromkeys(["test/cart-test.js", "test/make-suite.js", "old/test/cart.js"], "require('../cart');")
+    files |= {"cart.js": "1;", "old/cart.js": "1;"}
+    reply = await changed(project, files, {"cart.js": "2;", "old/cart.js": "2;"})
+    assert sorted(each.split()[0] for each in listed(reply)) == ["old/test/cart.js", "test/cart-test.js"]
+
+
+@GIT
+async def test_a_crate_does_not_use_its_integration_tests(project):
+    files = {
+        "Cargo.toml": '[package]\nname = "shop"\n',
+        "src/lib.rs": "use std::env;\n// The setup is simple.\n#[test]\nfn unit() {}\n",
+        "tests/it/main.rs": "mod env;\n#[test]\nfn whole() {}\n",
+        "tests/it/env.rs": "pub fn setup() {}\n",
+    }
+    reply = await changed(project, files, {"tests/it/env.rs": None})
+    assert [each.split()[0] for each in listed(reply)] == ["tests/it/main.rs"]
+
+
+@GIT
+async def test_a_route_does_not_name_the_package_that_serves_it(project):
+    files = {
+        "urls.py": "urlpatterns = [path('shop/', view), redirect('/shop/')]\n",
+        "shop/__init__.py": "",
+        "shop/rates.csv": "1",
+        "test_urls.py": "import urls\n" + TEST,
+    }
+    reply = await changed(project, files, {"shop/rates.csv": "2"})
+    assert listed(reply) == []
+    assert reply.warnings == ["it is not known which tests depend on shop/rates.csv"]
+
+
+@GIT
+async def test_a_word_in_a_string_loads_no_go_file(project):
+    files = {
+        "go.mod": "module shop\n",
+        "hello/hello.go": "package main\n",
+        "log/log_test.go": 'package log\nfunc TestLog(t *testing.T) { t.Log("hello") }\n',
+    }
+    assert listed(await changed(project, files, {"hello/hello.go": "package main\nvar x = 1\n"})) == []

@@ -209,6 +209,10 @@ class Testing:
     files = ""
     """Searched for in a path, with `/` between its parts."""
     functions = ""
+    preparing = ""
+    """Those of the `functions` that a runner calls around the tests."""
+    apart = ""
+    """Searched for in a path: code that is built apart from the product, which therefore cannot use it."""
     marks = ""
     """Searched for above a function: what makes it a test under any name, in any file."""
     calls = ""
@@ -217,6 +221,8 @@ class Testing:
     """The code that a runner loads by its name, for every test of a suite."""
     settings: Sequence[SuiteFile] = ()
     """Those of the runner and of the build, with the lists of what is installed."""
+    loads_by_name = True
+    """Whether a test may have a file of code run by giving its name."""
     data_folder = ""
     """The name of one that belongs to the tests beside it."""
     embedding = ""
@@ -250,6 +256,9 @@ class Testing:
 
     def is_test_file(self, path: str) -> bool:
         return _holds(self.files, path)
+
+    def is_apart(self, path: str) -> bool:
+        return _holds(self.apart, path)
 
     def is_marked(self, above: str) -> bool:
         return _holds(self.marks, above)

@@ -8,6 +8,7 @@ from dsh_lsp.internal.paths import relative
 from dsh_lsp.kit.threads import in_thread
 from dsh_tool_lsp.asking.budget import OutOfTime
 from dsh_tool_lsp.asking.gaps import Cause, Gap
+from dsh_tool_lsp.code.languages.customs import is_like
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
 from dsh_tool_lsp.code.source.document import Document, Occurrence
@@ -50,7 +51,29 @@ class TestFinder:
         return next((each for each in tests if each.place.start <= place.start < each.end), None)
 
     def add(self, hit: TestHit) -> None:
-        self.hits.setdefault(hit.test.document, []).append(hit)
+        """It blocks."""
+        self.hits.setdefault(hit.test.document, []).append(hit._replace(test=self._shown_for(hit.test)))
+
+    def _shown_for(self, place: Occurrence) -> Occurrence:
+        """A function that prepares tests gives way to the first of its class, or else of its file."""
+        document, preparing = place.document, place.document.language.testing.preparing
+        if not is_like(preparing, place.name):
+            return place
+        tests = [each.place for each in self.tests_in(document) if not is_like(preparing, each.place.name)]
+        classes = (each for each in document.facts.declarations if each.sort is Sort.TYPE)
+        around = [each for each in classes if each.holds(place.path, place.start)]
+        own = [test for test in tests if all(each.holds(test.path, test.start) for each in around)]
+        return (own or tests or [place])[0]
+
+    def drop_namesakes(self, importers: Collection[str]) -> None:
+        """Once the imports are followed. If they lead to no test they may not resolve, and a name is the only guide."""
+        loading = {test for test, hits in self.hits.items() if any(each.way >= Way.IMPORTS for each in hits)}
+        if not self._language.modules.needs_import or not any(each.path in importers for each in loading):
+            return
+        for test in [each for each in self.hits if each not in loading and each.path not in importers]:
+            self.hits[test] = [each for each in self.hits[test] if not each.needs_an_import]
+            if not self.hits[test]:
+                del self.hits[test]
 
     def add_own(self, naming: Naming) -> bool:
         """If it stands in a file of tests. True if no other test can go through it. It blocks."""
@@ -95,7 +118,7 @@ class TestFinder:
 
     def _add_writer(self, place: Occurrence, _: object) -> None:
         if test := self.test_at(place) or next(iter(self.tests_in(place.document)), None):
-            self.add(TestHit(test.place, Way.POSSIBLE_CALLS, 1, [place.name]))
+            self.add(TestHit(test.place, Way.POSSIBLE_CALLS, 1, [place.name], needs_an_import=True))
 
     def _take_in(self, graph: Graph, search: Frontier, edges: Sequence[Edge], _: object) -> None:
         for edge in edges:
@@ -109,7 +132,8 @@ class TestFinder:
                 naming = self._namings.get(graph.key(chain[-1].callee))
                 way = Way.CALLS if is_sure and (naming is None or naming.is_sure) else Way.POSSIBLE_CALLS
                 cost, through = search.reached[key].cost + edge.cost, [each.callee.qualified for each in chain]
-                self.add(TestHit((test or self._test_after(edge.site)).place, way, cost, through, naming))
+                hit = TestHit((test or self._test_after(edge.site)).place, way, cost, through, naming)
+                self.add(hit._replace(needs_an_import=any(map(_takes_a_receiver_for_a_module, chain))))
 
     def _go_on_from_its_class(self, search: Frontier, reached: Reached) -> None:
         """A method that no code surely calls may be called by a library, or by a computed name."""
@@ -117,3 +141,7 @@ class TestFinder:
         if member.owner and member.owner.name:
             edge = Edge(member.owner, self._inquiry.files.occurrence_of(member), member, How.CALLBACK)
             search.offer(Reached(member.owner, reached.cost + edge.cost, reached.calls + 1, [edge]))
+
+
+def _takes_a_receiver_for_a_module(edge: Edge) -> bool:
+    return edge.how in (How.UNTYPED, How.COMMON) and edge.site.role.member and not edge.callee.is_member

@@ -60,6 +60,8 @@ class TestHit(NamedTuple):
     """How the last of those, or else the test, leads on to a file."""
     is_by_a_word: bool = False
     """Whether one of its imports is only inferred, from a word that a file writes."""
+    needs_an_import: bool = False
+    """Whether it rests on a name that can mean the code only in a test which loads that."""
 
     @property
     def steps(self) -> list[str]:

@@ -109,7 +109,7 @@ class Namings:
             is_implied = last_extension(lead.named) in (".json", *document.language.moving.implied_extensions)
             is_whole = lead.spelling is not Spelling.STEM or is_implied
             return lead.spelling is not Spelling.FOLDER and is_whole and not self._is_of_its_family(lead)
-        if document.path in self._settings:
+        if document.path in self._settings or self._is_a_route(lead):
             return False
         if lead.spelling is Spelling.FOLDER and is_for_people((*self._files.premises.parts_of(lead.named), "")):
             return is_test_code(self._files, document.path)
@@ -120,6 +120,16 @@ class Namings:
             is_unique = len(self._shelf.files_named(spelled.parts[-1])) == 1
             return lead.spelling in _SURE and (is_anchored or (is_run and is_unique))
         return True
+
+    def _is_a_route(self, lead: Lead) -> bool:
+        """A site serves its package `shop` at "shop/". Code that reads a package's data says where that lies."""
+        spelled, document = lead.spelled, lead.place.document
+        if lead.spelling is not Spelling.FOLDER or spelled.is_from_here or spelled.ups is not None:
+            return False
+        stems = (os.path.basename(each).partition(".")[0] for each in self._shelf.files_in(lead.named))
+        is_a_package = any(each in document.language.modules.package_files for each in stems)
+        is_bare = document.text.startswith((f"{spelled.parts[0]}/", f"/{spelled.parts[0]}/"), spelled.offset)
+        return is_a_package and is_bare and len(spelled.parts) == 1
 
     def _is_of_its_family(self, lead: Lead) -> bool:
         is_a_file = lead.spelling is not Spelling.PATTERN

@@ -71,6 +71,7 @@ class ImportWalk:
         modules, unreached = await in_thread(lambda _: self._modules_and_unreached_tests(documents, users))
         loaders = await tests_that_may_load(inquiry, modules, unreached)
         await each_in_thread(partial(self._take_in, users, loaders), documents)
+        self._finder.drop_namesakes(routes)
 
     def _take_in(self, users: Users, loaders: Mapping[Document, str], document: Document) -> None:
         premises, routes, add = self._files.premises, self._routes, self._finder.add
@@ -99,6 +100,8 @@ class ImportWalk:
         self, documents: Sequence[Document], users: Users
     ) -> tuple[list[str], list[Document]]:
         """A name may load any module on the way if the product loads some so, and else one that it never imports."""
+        if not self._harness.language.testing.loads_by_name:
+            return [], []
         files = self._files
         tests = [each for each in documents if is_a_test_file(files, each.path)]
         unreached = [each for each in tests if each.path not in self._routes]
@@ -139,5 +142,7 @@ class ImportWalk:
         if tests := self._finder.tests_in(document):
             return tests[0].place
         if not is_a_test_file(self._files, document.path) or document.path in self._harness.suites:
+            return None
+        if users.is_beside_tests(document.path):
             return None
         return None if any(users.all_of(document.path)) else Occurrence(document, 0, 0)

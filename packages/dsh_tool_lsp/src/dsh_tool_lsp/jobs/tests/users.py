@@ -25,8 +25,10 @@ class Users:
         self._by_name: defaultdict[str, list[str]] = defaultdict(list)
         self._in_folder: defaultdict[str, list[Document]] = defaultdict(list)
         self._writers: defaultdict[str, list[Document]] = defaultdict(list)
+        self._folders_of_named_tests = {os.path.dirname(each.path) for each in documents if self._is_named(each.path)}
         for link in links:
-            self._links[link.target].append(link)
+            if self._can_use(link.path, link.target):
+                self._links[link.target].append(link)
         for document in documents:
             check()
             folder, name = os.path.split(document.path)
@@ -35,6 +37,20 @@ class Users:
                 self._in_folder[folder].append(document)
             for word in () if document.language.modules.needs_import else set(words_in(document.text)):
                 self._writers[word].append(document)
+
+    def is_beside_tests(self, path: str) -> bool:
+        """Whether others in its folder bear the name of a file of tests, and it does not."""
+        return os.path.dirname(path) in self._folders_of_named_tests and not self._is_named(path)
+
+    def _is_named(self, path: str) -> bool:
+        return self._files.language(path).testing.is_test_file(os.path.basename(path))
+
+    def _can_use(self, user: str, path: str) -> bool:
+        return not self._is_apart(path) or self._is_apart(user)
+
+    def _is_apart(self, path: str) -> bool:
+        testing = self._files.language(path).testing
+        return bool(testing.apart) and testing.is_apart("/".join(self._files.premises.parts_of(path)))
 
     def importing(self, path: str) -> list[Link]:
         """It, or a file that declares what it defines. It may be gone."""
@@ -48,7 +64,7 @@ class Users:
         yield from self._in_folder.get(folder, ())
         if not language.modules.needs_import:
             for word in self._words_for(path):
-                yield from self._writers.get(word, ())
+                yield from (each for each in self._writers.get(word, ()) if self._can_use(each.path, path))
         if asking := language.testing.asking_for(path, self._files.premises):
             yield from (each for each in self._documents.values() if asking(each.text))
 

@@ -58,8 +58,10 @@ class GoExposure(Exposure):
 class GoTesting(Testing):
     files = r"_test\.go$"
     functions = r"(Test|Benchmark|Example|Fuzz)\w*"
+    preparing = "TestMain"
     shared_files = (SuiteFile(r"[^/]+_test\.go", ends_at="*", holding=r"(?m)^func TestMain\(\w+ \*testing\.M\)"),)
     settings = (SuiteFile(r"go\.(mod|sum)", ends_at="go.mod"), SuiteFile(r"go\.work(\.sum)?"))
+    loads_by_name = False
     data_folder = "testdata"
     embedding = r"(?m)^[ \t]*//go:embed[ \t]+(.+)"
 

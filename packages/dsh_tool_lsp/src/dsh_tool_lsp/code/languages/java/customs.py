@@ -48,6 +48,7 @@ class JavaExposure(Exposure):
 
 class JavaTesting(Testing):
     files = r"(^|/)(Test\w*|\w*(Tests?|IT|TestCase))\.java$"
-    functions = r"test\w*|setUp|tearDown"
+    preparing = r"setUp|tearDown"
+    functions = rf"test\w*|{preparing}"
     marks = r"@(\w*Test|TestFactory)\b"
     settings = JVM_SETTINGS

@@ -44,7 +44,8 @@ class PhpExposure(Exposure):
 
 class PhpTesting(Testing):
     files = r"Test\.php$"
-    functions = r"test\w*|setUp\w*|tearDown\w*"
+    preparing = r"setUp\w*|tearDown\w*"
+    functions = rf"test\w*|{preparing}"
     marks = r"@test\b|#\[Test\b"
     calls = r"(?m)^((?:it|test))\("
     shared_files = (SuiteFile(r"Pest\.php"),)

@@ -78,7 +78,8 @@ class PythonUncovering(Uncovering):
 
 class PythonTesting(Testing):
     files = r"(^|/)(test_[^/]*|[^/]*_test|tests)\.py$"
-    functions = r"test\w*|Test\w*|(setup|teardown)(_\w+)?|(setUp|tearDown)\w*"
+    preparing = r"(setup|teardown)(_\w+)?|(setUp|tearDown)\w*"
+    functions = rf"test\w*|Test\w*|{preparing}"
     shared_files = (SuiteFile(r"conftest\.py"), SuiteFile(r"tests?/settings\.py", holding="INSTALLED_APPS"))
     settings = (
         SuiteFile(r"\.?pytest\.(ini|toml)|pyproject\.toml|tox\.ini|setup\.cfg"),

@@ -21,7 +21,8 @@ class RubyExposure(Exposure):
 
 class RubyTesting(Testing):
     files = r"(_spec|_test|(^|/)test_[^/]*)\.rb$"
-    functions = r"test_\w*|setup|teardown"
+    preparing = r"setup|teardown"
+    functions = rf"test_\w*|{preparing}"
     calls = r"(?m)^[ \t]*(it|test|specify)[ (]"
     shared_files = (SuiteFile(r"(spec|rails|test)_helper\.rb"),)
     settings = (SuiteFile(r"\.rspec|Gemfile(\.lock)?|[^/]+\.gemspec"),)

@@ -52,6 +52,7 @@ class RustExposure(Exposure):
 
 class RustTesting(Testing):
     files = r"(^|/)tests/[^/]+\.rs$"
+    apart = r"^(?!(.*/)?src/)(.*/)?(tests|benches)/"
     marks = r"#\[(\w+::)?(test|rstest|bench|test_case)\b"
     shared_files = (SuiteFile(r"build\.rs", ends_at="Cargo.toml", holding=r"(?m)^fn main\b"),)
     settings = (SuiteFile(r"Cargo\.(toml|lock)|\.cargo/config(\.toml)?|rust-toolchain(\.toml)?"),)
