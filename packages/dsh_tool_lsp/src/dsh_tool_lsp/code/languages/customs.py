@@ -95,6 +95,8 @@ class Exposure:
     """Searched for in a function's parameters: a type that any value has. Empty if any function may reflect."""
     plain_takers = ""
     """The functions that keep, compare or print what they are given, and use none of its members by name."""
+    plain_libraries = ""
+    """Searched for in a library file's path: those of containers, all of whose functions are such."""
     keepers = r"append|add|insert|extend|push|unshift|set|put"
     """Those of them that keep it in their receiver."""
     data_takers = ""
@@ -140,6 +142,8 @@ class Exposure:
 
     def may_look_inside(self, function: Declaration) -> bool:
         """Whether a library's function may use members of an argument that its parameters' types do not name."""
+        if _holds(self.plain_libraries, function.path):
+            return False
         if not self.open_parameters or function.parameters is None:
             return True
         return any(_holds(self.open_parameters, each) for each in function.parameters)

@@ -156,7 +156,12 @@ async def _runs_unseen(files: Files, classes: Classes, called: Declaration) -> b
 def _is_imported(name: Occurrence) -> bool:
     """Whether an import brings in the name, or what it is a member of. It blocks."""
     root = first_receiver_before(name.document.text, name.start) or name.name
-    return any(each.role.imported for each in name.document.occurrences(root)[:_SAMPLES])
+    places = name.document.occurrences(root)
+    written = max((each for each in places if each.start <= name.start), key=lambda each: each.start, default=name)
+    local = written.local_declaration()
+    if local and local.sort is Sort.PARAMETER:  # it hides a module of that name
+        return False
+    return any(each.role.imported for each in places[:_SAMPLES])
 
 
 def _holders(files: Files, lead: _Lead, meant: Declaration) -> Iterator[Declaration]:

@@ -35,10 +35,14 @@ class PythonExposure(Exposure):
     protocols = r"keys|_[a-z]\w*_"
     plain_takers = (
         r"print|len|id|type|repr|str|int|float|bool|hash|iter|next|any|all|min|max|sum|zip|enumerate|map|filter|super|"
-        r"isinstance|issubclass|callable|(get|set|has|del)attr|__(new|setattr)__|object|reload|TypeVar|NewType|"
+        r"is[a-z]+|callable|(get|set|has|del)attr|__(new|setattr)__|object|reload|TypeVar|NewType|"
         r"append(left)?|extend|insert|add|discard|remove|index|count|get|pop|setdefault|update|put|join|"
         r"(deep)?copy|replace|ref|partial|wraps|suppress|raises|warns|param(etrize)?|assert\w*|debug|info|warn(ing)?|error|"
         r"[A-Z]\w*(Error|Exception)"
+    )
+    plain_libraries = (
+        r"[/\\](stdlib|python[\d.]*|Lib)[/\\]_?(itertools|functools|collections|heapq|bisect|queue|random|weakref)"
+        r"([/\\]__init__)?\.pyi?$"
     )
     data_takers = r"dumps|asdict|astuple"
     found_by_path = r"/(\d[^/]*|[^/]+\.[^/]+|lambda_function|handler|\w+file)\.py$"
