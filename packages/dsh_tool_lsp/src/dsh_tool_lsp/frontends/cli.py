@@ -107,7 +107,7 @@ async def _answer(operation: OperationRow, asked: Asked) -> Printed:
     if answer.is_error:
         return Printed(data, text, 1)
     if getattr(arguments, "patch", False) and not data:
-        return _only_the_patch(answer, asked, keeps_summary=not operation.gives_a_patch)
+        return _only_the_patch(answer, asked, has_command=operation.gives_a_patch)
     return Printed(data or text, status=_status_of_check(answer.data) if getattr(arguments, "exit_code", False) else 0)
 
 
@@ -141,11 +141,13 @@ def _together(targets: list[dict[str, Any]], answers: list[Answer], *, as_json: 
     return Printed("".join(texts), errors, int(bool(errors)))
 
 
-def _only_the_patch(answer: Answer, asked: Asked, *, keeps_summary: bool) -> Printed:
-    """What it leaves alone goes to standard error, and so does a summary that the command gives in no other way."""
+def _only_the_patch(answer: Answer, asked: Asked, *, has_command: bool) -> Printed:
+    """The rest goes to standard error, so that a pipe still shows what was proved."""
     if "patch" not in answer.data:
         return Printed("", f"{answer.text}\n")
-    patch, remarks = answer.data["patch"], answer.text.split("\n")[0 if keeps_summary else 2 :]
+    patch, remarks = answer.data["patch"], answer.text.split("\n")
+    if has_command:
+        del remarks[1]
     if real_path(asked.folder) != answer.data["folder"]:
         remarks.append(
             printable(f"warning: apply it in {answer.data['folder']}, as git skips what lies above its folder")
