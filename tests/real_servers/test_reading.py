@@ -113,7 +113,7 @@ async def test_reading_unfamiliar_code(project, server):
 
         places, shown = await call("incomingCalls", symbol=bottom, depth=5, exclude=["tests"])
         assert places == [*at("FIRST"), f"{home}:{line['FIRST'] + 1}", *at("SECOND")], shown
-        assert "left out write" in shown or "exclude leaves out" in shown
+        assert "left out have" in shown or "exclude leaves out" in shown
         assert set((await call("outgoingCalls", symbol="top", depth=2))[0]) == set(at("MIDDLE", "BOTTOM"))
 
         if server != "bash":

@@ -62,7 +62,7 @@ async def find_uses(inquiry: Inquiry, target: Target, *, only_lists: bool = Fals
     if not inquiry.options.possible_uses or not (target.word or account.linked):
         return uses
     if account.left_out:
-        inquiry.remarks.note(f'the files left out write "{name}" {counted(account.left_out, "more time")}')
+        inquiry.remarks.note(f'the files left out have the word "{name}" {counted(account.left_out, "more time")}')
     if name in account.subject.language.calling.constructors:
         await _add_constructions(inquiry, uses)
     else:

@@ -1,11 +1,12 @@
 """The references of a field with their labels, and with `writes` only those that may write it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from dsh_lsp.kit.text import counted
 from dsh_lsp.kit.threads import are_many, sized
+from dsh_tool_lsp.asking.remarks import some_of
 from dsh_tool_lsp.code.source.document import Occurrence
 from dsh_tool_lsp.jobs.job import Job
 from dsh_tool_lsp.jobs.possible import possible_places
@@ -15,7 +16,7 @@ from dsh_tool_lsp.meaning.account.verdicts import Possible, Reason
 from dsh_tool_lsp.meaning.uses import Uses
 from dsh_tool_lsp.render.places import Place, in_order
 
-_SECONDS_FOR_LABELS = 3
+_SECONDS_FOR_LABELS, _MAX_OWNERS = 3, 8
 _BY_ORDER = Possible(Reason.CONSTRUCTION, "by position")
 
 
@@ -33,6 +34,8 @@ async def rows_of_a_field(job: Job, uses: Uses, sure: Sequence[Place]) -> Rows:
         accesses |= await accesses_at(keywords, job.budget)
         sure = in_order([*sure, *map(job.files.place, keywords)], job.files.is_ignored)
         unsure = await _possible_writers(job, uses, accesses, by_order)
+        if len(owners := _owners(uses, accesses)) > 1:
+            job.remarks.note(f"it is one field in {some_of(owners, _MAX_OWNERS)}, so the writes of each are listed")
         if others := sum(not each.may_write for each in accesses.values()):
             job.remarks.note(f"left out: {counted(others, 'other use')}; code that is handed its value may mutate that")
     else:
@@ -50,13 +53,19 @@ async def rows_of_a_field(job: Job, uses: Uses, sure: Sequence[Place]) -> Rows:
     return await sized(labelled, large=are_many(sure, unsure))
 
 
+def _owners(uses: Uses, read: Collection[Occurrence]) -> list[str]:
+    """The types that declare it, which derive from one another or from one base."""
+    declared = (each.role.declaration for each in (*uses.account.linked, *uses.found) if each in read)
+    return sorted({each.containers[-1] for each in declared if each and each.owner and each.owner.name})
+
+
 async def _possible_writers(
     job: Job, uses: Uses, accesses: dict[Occurrence, Access], by_order: Sequence[Occurrence]
 ) -> list[Place]:
     """A string seldom writes a field, so all strings share one note."""
     possible = {each: why for each, why in uses.possible.items() if accesses.get(each, Access()).may_write}
     if strings := [each for each, why in possible.items() if why.reason is Reason.STRING]:
-        job.remarks.note(f"code may also write it by a string with its name, at {job.files.some_lines(strings)}")
+        job.remarks.note(f"not listed: strings that only hold its name, at {job.files.some_lines(strings)}")
     listed = {each: why for each, why in possible.items() if why.reason is not Reason.STRING}
     return await possible_places(job, listed | dict.fromkeys(by_order, _BY_ORDER), uses.tier, "for writes")
 
