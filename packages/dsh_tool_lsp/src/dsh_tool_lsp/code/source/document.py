@@ -11,7 +11,7 @@ from dsh_lsp.kit.grid import Grid
 from dsh_lsp.kit.text import is_word, words
 from dsh_tool_lsp.code.languages.record import Language
 from dsh_tool_lsp.code.languages.values import Declaration, Head, Region, Role, Sort, Span
-from dsh_tool_lsp.code.languages.words import blanked, receiver_before
+from dsh_tool_lsp.code.languages.words import blanked, name_spans, receiver_before
 from dsh_tool_lsp.code.source.declarations import Declarations
 from dsh_tool_lsp.code.source.facts import LONGEST_NAME, Parsed, Unread, facts_of
 from dsh_tool_lsp.code.source.heads import heads_of
@@ -275,6 +275,17 @@ class Occurrence(NamedTuple):
     def receiver(self) -> str:
         """The word before its `.`, `->` or `::`, by the text alone."""
         return receiver_before(self.document.text, self.start)
+
+    @property
+    def receiver_place(self) -> "Occurrence":
+        """Only for one that has a `receiver`."""
+        return self.document.written(self.receiver, self.document.text.rindex(self.receiver, 0, self.start))
+
+    @property
+    def last_name(self) -> "Occurrence | None":
+        """For one that spans a qualified name: `route` of `app.route`."""
+        names = list(name_spans(self.document.text, *self.span))
+        return Occurrence(self.document, *names[-1]) if names else None
 
     def local_declaration(self) -> Declaration | None:
         """The nearest variable or parameter of its name, declared before it in a block around it. It blocks."""

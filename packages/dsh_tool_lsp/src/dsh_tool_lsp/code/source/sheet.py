@@ -1,7 +1,7 @@
 """A document as the rules of a move read it. All of it blocks."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from dsh_tool_lsp.code.languages.relocating.sheets import Snippet
 from dsh_tool_lsp.code.languages.values import Declaration, Import, Role
@@ -10,6 +10,14 @@ from dsh_tool_lsp.code.source.tree import span_of
 
 _OF_EVERY_NAME = ("word", "attached", "bound", "shared", "scope", "class", "comprehension")
 """They have a query of their own, which is slow, and which most files can do without."""
+
+
+def snippets_matched(document: Document, query: str) -> Iterator[dict[str, Snippet]]:
+    """Each match of a query in a whole file, with the first node of each capture."""
+    text = document.text
+    for captures in document.tree().matches((0, len(text)), query) if document.has_syntax else ():
+        spans = {capture: span_of(nodes[0]) for capture, nodes in captures.items()}
+        yield {capture: Snippet(start, end, text[start:end]) for capture, (start, end) in spans.items()}
 
 
 class DocumentSheet:
@@ -31,9 +39,7 @@ class DocumentSheet:
 
     def _matches_of(self, query: str) -> Mapping[str, Sequence[Mapping[str, Snippet]]]:
         found: defaultdict[str, list[Mapping[str, Snippet]]] = defaultdict(list)
-        for captures in self._document.tree().matches((0, len(self.text)), query) if self.has_syntax else ():
-            spans = {capture: span_of(nodes[0]) for capture, nodes in captures.items()}
-            match = {capture: Snippet(start, end, self.text[start:end]) for capture, (start, end) in spans.items()}
+        for match in snippets_matched(self._document, query) if self.has_syntax else ():
             for capture in match:
                 found[capture].append(match)
         return {capture: sorted(some, key=lambda each: each[capture]) for capture, some in found.items()}

@@ -5,10 +5,9 @@ from functools import cache, partial
 
 from dsh_lsp.internal.paths import relative
 from dsh_tool_lsp.asking.remarks import Remarks
-from dsh_tool_lsp.code.languages.relocating.sheets import Snippet
 from dsh_tool_lsp.code.languages.runners import RunnerCall, Specimen
 from dsh_tool_lsp.code.project.files import Files
-from dsh_tool_lsp.code.source.tree import span_of
+from dsh_tool_lsp.code.source.sheet import snippets_matched
 from dsh_tool_lsp.jobs.tests.shells import LOCAL_SHELL
 
 _RUN_FIRST = 3
@@ -37,11 +36,8 @@ def note_commands(files: Files, remarks: Remarks, paths: Sequence[str]) -> None:
 
 def _specimen(files: Files, path: str) -> Specimen:
     document = files.document(path).at_any_size()
-    text, facts, matches = document.text, document.facts, []
-    for captures in document.tree().matches((0, len(text)), "runners.scm") if document.has_syntax else ():
-        spans = {capture: span_of(nodes[0]) for capture, nodes in captures.items()}
-        matches.append({capture: Snippet(start, end, text[start:end]) for capture, (start, end) in spans.items()})
-    return Specimen(path, text, facts.imports, facts.declarations, facts.package, matches)
+    facts, matches = document.facts, list(snippets_matched(document, "runners.scm"))
+    return Specimen(path, document.text, facts.imports, facts.declarations, facts.package, matches)
 
 
 def _joined(invocations: Collection[RunnerCall]) -> list[RunnerCall]:

@@ -105,8 +105,7 @@ class Registrations:
     def _decorators(self, function: Declaration) -> list[Occurrence]:
         """Each by its last name. It blocks."""
         home = self._files.document(function.path)
-        names = (list(name_spans(home.text, *each.span)) for each in decorators_of(function, home))
-        return [Occurrence(home, *each[-1]) for each in names if each]
+        return [name for each in decorators_of(function, home) if (name := each.last_name)]
 
 
 def _taker_of(value: Occurrence) -> Occurrence | None:

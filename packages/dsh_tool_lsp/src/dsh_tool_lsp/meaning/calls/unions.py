@@ -57,12 +57,10 @@ class Unions:
 
     async def _types_of_the_receiver(self, site: Occurrence) -> list[Declaration]:
         """Empty unless it is a name, and has several."""
-        inquiry, document = self._inquiry, site.document
-        source = self._files.source(document)
+        inquiry, source = self._inquiry, self._files.source(site.document)
         if not (source and site.receiver):
             return []
-        receiver = document.written(site.receiver, document.text.rindex(site.receiver, 0, site.start))
-        request = TypeDefinition(source, receiver.asked_at)
+        request = TypeDefinition(source, site.receiver_place.asked_at)
         with inquiry.remarks.optional("the methods of a receiver's further types may be missing"):
             locations = (await inquiry.servers.ask_aside(request, inquiry.budget)).locations
             if len(locations) > 1:

@@ -12,7 +12,6 @@ from dsh_lsp.kit.threads import joined_in_thread
 from dsh_tool_lsp.asking.budget import Budget
 from dsh_tool_lsp.code.index.index import Index
 from dsh_tool_lsp.code.languages.values import Declaration, Sort
-from dsh_tool_lsp.code.languages.words import name_spans
 from dsh_tool_lsp.code.project.files import Files
 from dsh_tool_lsp.code.source.destinations import Destination, Passing
 from dsh_tool_lsp.code.source.document import Occurrence
@@ -109,9 +108,8 @@ class Handovers:
         """Each by its last name, as `route` of `app.route`. It blocks."""
         home, found = self._files.document(declaration.path), []
         for written in decorators_of(declaration, home):
-            names = list(name_spans(home.text, *written.span))
-            if names and not home.language.calling.is_plain_decorator(written.name):
-                found.append(Destination(Passing.ARGUMENT, Occurrence(home, *names[-1])))
+            if (name := written.last_name) and not home.language.calling.is_plain_decorator(written.name):
+                found.append(Destination(Passing.ARGUMENT, name))
         return found
 
 

@@ -104,7 +104,7 @@ def _lead_of(destination: Destination) -> _Lead | None:
     if destination.way not in _CALLS or destination.keyword or not exposure.is_plain_taker(name.name):
         return _Lead(destination, name)
     if destination.way is Passing.ARGUMENT and is_like(exposure.keepers, name.name) and name.receiver.isidentifier():
-        return _Lead(destination, document.written(name.receiver, document.text.rindex(name.receiver, 0, name.start)))
+        return _Lead(destination, name.receiver_place)
     return None
 
 
